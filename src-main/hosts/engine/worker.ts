@@ -1,0 +1,10 @@
+import { parentPort, type MessagePort } from 'node:worker_threads'
+import { serveTasks } from '../../compute/worker-task.ts'
+
+serveTasks(parentPort as MessagePort, {
+  fitted: () => import('../../models/fitted/tasks.ts'),
+  wrapped: () => import('../../models/wrapped/tasks.ts'),
+  networks: () => import('../../networks/tasks.ts'),
+  importance: () => import('../../importance/tasks.ts'),
+  cxplain: () => import('../../cxplain/tasks.ts'),
+})

@@ -1,0 +1,69 @@
+import type { Task } from '../../src-shared/setup.ts'
+import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
+
+/** How one input of a learner is made from a column. It is enough to make the same input from another file. */
+export interface FeatureSpec {
+  name: string
+  column: string
+  /** The category names, or null for a number. */
+  levels: string[] | null
+  datePart: 'days' | 'month' | 'weekday' | null
+}
+
+/** NaN is missing. A category's value indexes `levels`. */
+export interface Feature extends FeatureSpec {
+  values: Float64Array
+}
+
+/** What is kept or removed as a whole: a column, or a named group of columns. */
+export interface Player {
+  name: string
+  features: number[]
+}
+
+/** For classes a value indexes `classes`; of two, the second is the positive one. No value is missing. */
+export interface Target {
+  name: string
+  task: Task
+  classes: string[] | null
+  values: Float64Array
+}
+
+/** The rows and columns that are studied. The arrays are in shared memory, so workers get them without a copy. */
+export interface Dataset {
+  rows: number
+  /** Each row's place in the imported table. */
+  tableRows: Int32Array
+  features: Feature[]
+  players: Player[]
+  target: Target
+  weights: Float64Array | null
+  /** Rows with one code stay on one side of every split. */
+  groups: Int32Array | null
+  times: Float64Array | null
+}
+
+/** A prediction has this many numbers a row: one value, or a probability for each class. */
+export const outputsOf = (target: Pick<Target, 'classes'>): number => target.classes?.length ?? 1
+
+export const featuresOf = (data: Dataset, players: readonly number[]): number[] =>
+  players.flatMap((player) => data.players[player].features).sort((a, b) => a - b)
+
+export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
+  function gather<Values extends Float64Array | Int32Array>(from: Values, into: Values): Values {
+    for (let i = 0; i < rows.length; i++) into[i] = from[rows[i]]
+    return into
+  }
+  const numbers = (values: Float64Array) => gather(values, sharedFloat64(rows.length))
+  const codes = (values: Int32Array) => gather(values, sharedInt32(rows.length))
+  return {
+    rows: rows.length,
+    tableRows: codes(data.tableRows),
+    features: data.features.map((feature) => ({ ...feature, values: numbers(feature.values) })),
+    players: data.players,
+    target: { ...data.target, values: numbers(data.target.values) },
+    weights: data.weights && numbers(data.weights),
+    groups: data.groups && codes(data.groups),
+    times: data.times && numbers(data.times),
+  }
+}

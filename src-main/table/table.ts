@@ -1,0 +1,22 @@
+/** NaN is missing. A date is milliseconds since 1970 in UTC. */
+export interface NumberColumn {
+  kind: 'number' | 'date'
+  name: string
+  values: Float64Array
+}
+
+/** Each code indexes `levels`; -1 is missing. */
+export interface LevelColumn {
+  kind: 'category' | 'text'
+  name: string
+  codes: Int32Array
+  levels: string[]
+}
+
+export type Column = NumberColumn | LevelColumn
+
+/** A file's typed columns. Names are unique. */
+export interface Table {
+  rows: number
+  columns: Column[]
+}

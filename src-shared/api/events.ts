@@ -1,0 +1,38 @@
+export interface Progress {
+  stage: string
+  done: number
+  total: number
+  /** Curves that grow while the job runs, such as training and validation loss. */
+  curves?: { name: string; values: number[] }[]
+}
+
+export interface Job {
+  id: number
+  route: string
+  title: string
+  state: 'waiting' | 'running' | 'done' | 'failed' | 'cancelled'
+  progress: Progress | null
+  secondsLeft: number | null
+}
+
+export type MenuCommand =
+  | 'import'
+  | 'open'
+  | 'close'
+  | 'undo'
+  | 'redo'
+  | 'data'
+  | 'model'
+  | 'importance'
+  | 'exclude'
+  | 'explain'
+  | 'report'
+
+export type WorkbenchEvent =
+  | { kind: 'job'; job: Job }
+  | { kind: 'notice'; text: string }
+  /** The open project was written to, opened or closed, so what is on screen may be out of date. */
+  | { kind: 'changed' }
+  | { kind: 'menu'; command: MenuCommand }
+  /** This window can no longer reach the engine. */
+  | { kind: 'disconnected'; reason: string }

@@ -1,0 +1,31 @@
+import type { z } from 'zod'
+import type { ErrorReport } from '../errors.ts'
+import { cxplainRoutes } from './cxplain.ts'
+import { dataRoutes } from './data.ts'
+import { importanceRoutes } from './importance.ts'
+import { modelRoutes } from './model.ts'
+import { projectRoutes } from './project.ts'
+import { recheckRoutes } from './recheck.ts'
+import { reportRoutes } from './report.ts'
+import { selectionRoutes } from './selection.ts'
+
+export const routes = {
+  ...projectRoutes,
+  ...dataRoutes,
+  ...modelRoutes,
+  ...importanceRoutes,
+  ...selectionRoutes,
+  ...cxplainRoutes,
+  ...recheckRoutes,
+  ...reportRoutes,
+}
+
+export type RouteName = keyof typeof routes
+export type RequestOf<Name extends RouteName> = z.input<(typeof routes)[Name]['request']>
+export type ResultOf<Name extends RouteName> = z.output<(typeof routes)[Name]['result']>
+
+/** Rejects with a `WinnowError`. */
+export type Call = <Name extends RouteName>(name: Name, request: RequestOf<Name>) => Promise<ResultOf<Name>>
+
+/** The outcome of a call as it crosses a process boundary. */
+export type Reply = { result: unknown } | { error: ErrorReport }

@@ -1,0 +1,77 @@
+import { z } from 'zod'
+import { readingSchema } from '../reading.ts'
+import { setupSchema, taskSchema } from '../setup.ts'
+import type { Routes } from './route.ts'
+
+export const logEntrySchema = z.object({
+  at: z.iso.datetime(),
+  kind: z.string(),
+  text: z.string(),
+  reason: z.string().nullable(),
+})
+export type LogEntry = z.infer<typeof logEntrySchema>
+
+export const sourceSchema = z.object({
+  name: z.string(),
+  sha256: z.string(),
+  rows: z.int(),
+  columns: z.array(z.string()),
+  reading: readingSchema,
+  notes: z.array(z.string()),
+  credit: z.string().nullable(),
+})
+export type Source = z.infer<typeof sourceSchema>
+
+export const studySummarySchema = z.object({
+  task: taskSchema,
+  classes: z.array(z.string()).nullable(),
+  /** The columns and groups of columns that can be removed, in the file's order. */
+  players: z.array(z.string()),
+  workingRows: z.int(),
+  sealedRows: z.int(),
+  notes: z.array(z.string()),
+})
+export type StudySummary = z.infer<typeof studySummarySchema>
+
+export const projectStateSchema = z.object({
+  /** Null for a project held in memory. */
+  path: z.string().nullable(),
+  name: z.string(),
+  source: sourceSchema,
+  setup: setupSchema,
+  /** Null until the setup can be studied; `obstacle` then says why. */
+  study: studySummarySchema.nullable(),
+  obstacle: z.string().nullable(),
+})
+export type ProjectState = z.infer<typeof projectStateSchema>
+
+const nothing = z.strictObject({})
+
+export const projectRoutes = {
+  'project.create': {
+    job: 'Importing',
+    request: z.strictObject({
+      from: z.union([z.strictObject({ file: z.string() }), z.strictObject({ example: z.string() })]),
+      reading: readingSchema.default({}),
+      setup: setupSchema.partial().default({}),
+      /** A path (reused if it holds the same data), null for memory only, or left out for the projects folder. */
+      path: z.string().nullable().optional(),
+    }),
+    result: projectStateSchema,
+  },
+  'project.open': { request: z.strictObject({ path: z.string() }), result: projectStateSchema },
+  'project.close': { request: nothing, result: z.null() },
+  'project.state': { request: nothing, result: projectStateSchema.nullable() },
+  'project.recent': {
+    request: nothing,
+    result: z.array(z.object({ path: z.string(), name: z.string(), modifiedAt: z.iso.datetime() })),
+  },
+  'project.configure': { request: setupSchema.partial(), result: projectStateSchema },
+  'project.reread': {
+    job: 'Reading the file again',
+    request: z.strictObject({ reading: readingSchema }),
+    result: projectStateSchema,
+  },
+  'project.log': { request: nothing, result: z.array(logEntrySchema) },
+  'job.cancel': { request: z.strictObject({ id: z.int() }), result: z.null() },
+} satisfies Routes

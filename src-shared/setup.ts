@@ -1,0 +1,111 @@
+import { z } from 'zod'
+import { repairSchema } from './repairs.ts'
+
+export const taskSchema = z.enum(['regression', 'classification'])
+export type Task = z.infer<typeof taskSchema>
+
+/** `wrapped` refits the analyst's own pipeline, where its command offers `fit`. */
+export const learnerSchema = z.enum(['linear', 'tree', 'forest', 'boosted', 'mlp', 'wrapped'])
+export type LearnerName = z.infer<typeof learnerSchema>
+
+export const estimatorSchema = z.enum(['learner', 'groups', 'neighbours', 'linear'])
+export type EstimatorName = z.infer<typeof estimatorSchema>
+
+export const shapleyModeSchema = z.enum(['auto', 'exact', 'sampled', 'off'])
+export type ShapleyMode = z.infer<typeof shapleyModeSchema>
+
+export const backendSchema = z.enum(['auto', 'cpu', 'webgpu', 'tensorflow'])
+export type BackendChoice = z.infer<typeof backendSchema>
+
+/** `r2` is the variance scale: R² for a number, the Brier skill score for classes. */
+export const metricSchema = z.enum([
+  'r2',
+  'rmse',
+  'mae',
+  'accuracy',
+  'balanced-accuracy',
+  'auc',
+  'log-loss',
+  'sensitivity',
+])
+export type MetricName = z.infer<typeof metricSchema>
+
+const column = z.string().nullable()
+const columns = z.array(z.string())
+
+/** Which rows and columns are studied, and how they are split. */
+export const dataSetupSchema = z.strictObject({
+  target: column,
+  task: taskSchema.nullable(),
+  positiveClass: z.string().nullable(),
+  ignore: columns,
+  /** Pinned: never removed, and used even if flagged as constant or an identifier. */
+  keep: columns,
+  /** Used as a feature although a check would leave it out. */
+  include: columns,
+  protect: columns,
+  group: column,
+  time: column,
+  weight: column,
+  /** Marks the rows of the sealed test set. */
+  testColumn: column,
+  /** Columns that count as one player. A member may hold `*`. */
+  columnGroups: z.array(z.object({ name: z.string().min(1), members: columns.min(1) })),
+  repairs: z.array(repairSchema),
+  sampleRows: z.int().min(10).nullable(),
+  testShare: z.number().min(0.05).max(0.5),
+  seed: z.int().min(0).max(0xffffffff),
+})
+
+/** How the value of a set of columns is estimated. */
+export const methodSetupSchema = z.strictObject({
+  learner: learnerSchema,
+  estimator: estimatorSchema,
+  shapley: shapleyModeSchema,
+  /** The most subsets that Shapley effects may evaluate; null picks by cost. */
+  budget: z.int().min(2).nullable(),
+  folds: z.int().min(2).max(20),
+  level: z.number().min(0.5).max(0.999),
+})
+
+/** What decides where to stop. Changing these does not outdate an index. */
+export const decisionSetupSchema = z.strictObject({
+  metric: metricSchema,
+  cutoff: z.number().gt(0).lt(1),
+  tolerance: z.number().min(0).nullable(),
+  costs: z.array(z.object({ column: z.string(), cost: z.number().min(0) })),
+})
+
+export const setupSchema = dataSetupSchema.extend(methodSetupSchema.shape).extend(decisionSetupSchema.shape)
+export type DataSetup = z.infer<typeof dataSetupSchema>
+export type MethodSetup = z.infer<typeof methodSetupSchema>
+export type Setup = z.infer<typeof setupSchema>
+
+export const defaultSetup: Setup = {
+  target: null,
+  task: null,
+  positiveClass: null,
+  ignore: [],
+  keep: [],
+  include: [],
+  protect: [],
+  group: null,
+  time: null,
+  weight: null,
+  testColumn: null,
+  columnGroups: [],
+  repairs: [],
+  sampleRows: null,
+  testShare: 0.2,
+  seed: 0,
+  learner: 'boosted',
+  estimator: 'learner',
+  shapley: 'auto',
+  budget: null,
+  folds: 5,
+  level: 0.9,
+  metric: 'r2',
+  cutoff: 0.5,
+  tolerance: null,
+  costs: [],
+}
