@@ -1,0 +1,55 @@
+import type { Estimate } from './estimate.ts'
+
+// One locale on every machine, so that the window, the command line and the report print the same figure.
+const numberFormat = (options: Intl.NumberFormatOptions) =>
+  new Intl.NumberFormat('en-US', { signDisplay: 'negative', ...options })
+
+const whole = numberFormat({ maximumFractionDigits: 0 })
+const significant = numberFormat({ maximumSignificantDigits: 4 })
+const scientific = numberFormat({ notation: 'scientific', maximumSignificantDigits: 3 })
+const threeDecimals = numberFormat({ minimumFractionDigits: 3, maximumFractionDigits: 3 })
+const percent = numberFormat({ style: 'percent', maximumFractionDigits: 1 })
+const conjunction = new Intl.ListFormat('en-GB')
+
+/** A figure on the variance scale, or any other that lies near 0 to 1: `0.142`. */
+export const formatIndex = (value: number): string => threeDecimals.format(value)
+
+/** A figure in the data's own units, to four significant digits; a whole part is never rounded. */
+export function formatNumber(value: number): string {
+  const size = Math.abs(value)
+  if (size !== 0 && (size < 1e-4 || size >= 1e15)) return scientific.format(value).toLowerCase()
+  return (size >= 1000 ? whole : significant).format(value)
+}
+
+export const formatCount = (count: number): string => whole.format(count)
+
+export function formatPercent(share: number): string {
+  if (share > 0 && share < 0.0005) return '<0.1%'
+  if (share < 1 && share >= 0.9995) return '>99.9%'
+  return percent.format(share)
+}
+
+/** `0.120 to 0.161` */
+export const formatInterval = ({ low, high }: Estimate, format = formatIndex): string =>
+  `${format(low)} to ${format(high)}`
+
+/** `0.142 (0.120 to 0.161)` */
+export const formatEstimate = (estimate: Estimate, format = formatIndex): string =>
+  `${format(estimate.value)} (${formatInterval(estimate, format)})`
+
+/** `1 column`, `1,030 rows` */
+export const countOf = (count: number, singular: string, plural = `${singular}s`): string =>
+  `${formatCount(count)} ${count === 1 ? singular : plural}`
+
+/** `age, cement and water`, or `age, cement and 7 more` past `limit` names. */
+export function formatList(names: readonly string[], limit = Infinity): string {
+  if (names.length <= limit + 1) return conjunction.format(names)
+  return conjunction.format([...names.slice(0, limit), `${formatCount(names.length - limit)} more`])
+}
+
+export function formatDuration(seconds: number): string {
+  if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s`
+  const minutes = Math.round(seconds / 60)
+  if (minutes < 60) return `${minutes} min`
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`
+}
