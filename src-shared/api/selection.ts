@@ -1,3 +1,287 @@
+import { z } from 'zod'
+import { estimateSchema } from '../estimate.ts'
+import { learnerSchema, metricSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 
-export const selectionRoutes = {} satisfies Routes
+const names = z.array(z.string())
+
+export const orderingSchema = z.enum(['sobol', 'shapley', 'cxplain'])
+export type Ordering = z.infer<typeof orderingSchema>
+
+/** Losses on the variance scale. A method that was not computed at that step is left out. */
+export const forecastSchema = z.object({ sobol: z.number().optional(), shapley: z.number().optional() })
+export type Forecast = z.infer<typeof forecastSchema>
+
+/** One set of columns on a path. Its scores are optimistic, because the same rows chose the columns. */
+export const pathPointSchema = z.object({
+  columns: z.int(),
+  /** Null when no column has a cost. */
+  cost: z.number().nullable(),
+  /** In the decision metric. The ends are the noise band: the paired interval against the branch's best set. */
+  score: estimateSchema,
+  /** How much worse than the branch's best set, in the decision metric. */
+  behindBest: estimateSchema,
+  r2: z.number(),
+  /** Null for regression, as is the next. */
+  accuracy: z.number().nullable(),
+  standardisedAccuracy: z.number().nullable(),
+})
+export type PathPoint = z.infer<typeof pathPointSchema>
+
+export const stepKindSchema = z.enum(['removed', 'screened', 'returned'])
+export type StepKind = z.infer<typeof stepKindSchema>
+
+export const stepSchema = z.object({
+  kind: stepKindSchema,
+  removed: names,
+  returned: names,
+  predicted: forecastSchema,
+  /** The loss on the variance scale after refitting in newly shuffled folds. Negative is a gain. */
+  measured: estimateSchema,
+  after: pathPointSchema,
+  /** False when the analyst did something other than what was suggested. */
+  suggested: z.boolean(),
+  why: z.string(),
+  note: z.string().nullable(),
+})
+export type Step = z.infer<typeof stepSchema>
+
+export const candidateSchema = z.object({
+  name: z.string(),
+  pinned: z.boolean(),
+  /** Each is null where it was not computed at this step. */
+  sobol: estimateSchema.nullable(),
+  shapley: estimateSchema.nullable(),
+  cxplain: z.number().nullable(),
+})
+export type Candidate = z.infer<typeof candidateSchema>
+
+export const suggestionSchema = z.object({
+  /** `screened` removes many columns of a wide table at once. */
+  kind: z.enum(['removed', 'screened']),
+  columns: names,
+  predicted: forecastSchema,
+  why: z.string(),
+  /** Every column that is left, weakest first. */
+  candidates: z.array(candidateSchema),
+})
+export type Suggestion = z.infer<typeof suggestionSchema>
+
+export const recommendationSchema = z.object({
+  /** How many of the branch's steps lead to it. */
+  position: z.int(),
+  /** The same for the set with the best score. */
+  bestPosition: z.int(),
+  kept: names,
+  verdict: z.enum(['clear', 'inconclusive', 'nothing-predicts']),
+  /** True until the branch has been run to its end, since a smaller set may do as well. */
+  provisional: z.boolean(),
+  text: z.string(),
+})
+export type Recommendation = z.infer<typeof recommendationSchema>
+
+export const branchSchema = z.object({
+  id: z.int(),
+  name: z.string(),
+  ordering: orderingSchema,
+  /** With every column. */
+  start: pathPointSchema,
+  /** Those from `position` on are undone, and can be redone. */
+  steps: z.array(stepSchema),
+  position: z.int(),
+  /** The columns at `position`, in the file's order. */
+  kept: names,
+  /** Null at the end of the path, and after a cancelled job until `selection.suggest` is called. */
+  suggestion: suggestionSchema.nullable(),
+  /** Nothing more can be removed at `position`. */
+  atEnd: z.boolean(),
+  recommendation: recommendationSchema,
+  /** The mean absolute difference between foretold and measured loss. */
+  forecastError: forecastSchema,
+})
+export type Branch = z.infer<typeof branchSchema>
+
+/** `loss` is paired, and positive when the kept columns do worse, whichever way the metric runs. */
+export const comparisonSchema = z.object({
+  metric: metricSchema,
+  all: estimateSchema,
+  kept: estimateSchema,
+  loss: estimateSchema,
+  /** Of always giving the working rows' mean, or their class shares. */
+  baseline: z.number(),
+})
+export type Comparison = z.infer<typeof comparisonSchema>
+
+export const diagnosticsSchema = z.object({
+  /** For the positive class of two; for more, each class against the rest. Empty for regression, as is the next. */
+  roc: z.array(
+    z.object({
+      class: z.string(),
+      auc: z.number(),
+      points: z.array(z.object({ falsePositiveRate: z.number(), truePositiveRate: z.number() })),
+    }),
+  ),
+  /** For the positive class of two; for more, the class that was predicted. */
+  calibration: z.array(z.object({ predicted: z.number(), observed: z.number(), rows: z.int() })),
+  /** Rows, as `confusion[actual][predicted]` in the order of `classes`. Null for regression. */
+  confusion: z.array(z.array(z.int())).nullable(),
+  /** At most 500 rows, evenly spread. Empty for classes. */
+  residuals: z.array(z.object({ actual: z.number(), predicted: z.number() })),
+})
+export type Diagnostics = z.infer<typeof diagnosticsSchema>
+
+/** The rows of one class or subgroup. */
+export const sliceSchema = z.object({
+  name: z.string(),
+  rows: z.int(),
+  all: z.number(),
+  kept: z.number(),
+  loss: estimateSchema,
+})
+export type Slice = z.infer<typeof sliceSchema>
+
+export const holdoutSchema = z.object({
+  branch: z.int(),
+  kept: names,
+  dropped: names,
+  rows: z.int(),
+  classes: names.nullable(),
+  /** The conclusion in plain words. */
+  text: z.string(),
+  /** False when neither model beats the baseline by more than noise. */
+  predicts: z.boolean(),
+  warnings: z.array(z.string()),
+  /** Every metric that suits the task and can be computed on these rows. */
+  metrics: z.array(comparisonSchema),
+  diagnostics: z.object({ all: diagnosticsSchema, kept: diagnosticsSchema }),
+  /** The share of each class that is found (recall), in the sealed rows. */
+  perClass: z.array(sliceSchema),
+  /** The same out of fold in the working rows, which hold more of a rare class. Optimistic. */
+  perClassWorking: z.array(sliceSchema),
+  /** One for each protected column. */
+  subgroups: z.array(z.object({ column: z.string(), metric: metricSchema, groups: z.array(sliceSchema) })),
+  /** The wrapped model, where there is one, the full refit and the reduced refit. */
+  models: z.array(
+    z.object({
+      role: z.enum(['wrapped', 'full', 'reduced']),
+      name: z.string(),
+      columns: z.int(),
+      /** The model may have been trained on the sealed rows. */
+      inSample: z.boolean(),
+      scores: z.array(z.object({ metric: metricSchema, score: estimateSchema })),
+    }),
+  ),
+  /** Whether `selection.exportModel` can write this learner. */
+  exportable: z.boolean(),
+})
+export type Holdout = z.infer<typeof holdoutSchema>
+
+/** The best set found for each budget, cheapest first. A column without a cost is free. Optimistic. */
+export const budgetsSchema = z.array(z.object({ cost: z.number(), kept: names, score: estimateSchema }))
+export type Budgets = z.infer<typeof budgetsSchema>
+
+/** Losses are on the variance scale, against the kept set. */
+export const substitutesSchema = z.array(
+  z.object({
+    column: z.string(),
+    /** If the column goes and nothing takes its place. */
+    lossWithout: estimateSchema,
+    /** Best first. `recovered` is the share of `lossWithout` that the stand-in wins back. */
+    standIns: z.array(z.object({ column: z.string(), loss: estimateSchema, recovered: z.number() })),
+  }),
+)
+export type Substitutes = z.infer<typeof substitutesSchema>
+
+export const stabilitySchema = z.object({
+  resamples: z.int(),
+  /** The share of resamples that kept each column, highest first. */
+  columns: z.array(z.object({ name: z.string(), share: z.number() })),
+  /** Nogueira's index: 1 when every resample keeps the same set, 0 for sets drawn at random. */
+  agreement: z.number().nullable(),
+})
+export type Stability = z.infer<typeof stabilitySchema>
+
+/** The whole selection repeated in each outer fold of the working rows. */
+export const nestedSchema = z.object({
+  folds: z.array(z.object({ kept: names, rows: z.int() })),
+  metrics: z.array(comparisonSchema),
+})
+export type Nested = z.infer<typeof nestedSchema>
+
+export const selectionSchema = z.object({
+  /** The data or method has changed. Only `selection.start` goes on from here. */
+  stale: z.boolean(),
+  learner: learnerSchema,
+  /** The decision metric in which path scores are given. */
+  metric: metricSchema,
+  /** Of always giving the mean, or the class shares. The last two are null for regression. */
+  baseline: z.object({
+    score: z.number(),
+    accuracy: z.number().nullable(),
+    standardisedAccuracy: z.number().nullable(),
+  }),
+  columns: names,
+  pinned: names,
+  branches: z.array(branchSchema),
+  activeBranch: z.int(),
+  /** How often this project's sealed test has been opened. */
+  timesOpened: z.int(),
+  /** Each of the rest is null until its route has been called. */
+  holdout: holdoutSchema.nullable(),
+  budgets: budgetsSchema.nullable(),
+  substitutes: substitutesSchema.nullable(),
+  stability: stabilitySchema.nullable(),
+  nested: nestedSchema.nullable(),
+})
+export type Selection = z.infer<typeof selectionSchema>
+
+const note = z.string().nullable().default(null)
+
+/** Every job but `start` works on the active branch, and each answers with the whole selection. */
+const job = <Shape extends z.ZodRawShape>(title: string, request: Shape) => ({
+  job: title,
+  request: z.strictObject(request),
+  result: selectionSchema,
+})
+
+export const selectionRoutes = {
+  'selection.get': { request: z.strictObject({}), result: selectionSchema.nullable() },
+  /** Begins with every column. Earlier branches stay, unless they are stale. */
+  'selection.start': job('Starting the exclusion', { ordering: orderingSchema.default('sobol') }),
+  'selection.suggest': job('Finding the next step', {}),
+  /** Without `columns`, accepts the suggestion. */
+  'selection.remove': job('Removing a column', { columns: names.min(1).optional(), note }),
+  'selection.bringBack': job('Bringing a column back', { column: z.string(), note }),
+  /** Changes `setup.keep`. Pinning a column that has been removed brings it back. */
+  'selection.pin': job('Pinning a column', { column: z.string(), pinned: z.boolean().default(true), note }),
+  /** `step` counts from 0. */
+  'selection.note': job('Saving a note', { step: z.int().min(0), note }),
+  'selection.undo': job('Undoing a step', {}),
+  'selection.redo': job('Redoing a step', {}),
+  /** Undoes or redoes until `position` steps stand. */
+  'selection.goTo': job('Moving along the path', { position: z.int().min(0) }),
+  /** A new active branch that shares the first `position` steps; by default all that stand. */
+  'selection.branch': job('Starting a branch', {
+    name: z.string().min(1).optional(),
+    ordering: orderingSchema.optional(),
+    position: z.int().min(0).optional(),
+  }),
+  'selection.switch': job('Switching branch', { branch: z.int() }),
+  /** Both walk the whole path; `recommendation` then goes back to the recommended stop. */
+  'selection.run': job('Removing columns', { until: z.enum(['recommendation', 'end']) }),
+  /** Opens the sealed test for the columns that stand, or for `columns`. */
+  'selection.finish': job('Opening the sealed test', { columns: names.min(1).optional(), note }),
+  'selection.budgets': job('Finding the best set for each budget', {}),
+  /** For the finished choice, or else for the columns that stand. */
+  'selection.substitutes': job('Finding substitutes', {}),
+  'selection.stability': job('Repeating the selection on resamples', {
+    resamples: z.int().min(2).max(200).default(10),
+  }),
+  'selection.nested': job('Running nested validation', { folds: z.int().min(2).max(20).default(5) }),
+  /** Writes the reduced model of the finished choice as ONNX. */
+  'selection.exportModel': {
+    job: 'Exporting the model',
+    request: z.strictObject({ path: z.string() }),
+    result: z.object({ path: z.string(), columns: names }),
+  },
+} satisfies Routes
