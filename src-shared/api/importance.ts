@@ -1,3 +1,162 @@
+import { z } from 'zod'
+import { estimateSchema } from '../estimate.ts'
+import { estimatorSchema, learnerSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 
-export const importanceRoutes = {} satisfies Routes
+const shapleyKindSchema = z.enum(['exact', 'sampled', 'off'])
+export type ShapleyKind = z.infer<typeof shapleyKindSchema>
+
+/** `covered`: little is lost without it, since other columns carry its signal. `unclear`: too close to call. */
+export const verdictSchema = z.enum(['needed', 'covered', 'no-signal', 'unclear'])
+export type Verdict = z.infer<typeof verdictSchema>
+
+export const verdictLabels: Record<Verdict, string> = {
+  needed: 'Needed',
+  covered: 'Covered by other columns',
+  'no-signal': 'No signal',
+  unclear: 'Too close to call',
+}
+
+/** What a run will do. It is counted, not timed, so it is the same on every machine. */
+export const costSchema = z.object({
+  columns: z.int(),
+  rows: z.int(),
+  shapley: shapleyKindSchema,
+  /** The most sets of columns that will be evaluated. */
+  subsets: z.int(),
+  /** A rough guide to how long it takes on a laptop. */
+  duration: z.enum(['seconds', 'minutes', 'hours']),
+  /** All of the above, and why `auto` chose so, in words. */
+  text: z.string(),
+})
+export type Cost = z.infer<typeof costSchema>
+
+const columnIndicesSchema = z.object({
+  name: z.string(),
+  total: estimateSchema,
+  firstOrder: estimateSchema,
+  shapley: estimateSchema.optional(),
+  verdict: verdictSchema,
+  /** The columns that stand in for it, the best first. Empty unless the verdict is `covered`. */
+  coveredBy: z.array(z.string()),
+  sentence: z.string(),
+})
+export type ColumnIndices = z.infer<typeof columnIndicesSchema>
+
+/** Out of fold, with all the columns. */
+const classScoresSchema = z.object({
+  accuracy: z.number(),
+  balancedAccuracy: z.number(),
+  auc: z.number().nullable(),
+  logLoss: z.number(),
+})
+
+/** Every figure is a share of the target's variance. */
+export const rankingSchema = z.object({
+  target: z.string(),
+  classes: z.array(z.string()).nullable(),
+  /** Null unless there are two classes. */
+  positiveClass: z.string().nullable(),
+  rows: z.int(),
+  estimator: estimatorSchema,
+  /** Null for the estimators that fit no learner. */
+  learner: learnerSchema.nullable(),
+  /** Of every interval. */
+  level: z.number(),
+  explained: z.number(),
+  explainedInterval: estimateSchema,
+  /** Noise, and whatever the estimator missed. */
+  unexplained: z.number(),
+  /** For classes: the accuracy of always guessing the majority. */
+  baseline: z.object({ class: z.string(), accuracy: z.number() }).nullable(),
+  /** Null for regression, and for the `linear` estimator. */
+  scores: classScoresSchema.nullable(),
+  shapley: shapleyKindSchema,
+  /** How many sets of columns the figures rest on. */
+  subsets: z.int(),
+  /** In the file's column order. */
+  features: z.array(columnIndicesSchema),
+  /** What was done, and warnings. */
+  notes: z.array(z.string()),
+})
+export type Ranking = z.infer<typeof rankingSchema>
+
+export const interactionsSchema = z.object({
+  /** Every pair of these was measured. In the file's column order. */
+  columns: z.array(z.string()),
+  /** v(both) − v(first) − v(second): above 0 they work together, below 0 they repeat each other. */
+  pairs: z.array(
+    z.object({
+      first: z.string(),
+      second: z.string(),
+      interaction: estimateSchema,
+      kind: z.enum(['synergy', 'redundancy', 'unclear']),
+    }),
+  ),
+  /** Which pairs were measured, in words. */
+  note: z.string(),
+})
+export type Interactions = z.infer<typeof interactionsSchema>
+
+export const effectShapeSchema = z.object({
+  column: z.string(),
+  /** What the heights are, such as "strength" or "Share of Outcome = 1". */
+  outcome: z.string(),
+  /** One for a column, and one for each member of a group or part of a date. */
+  curves: z.array(
+    z.object({
+      feature: z.string(),
+      kind: z.enum(['number', 'category']),
+      points: z.array(
+        z.object({
+          label: z.string(),
+          /** The mean of the column in this band. Null for a category, and for the rows where it is missing. */
+          x: z.number().nullable(),
+          rows: z.int(),
+          /** The mean outcome of these rows. */
+          observed: estimateSchema,
+          /** The learner's mean prediction with the column set to this value in every row: partial dependence. */
+          modelled: z.number(),
+        }),
+      ),
+    }),
+  ),
+})
+export type EffectShape = z.infer<typeof effectShapeSchema>
+
+/** How well the kept columns predict a protected one. */
+export const proxySchema = z.object({
+  column: z.string(),
+  /** Out of fold: AUC for a category (0.5 is chance), R² for a number (0 is chance). */
+  score: z.number(),
+  metric: z.enum(['auc', 'r2']),
+  /** The kept columns that give it away, the chief one first. */
+  through: z.array(z.string()),
+  sentence: z.string(),
+})
+export type Proxy = z.infer<typeof proxySchema>
+
+/** `allRows` uses the sealed test rows too, and then nothing is saved. */
+const scope = { allRows: z.boolean().default(false) }
+const stale = { stale: z.boolean() }
+const nothing = z.strictObject({})
+
+export const importanceRoutes = {
+  /** Throws `too-large`, with the cost and the alternative, where exact Shapley effects are out of reach. */
+  'importance.cost': { request: z.strictObject(scope), result: costSchema },
+  'importance.compute': { request: z.strictObject(scope), result: rankingSchema, job: 'Ranking the columns' },
+  'importance.get': { request: nothing, result: rankingSchema.extend(stale).nullable() },
+  'importance.interactions.compute': {
+    /** Without `columns`: all of a narrow table, and the strongest of a wide one. */
+    request: z.strictObject({ ...scope, columns: z.array(z.string()).min(2).max(40).optional() }),
+    result: interactionsSchema,
+    job: 'Measuring interactions',
+  },
+  'importance.interactions.get': { request: nothing, result: interactionsSchema.extend(stale).nullable() },
+  'importance.effect': {
+    /** Of three or more classes, `class` picks the one shown; by default the last. */
+    request: z.strictObject({ column: z.string(), class: z.string().optional() }),
+    result: effectShapeSchema,
+    job: "Tracing a column's effect",
+  },
+} satisfies Routes

@@ -1,0 +1,154 @@
+import { WinnowError } from '../../src-shared/errors.ts'
+import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
+import { range } from '../compute/statistics.ts'
+import type { Dataset } from './dataset.ts'
+
+/** Rows of a dataset, each list in rising order. */
+export interface Fold {
+  train: Int32Array
+  test: Int32Array
+}
+
+type Rows = Pick<Dataset, 'rows' | 'target' | 'groups' | 'times'>
+
+const fewestTrainingRows = 4
+const fewestSealedRows = 2
+
+/**
+ * Folds for cross-validation, fewer than `count` where the rows, groups or times allow no more. No row is tested twice.
+ * With times the folds do not depend on the seed, and the earliest rows are never tested.
+ */
+export function makeFolds(data: Rows, count: number, seed: number): Fold[] {
+  requireRows(data, fewestTrainingRows)
+  if (data.times) {
+    const shares = range(count).map((fold) => (fold + 1) / (count + 1))
+    return foldsInTime(data, data.times, shares)
+  }
+  const random = createRandom(deriveSeed(seed, 'folds'))
+  const groups = data.groups && rowsByGroup(data.groups)
+  const parts = Math.min(count, groups?.length ?? data.rows)
+  const partOf = new Int32Array(data.rows)
+  if (groups) dealGroups(data, groups, Array<number>(parts).fill(1 / parts), random, partOf)
+  else stratifiedOrder(data, parts, random).forEach((row, place) => (partOf[row] = place % parts))
+  return range(parts).map((part) => foldOf(partOf, part))
+}
+
+/**
+ * One split with about `share` of the rows for testing. Every row is on one side, except with both groups and times:
+ * then the late rows of groups that began early are on neither.
+ */
+export function splitHoldout(data: Rows, share: number, seed: number): Fold {
+  requireRows(data, fewestTrainingRows + fewestSealedRows)
+  const wanted = Math.min(
+    Math.max(Math.round(share * data.rows), fewestSealedRows),
+    data.rows - fewestTrainingRows,
+  )
+  if (data.times) return foldsInTime(data, data.times, [1 - wanted / data.rows])[0]
+  const random = createRandom(deriveSeed(seed, 'holdout'))
+  const partOf = new Int32Array(data.rows)
+  if (data.groups) dealGroups(data, rowsByGroup(data.groups), [1 - share, share], random, partOf)
+  else {
+    const order = stratifiedOrder(data, Math.ceil(1 / share), random)
+    // A class's only row stays in training, or no model could name that class.
+    const sizes = classSizes(data)
+    const spare = order.filter((row) => sizes[classOf(data, row)] > 1)
+    const from = spare.length >= 2 * wanted ? spare : order
+    const start = random()
+    for (let i = 0; i < wanted; i++) partOf[from[Math.floor(((i + start) * from.length) / wanted)]] = 1
+  }
+  return foldOf(partOf, 1)
+}
+
+function requireRows(data: Rows, fewest: number): void {
+  if (data.rows >= fewest) return
+  throw new WinnowError(
+    'bad-setup',
+    `Only ${data.rows} usable ${data.rows === 1 ? 'row is' : 'rows are'} left, and splitting them for testing needs at least ${fewest}: use a larger table.`,
+  )
+}
+
+const rowsWhere = (rows: number, holds: (row: number) => boolean) =>
+  Int32Array.from(range(rows).filter(holds))
+
+const foldOf = (partOf: Int32Array, part: number): Fold => ({
+  train: rowsWhere(partOf.length, (row) => partOf[row] !== part),
+  test: rowsWhere(partOf.length, (row) => partOf[row] === part),
+})
+
+const classOf = ({ target }: Rows, row: number) => (target.classes ? target.values[row] : 0)
+
+function classSizes(data: Rows): Float64Array {
+  const sizes = new Float64Array(data.target.classes?.length ?? 1)
+  for (let row = 0; row < data.rows; row++) sizes[classOf(data, row)]++
+  return sizes
+}
+
+/** Rows with like targets lie together, so that any even sample of this order is stratified. */
+function stratifiedOrder({ rows, target }: Rows, parts: number, random: Random): number[] {
+  const order = shuffle(range(rows), random).sort((a, b) => target.values[a] - target.values[b])
+  if (target.classes) return order
+  const stratum = parts * Math.ceil(rows / parts / 10)
+  return range(Math.ceil(rows / stratum)).flatMap((index) =>
+    shuffle(order.slice(index * stratum, (index + 1) * stratum), random),
+  )
+}
+
+function rowsByGroup(codes: Int32Array): number[][] {
+  const groups = [...Map.groupBy(range(codes.length), (row) => codes[row]).values()]
+  if (groups.length >= 2) return groups
+  throw new WinnowError(
+    'bad-setup',
+    'All the rows to be split are in one group, so none can be kept back for testing: choose a group column with more values, or none.',
+  )
+}
+
+/** Roughly the largest groups first, each to the part that is furthest short of its share of the group's classes. */
+function dealGroups(data: Rows, groups: number[][], shares: number[], random: Random, partOf: Int32Array) {
+  const sizes = classSizes(data)
+  const parts = shares.map((share) => ({ share, rows: 0, classRows: new Float64Array(sizes.length) }))
+  const order = groups
+    .map((rows) => ({ rows, key: rows.length * (0.5 + random()) }))
+    .sort((a, b) => b.key - a.key)
+  order.forEach(({ rows }, place) => {
+    const fullness = parts.map(({ share, classRows, rows: held }) => {
+      let full = (held + rows.length / 2) / data.rows
+      for (const row of rows) full += classRows[classOf(data, row)] / sizes[classOf(data, row)] / rows.length
+      return full / share
+    })
+    const empty = range(parts.length).filter((part) => parts[part].rows === 0)
+    const chosen = empty.length === order.length - place ? empty[0] : fullness.indexOf(Math.min(...fullness))
+    parts[chosen].rows += rows.length
+    for (const row of rows) {
+      parts[chosen].classRows[classOf(data, row)]++
+      partOf[row] = chosen
+    }
+  })
+}
+
+/** Each fold trains on what came before its cut, and tests the rows, or whole groups, that begin before the next cut. */
+function foldsInTime({ rows, groups }: Rows, times: Float64Array, shares: number[]): Fold[] {
+  const begins = groups ? beginningsOfGroups(groups, times) : times
+  const sorted = begins.toSorted()
+  const changes = range(rows).filter((place) => place > 0 && sorted[place] !== sorted[place - 1])
+  if (changes.length === 0) {
+    throw new WinnowError(
+      'bad-setup',
+      groups
+        ? 'Every group begins at the same time, so no split keeps both groups and times apart: set only the group column or only the time column.'
+        : 'All the rows to be split have the same time, so none is later than the rest: choose a time column with more values, or none.',
+    )
+  }
+  const nearestChange = (place: number) =>
+    changes.reduce((best, other) => (Math.abs(other - place) < Math.abs(best - place) ? other : best))
+  const cuts = [...new Set(shares.map((share) => sorted[nearestChange(share * rows)]))]
+  return cuts.map((cut, fold) => ({
+    train: rowsWhere(rows, (row) => times[row] < cut),
+    test: rowsWhere(rows, (row) => begins[row] >= cut && begins[row] < (cuts[fold + 1] ?? Infinity)),
+  }))
+}
+
+function beginningsOfGroups(groups: Int32Array, times: Float64Array): Float64Array {
+  const earliest = new Map<number, number>()
+  groups.forEach((group, row) => earliest.set(group, Math.min(times[row], earliest.get(group) ?? Infinity)))
+  return times.map((_, row) => earliest.get(groups[row]) as number)
+}
