@@ -1,3 +1,174 @@
+import { z } from 'zod'
+import { estimateSchema } from '../estimate.ts'
+import { commandSchema, modelFormatSchema, outputKindSchema, wrappingSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
 
-export const modelRoutes = {} satisfies Routes
+/** `file` is a model, or a project that holds one. Naming a command here approves it on this machine. */
+const modelOriginSchema = z.union([
+  z.strictObject({ file: z.string() }),
+  z.strictObject({ command: commandSchema.partial({ folder: true }) }),
+])
+export type ModelOrigin = z.input<typeof modelOriginSchema>
+
+/** For each row one value, or a probability for each class. Null where the model gave no number. */
+const predictionsSchema = z.array(z.array(z.number().nullable()))
+
+const inputMatchSchema = z.object({
+  input: z.string(),
+  /** Null until `question` is answered. */
+  column: z.string().nullable(),
+  by: z.enum(['choice', 'name', 'similar-name', 'position']).nullable(),
+  question: z.string().nullable(),
+  suggestions: z.array(z.string()),
+})
+export type InputMatch = z.infer<typeof inputMatchSchema>
+
+/** The model's predictions against the target, on the rows that are not sealed. */
+export const modelScoreSchema = z.object({
+  metric: z.enum(['r2', 'accuracy']),
+  value: z.number(),
+  /** The score of always guessing the majority or the mean. */
+  baseline: z.number(),
+  rows: z.int(),
+  warnings: z.array(z.string()),
+})
+export type ModelScore = z.infer<typeof modelScoreSchema>
+
+const modelDraftSchema = z.object({
+  name: z.string(),
+  format: modelFormatSchema,
+  /** One line, such as "LightGBM, 100 trees, objective binary". */
+  summary: z.string(),
+  inputs: z.array(inputMatchSchema),
+  /** In the order of the model's outputs. */
+  classes: z.array(z.string()).nullable(),
+  output: outputKindSchema.nullable(),
+  takesImage: z.boolean(),
+  notes: z.array(z.string()),
+  /** What must be settled before the model can be wrapped. */
+  obstacle: z.string().nullable(),
+  trial: z
+    .object({
+      rows: z.array(z.int()),
+      actual: z.array(z.string().nullable()),
+      predictions: predictionsSchema,
+    })
+    .nullable(),
+  score: modelScoreSchema.nullable(),
+})
+export type ModelDraft = z.infer<typeof modelDraftSchema>
+
+export const wrappedModelSchema = z.object({
+  name: z.string(),
+  format: modelFormatSchema,
+  summary: z.string(),
+  /** Of the model's file; null for a command. */
+  sha256: z.string().nullable(),
+  command: commandSchema.nullable(),
+  /** False for a command that has not been approved on this machine, and so has never been run here. */
+  approved: z.boolean(),
+  canFit: z.boolean(),
+  inputs: z.array(z.object({ input: z.string(), column: z.string() })),
+  classes: z.array(z.string()).nullable(),
+  output: outputKindSchema,
+  wrapping: wrappingSchema,
+  /** True unless the analyst said that the model was not trained on these rows. */
+  inSample: z.boolean(),
+  notes: z.array(z.string()),
+  score: modelScoreSchema.nullable(),
+  /** The data changed after `score` was taken. */
+  stale: z.boolean(),
+})
+export type WrappedModel = z.infer<typeof wrappedModelSchema>
+
+/** Each figure answers "does this model use the column?", not "could a model do without it?". */
+export const modelUseSchema = z.object({
+  model: z.string(),
+  inSample: z.boolean(),
+  rows: z.int(),
+  /** The learner that imitates the model, and the share of the predictions' variance that it reproduces. */
+  learner: z.string(),
+  explained: z.number(),
+  shapley: z.enum(['exact', 'sampled', 'off']),
+  features: z.array(
+    z.object({
+      name: z.string(),
+      /** Indices of v(S) with the model's prediction as the target. */
+      total: estimateSchema,
+      firstOrder: estimateSchema,
+      shapley: estimateSchema.optional(),
+      /** Loss against the real target, on the variance scale, with the column at its mean or commonest value. */
+      masked: estimateSchema,
+      /** The same with the column shuffled. */
+      shuffled: estimateSchema,
+    }),
+  ),
+  notes: z.array(z.string()),
+  stale: z.boolean(),
+})
+export type ModelUse = z.infer<typeof modelUseSchema>
+
+export const rowShapleySchema = z.object({
+  model: z.string(),
+  /** The class whose probability is explained; null for regression. */
+  class: z.string().nullable(),
+  method: z.enum(['exact', 'sampled']),
+  backgroundRows: z.int(),
+  /** The mean prediction over the background. With a row's values it sums to that row's prediction. */
+  base: z.number(),
+  features: z.array(z.string()),
+  /** The mean size of each feature's value over `rows`. */
+  meanAbsolute: z.array(z.number()),
+  rows: z.array(
+    z.object({
+      row: z.int(),
+      prediction: z.number(),
+      /** The row's own cell for each feature; null where it is missing or the feature is a group. */
+      cells: z.array(z.union([z.number(), z.string()]).nullable()),
+      value: z.array(z.number()),
+      low: z.array(z.number()).optional(),
+      high: z.array(z.number()).optional(),
+    }),
+  ),
+  notes: z.array(z.string()),
+  stale: z.boolean(),
+})
+export type RowShapley = z.infer<typeof rowShapleySchema>
+
+const nothing = z.strictObject({})
+const rowList = z.array(z.int().min(0)).min(1)
+/** Without `from`, the model that the project holds. */
+const wrapRequest = z.strictObject({
+  from: modelOriginSchema.optional(),
+  wrapping: wrappingSchema.default({}),
+})
+
+export const modelRoutes = {
+  'model.try': { job: 'Trying the model', request: wrapRequest, result: modelDraftSchema },
+  'model.wrap': { job: 'Wrapping the model', request: wrapRequest, result: wrappedModelSchema },
+  'model.get': { request: nothing, result: wrappedModelSchema.nullable() },
+  'model.remove': { request: nothing, result: z.null() },
+  /** `command` is the one that the analyst was shown. */
+  'model.approve': { request: z.strictObject({ command: commandSchema }), result: z.null() },
+  'model.predict': {
+    job: 'Predicting',
+    request: z.strictObject({ rows: rowList.optional() }),
+    result: z.object({ classes: z.array(z.string()).nullable(), predictions: predictionsSchema }),
+  },
+  'modelUse.compute': { job: 'Measuring what the model uses', request: nothing, result: modelUseSchema },
+  'modelUse.get': { request: nothing, result: modelUseSchema.nullable() },
+  'rowShapley.compute': {
+    job: 'Computing Shapley values for rows',
+    request: z.strictObject({
+      /** Rows of the table, or of `apply`; or the size of a seeded sample. All rows when left out. */
+      rows: z.union([rowList, z.strictObject({ sample: z.int().min(1) })]).optional(),
+      /** Rows of the table, or the size of a seeded sample of those that are not sealed. */
+      background: z.union([rowList, z.strictObject({ sample: z.int().min(1) })]).default({ sample: 50 }),
+      /** Another file, whose rows are explained. */
+      apply: z.string().optional(),
+      class: z.string().optional(),
+    }),
+    result: rowShapleySchema,
+  },
+  'rowShapley.get': { request: nothing, result: rowShapleySchema.nullable() },
+} satisfies Routes
