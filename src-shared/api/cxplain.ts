@@ -1,3 +1,151 @@
+import { z } from 'zod'
+import { estimateSchema } from '../estimate.ts'
+import { readingSchema } from '../reading.ts'
 import type { Routes } from './route.ts'
 
-export const cxplainRoutes = {} satisfies Routes
+export const imageShapeSchema = z.strictObject({
+  width: z.int().min(1),
+  height: z.int().min(1),
+  channels: z.union([z.literal(1), z.literal(3)]),
+})
+export type ImageShape = z.infer<typeof imageShapeSchema>
+
+export const maskSchema = z.enum(['sample', 'mean', 'zero'])
+export type MaskName = z.infer<typeof maskSchema>
+
+export const lossSchema = z.enum(['cross-entropy', 'squared', 'absolute'])
+export type LossName = z.infer<typeof lossSchema>
+
+export const explainerSchema = z.enum(['mlp', 'unet', 'sequence'])
+export type ExplainerName = z.infer<typeof explainerSchema>
+
+/** Null picks what suits the data. */
+export const explainSettingsSchema = z.strictObject({
+  /** `granger` gives the targets Ω themselves, and so needs labels and the model for every row. */
+  method: z.enum(['cxplain', 'granger']).default('cxplain'),
+  /** `all` includes the sealed test rows. */
+  rows: z.enum(['working', 'all']).default('working'),
+  mask: maskSchema.nullable().default(null),
+  loss: lossSchema.nullable().default(null),
+  /** Measures each feature while others are masked too. */
+  joint: z.boolean().default(false),
+  /** Reads the model's columns as the pixels of an image, row by row. */
+  image: imageShapeSchema.nullable().default(null),
+  /** The side of the squares of pixels that are masked together. */
+  block: z.int().min(1).nullable().default(null),
+  /** The column whose words are explained. */
+  text: z.string().nullable().default(null),
+  explainer: explainerSchema.nullable().default(null),
+  members: z.int().min(1).max(100).default(20),
+  level: z.number().min(0.5).max(0.999).nullable().default(null),
+  /** The most rows whose targets are computed for training, fidelity and the global ranking. */
+  trainRows: z.int().min(20).nullable().default(null),
+})
+export type ExplainSettings = z.infer<typeof explainSettingsSchema>
+
+/** What a row's importances belong to. An image has one for each block, row by row; a text one for each word. */
+export const layoutSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('table'), features: z.array(z.string()) }),
+  z.object({ kind: z.literal('image'), shape: imageShapeSchema, block: z.int() }),
+  z.object({ kind: z.literal('text'), column: z.string() }),
+])
+export type Layout = z.infer<typeof layoutSchema>
+
+/** Measured on rows that no member was trained or stopped on. */
+export const fidelitySchema = z.object({
+  rows: z.int(),
+  kl: z.number(),
+  /** Of the one answer that fits the training rows best. */
+  constantKl: z.number(),
+  /** The mean of the rows' Spearman correlations with Ω; null if no row has an order. */
+  rankAgreement: z.number().nullable(),
+  constantRankAgreement: z.number().nullable(),
+})
+export type Fidelity = z.infer<typeof fidelitySchema>
+
+export const explanationSchema = z.object({
+  /** As they were asked for. */
+  settings: explainSettingsSchema,
+  layout: layoutSchema,
+  /** These three are phrases for the reader. */
+  model: z.string(),
+  mask: z.string(),
+  /** What a row's `change` is a change in. */
+  changeIn: z.string(),
+  loss: lossSchema,
+  level: z.number(),
+  /** The rows whose targets were computed, and those of them in which masking no feature raises the loss. */
+  targetRows: z.int(),
+  unhelpedRows: z.int(),
+  /** Mean importance: of each feature or block in the layout's order, or of the leading words. */
+  global: z.array(z.object({ name: z.string(), importance: estimateSchema })),
+  /** Null for `granger`. */
+  ensemble: z
+    .object({
+      explainer: explainerSchema,
+      members: z.int(),
+      backend: z.string(),
+      device: z.string(),
+      fidelity: fidelitySchema,
+      curves: z.array(z.object({ name: z.string(), values: z.array(z.number()) })),
+    })
+    .nullable(),
+  warnings: z.array(z.string()),
+})
+export type Explanation = z.infer<typeof explanationSchema>
+
+const numbers = z.array(z.number())
+
+export const explainedRowSchema = z.object({
+  row: z.int(),
+  /** Shares of the row's importance, in the layout's order. */
+  value: numbers,
+  /** Null without an ensemble of two or more. */
+  low: numbers.nullable(),
+  high: numbers.nullable(),
+  /** The intervals are too wide to rely on. */
+  unreliable: z.boolean(),
+  /** Of a text. */
+  words: z.array(z.string()).nullable(),
+  /** From the model and the row's label. `change` is the prediction less that with the feature masked. */
+  measured: z.object({ omega: numbers, change: numbers, helped: z.boolean() }).nullable(),
+})
+export type ExplainedRow = z.infer<typeof explainedRowSchema>
+
+/** The project's own table, or the file that `cxplain.apply` read last. */
+const source = z.enum(['project', 'applied']).default('project')
+
+export const cxplainRoutes = {
+  'cxplain.compute': { job: 'Explaining', request: explainSettingsSchema, result: explanationSchema },
+  'cxplain.get': {
+    request: z.strictObject({}),
+    result: explanationSchema.extend({ stale: z.boolean() }).nullable(),
+  },
+  'cxplain.apply': {
+    job: 'Reading the rows to explain',
+    request: z.strictObject({ file: z.string(), reading: readingSchema.default({}) }),
+    result: z.object({ name: z.string(), rows: z.int(), notes: z.array(z.string()) }),
+  },
+  /** Explains `count` rows from `from`. `granger` leaves out rows without a label, and sealed ones. */
+  'cxplain.rows': {
+    request: z.strictObject({
+      source,
+      from: z.int().min(0),
+      count: z.int().min(1).max(5000),
+      /** Also calls the model, to fill `measured`. */
+      measure: z.boolean().default(false),
+    }),
+    result: z.object({ total: z.int(), rows: z.array(explainedRowSchema) }),
+  },
+  /** What a row holds, to show beside its explanation. */
+  'cxplain.content': {
+    request: z.strictObject({ source, row: z.int().min(0) }),
+    result: z.object({
+      label: z.string().nullable(),
+      /** Of a table: the value of each feature. */
+      cells: z.array(z.string()).nullable(),
+      /** Of an image: a PNG in base64. */
+      picture: z.string().nullable(),
+    }),
+  },
+} satisfies Routes
