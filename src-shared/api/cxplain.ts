@@ -1,19 +1,13 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { readingSchema } from '../reading.ts'
+import { imageShapeSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
-
-export const imageShapeSchema = z.strictObject({
-  width: z.int().min(1),
-  height: z.int().min(1),
-  channels: z.union([z.literal(1), z.literal(3)]),
-})
-export type ImageShape = z.infer<typeof imageShapeSchema>
 
 export const maskSchema = z.enum(['sample', 'mean', 'zero'])
 export type MaskName = z.infer<typeof maskSchema>
 
-export const lossSchema = z.enum(['cross-entropy', 'squared', 'absolute'])
+export const lossSchema = z.enum(['cross-entropy', 'log-odds', 'squared', 'absolute'])
 export type LossName = z.infer<typeof lossSchema>
 
 export const explainerSchema = z.enum(['mlp', 'unet', 'sequence'])
