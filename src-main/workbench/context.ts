@@ -3,6 +3,7 @@ import type { Source } from '../../src-shared/api/project.ts'
 import type { Routes } from '../../src-shared/api/route.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import type { Run } from '../compute/run.ts'
+import type { Learner } from '../models/learner.ts'
 import type { ProjectStore } from '../store/project-store.ts'
 import type { Table } from '../table/table.ts'
 import type { Study } from './study.ts'
@@ -16,6 +17,7 @@ export interface OpenProject {
   table: Table
   /** Throws a `bad-setup` error while the setup cannot be studied. The same object until the data or setup changes. */
   study(): Study
+  learner(): Learner
 }
 
 /** What a use case works with. */

@@ -1,6 +1,12 @@
+import type { z } from 'zod'
 import type { Source } from '../../src-shared/api/project.ts'
-import type { Setup } from '../../src-shared/setup.ts'
-import type { Dataset } from '../table/dataset.ts'
+import { dataSetupSchema, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
+import { deriveSeed } from '../compute/random.ts'
+import { range } from '../compute/statistics.ts'
+import { buildDataset } from '../table/build-dataset.ts'
+import { takeRows, type Dataset } from '../table/dataset.ts'
+import { splitHoldout, type Fold } from '../table/splits.ts'
 import type { Table } from '../table/table.ts'
 
 /** The project's data as its setup describes it. */
@@ -19,4 +25,36 @@ export interface Study {
   dataBasis: string
   /** Changes with those or with the method setup. */
   basis: string
+}
+
+export type StudyData = Omit<Study, 'source' | 'setup' | 'basis'>
+
+const pick = (setup: Setup, schema: z.ZodObject) =>
+  Object.keys(schema.shape).map((key) => setup[key as keyof Setup])
+
+export const dataSetupKey = (setup: Setup): string => fingerprint(pick(setup, dataSetupSchema))
+
+export const methodBasis = (dataBasis: string, setup: Setup, learnerFingerprint: string | null): string =>
+  fingerprint(dataBasis, pick(setup, methodSetupSchema), learnerFingerprint)
+
+function splitByColumn(data: Dataset, test: Int32Array): Fold {
+  const isTest = new Set(test)
+  return { train: Int32Array.from(range(data.rows).filter((row) => !isTest.has(row))), test }
+}
+
+export function prepareStudyData(source: Source, imported: Table, setup: Setup): StudyData {
+  const { table, dataset, testRows, notes } = buildDataset(imported, setup)
+  const { train, test } = testRows
+    ? splitByColumn(dataset, testRows)
+    : splitHoldout(dataset, setup.testShare, deriveSeed(setup.seed, 'sealed test'))
+  // A pin outdates results only where it brings in a column that would be left out.
+  const unpinned = dataSetupKey({ ...setup, keep: [] })
+  return {
+    table,
+    all: dataset,
+    working: takeRows(dataset, train),
+    sealed: takeRows(dataset, test),
+    notes,
+    dataBasis: fingerprint(source.sha256, source.reading, unpinned, dataset.players),
+  }
 }

@@ -8,6 +8,7 @@ import { projectRoutes } from './project.ts'
 import { recheckRoutes } from './recheck.ts'
 import { reportRoutes } from './report.ts'
 import { selectionRoutes } from './selection.ts'
+import { systemRoutes } from './system.ts'
 
 export const routes = {
   ...projectRoutes,
@@ -18,6 +19,7 @@ export const routes = {
   ...cxplainRoutes,
   ...recheckRoutes,
   ...reportRoutes,
+  ...systemRoutes,
 }
 
 export type RouteName = keyof typeof routes

@@ -1,0 +1,56 @@
+import Table from 'cli-table3'
+import type { Job } from '../../../src-shared/api/events.ts'
+
+/** Text from a file must not reach the terminal as an escape sequence. */
+const printable = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')
+
+const clearProgress = () => process.stderr.isTTY && process.stderr.write('\r\u001b[K')
+
+function printAside(label: string, text: string): void {
+  clearProgress()
+  process.stderr.write(`${label}: ${printable(text)}\n`)
+}
+
+export const printNote = (text: string): void => printAside('note', text)
+export const printError = (text: string): void => printAside('error', text)
+
+/** One JSON document with `--json`, and otherwise the readable form. */
+export function printResult(options: { json?: boolean }, json: unknown, readable: () => string): void {
+  clearProgress()
+  process.stdout.write(`${options.json ? JSON.stringify(json) : printable(readable())}\n`)
+}
+
+const borders =
+  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid'
+
+/** Columns of figures are aligned to the right. */
+export function formatTable(head: string[], rows: (string | number)[][]): string {
+  const isFigure = (cell: string | number) => /^([-−+]?\.?\d|[–-]?$)/.test(String(cell))
+  const table = new Table({
+    head: head.map(printable),
+    colAligns: head.map((_, column) => (rows.every((row) => isFigure(row[column] ?? '')) ? 'right' : 'left')),
+    chars: { ...Object.fromEntries(borders.split(' ').map((border) => [border, ''])), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  })
+  for (const row of rows) table.push(row.map((cell) => printable(String(cell))))
+  return table.toString().replace(/ +$/gm, '')
+}
+
+const logEveryMs = 10_000
+let loggedAt = performance.now()
+
+/** One line that is rewritten on a terminal, and a line now and then in a log. */
+export function printProgress({ state, title, progress, secondsLeft }: Job): void {
+  if (state !== 'running' || !progress) return void clearProgress()
+  const timeLeft = secondsLeft === null ? '' : `, about ${Math.ceil(secondsLeft)} s left`
+  const line = printable(
+    `${title}: ${progress.stage}, ${Math.round(progress.done)} of ${progress.total}${timeLeft}`,
+  )
+  if (process.stderr.isTTY) {
+    clearProgress()
+    process.stderr.write(line.slice(0, process.stderr.columns - 1))
+  } else if (performance.now() - loggedAt > logEveryMs) {
+    loggedAt = performance.now()
+    process.stderr.write(`${line}\n`)
+  }
+}

@@ -1,0 +1,53 @@
+import { InvalidArgumentError, type Command } from 'commander'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { repairSchema, type Repair } from '../../../src-shared/repairs.ts'
+import { parseList, parsePairs, toNumber } from './option-values.ts'
+
+export interface RepairOptions {
+  target?: string
+  missing?: Repair[]
+  range?: Repair[]
+  filter?: Repair[]
+  merge?: { classes: string[]; into: string }[]
+}
+
+const parseMissing = parsePairs<Repair>((column, codes) => ({
+  kind: 'missing-codes',
+  column,
+  codes: parseList(codes),
+}))
+
+const parseRange = parsePairs<Repair>((column, text) => {
+  const ends = text.split(':').map((end) => (end === '' ? null : toNumber(end)))
+  if (ends.length !== 2)
+    throw new InvalidArgumentError('Write it as height=50:250; either end may be left out.')
+  return { kind: 'valid-range', column, min: ends[0], max: ends[1] }
+})
+
+function parseFilter(text: string, earlier: Repair[] = []): Repair[] {
+  const [, column, comparison, value] = /^(.+?)\s*(!=|<=|>=|=|<|>)\s*(.*)$/s.exec(text) ?? []
+  if (!column)
+    throw new InvalidArgumentError('Write a column, one of = != < <= > >= and a value, as in "age>=18".')
+  return [...earlier, repairSchema.parse({ kind: 'row-filter', column, comparison, value })]
+}
+
+const parseMerge = parsePairs((classes, into) => ({ classes: parseList(classes), into }))
+
+export const addRepairOptions = (command: Command): Command =>
+  command
+    .optionsGroup('Repairs (each may be repeated):')
+    .option('--missing <column=codes>', 'values that stand for missing', parseMissing)
+    .option('--range <column=min:max>', 'values outside the range count as missing', parseRange)
+    .option('--filter <condition>', 'use only the rows where this holds, as in "age>=18"', parseFilter)
+    .option('--merge <classes=name>', 'merge classes of the target', parseMerge)
+    .optionsGroup('Options:')
+
+export function repairsOf({ target, missing = [], range = [], filter = [], merge = [] }: RepairOptions) {
+  const merges = merge.map((merged): Repair => {
+    if (!target)
+      throw new WinnowError('bad-request', '--merge joins classes of the target, so it needs --target.')
+    return { kind: 'merge-classes', column: target, ...merged }
+  })
+  const repairs = [...missing, ...range, ...filter, ...merges]
+  return repairs.length > 0 ? repairs : undefined
+}

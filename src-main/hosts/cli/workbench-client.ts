@@ -1,0 +1,45 @@
+import { Option, type Command } from 'commander'
+import { z } from 'zod'
+import type { Call } from '../../../src-shared/api/index.ts'
+import { backendSchema, type BackendChoice } from '../../../src-shared/setup.ts'
+import { Workbench } from '../../workbench/workbench.ts'
+import { parseNumber } from './option-values.ts'
+import { printNote, printProgress } from './output.ts'
+
+export interface RunOptions {
+  json?: boolean
+  threads?: number
+  backend?: BackendChoice
+}
+
+export const addRunOptions = (command: Command): Command =>
+  command
+    .option('--json', 'print one JSON document')
+    .option('--threads <count>', 'worker threads (default: every core)', parseNumber(z.int().min(1).max(256)))
+    .addOption(
+      new Option('--backend <name>', 'where networks run (default: auto)').choices(backendSchema.options),
+    )
+
+/** Runs `use` against a workbench in this process, with progress and notices on standard error. */
+export async function withWorkbench(options: RunOptions, use: (call: Call) => Promise<void>): Promise<void> {
+  const told = new Set<string>()
+  const workbench = new Workbench({
+    threads: options.threads,
+    backend: options.backend,
+    emit(event) {
+      if (event.kind === 'job') printProgress(event.job)
+      if (event.kind === 'notice' && !told.has(event.text)) {
+        told.add(event.text)
+        printNote(event.text)
+      }
+    },
+  })
+  const interrupt = () => void workbench.close().finally(() => process.exit(130))
+  process.once('SIGINT', interrupt)
+  try {
+    await use(workbench.call)
+  } finally {
+    process.off('SIGINT', interrupt)
+    await workbench.close()
+  }
+}

@@ -1,0 +1,81 @@
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import Database from 'better-sqlite3'
+import { WinnowError } from '../../src-shared/errors.ts'
+import { applicationId, formatVersionOf, migrate, migrations } from './migrations.ts'
+import { ProjectStore } from './project-store.ts'
+import { explainStoreError } from './store-errors.ts'
+
+// Long enough for an engine that is shutting down to let go.
+const lockWaitMs = 1000
+
+function check(database: Database.Database): void {
+  if (database.pragma('application_id', { simple: true }) !== applicationId) {
+    throw new Database.SqliteError('Another application made this file.', 'SQLITE_NOTADB')
+  }
+  const version = formatVersionOf(database)
+  if (version > migrations.length) {
+    throw new WinnowError(
+      'bad-project',
+      `"${database.name}" was saved by a newer Winnow (format ${version}; this one reads up to ${migrations.length}). Update Winnow to open it.`,
+    )
+  }
+  const verdict = database.pragma('quick_check(1)', { simple: true })
+  if (verdict !== 'ok') throw new Database.SqliteError(String(verdict), 'SQLITE_CORRUPT')
+}
+
+/** The lock lasts until the project is closed or the process dies. A read-only file needs none. */
+function lock(database: Database.Database): void {
+  try {
+    database.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT')
+  } catch (error) {
+    if (!(error instanceof Database.SqliteError && error.code.startsWith('SQLITE_READONLY'))) throw error
+  }
+}
+
+/** The journal is SQLite's default and not WAL, so that every finished step is in the one file, even after a kill. */
+export function openProjectFile(path: string): ProjectStore {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new WinnowError('bad-project', `There is no project file at "${path}".`)
+  }
+  let database
+  try {
+    database = new Database(path, { fileMustExist: true, timeout: lockWaitMs })
+    check(database)
+    lock(database)
+    migrate(database)
+    return new ProjectStore(database)
+  } catch (error) {
+    database?.close()
+    throw explainStoreError(error, path)
+  }
+}
+
+function fillNew(database: Database.Database, fill: (store: ProjectStore) => void): ProjectStore {
+  migrate(database)
+  const store = new ProjectStore(database)
+  store.transaction(() => fill(store))
+  return store
+}
+
+/** The file appears whole or not at all. A null path keeps the project in memory. */
+export function createProjectFile(path: string | null, fill: (store: ProjectStore) => void): ProjectStore {
+  if (path === null) return fillNew(new Database(':memory:'), fill)
+  if (!existsSync(dirname(path))) {
+    throw new WinnowError('cannot-write', `"${path}" cannot be saved because its folder does not exist.`)
+  }
+  const draft = `${path}.${process.pid}.part`
+  let database
+  try {
+    database = new Database(draft)
+    fillNew(database, fill).close()
+    renameSync(draft, path)
+  } catch (error) {
+    if (database) {
+      database.close()
+      rmSync(draft, { force: true })
+    }
+    throw explainStoreError(error, path)
+  }
+  return openProjectFile(path)
+}

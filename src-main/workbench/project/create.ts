@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { z } from 'zod'
+import type { projectRoutes, Source } from '../../../src-shared/api/project.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
+import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
+import type { Run } from '../../compute/run.ts'
+import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
+import type { ProjectStore } from '../../store/project-store.ts'
+import { exampleFile, examples } from '../../table/examples.ts'
+import { readSourceFile, readTable, type SourceFile } from '../../table/read/index.ts'
+import type { Table } from '../../table/table.ts'
+import type { Desk } from './desk.ts'
+import { Contents, Project, setupDocument, sourceDocument } from './project.ts'
+import { describeChanges } from './setup-changes.ts'
+
+type CreateRequest = z.output<(typeof projectRoutes)['project.create']['request']>
+
+const sha256Of = (file: SourceFile) => createHash('sha256').update(file.bytes).digest('hex')
+
+export async function readSource(
+  file: SourceFile,
+  asked: Reading,
+  credit: string | null,
+  signal: AbortSignal,
+): Promise<{ source: Source; table: Table }> {
+  const { table, reading, notes } = await readTable(file, asked, signal)
+  const columns = table.columns.map((column) => column.name)
+  return {
+    table,
+    source: { name: file.name, sha256: sha256Of(file), rows: table.rows, columns, reading, notes, credit },
+  }
+}
+
+/** Writes what differs from `before`, with its log entries, as one step. */
+export function saveContents(store: ProjectStore, after: Contents, before: Contents | null): void {
+  store.transaction(() => {
+    if (after.table !== before?.table) {
+      const { name, rows, columns } = after.source
+      store.putTable(after.table)
+      store.put(sourceDocument, after.source)
+      store.log(
+        'import',
+        `${before ? 'Read again' : 'Imported'} ${name}: ${rows} rows, ${columns.length} columns.`,
+      )
+    }
+    store.put(setupDocument, after.setup)
+    const changes = describeChanges(before?.setup ?? defaultSetup, after.setup)
+    if (changes.length > 0) store.log('setup', changes.join(' '))
+  })
+}
+
+export function changeContents(project: Project, contents: Contents): void {
+  saveContents(project.store, contents, project.contents)
+  project.contents = contents
+}
+
+/** Opens a project, unless it is the desk's own, and closes it again if `prepare` refuses it. */
+export async function openProject(desk: Desk, path: string, prepare?: (project: Project) => Promise<void>) {
+  const own = desk.current?.store.path === resolve(path) ? desk.current : null
+  const store = own?.store ?? openProjectFile(resolve(path))
+  try {
+    const project = own ?? new Project(store, Contents.load(store), desk.folders.settings)
+    await prepare?.(project)
+    desk.place(project)
+  } catch (error) {
+    if (!own) store.close()
+    throw error
+  }
+}
+
+/** A caller who names a target means to run, so an unusable one is refused before anything is written. */
+function requireStudy(contents: Contents, asked: Partial<Setup>): Contents {
+  if (asked.target && contents.data instanceof WinnowError) throw contents.data
+  return contents
+}
+
+async function reuse(project: Project, file: SourceFile, request: CreateRequest, run: Run): Promise<void> {
+  const { source, setup, table, contents } = project
+  if (source.sha256 !== sha256Of(file)) {
+    throw new WinnowError(
+      'bad-project',
+      `"${project.store.path}" already holds other data (${source.name}). Name a new project file, or use recheck to compare the two.`,
+    )
+  }
+  const reading = { ...source.reading, ...request.reading }
+  const read = isDeepStrictEqual(reading, source.reading)
+    ? { source, table }
+    : await readSource(file, reading, source.credit, run.signal)
+  const merged = { ...setup, ...request.setup }
+  changeContents(
+    project,
+    requireStudy(new Contents(read.source, read.table, merged, contents), request.setup),
+  )
+  const inherited = describeChanges({ ...defaultSetup, ...request.setup }, merged)
+  if (inherited.length > 0) run.notice(`The project's own settings apply too. ${inherited.join(' ')}`)
+}
+
+export async function createProject(desk: Desk, request: CreateRequest, run: Run): Promise<void> {
+  const { from, path } = request
+  const example = 'example' in from ? examples.find(({ id }) => id === from.example) : undefined
+  const file = await ('example' in from ? exampleFile(from.example) : readSourceFile(from.file))
+  if (path && existsSync(path))
+    return openProject(desk, path, (project) => reuse(project, file, request, run))
+
+  const { source, table } = await readSource(file, request.reading, example?.credit ?? null, run.signal)
+  const setup = { ...defaultSetup, ...example?.setup, ...request.setup }
+  const contents = requireStudy(new Contents(source, table, setup), request.setup)
+  run.signal.throwIfAborted()
+  const store = createProjectFile(
+    path === null ? null : resolve(path ?? desk.freshPath(file.name)),
+    (draft) => {
+      draft.putFile(file.bytes)
+      saveContents(draft, contents, null)
+    },
+  )
+  desk.place(new Project(store, contents, desk.folders.settings))
+}

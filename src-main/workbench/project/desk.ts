@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { projectExtension, type Project } from './project.ts'
+import { readRecent, rememberRecent } from './recent.ts'
+
+export interface Folders {
+  projects: string
+  settings: string
+}
+
+/** The one project that a workbench has open, and those that it could open. */
+export class Desk {
+  readonly folders: Folders
+  current: Project | null = null
+  #remembers: boolean
+
+  constructor(folders: Folders, remembers: boolean) {
+    this.folders = folders
+    this.#remembers = remembers
+  }
+
+  get project(): Project {
+    if (!this.current)
+      throw new WinnowError('bad-request', 'No project is open. Import a table or open a project.')
+    return this.current
+  }
+
+  place(project: Project | null): void {
+    if (project !== this.current) this.current?.store.close()
+    this.current = project
+    if (project?.store.path && this.#remembers) rememberRecent(this.folders.settings, project.store.path)
+  }
+
+  /** A path in the projects folder that is not taken, named after the table's file. */
+  freshPath(fileName: string): string {
+    try {
+      mkdirSync(this.folders.projects, { recursive: true })
+    } catch (cause) {
+      const message = `The projects folder "${this.folders.projects}" cannot be made. Set WINNOW_PROJECTS to another.`
+      throw new WinnowError('cannot-write', message, { cause })
+    }
+    const stem = fileName.replace(/(\.\w+)?(\.gz)?$/, '') || 'project'
+    for (let copy = 1; ; copy++) {
+      const path = join(this.folders.projects, `${stem}${copy > 1 ? ` ${copy}` : ''}${projectExtension}`)
+      if (!existsSync(path)) return path
+    }
+  }
+
+  /** The projects that were opened here or lie in the projects folder, last changed first. */
+  recent(): { path: string; name: string; modifiedAt: string }[] {
+    const { projects, settings } = this.folders
+    const names = existsSync(projects) ? readdirSync(projects) : []
+    const inFolder = names
+      .filter((name) => name.endsWith(projectExtension))
+      .map((name) => join(projects, name))
+    return [...new Set([...readRecent(settings), ...inFolder])]
+      .filter((path) => existsSync(path))
+      .map((path) => ({
+        path,
+        name: basename(path, projectExtension),
+        modifiedAt: statSync(path).mtime.toISOString(),
+      }))
+      .sort((a, b) => b.modifiedAt.localeCompare(a.modifiedAt))
+  }
+}

@@ -1,0 +1,59 @@
+import type { projectRoutes } from '../../../src-shared/api/project.ts'
+import type { Handlers } from '../context.ts'
+import type { JobQueue } from '../jobs.ts'
+import { changeContents, createProject, openProject, readSource } from './create.ts'
+import type { Desk } from './desk.ts'
+import { Contents } from './project.ts'
+
+export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof projectRoutes> => ({
+  async 'project.create'(request, { run }) {
+    await createProject(desk, request, run)
+    return desk.project.state()
+  },
+
+  async 'project.open'({ path }) {
+    await openProject(desk, path, () => jobs.cancelAll())
+    return desk.project.state()
+  },
+
+  async 'project.close'() {
+    await jobs.cancelAll()
+    desk.place(null)
+    return null
+  },
+
+  'project.state': () => desk.current?.state() ?? null,
+
+  'project.recent': () => desk.recent(),
+
+  'project.configure'(patch) {
+    const configure = async () => {
+      const { project } = desk
+      const { source, table, setup, contents } = project
+      changeContents(project, new Contents(source, table, { ...setup, ...patch }, contents))
+      return project.state()
+    }
+    // A job must see one setup from its start to its end.
+    return jobs.busy ? jobs.run('project.configure', 'Changing the settings', configure) : configure()
+  },
+
+  async 'project.reread'({ reading }, { run }) {
+    const { project } = desk
+    const { name, sha256, credit } = project.source
+    const { source, table } = await readSource(
+      { name, bytes: project.store.getFile(sha256) },
+      reading,
+      credit,
+      run.signal,
+    )
+    changeContents(project, new Contents(source, table, project.setup))
+    return project.state()
+  },
+
+  'project.log': () => desk.project.store.logEntries(),
+
+  'job.cancel'({ id }) {
+    jobs.cancel(id)
+    return null
+  },
+})

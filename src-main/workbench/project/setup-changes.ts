@@ -1,0 +1,53 @@
+import { isDeepStrictEqual } from 'node:util'
+import { describeRepair } from '../../../src-shared/repairs.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
+
+const labels: Record<keyof Setup, string> = {
+  target: 'Target',
+  task: 'Task',
+  positiveClass: 'Positive class',
+  ignore: 'Ignored columns',
+  keep: 'Pinned columns',
+  include: 'Columns used despite a check',
+  protect: 'Protected columns',
+  group: 'Group column',
+  time: 'Time column',
+  weight: 'Weight column',
+  testColumn: 'Test-set column',
+  columnGroups: 'Column groups',
+  repairs: 'Repairs',
+  sampleRows: 'Sample of rows',
+  testShare: 'Sealed share',
+  seed: 'Seed',
+  learner: 'Learner',
+  estimator: 'Estimator',
+  shapley: 'Shapley effects',
+  budget: 'Subset budget',
+  folds: 'Folds',
+  level: 'Interval level',
+  metric: 'Metric',
+  cutoff: 'Cut-off',
+  tolerance: 'Tolerance',
+  costs: 'Costs',
+}
+
+export const settingNames = Object.keys(labels) as (keyof Setup)[]
+
+function valuesOf(setup: Setup, name: keyof Setup): string[] {
+  if (name === 'repairs') return setup.repairs.map(describeRepair)
+  if (name === 'costs') return setup.costs.map(({ column, cost }) => `${column} ${cost}`)
+  if (name === 'columnGroups')
+    return setup.columnGroups.map((group) => `${group.name} (${group.members.join(', ')})`)
+  return [setup[name] ?? []].flat().map(String)
+}
+
+export const describeSetting = (setup: Setup, name: keyof Setup): [label: string, value: string] => [
+  labels[name],
+  valuesOf(setup, name).join(', ') || 'none',
+]
+
+/** A sentence for each setting that differs. */
+export const describeChanges = (before: Setup, after: Setup): string[] =>
+  settingNames
+    .filter((name) => !isDeepStrictEqual(before[name], after[name]))
+    .map((name) => `${describeSetting(after, name).join(': ').replace(/\.$/, '')}.`)

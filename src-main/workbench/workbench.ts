@@ -1,0 +1,147 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import envPaths from 'env-paths'
+import { z } from 'zod'
+import type { Progress, WorkbenchEvent } from '../../src-shared/api/events.ts'
+import { routes, type Call, type RouteName } from '../../src-shared/api/index.ts'
+import type { Route } from '../../src-shared/api/route.ts'
+import { WinnowError } from '../../src-shared/errors.ts'
+import type { BackendChoice } from '../../src-shared/setup.ts'
+import { Pool } from '../compute/pool.ts'
+import { explainStoreError } from '../store/store-errors.ts'
+import type { Context, Handlers } from './context.ts'
+import { cxplainHandlers } from './cxplain/handlers.ts'
+import { dataHandlers } from './data/handlers.ts'
+import { importanceHandlers } from './importance/handlers.ts'
+import { JobQueue } from './jobs.ts'
+import { modelHandlers } from './model/handlers.ts'
+import { Desk, type Folders } from './project/desk.ts'
+import { projectHandlers } from './project/handlers.ts'
+import { recheckHandlers } from './recheck/handlers.ts'
+import { reportHandlers } from './report/handlers.ts'
+import { selectionHandlers } from './selection/handlers.ts'
+import { systemHandlers } from './system/handlers.ts'
+
+export interface WorkbenchOptions {
+  emit(event: WorkbenchEvent): void
+  threads?: number
+  backend?: BackendChoice
+  folders?: Folders
+  /** Whether opened projects join the recent list. */
+  remembers?: boolean
+}
+
+const defaultFolders = (): Folders => ({
+  projects: process.env.WINNOW_PROJECTS ?? join(homedir(), 'Winnow'),
+  settings: process.env.WINNOW_SETTINGS ?? envPaths('winnow', { suffix: '' }).config,
+})
+
+const describeIssues = ({ issues }: z.ZodError) =>
+  issues
+    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .join('; ')
+
+/** The API in one process. Every host comes through here, so every request and result is validated. */
+export class Workbench {
+  #options: WorkbenchOptions
+  #pool: Pool
+  #desk: Desk
+  #jobs: JobQueue
+  #handlers: Handlers<typeof routes>
+  #lifetime = new AbortController()
+  #announced: { project: unknown; revision?: number } = { project: null }
+
+  constructor(options: WorkbenchOptions) {
+    this.#options = options
+    this.#pool = new Pool(options.threads)
+    this.#desk = new Desk(options.folders ?? defaultFolders(), options.remembers ?? false)
+    this.#jobs = new JobQueue((job) => {
+      this.#announceChanges()
+      options.emit({ kind: 'job', job })
+    })
+    this.#handlers = {
+      ...projectHandlers(this.#desk, this.#jobs),
+      ...dataHandlers,
+      ...modelHandlers,
+      ...importanceHandlers,
+      ...selectionHandlers,
+      ...cxplainHandlers,
+      ...recheckHandlers,
+      ...reportHandlers,
+      ...systemHandlers,
+    }
+  }
+
+  call = ((name: string, request: unknown) => this.handle(name, request)) as Call
+
+  get projectPath(): string | null {
+    return this.#desk.current?.store.path ?? null
+  }
+
+  async handle(name: string, request: unknown): Promise<unknown> {
+    if (!Object.hasOwn(routes, name))
+      throw new WinnowError('bad-request', `There is no route named "${name}".`)
+    const route: Route = routes[name as RouteName]
+    // As JSON, a request means the same here as it does after crossing from another process.
+    const parsed = route.request.safeParse(JSON.parse(JSON.stringify(request ?? null)))
+    if (!parsed.success)
+      throw new WinnowError('bad-request', `Bad request to ${name}: ${describeIssues(parsed.error)}.`)
+
+    const handler = this.#handlers[name as RouteName] as (request: unknown, context: Context) => unknown
+    const work = async (signal: AbortSignal, progress: (progress: Progress) => void) => {
+      try {
+        return await handler(parsed.data, this.#context(signal, progress))
+      } finally {
+        this.#desk.current?.store.cache.flush()
+      }
+    }
+    try {
+      const result = await (route.job
+        ? this.#jobs.run(name, route.job, work)
+        : work(this.#lifetime.signal, () => {}))
+      const checked = route.result.safeParse(result)
+      if (!checked.success)
+        throw new Error(`${name} gave an invalid result: ${describeIssues(checked.error)}.`)
+      return checked.data
+    } catch (error) {
+      throw explainStoreError(error, this.projectPath)
+    } finally {
+      this.#announceChanges()
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#lifetime.abort()
+    await this.#jobs.cancelAll()
+    this.#desk.place(null)
+    await this.#pool.close()
+  }
+
+  #context(signal: AbortSignal, progress: (progress: Progress) => void): Context {
+    const desk = this.#desk
+    const { backend = 'auto', emit } = this.#options
+    const cache = desk.current?.store.cache ?? new Map<string, Float64Array>()
+    return {
+      get project() {
+        return desk.project
+      },
+      run: {
+        pool: this.#pool,
+        signal,
+        cache,
+        backend,
+        progress,
+        notice: (text) => emit({ kind: 'notice', text }),
+      },
+      settingsFolder: desk.folders.settings,
+    }
+  }
+
+  #announceChanges(): void {
+    const project = this.#desk.current
+    const revision = project?.store.revision
+    if (project === this.#announced.project && revision === this.#announced.revision) return
+    this.#announced = { project, revision }
+    this.#options.emit({ kind: 'changed' })
+  }
+}
