@@ -1,3 +1,33 @@
+import { z } from 'zod'
 import type { Routes } from './route.ts'
 
-export const reportRoutes = {} satisfies Routes
+export const paperSchema = z.enum(['a4', 'letter'])
+export type Paper = z.infer<typeof paperSchema>
+
+/** `summary` has a row for each column: its indices, its fate and the step that removed it. */
+export const csvTableSchema = z.enum(['summary', 'indices', 'steps', 'explanations', 'reduced'])
+export type CsvTable = z.infer<typeof csvTableSchema>
+
+const written = z.object({ path: z.string() })
+
+export const reportRoutes = {
+  'report.pdf': {
+    job: 'Writing the report',
+    request: z.strictObject({ path: z.string(), paper: paperSchema.default('a4') }),
+    result: written,
+  },
+  'report.csv': {
+    job: 'Exporting',
+    request: z.strictObject({ path: z.string(), table: csvTableSchema.default('summary') }),
+    result: written,
+  },
+  /** The kept columns as code. Null until a column has been chosen or removed. */
+  'report.snippets': {
+    request: z.strictObject({}),
+    result: z.object({ python: z.string(), r: z.string(), sql: z.string() }).nullable(),
+  },
+  'report.saveChart': {
+    request: z.strictObject({ path: z.string().regex(/\.(png|svg)$/i), base64: z.base64() }),
+    result: written,
+  },
+} satisfies Routes

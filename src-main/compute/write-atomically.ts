@@ -1,0 +1,37 @@
+import { createWriteStream } from 'node:fs'
+import { rename, rm } from 'node:fs/promises'
+import { pipeline } from 'node:stream/promises'
+import { WinnowError } from '../../src-shared/errors.ts'
+
+type Chunk = string | Uint8Array
+
+const causes: Record<string, string> = {
+  ENOENT: 'its folder does not exist',
+  ENOTDIR: 'its folder does not exist',
+  EISDIR: 'it is a folder',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it is larger than this disk allows',
+  EROFS: 'its folder is read-only',
+  EACCES: 'its folder is read-only',
+  EPERM: 'it is read-only or open in another program',
+  EBUSY: 'it is open in another program',
+}
+
+/** The file appears whole, or whatever was at `path` stays as it was. */
+export async function writeAtomically(
+  path: string,
+  chunks: Iterable<Chunk> | AsyncIterable<Chunk>,
+): Promise<void> {
+  if (path.endsWith('.winnow'))
+    throw new WinnowError('cannot-write', `"${path}" is a project's name. Choose another.`)
+  const draft = `${path}.${process.pid}.part`
+  try {
+    await pipeline(chunks, createWriteStream(draft, { flush: true }))
+    await rename(draft, path)
+  } catch (error) {
+    await rm(draft).catch(() => {})
+    const cause = causes[(error as NodeJS.ErrnoException).code ?? '']
+    throw cause ? new WinnowError('cannot-write', `"${path}" could not be written: ${cause}.`) : error
+  }
+}

@@ -1,0 +1,80 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { join, resolve } from 'node:path'
+import { Command } from 'commander'
+import open from 'open'
+import { z } from 'zod'
+import { WinnowError } from '../../../../src-shared/errors.ts'
+import { entryPoint, packagePath } from '../../../compute/locations.ts'
+import { startBrowserHost } from '../../browser/server.ts'
+import { electronPackage, installedElectron } from '../../electron/binary.ts'
+import { EngineProcess } from '../../engine-process.ts'
+import { parseNumber } from '../option-values.ts'
+import { printNote } from '../output.ts'
+
+interface OpenOptions {
+  browser?: boolean
+  port?: number
+  launch: boolean
+}
+
+const downloadWaitMs = 180_000
+
+function fetchElectron(): string | null {
+  const folder = electronPackage()
+  if (folder)
+    spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: downloadWaitMs })
+  return installedElectron()
+}
+
+/** Returns why the window could not be opened, or null once it has been closed. */
+async function runDesktop(project: string | undefined): Promise<string | null> {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
+    return 'There is no display'
+  const binary = installedElectron() ?? fetchElectron()
+  if (!binary) return "Electron's binary is not installed and could not be downloaded"
+  const env = { ...process.env, WINNOW_NODE: process.execPath, ELECTRON_RUN_AS_NODE: undefined }
+  const child = spawn(binary, [packagePath(), ...(project ? [project] : [])], { stdio: 'inherit', env })
+  const [code] = await once(child, 'exit').catch(() => [1])
+  return code === 0 ? null : 'Electron could not run here'
+}
+
+async function runInBrowser(project: string | undefined, { port, launch }: OpenOptions): Promise<void> {
+  const engine = new EngineProcess(process.execPath, entryPoint('engine'))
+  try {
+    const reply = project ? await engine.send('project.open', { path: project }) : null
+    if (reply && 'error' in reply) throw new WinnowError(reply.error.code, reply.error.message)
+    const host = await startBrowserHost(
+      engine,
+      process.env.WINNOW_RENDERER ?? packagePath('out', 'renderer'),
+      port,
+    )
+    console.log(`Winnow is at ${host.url} (Ctrl+C stops it).`)
+    if (launch)
+      open(host.url).catch(() => printNote('No browser could be started. Open the address yourself.'))
+    await Promise.race(['SIGINT', 'SIGTERM', 'SIGHUP'].map((signal) => once(process, signal)))
+    host.close()
+  } finally {
+    await engine.stop()
+  }
+}
+
+export const command = new Command('open')
+  .description('open the workbench (the default command)')
+  .argument('[project]', 'a .winnow file')
+  .option('--browser', "use the system's browser, not a window of Winnow's own")
+  .option(
+    '--port <number>',
+    "the browser host's port (default: any free one)",
+    parseNumber(z.int().min(0).max(65535)),
+  )
+  .option('--no-launch', 'print the address without starting a browser')
+  .action(async (given: string | undefined, options: OpenOptions) => {
+    const project = given && resolve(given)
+    if (!options.browser && options.launch && options.port === undefined) {
+      const obstacle = await runDesktop(project)
+      if (!obstacle) return
+      printNote(`${obstacle}, so Winnow opens in the browser.`)
+    }
+    await runInBrowser(project, options)
+  })

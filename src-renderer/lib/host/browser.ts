@@ -1,0 +1,100 @@
+import type { WorkbenchEvent } from '../../../src-shared/api/events.ts'
+import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import type { Host } from './host.ts'
+
+const stopped = 'Winnow has stopped. Every finished step is saved: start it again to go on.'
+const downloadWaitMs = 60_000
+
+/** Moves the token out of the address bar, to where a reload still finds it. */
+function takeToken(): string {
+  if (location.hash) {
+    sessionStorage.setItem('token', location.hash.slice(1))
+    history.replaceState(null, '', location.pathname)
+  }
+  return sessionStorage.getItem('token') ?? ''
+}
+
+function pickFiles(wholeFolder: boolean, multiple: boolean): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    webkitdirectory: wholeFolder,
+    multiple,
+  })
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])])
+    input.click()
+  })
+}
+
+export function browserHost(): Host {
+  const headers = { Authorization: `Bearer ${takeToken()}` }
+  const listeners: ((event: WorkbenchEvent) => void)[] = []
+  const tell = (event: WorkbenchEvent) => listeners.forEach((listener) => listener(event))
+
+  async function ask(method: string, path: string, body?: BodyInit): Promise<Response> {
+    const response = await fetch(`/api/${path}`, { method, headers, body }).catch(() => {
+      throw new WinnowError('unavailable', stopped)
+    })
+    if (!response.ok) throw new WinnowError('unavailable', await response.text())
+    return response
+  }
+
+  const newFolder = async (): Promise<string> => (await ask('POST', 'transfer/folder')).json()
+  const transferred = (path: string) => `transfer/file?${new URLSearchParams({ path })}`
+
+  async function upload(files: File[]): Promise<{ folder: string; paths: string[] }> {
+    const folder = await newFolder()
+    const paths: string[] = []
+    for (const file of files) {
+      paths.push(
+        await (
+          await ask('PUT', transferred(`${folder}/${file.webkitRelativePath || file.name}`), file)
+        ).json(),
+      )
+    }
+    return { folder, paths }
+  }
+
+  async function listen(): Promise<string> {
+    const { body } = await ask('GET', 'events')
+    const reader = (body as ReadableStream<BufferSource>).pipeThrough(new TextDecoderStream()).getReader()
+    for (let unfinished = ''; ;) {
+      const { value } = await reader.read().catch(() => ({ value: undefined }))
+      if (value === undefined) return stopped
+      const lines = (unfinished + value).split('\n')
+      unfinished = lines.pop() as string
+      for (const event of lines.map((line) => JSON.parse(line) as WorkbenchEvent)) {
+        if (event.kind === 'disconnected') return event.reason
+        tell(event)
+      }
+    }
+  }
+
+  void listen()
+    .catch(messageOf)
+    .then((reason) => tell({ kind: 'disconnected', reason }))
+
+  return {
+    kind: 'browser',
+    send: async (route, request) => (await ask('POST', route, JSON.stringify(request))).json(),
+    subscribe: (listener) => void listeners.push(listener),
+    pathOf: async (file) => (await upload([file])).paths[0],
+    pathsOf: async (files) => (await upload(files)).paths,
+    async choose(kind) {
+      const files = await pickFiles(kind === 'folder', kind === 'model')
+      if (files.length === 0) return null
+      const { folder, paths } = await upload(files)
+      if (kind === 'folder') return `${folder}/${files[0].webkitRelativePath.split('/')[0]}`
+      // A TensorFlow.js model is a JSON file with its weights beside it.
+      return paths.find((path) => path.endsWith('.json')) ?? paths[0]
+    },
+    async save(suggestedName, write) {
+      const path = `${await newFolder()}/${suggestedName.replace(/[\\/:*?"<>|]/g, '_')}`
+      await write(path)
+      const href = URL.createObjectURL(await (await ask('GET', transferred(path))).blob())
+      Object.assign(document.createElement('a'), { href, download: suggestedName }).click()
+      setTimeout(() => URL.revokeObjectURL(href), downloadWaitMs)
+      return true
+    },
+  }
+}
