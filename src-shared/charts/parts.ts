@@ -1,0 +1,116 @@
+import type { CustomSeriesOption, EChartsOption } from 'echarts'
+import type { Estimate } from '../estimate.ts'
+import { formatNumber } from '../format.ts'
+import type { Palette } from './palette.ts'
+
+export type ChartOption = EChartsOption
+
+/** What every chart starts from. */
+export const baseOption = (palette: Palette) =>
+  ({
+    animation: false,
+    backgroundColor: palette.background,
+    color: palette.series,
+    textStyle: { fontFamily: palette.font, color: palette.text },
+    grid: { left: 4, right: 16, top: 36, bottom: 4, outerBoundsMode: 'same', outerBoundsContain: 'all' },
+  }) satisfies ChartOption
+
+export const legend = (palette: Palette, names?: string[]) =>
+  ({
+    top: 0,
+    left: 0,
+    padding: [4, 0],
+    data: names,
+    itemWidth: 14,
+    itemHeight: 9,
+    itemGap: 16,
+    selectedMode: false,
+    textStyle: { color: palette.text, fontFamily: palette.font },
+    formatter: (name: string) => shorten(name, 48),
+  }) satisfies ChartOption['legend']
+
+const axisName = (palette: Palette, name: string) =>
+  ({
+    name: shorten(name, 70),
+    nameLocation: 'middle',
+    nameGap: 26,
+    nameTextStyle: { color: palette.muted },
+  }) as const
+
+export const valueAxis = (palette: Palette, name = '', format: (value: number) => string = formatNumber) =>
+  ({
+    type: 'value',
+    ...axisName(palette, name),
+    axisLine: { show: false },
+    axisTick: { show: false },
+    axisLabel: { color: palette.muted, hideOverlap: true, formatter: (value: number) => format(value) },
+    splitLine: { lineStyle: { color: palette.line } },
+  }) as const
+
+/** Labels are given by functions and without `rich`, since ECharts reads braces in templates as markup. */
+export const categoryAxis = (palette: Palette, labels: readonly string[], name = '', longest = 26) => ({
+  type: 'category' as const,
+  ...axisName(palette, name),
+  data: [...labels],
+  axisLine: { lineStyle: { color: palette.neutral } },
+  axisTick: { show: false },
+  axisLabel: { color: palette.text, formatter: (label: string) => shorten(label, longest) },
+})
+
+export interface Hovered {
+  seriesIndex: number
+  dataIndex: number
+}
+
+/** A tooltip of plain lines, the first a heading. The window sets them as text, never as HTML. */
+export const tooltip = (
+  palette: Palette,
+  lines: (hovered: Hovered) => string[],
+  trigger: 'item' | 'axis' = 'item',
+) =>
+  ({
+    trigger,
+    confine: true,
+    transitionDuration: 0,
+    backgroundColor: palette.background,
+    borderColor: palette.line,
+    textStyle: { color: palette.text, fontFamily: palette.font, fontSize: 12.5 },
+    axisPointer: { lineStyle: { color: palette.neutral } },
+    formatter: (hovered) => {
+      const { seriesIndex = 0, dataIndex } = Array.isArray(hovered) ? hovered[0] : hovered
+      return lines({ seriesIndex, dataIndex }).join('\n')
+    },
+  }) satisfies ChartOption['tooltip']
+
+/** Cuts the middle out of a long name, since names often differ only at their ends. */
+export function shorten(text: string, longest: number): string {
+  const letters = [...text.replace(/\s+/g, ' ')]
+  if (letters.length <= longest) return letters.join('')
+  const tail = Math.floor((longest - 1) / 3)
+  return `${letters.slice(0, longest - 1 - tail).join('')}…${letters.slice(-tail).join('')}`
+}
+
+/** A shaded band along a curve's intervals. Without `xs`, the points stand on successive categories. */
+export function band(name: string, color: string, estimates: Estimate[], xs?: number[]): CustomSeriesOption {
+  const rows = estimates.map(({ low, high }, index) => [xs?.[index] ?? index, low, high])
+  return {
+    type: 'custom',
+    name,
+    silent: true,
+    clip: true,
+    z: 1,
+    itemStyle: { color, opacity: 0.25 },
+    encode: { x: 0, y: [1, 2] },
+    data: rows,
+    renderItem: ({ dataIndex }, api) => {
+      if (dataIndex > 0) return undefined
+      const lower = rows.map(([x, low]) => api.coord([x, low]))
+      const upper = rows.map(([x, , high]) => api.coord([x, high]))
+      return {
+        type: 'polygon',
+        shape: { points: [...lower, ...upper.reverse()] },
+        style: { fill: color, opacity: 0.2 },
+      }
+    },
+  }
+}
