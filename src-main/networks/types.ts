@@ -28,7 +28,7 @@ export interface SequenceArchitecture {
 
 export type Architecture = MlpArchitecture | UnetArchitecture | SequenceArchitecture
 
-/** `kl` is KL(target ‖ softmax of the outputs), which is the cross-entropy for one-hot targets. */
+/** `kl` is KL(target ‖ softmax of the outputs), which is the cross-entropy for one-hot targets. `squared` is for MLPs. */
 export type Loss = 'kl' | 'squared'
 
 /** Row by row. Arrays in shared memory reach the workers without a copy. */
