@@ -12,7 +12,22 @@ export default defineConfig({
   main: {
     build: {
       externalizeDeps: { include: ['electron', '@tensorflow/tfjs-node-gpu'] },
-      rolldownOptions: { input: { cli: 'src-main/hosts/cli/main.ts', ...Object.fromEntries(engineEntries) } },
+      rolldownOptions: {
+        input: {
+          cli: 'src-main/hosts/cli/main.ts',
+          electron: 'src-main/hosts/electron/main.ts',
+          ...Object.fromEntries(engineEntries),
+        },
+      },
+    },
+  },
+  // A sandboxed preload script cannot be an ES module.
+  preload: {
+    build: {
+      rolldownOptions: {
+        input: { preload: 'src-main/hosts/electron/preload.ts' },
+        output: { format: 'cjs' },
+      },
     },
   },
   renderer: {
@@ -20,6 +35,7 @@ export default defineConfig({
     plugins: [svelte({ configFile: false })],
     build: {
       minify: true,
+      assetsInlineLimit: 0,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: { input: 'src-renderer/index.html' },
     },

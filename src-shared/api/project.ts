@@ -45,6 +45,14 @@ export const projectStateSchema = z.object({
 })
 export type ProjectState = z.infer<typeof projectStateSchema>
 
+/** Kept on this machine, not in a project. */
+export const preferencesSchema = z.strictObject({
+  theme: z.enum(['system', 'light', 'dark']),
+  /** The screen on which each recent project was left. */
+  screens: z.array(z.object({ path: z.string(), screen: z.string() })),
+})
+export type Preferences = z.infer<typeof preferencesSchema>
+
 const nothing = z.strictObject({})
 
 export const projectRoutes = {
@@ -73,5 +81,7 @@ export const projectRoutes = {
     result: projectStateSchema,
   },
   'project.log': { request: nothing, result: z.array(logEntrySchema) },
+  'preferences.get': { request: nothing, result: preferencesSchema },
+  'preferences.set': { request: preferencesSchema.partial(), result: preferencesSchema },
   'job.cancel': { request: z.strictObject({ id: z.int() }), result: z.null() },
 } satisfies Routes

@@ -1,8 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { z } from 'zod'
+import { preferencesSchema, type Preferences } from '../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { projectExtension, type Project } from './project.ts'
-import { readRecent, rememberRecent } from './recent.ts'
+import { Remembered } from './remembered.ts'
+
+const mostRecent = 20
 
 export interface Folders {
   projects: string
@@ -13,11 +17,22 @@ export interface Folders {
 export class Desk {
   readonly folders: Folders
   current: Project | null = null
+  readonly preferences: Remembered<Preferences>
+  #recentPaths: Remembered<string[]>
   #remembers: boolean
 
   constructor(folders: Folders, remembers: boolean) {
     this.folders = folders
     this.#remembers = remembers
+    this.#recentPaths = new Remembered(
+      join(folders.settings, 'recent-projects.json'),
+      z.array(z.string()),
+      [],
+    )
+    this.preferences = new Remembered(join(folders.settings, 'preferences.json'), preferencesSchema, {
+      theme: 'system',
+      screens: [],
+    })
   }
 
   get project(): Project {
@@ -29,7 +44,11 @@ export class Desk {
   place(project: Project | null): void {
     if (project !== this.current) this.current?.store.close()
     this.current = project
-    if (project?.store.path && this.#remembers) rememberRecent(this.folders.settings, project.store.path)
+    if (project?.store.path && this.#remembers) {
+      this.#recentPaths.write(
+        [...new Set([project.store.path, ...this.#recentPaths.read()])].slice(0, mostRecent),
+      )
+    }
   }
 
   /** A path in the projects folder that is not taken, named after the table's file. */
@@ -49,12 +68,12 @@ export class Desk {
 
   /** The projects that were opened here or lie in the projects folder, last changed first. */
   recent(): { path: string; name: string; modifiedAt: string }[] {
-    const { projects, settings } = this.folders
+    const { projects } = this.folders
     const names = existsSync(projects) ? readdirSync(projects) : []
     const inFolder = names
       .filter((name) => name.endsWith(projectExtension))
       .map((name) => join(projects, name))
-    return [...new Set([...readRecent(settings), ...inFolder])]
+    return [...new Set([...this.#recentPaths.read(), ...inFolder])]
       .filter((path) => existsSync(path))
       .map((path) => ({
         path,

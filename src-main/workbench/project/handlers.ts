@@ -52,6 +52,10 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
 
   'project.log': () => desk.project.store.logEntries(),
 
+  'preferences.get': () => desk.preferences.read(),
+
+  'preferences.set': (patch) => desk.preferences.write({ ...desk.preferences.read(), ...patch }),
+
   'job.cancel'({ id }) {
     jobs.cancel(id)
     return null

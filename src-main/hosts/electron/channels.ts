@@ -1,0 +1,7 @@
+/** The only messages that pass between the page and Electron's main process. */
+export const channels = {
+  send: 'winnow:send',
+  event: 'winnow:event',
+  choosePath: 'winnow:choose-path',
+  chooseSavePath: 'winnow:choose-save-path',
+} as const

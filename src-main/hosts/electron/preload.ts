@@ -1,0 +1,13 @@
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
+import type { WorkbenchEvent } from '../../../src-shared/api/events.ts'
+import type { DesktopBridge } from '../../../src-shared/host.ts'
+import { channels } from './channels.ts'
+
+contextBridge.exposeInMainWorld('winnow', {
+  send: (route, request) => ipcRenderer.invoke(channels.send, route, request),
+  subscribe: (listener) =>
+    void ipcRenderer.on(channels.event, (_sender, event: WorkbenchEvent) => listener(event)),
+  pathOf: (file) => webUtils.getPathForFile(file),
+  choosePath: (kind) => ipcRenderer.invoke(channels.choosePath, kind),
+  chooseSavePath: (suggestedName) => ipcRenderer.invoke(channels.chooseSavePath, suggestedName),
+} satisfies DesktopBridge)
