@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { learnerSchema, metricSchema } from '../setup.ts'
+import { proxySchema } from './importance.ts'
 import type { Routes } from './route.ts'
 
 const names = z.array(z.string())
@@ -36,6 +37,8 @@ export const stepSchema = z.object({
   removed: names,
   returned: names,
   predicted: forecastSchema,
+  /** The Shapley forecast is from a sample of subsets. */
+  shapleySampled: z.boolean(),
   /** The loss on the variance scale after refitting in newly shuffled folds. Negative is a gain. */
   measured: estimateSchema,
   after: pathPointSchema,
@@ -61,6 +64,7 @@ export const suggestionSchema = z.object({
   kind: z.enum(['removed', 'screened']),
   columns: names,
   predicted: forecastSchema,
+  shapleySampled: z.boolean(),
   why: z.string(),
   /** Every column that is left, weakest first. */
   candidates: z.array(candidateSchema),
@@ -160,6 +164,8 @@ export const holdoutSchema = z.object({
   perClassWorking: z.array(sliceSchema),
   /** One for each protected column. */
   subgroups: z.array(z.object({ column: z.string(), metric: metricSchema, groups: z.array(sliceSchema) })),
+  /** How well the kept columns predict each protected one, in the working rows. */
+  proxies: z.array(proxySchema),
   /** The wrapped model, where there is one, the full refit and the reduced refit. */
   models: z.array(
     z.object({
@@ -247,7 +253,13 @@ const job = <Shape extends z.ZodRawShape>(title: string, request: Shape) => ({
 export const selectionRoutes = {
   'selection.get': { request: z.strictObject({}), result: selectionSchema.nullable() },
   /** Begins with every column. Earlier branches stay, unless they are stale. */
-  'selection.start': job('Starting the exclusion', { ordering: orderingSchema.default('sobol') }),
+  'selection.start': job('Starting the exclusion', {
+    ordering: orderingSchema.default('sobol'),
+    /** Whether a wide table loses its weakest columns in cheap rounds first. */
+    screen: z.boolean().default(true),
+    /** A shortcut for `selection.run`: only the columns that may be the weakest are estimated again at each step. */
+    race: z.boolean().default(false),
+  }),
   'selection.suggest': job('Finding the next step', {}),
   /** Without `columns`, accepts the suggestion. */
   'selection.remove': job('Removing a column', { columns: names.min(1).optional(), note }),
