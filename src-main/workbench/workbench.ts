@@ -67,7 +67,7 @@ export class Workbench {
       ...selectionHandlers,
       ...cxplainHandlers,
       ...recheckHandlers,
-      ...reportHandlers,
+      ...reportHandlers(this.call),
       ...systemHandlers,
     }
   }

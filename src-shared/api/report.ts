@@ -5,7 +5,14 @@ export const paperSchema = z.enum(['a4', 'letter'])
 export type Paper = z.infer<typeof paperSchema>
 
 /** `summary` has a row for each column: its indices, its fate and the step that removed it. */
-export const csvTableSchema = z.enum(['summary', 'indices', 'steps', 'explanations', 'reduced'])
+export const csvTableSchema = z.enum([
+  'summary',
+  'indices',
+  'steps',
+  'explanations',
+  'row-shapley',
+  'reduced',
+])
 export type CsvTable = z.infer<typeof csvTableSchema>
 
 const written = z.object({ path: z.string() })
@@ -21,7 +28,7 @@ export const reportRoutes = {
     request: z.strictObject({ path: z.string(), table: csvTableSchema.default('summary') }),
     result: written,
   },
-  /** The kept columns as code. Null until a column has been chosen or removed. */
+  /** The kept columns as code. Null while there is no selection, or it is stale. */
   'report.snippets': {
     request: z.strictObject({}),
     result: z.object({ python: z.string(), r: z.string(), sql: z.string() }).nullable(),

@@ -7,4 +7,5 @@ serveTasks(parentPort as MessagePort, {
   networks: () => import('../../networks/tasks.ts'),
   importance: () => import('../../importance/tasks.ts'),
   cxplain: () => import('../../cxplain/tasks.ts'),
+  report: () => import('../../report/tasks.ts'),
 })

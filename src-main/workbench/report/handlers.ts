@@ -1,4 +1,33 @@
+import type { Call } from '../../../src-shared/api/index.ts'
 import type { reportRoutes } from '../../../src-shared/api/report.ts'
+import { writeAtomically } from '../../compute/write-atomically.ts'
+import { csvChunks } from '../../report/csv.ts'
+import { snippetsFor } from '../../report/snippets.ts'
+import { pdfTask } from '../../report/tasks.ts'
 import type { Handlers } from '../context.ts'
+import { csvRows, keptFileColumns } from './csv-rows.ts'
+import { gatherFindings } from './gather.ts'
 
-export const reportHandlers: Handlers<typeof reportRoutes> = {}
+export const reportHandlers = (call: Call): Handlers<typeof reportRoutes> => ({
+  async 'report.pdf'({ path, paper }, { run }) {
+    const { bytes, warnings } = await run.pool.run(pdfTask, await gatherFindings(call), paper, run.signal)
+    await writeAtomically(path, [bytes])
+    warnings.forEach(run.notice)
+    return { path }
+  },
+
+  async 'report.csv'({ path, table }, context) {
+    await writeAtomically(path, csvChunks(csvRows(table, await gatherFindings(call), call, context)))
+    return { path }
+  },
+
+  async 'report.snippets'(_, { project }) {
+    const selection = await call('selection.get', {})
+    return selection && !selection.stale ? snippetsFor(keptFileColumns(project, selection)) : null
+  },
+
+  async 'report.saveChart'({ path, base64 }) {
+    await writeAtomically(path, [Buffer.from(base64, 'base64')])
+    return { path }
+  },
+})

@@ -1,0 +1,35 @@
+import type { Explanation } from '../../src-shared/api/cxplain.ts'
+import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
+import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
+import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
+import type { Branch, Selection } from '../../src-shared/api/selection.ts'
+import type { Setup } from '../../src-shared/setup.ts'
+
+/** Everything that a report tells. A result is null where it was not computed or is out of date. */
+export interface Findings {
+  name: string
+  version: string
+  writtenAt: string
+  source: Source
+  setup: Setup
+  settings: [label: string, value: string][]
+  study: StudySummary
+  log: LogEntry[]
+  /** The names of the results that are left out because a later change outdated them. */
+  outdated: string[]
+  wrapped: WrappedModel | null
+  modelUse: ModelUse | null
+  ranking: Ranking | null
+  interactions: Interactions | null
+  selection: Selection | null
+  explanation: Explanation | null
+  rowShapley: RowShapley | null
+}
+
+/** The branch on which the sealed test was opened, or else the one being worked on. */
+export const reportedBranch = ({ branches, holdout, activeBranch }: Selection): Branch =>
+  branches.find(({ id }) => id === (holdout?.branch ?? activeBranch)) as Branch
+
+/** The finished choice, or else the columns that stand. */
+export const keptColumns = (selection: Selection): string[] =>
+  selection.holdout?.kept ?? reportedBranch(selection).kept

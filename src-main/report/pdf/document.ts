@@ -1,0 +1,100 @@
+import pdfmake from 'pdfmake'
+import type { Content } from 'pdfmake/interfaces.js'
+import type { Paper } from '../../../src-shared/api/report.ts'
+import { shorten } from '../../../src-shared/charts/parts.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import { warning, type Block } from '../blocks.ts'
+import type { Findings } from '../findings.ts'
+import { conclusionSection } from '../sections/conclusion.ts'
+import { dataSection } from '../sections/data.ts'
+import { decisionsSection } from '../sections/decisions.ts'
+import { explanationsSection } from '../sections/explanations.ts'
+import { importanceSection } from '../sections/importance.ts'
+import { methodsSection, reproductionSection } from '../sections/methods.ts'
+import { modelSection } from '../sections/model.ts'
+import { pathSection } from '../sections/path.ts'
+import { robustnessSection } from '../sections/robustness.ts'
+import { sealedTestSection } from '../sections/sealed-test.ts'
+import { fontFiles, fontName, spellOutUndrawable } from './fonts.ts'
+import { drawBlock, palette } from './layout.ts'
+
+const laterSections = [
+  dataSection,
+  modelSection,
+  importanceSection,
+  pathSection,
+  decisionsSection,
+  sealedTestSection,
+  robustnessSection,
+  explanationsSection,
+  methodsSection,
+  reproductionSection,
+]
+
+const pages: Record<Paper, { width: number; height: number }> = {
+  a4: { width: 595.28, height: 841.89 },
+  letter: { width: 612, height: 792 },
+}
+const margin = 50
+
+pdfmake.setFonts({ [fontName]: fontFiles })
+pdfmake.setUrlAccessPolicy(() => false)
+pdfmake.setLocalAccessPolicy((path) => Object.values(fontFiles).includes(path))
+
+/** A heading is never left at the foot of a page: it goes with a short block, and asks for room before a long one. */
+function drawBlocks(blocks: Block[], width: number): Content[] {
+  const isTitle = (block: Block | undefined) => block?.kind === 'section' || block?.kind === 'heading'
+  const isShort = (block: Block) =>
+    block.kind === 'charts' || (block.kind === 'table' && block.rows.length < 7)
+  return blocks.flatMap((block, index) => {
+    if (isTitle(block) && blocks[index + 1] && isShort(blocks[index + 1])) return []
+    if (!isTitle(blocks[index - 1]) || !isShort(block)) return [drawBlock(block, width)]
+    return [{ stack: [drawBlock(blocks[index - 1], width), drawBlock(block, width)], unbreakable: true }]
+  })
+}
+
+export async function renderPdf(
+  given: Findings,
+  paper: Paper,
+): Promise<{ bytes: Uint8Array; warnings: string[] }> {
+  const { value: findings, undrawable } = spellOutUndrawable(given)
+  const warnings =
+    undrawable > 0
+      ? [
+          `The report cannot draw ${countOf(undrawable, 'character')}, and gives each as its Unicode number, such as <U+4E2D>. The CSV exports keep the text as it is.`,
+        ]
+      : []
+  const blocks = [
+    ...conclusionSection(findings),
+    ...warnings.map(warning),
+    ...laterSections.flatMap((section) => section(findings)),
+  ]
+  const { name, setup, version, writtenAt } = findings
+  const small = { fontSize: 8, color: palette.muted }
+  const document = pdfmake.createPdf({
+    info: { title: `Winnow report: ${given.name}`, creator: `Winnow ${version}` },
+    language: 'en',
+    pageSize: pages[paper],
+    pageMargins: margin,
+    defaultStyle: { font: fontName, fontSize: 9.5, lineHeight: 1.15, color: palette.text },
+    content: [
+      { text: `Which columns are needed to predict ${setup.target}?`, fontSize: 19, bold: true },
+      {
+        text: `${name} · ${writtenAt.slice(0, 10)} · Winnow ${version}`,
+        color: palette.muted,
+        margin: [0, 4, 0, 0],
+      },
+      ...drawBlocks(blocks, pages[paper].width - 2 * margin),
+    ],
+    footer: (page, count) => ({
+      columns: [
+        { text: shorten(name, 60), ...small },
+        { text: `Page ${page} of ${count}`, alignment: 'right', width: 100, ...small },
+      ],
+      margin: [margin, 18, margin, 0],
+    }),
+    pageBreakBefore: ({ headlineLevel, startPosition }) =>
+      Boolean(headlineLevel) && startPosition.verticalRatio > 0.88,
+  })
+  return { bytes: await document.getBuffer(), warnings }
+}

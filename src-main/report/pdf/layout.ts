@@ -1,0 +1,119 @@
+import { init } from 'echarts'
+import type { Content, CustomTableLayout } from 'pdfmake/interfaces.js'
+import { lightPalette } from '../../../src-shared/charts/palette.ts'
+import type { Block, Chart, TableColumn } from '../blocks.ts'
+import { fontName } from './fonts.ts'
+
+export const palette = { ...lightPalette, font: fontName }
+
+const pointsPerPixel = 0.66
+const cellPadding = 4
+const labelWidth = 130
+// A row that must stay whole is lost if it is taller than a page.
+const longestWholeCell = 600
+
+function drawChart({ option, height }: Chart, width: number): Content {
+  const chart = init(null, null, { renderer: 'svg', ssr: true, width: width / pointsPerPixel, height })
+  chart.setOption(option(palette))
+  const svg = chart.renderToSVGString()
+  chart.dispose()
+  return { svg, width, font: fontName }
+}
+
+const ruled = (headRule: number): CustomTableLayout => ({
+  hLineWidth: (line) => (line === 0 ? 0 : line === 1 ? headRule : 0.4),
+  hLineColor: (line) => (line === 1 && headRule > 0.4 ? palette.neutral : palette.line),
+  vLineWidth: () => 0,
+  paddingLeft: () => cellPadding,
+  paddingRight: () => cellPadding,
+  paddingTop: () => 2.5,
+  paddingBottom: () => 1.5,
+})
+
+/** Widths are fixed, since a flexible column grows past the page for a long name and does not wrap it. */
+function drawTable(columns: TableColumn[], rows: string[][], width: number): Content {
+  const unit = width / columns.reduce((total, column) => total + column.width, 0)
+  const cell = (text: string, column: number) => ({
+    text,
+    alignment: columns[column].figures ? ('right' as const) : ('left' as const),
+  })
+  const head = columns.map(({ title }, column) => ({
+    ...cell(title, column),
+    bold: true,
+    color: palette.muted,
+  }))
+  const table = {
+    headerRows: 1,
+    dontBreakRows: rows.every((row) => row.every((text) => text.length < longestWholeCell)),
+    widths: columns.map((column) => column.width * unit - 2 * cellPadding),
+    body: [head, ...rows.map((row) => row.map(cell))],
+  }
+  return {
+    table,
+    layout: ruled(0.8),
+    fontSize: 8,
+    margin: [0, 4, 0, 8],
+    unbreakable: table.dontBreakRows && rows.length < 7,
+  }
+}
+
+function drawFacts(rows: [string, string][], width: number): Content {
+  const widths = [labelWidth, width - labelWidth].map((outer) => outer - 2 * cellPadding)
+  const body = rows.map(([label, value]) => [{ text: label, color: palette.muted }, value])
+  return { table: { widths, body }, layout: ruled(0.4), fontSize: 9, margin: [0, 2, 0, 8] }
+}
+
+const drawWarning = (text: string, width: number): Content => ({
+  table: { widths: [width - 18], body: [[{ text, fillColor: '#fdf3dc', fontSize: 9 }]] },
+  layout: {
+    hLineWidth: () => 0,
+    vLineWidth: (line) => (line === 0 ? 2 : 0),
+    vLineColor: () => palette.series[1],
+    paddingLeft: () => 8,
+    paddingRight: () => 8,
+    paddingTop: () => 5,
+    paddingBottom: () => 3,
+  },
+  margin: [0, 0, 0, 6],
+})
+
+/** `width` is the page's, within its margins. */
+export function drawBlock(block: Block, width: number): Content {
+  switch (block.kind) {
+    case 'section':
+      return {
+        text: block.text,
+        headlineLevel: 1,
+        outline: true,
+        fontSize: 14,
+        bold: true,
+        color: palette.series[0],
+        margin: [0, 16, 0, 6],
+      }
+    case 'heading':
+      return { text: block.text, headlineLevel: 2, fontSize: 10.5, bold: true, margin: [0, 8, 0, 4] }
+    case 'lead':
+      return { text: block.text, fontSize: 11.5, margin: [0, 0, 0, 8] }
+    case 'text':
+      return { text: block.text, margin: [0, 0, 0, 6] }
+    case 'aside':
+      return { text: block.text, fontSize: 8, color: palette.muted, margin: [0, 0, 0, 4] }
+    case 'warning':
+      return drawWarning(block.text, width)
+    case 'list':
+      return {
+        ul: block.items.map((text) => ({ text, margin: [0, 0, 0, 3] })),
+        fontSize: 9,
+        margin: [0, 0, 0, 4],
+      }
+    case 'facts':
+      return drawFacts(block.rows, width)
+    case 'table':
+      return drawTable(block.columns, block.rows, width)
+    case 'charts':
+      return {
+        columns: block.charts.map((chart) => drawChart(chart, width / block.charts.length)),
+        margin: [0, 2, 0, 6],
+      }
+  }
+}

@@ -1,0 +1,74 @@
+import type { Holdout, Selection } from '../../../src-shared/api/selection.ts'
+import { countOf, formatEstimate, formatList, formatPercent } from '../../../src-shared/format.ts'
+import { learnerLabels, metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { facts, lead, section, warning, type Block } from '../blocks.ts'
+import { keptColumns, reportedBranch, type Findings } from '../findings.ts'
+
+const mostDroppedNamed = 40
+
+function sealedScores({ setup, study }: Findings, holdout: Holdout): [string, string][] {
+  const compared = holdout.metrics.find(({ metric }) => metric === setup.metric) ?? holdout.metrics[0]
+  const label = metricLabel(compared.metric, study.task)
+  const format = metricFormat(compared.metric)
+  return [
+    [`${label}, all columns`, formatEstimate(compared.all, format)],
+    [`${label}, kept columns`, formatEstimate(compared.kept, format)],
+    ['Loss, paired', formatEstimate(compared.loss, format)],
+    ['Without any column', format(compared.baseline)],
+    [
+      'Measured on',
+      `${countOf(holdout.rows, 'sealed row')}, with ${formatPercent(setup.level)} intervals. Learner: ${learnerLabels[setup.learner].toLowerCase()}.`,
+    ],
+  ]
+}
+
+function choice(findings: Findings, selection: Selection): Block[] {
+  const { holdout, columns } = selection
+  const kept = keptColumns(selection)
+  const dropped = columns.filter((name) => !kept.includes(name))
+  const { recommendation } = reportedBranch(selection)
+  const isRecommended =
+    kept.length === recommendation.kept.length && kept.every((name) => recommendation.kept.includes(name))
+  const sets: [string, string][] = [
+    [`Kept (${kept.length})`, formatList(kept)],
+    [`Removed (${dropped.length})`, formatList(dropped, mostDroppedNamed) || 'none'],
+  ]
+  if (!isRecommended) sets.push(['Winnow recommended', formatList(recommendation.kept, mostDroppedNamed)])
+  if (!holdout) {
+    return [
+      lead(`The exclusion is not finished: ${kept.length} of ${countOf(columns.length, 'column')} stand.`),
+      facts(sets),
+      warning(
+        'The sealed test has not been opened for this choice, so every score in this report is optimistic.',
+      ),
+    ]
+  }
+  return [
+    lead(holdout.text),
+    facts([...sets, ...sealedScores(findings, holdout)]),
+    ...(recommendation.verdict === 'inconclusive' ? [warning(recommendation.text)] : []),
+    ...holdout.warnings.map(warning),
+    ...holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
+  ]
+}
+
+function withoutChoice({ ranking }: Findings): Block {
+  const needed = ranking?.features.filter(({ verdict }) => verdict === 'needed').map(({ name }) => name) ?? []
+  const found = needed.length > 0 ? ` The indices show that the model needs ${formatList(needed, 12)}.` : ''
+  return lead(`No columns have been removed, and the sealed test has not been used.${found}`)
+}
+
+export function conclusionSection(findings: Findings): Block[] {
+  const { selection, outdated } = findings
+  return [
+    section('Conclusion'),
+    ...(selection ? choice(findings, selection) : [withoutChoice(findings)]),
+    ...(outdated.length > 0
+      ? [
+          warning(
+            `Left out, because the data or settings changed after they were computed: ${formatList(outdated)}.`,
+          ),
+        ]
+      : []),
+  ]
+}

@@ -1,0 +1,49 @@
+import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+import { describeRepair } from '../../../src-shared/repairs.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
+import { facts, heading, list, section, text, type Block } from '../blocks.ts'
+import type { Findings } from '../findings.ts'
+
+function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean): string {
+  if (testColumn) return `those marked by ${testColumn}`
+  if (time) return `the latest by ${time}${group ? `, with no ${group} on both sides` : ''}`
+  if (group) return `drawn at random, with no ${group} on both sides`
+  return hasClasses ? 'drawn at random within each class' : 'drawn at random'
+}
+
+function describeTarget({ setup, study: { classes } }: Findings): string {
+  if (!classes) return `${setup.target}, a number`
+  if (classes.length === 2) return `${setup.target}: ${classes[1]} (positive) against ${classes[0]}`
+  return `${setup.target}, with ${classes.length} classes: ${formatList(classes, 20)}`
+}
+
+export function dataSection(findings: Findings): Block[] {
+  const { source, setup, study } = findings
+  const notes = [...source.notes, ...study.notes]
+  const optional: [string, string | null][] = [
+    ['Ignored', formatList(setup.ignore, 40)],
+    ['Protected', formatList(setup.protect)],
+    ['Pinned', formatList(setup.keep)],
+    ['Row weights', setup.weight],
+    ['Credit', source.credit],
+  ]
+  return [
+    section('Data'),
+    facts([
+      ['File', `${source.name}: ${countOf(source.rows, 'row')}, ${countOf(source.columns.length, 'column')}`],
+      ['Target', describeTarget(findings)],
+      [
+        'Studied',
+        `${countOf(study.players.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
+      ],
+      ['Sealed rows', `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`],
+      ...optional.filter((fact): fact is [string, string] => Boolean(fact[1])),
+    ]),
+    ...(setup.repairs.length > 0
+      ? [heading('Repairs'), text('These apply on top of the file, which is stored unchanged.')]
+      : []),
+    ...list(setup.repairs.map(describeRepair)),
+    heading('Notes and warnings'),
+    ...(notes.length > 0 ? list(notes) : [text('The checks found nothing to report.')]),
+  ]
+}

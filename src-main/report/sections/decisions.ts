@@ -1,0 +1,11 @@
+import { section, table, words, type Block } from '../blocks.ts'
+import type { Findings } from '../findings.ts'
+
+export const decisionsSection = ({ log }: Findings): Block[] => [
+  section('Decision log'),
+  ...table(log, [
+    words('Time (UTC)', 2.3, ({ at }) => at.slice(0, 19).replace('T', ' ')),
+    words('What was done', 5, ({ text }) => text),
+    words('Why', 4.5, ({ reason }) => reason ?? ''),
+  ]),
+]

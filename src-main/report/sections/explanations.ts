@@ -1,0 +1,95 @@
+import type { Explanation } from '../../../src-shared/api/cxplain.ts'
+import type { RowShapley } from '../../../src-shared/api/model.ts'
+import { intervalBars, intervalBarsHeight } from '../../../src-shared/charts/interval-bars.ts'
+import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/explain-words.ts'
+import { countOf, formatCount, formatIndex, formatNumber, formatPercent } from '../../../src-shared/format.ts'
+import {
+  aside,
+  charts,
+  facts,
+  figures,
+  heading,
+  section,
+  table,
+  text,
+  warning,
+  words,
+  type Block,
+} from '../blocks.ts'
+import type { Findings } from '../findings.ts'
+
+const mostShown = 20
+
+function ensembleFacts({ ensemble }: Explanation): [string, string][] {
+  if (!ensemble) return []
+  const { explainer, members, device, fidelity } = ensemble
+  const agreement =
+    fidelity.rankAgreement === null ? '' : `; rank agreement ${formatIndex(fidelity.rankAgreement)}`
+  return [
+    ['Explainer', `${explainerLabels[explainer]}, ${countOf(members, 'member')}, trained on ${device}`],
+    [
+      'Fidelity',
+      `KL ${formatIndex(fidelity.kl)}, against ${formatIndex(fidelity.constantKl)} for the best constant answer, on ${countOf(fidelity.rows, 'held-out row')}${agreement}`,
+    ],
+  ]
+}
+
+function cxplain(explanation: Explanation): Block[] {
+  const { model, mask, loss, targetRows, unhelpedRows, level, warnings, ensemble } = explanation
+  const leading = explanation.global
+    .toSorted((a, b) => b.importance.value - a.importance.value)
+    .slice(0, mostShown)
+  const series = {
+    name: `Mean importance, with its ${formatPercent(level)} interval`,
+    values: leading.map(({ importance }) => importance),
+  }
+  return [
+    heading(ensemble ? 'CXPlain' : 'Importance measured by masking'),
+    facts([
+      ['Model', model],
+      ['Mask and loss', `${mask}; ${lossLabels[loss]}`],
+      [
+        'Rows measured',
+        `${formatCount(targetRows)}; in ${formatCount(unhelpedRows)} of them no feature helps`,
+      ],
+      ...ensembleFacts(explanation),
+    ]),
+    ...warnings.map(warning),
+    charts({
+      option: (palette) =>
+        intervalBars(
+          palette,
+          leading.map(({ name }) => name),
+          [{ ...series, color: palette.series[3] }],
+          'Share of a row’s importance',
+        ),
+      height: intervalBarsHeight(leading.length, 1),
+    }),
+    ...(ensemble
+      ? [aside('An interval is the uncertainty of the ensemble, not a promise to cover the true value.')]
+      : []),
+  ]
+}
+
+function rowShapley(shapley: RowShapley): Block[] {
+  const sizes = shapley.features.map((name, index) => ({ name, size: shapley.meanAbsolute[index] }))
+  const outcome = shapley.class === null ? 'the prediction' : `the probability of ${shapley.class}`
+  return [
+    heading('Shapley values for rows'),
+    text(
+      `How far each column moves ${outcome} of ${shapley.model}, over ${countOf(shapley.rows.length, 'row')} against a background of ${shapley.backgroundRows}. The values are ${shapley.method}.`,
+    ),
+    ...table(sizes.sort((a, b) => b.size - a.size).slice(0, mostShown), [
+      words('Column', 2, ({ name }) => name),
+      figures('Mean absolute value', 1, ({ size }) => formatNumber(size)),
+    ]),
+  ]
+}
+
+export function explanationsSection(findings: Findings): Block[] {
+  const blocks = [
+    ...(findings.explanation ? cxplain(findings.explanation) : []),
+    ...(findings.rowShapley ? rowShapley(findings.rowShapley) : []),
+  ]
+  return blocks.length > 0 ? [section('Explanations of rows'), text(explainCaveat), ...blocks] : []
+}

@@ -1,0 +1,82 @@
+import { verdictLabels, type Interactions, type Ranking } from '../../../src-shared/api/importance.ts'
+import {
+  byImportance,
+  importanceChart,
+  importanceChartHeight,
+} from '../../../src-shared/charts/importance.ts'
+import { pairKindLabels } from '../../../src-shared/charts/interaction-map.ts'
+import {
+  countOf,
+  formatEstimate,
+  formatIndex,
+  formatList,
+  formatPercent,
+} from '../../../src-shared/format.ts'
+import { learnerLabels } from '../../../src-shared/labels.ts'
+import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
+import type { Findings } from '../findings.ts'
+
+const mostCharted = 16
+const mostListed = 60
+const mostPairs = 12
+
+function overview(ranking: Ranking): string {
+  const { learner, target, explainedInterval, unexplained, rows, level, shapley } = ranking
+  const by = learner ? ` (learner: ${learnerLabels[learner].toLowerCase()})` : ''
+  const effects =
+    shapley === 'off' ? 'Shapley effects were not computed.' : `The Shapley effects are ${shapley}.`
+  return `All the columns together explain ${formatEstimate(explainedInterval)} of the variance of ${target}${by}. The other ${formatIndex(unexplained)} is noise and whatever the estimate missed. The figures come from ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. ${effects}`
+}
+
+function pairs({ pairs, note }: Interactions): Block[] {
+  const clear = pairs
+    .filter(({ kind }) => kind !== 'unclear')
+    .sort((a, b) => Math.abs(b.interaction.value) - Math.abs(a.interaction.value))
+  const shown = clear.length > mostPairs ? ` The strongest ${mostPairs} are shown.` : ''
+  return [
+    heading('Pairs of columns'),
+    text(
+      `${note} ${countOf(clear.length, 'pair differs', 'pairs differ')} from the sum of the parts by more than noise.${shown}`,
+    ),
+    ...table(clear.slice(0, mostPairs), [
+      words('Pair', 5, ({ first, second }) => `${first} and ${second}`),
+      figures('Interaction', 3, ({ interaction }) => formatEstimate(interaction)),
+      words('Meaning', 3, ({ kind }) => pairKindLabels[kind]),
+    ]),
+  ]
+}
+
+export function importanceSection({ ranking, interactions }: Findings): Block[] {
+  if (!ranking) return []
+  const features = byImportance(ranking.features)
+  const charted = features.slice(0, mostCharted)
+  return [
+    section('Importance'),
+    text(overview(ranking)),
+    charts({
+      option: (palette) => importanceChart(palette, charted),
+      height: importanceChartHeight(charted),
+    }),
+    ...(features.length > mostCharted
+      ? [aside(`The chart shows the strongest ${mostCharted} columns.`)]
+      : []),
+    ...table(features.slice(0, mostListed), [
+      words('Column', 3, ({ name }) => name),
+      figures('Loss if removed (Sobol total)', 3.4, ({ total }) => formatEstimate(total)),
+      figures('Fair share (Shapley effect)', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
+      figures('Alone', 1.2, ({ firstOrder }) => formatIndex(firstOrder.value)),
+      words('Verdict', 4, ({ verdict, coveredBy }) =>
+        coveredBy.length > 0 ? `Covered by ${formatList(coveredBy)}` : verdictLabels[verdict],
+      ),
+    ]),
+    ...(features.length > mostListed
+      ? [
+          aside(
+            `The strongest ${mostListed} of ${features.length} columns are listed. The CSV export has them all.`,
+          ),
+        ]
+      : []),
+    ...ranking.notes.map(aside),
+    ...(interactions ? pairs(interactions) : []),
+  ]
+}

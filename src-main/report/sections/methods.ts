@@ -1,0 +1,40 @@
+import { facts, heading, list, section, type Block } from '../blocks.ts'
+import type { Findings } from '../findings.ts'
+
+const methods = [
+  'The value of a set of columns is the share of the target’s variance that they explain: R² for a number, the Brier skill score for classes.',
+  'The Sobol total index of a column is the value lost when that column alone is removed. Two columns that repeat each other both have a total near 0, so columns are removed one at a time and the indices computed again.',
+  'The Shapley effect is a column’s average gain over all sets of the other columns. The effects sum to the value of all the columns. “Exact” means that every set was visited; the values are still estimates.',
+  'The measured loss of a step comes from fitting the learner again on the working rows, in other folds than those of the forecast.',
+  'The recommended stop is the smallest set whose paired loss against the best set is within noise or, where a tolerance is set, has its upper bound under it.',
+]
+
+const limits = [
+  'Every figure depends on the learner. Another kind of model may need other columns.',
+  'A column that predicts is not thereby a cause, and a removed column may matter in the world.',
+  'The sealed test speaks for rows like these. It weakens each time it is opened and the choice then changed.',
+  'Intervals are for one figure at a time. Among many columns, some will miss by chance. An estimate near 0 may be slightly negative.',
+]
+
+export const methodsSection = (): Block[] => [
+  section('Methods and limits'),
+  ...list(methods),
+  heading('Limits'),
+  ...list(limits),
+]
+
+export function reproductionSection({ source, version, settings }: Findings): Block[] {
+  const reading = Object.entries(source.reading).map(
+    ([option, value]) => `${option} ${JSON.stringify(value)}`,
+  )
+  return [
+    section('What reproduces this'),
+    facts([
+      ['Winnow', version],
+      ['File', source.name],
+      ['SHA-256', source.sha256],
+      ['Read with', reading.join(', ') || 'the defaults'],
+      ...settings.filter(([, value]) => value !== 'none'),
+    ]),
+  ]
+}

@@ -1,0 +1,104 @@
+import type { Branch, Forecast, Selection, Step } from '../../../src-shared/api/selection.ts'
+import {
+  branchCurves,
+  forecastChart,
+  forecastChartHeight,
+  scoreCurve,
+  stepLabel,
+  type Scale,
+} from '../../../src-shared/charts/exclusion.ts'
+import { formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
+import { keptColumns, reportedBranch, type Findings } from '../findings.ts'
+
+const mostChartedSteps = 14
+const orderings = { sobol: 'Sobol total index', shapley: 'Shapley effect', cxplain: 'CXPlain importance' }
+
+const optional = (value: number | null | undefined) =>
+  typeof value === 'number' ? formatIndex(value) : undefined
+
+function forecastErrors({ sobol, shapley }: Forecast): Block[] {
+  const errors = Object.entries({ Sobol: sobol, Shapley: shapley }).flatMap(([method, error]) =>
+    error === undefined ? [] : [`${formatIndex(error)} for ${method}`],
+  )
+  return errors.length > 0
+    ? [text(`The forecast missed the measured loss, on average, by ${formatList(errors)}.`)]
+    : []
+}
+
+function stepsTable(branch: Branch, kept: string[], scale: Scale): Block[] {
+  const format = metricFormat(scale.metric)
+  const standing =
+    branch.steps.findLastIndex(({ removed }) => removed.every((name) => !kept.includes(name))) + 1
+  const rows: { label: string; step?: Step; point: Step['after'] }[] = [
+    { label: 'Start', point: branch.start },
+    ...branch.steps.map((step, index) => {
+      const how = step.kind === 'screened' ? ', screened out' : ''
+      return {
+        label: `${index + 1}. ${stepLabel(step)}${how}${index < standing ? '' : ' †'}`,
+        step,
+        point: step.after,
+      }
+    }),
+  ]
+  return [
+    ...table(rows, [
+      words('Step', 3.8, ({ label }) => label),
+      figures('Columns left', 1.5, ({ point }) => String(point.columns)),
+      figures('Foretold: Sobol', 1.6, ({ step }) => optional(step?.predicted.sobol)),
+      figures('Foretold: Shapley', 1.6, ({ step }) => optional(step?.predicted.shapley)),
+      figures('Measured loss', 3.8, ({ step }) => step && formatEstimate(step.measured)),
+      figures(metricLabel(scale.metric, scale.task), 1.6, ({ point }) => format(point.score.value)),
+      figures('Standardised accuracy', 2.2, ({ point }) => optional(point.standardisedAccuracy)),
+    ]),
+    ...(standing < branch.steps.length
+      ? [aside('† Measured to see what lies beyond the choice; not part of it.')]
+      : []),
+  ]
+}
+
+function baselineNote({ baseline: { accuracy, standardisedAccuracy } }: Selection): Block[] {
+  if (accuracy === null || standardisedAccuracy === null) return []
+  return [
+    aside(
+      `Always guessing the majority has an accuracy of ${formatIndex(accuracy)}, which is ${formatIndex(standardisedAccuracy)} standardised.`,
+    ),
+  ]
+}
+
+export function pathSection({ selection, study }: Findings): Block[] {
+  if (!selection) return []
+  const branch = reportedBranch(selection)
+  const scale = { metric: selection.metric, task: study.task }
+  const charted = branch.steps.slice(-mostChartedSteps)
+  return [
+    section('The exclusion path'),
+    text(
+      `Each step suggested the column with the smallest ${orderings[branch.ordering]}. The scores on this path are optimistic, because the same rows chose the columns.`,
+    ),
+    text(branch.recommendation.text),
+    charts({ option: (palette) => scoreCurve(palette, branch, scale), height: 260 }),
+    ...stepsTable(branch, keptColumns(selection), scale),
+    ...baselineNote(selection),
+    ...(charted.length > 0
+      ? [
+          heading(
+            `Foretold against measured${charted.length < branch.steps.length ? `, the last ${charted.length} steps` : ''}`,
+          ),
+          charts({
+            option: (palette) => forecastChart(palette, charted),
+            height: forecastChartHeight(charted),
+          }),
+          ...forecastErrors(branch.forecastError),
+        ]
+      : []),
+    ...(selection.branches.length > 1
+      ? [
+          heading('The branches that were tried'),
+          charts({ option: (palette) => branchCurves(palette, selection.branches, scale), height: 240 }),
+          aside(`The rest of this report follows the branch "${branch.name}".`),
+        ]
+      : []),
+  ]
+}

@@ -1,0 +1,80 @@
+import type { Budgets, Nested, Stability, Substitutes } from '../../../src-shared/api/selection.ts'
+import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
+import {
+  formatEstimate,
+  formatIndex,
+  formatList,
+  formatNumber,
+  formatPercent,
+} from '../../../src-shared/format.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
+import { keptColumns, type Findings } from '../findings.ts'
+import { comparisonTable } from './sealed-test.ts'
+
+const substitutesBlocks = (substitutes: Substitutes): Block[] => [
+  heading('Substitutes'),
+  text('What is lost if a kept column cannot be had, and which removed columns could stand in for it.'),
+  ...table(substitutes, [
+    words('Kept column', 3, ({ column }) => column),
+    figures('Loss without it', 3.2, ({ lossWithout }) => formatEstimate(lossWithout)),
+    words(
+      'Stand-ins, and the loss that remains',
+      6,
+      ({ standIns }) =>
+        standIns.map(({ column, loss }) => `${column}: ${formatEstimate(loss)}`).join('\n') || 'None',
+    ),
+  ]),
+]
+
+const stabilityBlocks = ({ resamples, columns, agreement }: Stability, kept: string[]): Block[] => [
+  heading('Stability'),
+  text(
+    `The selection was repeated on ${resamples} resamples.${agreement === null ? '' : ` Their agreement is ${formatIndex(agreement)}, where 1 is the same set every time and 0 is chance.`} Columns that were never kept are not listed.`,
+  ),
+  ...table(
+    columns.filter(({ name, share }) => share > 0 || kept.includes(name)),
+    [
+      words('Column', 4, ({ name }) => name),
+      figures('Resamples that kept it', 3, ({ share }) => formatPercent(share)),
+      words('In this choice', 3, ({ name }) => (kept.includes(name) ? 'Kept' : 'Removed')),
+    ],
+  ),
+]
+
+const nestedBlocks = ({ folds, metrics }: Nested, { task }: Scale): Block[] => [
+  heading('Nested validation'),
+  text(
+    `The whole selection was repeated in each of ${folds.length} outer folds, which kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns. The scores judge the procedure, not one set of columns.`,
+  ),
+  ...comparisonTable(metrics, task),
+]
+
+const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
+  heading('The best set for each budget'),
+  charts({ option: (palette) => costFrontier(palette, budgets, scale), height: 220 }),
+  ...table(budgets, [
+    figures('Cost', 1.2, ({ cost }) => formatNumber(cost)),
+    figures(`${metricLabel(scale.metric, scale.task)} (optimistic)`, 3, ({ score }) =>
+      formatEstimate(score, metricFormat(scale.metric)),
+    ),
+    words('Columns', 7, ({ kept }) => formatList(kept, 30)),
+  ]),
+]
+
+export function robustnessSection({ selection, study }: Findings): Block[] {
+  if (!selection) return []
+  const { substitutes, stability, nested, budgets, metric } = selection
+  const scale = { metric, task: study.task }
+  const notRun = Object.entries({ substitutes, stability }).flatMap(([name, result]) =>
+    result ? [] : [name],
+  )
+  return [
+    section('Substitutes and stability'),
+    ...(notRun.length > 0 ? [text(`Not computed for this choice: ${formatList(notRun)}.`)] : []),
+    ...(substitutes ? substitutesBlocks(substitutes) : []),
+    ...(stability ? stabilityBlocks(stability, keptColumns(selection)) : []),
+    ...(nested ? nestedBlocks(nested, scale) : []),
+    ...(budgets ? budgetBlocks(budgets, scale) : []),
+  ]
+}

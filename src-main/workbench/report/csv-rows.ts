@@ -1,0 +1,85 @@
+import type { Explanation } from '../../../src-shared/api/cxplain.ts'
+import type { Call } from '../../../src-shared/api/index.ts'
+import type { RowShapley } from '../../../src-shared/api/model.ts'
+import type { CsvTable } from '../../../src-shared/api/report.ts'
+import type { Selection } from '../../../src-shared/api/selection.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Run } from '../../compute/run.ts'
+import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
+import type { Cell } from '../../report/csv.ts'
+import { keptColumns, type Findings } from '../../report/findings.ts'
+import { readOriginalCells } from '../../table/read/index.ts'
+import type { Context, OpenProject } from '../context.ts'
+
+const rowsPerPage = 500
+
+/** The file's own columns behind the kept players, since a group stands for several. */
+export function keptFileColumns(project: OpenProject, selection: Selection): string[] {
+  const { players, features } = project.study().all
+  const kept = new Set(keptColumns(selection))
+  const inputs = players.filter(({ name }) => kept.has(name)).flatMap((player) => player.features)
+  const columns = new Set(inputs.map((feature) => features[feature].column))
+  return project.source.columns.filter((name) => columns.has(name))
+}
+
+/** Every row as the file spells it, with the kept columns and those that have a role. */
+async function* reducedRows({ project, run }: Context, selection: Selection): AsyncGenerator<Cell[]> {
+  const { source, setup, store } = project
+  const { target, group, time, weight, testColumn } = setup
+  const wanted = new Set([...keptFileColumns(project, selection), target, group, time, weight, testColumn])
+  const { names, rows } = await readOriginalCells(
+    { name: source.name, bytes: store.getFile(source.sha256) },
+    source.reading,
+  )
+  const places = names.flatMap((name, place) => (wanted.has(name) ? [place] : []))
+  yield places.map((place) => names[place])
+  for await (const cells of rows) {
+    run.signal.throwIfAborted()
+    yield places.map((place) => cells[place])
+  }
+}
+
+async function* explainedRows(call: Call, run: Run, { layout, global }: Explanation): AsyncGenerator<Cell[]> {
+  yield ['row', 'feature', 'importance', 'low', 'high', 'unreliable']
+  const names = layout.kind === 'table' ? layout.features : global.map(({ name }) => name)
+  for (let from = 0, total = 1; from < total; from += rowsPerPage) {
+    run.signal.throwIfAborted()
+    const page = await call('cxplain.rows', { from, count: rowsPerPage })
+    total = page.total
+    run.progress({ stage: 'Explaining rows', done: from, total })
+    for (const { row, value, low, high, unreliable, words } of page.rows) {
+      yield* value.map((share, at) => [row, (words ?? names)[at], share, low?.[at], high?.[at], unreliable])
+    }
+  }
+}
+
+const shapleyRows = ({ features, rows }: RowShapley): Cell[][] => [
+  ['row', 'feature', 'cell', 'shapley_value', 'low', 'high'],
+  ...rows.flatMap(({ row, cells, value, low, high }) =>
+    features.map((name, at) => [row, name, cells[at], value[at], low?.[at], high?.[at]]),
+  ),
+]
+
+export function csvRows(table: CsvTable, findings: Findings, call: Call, context: Context) {
+  const { ranking, selection, explanation, rowShapley, outdated, study } = findings
+  function required<Result>(result: Result | null, mend: string): Result {
+    if (result) return result
+    const cause = outdated.length > 0 ? 'are out of date or have not been computed' : 'have not been computed'
+    throw new WinnowError('bad-request', `The results for the ${table} table ${cause}. ${mend} first.`)
+  }
+  switch (table) {
+    case 'summary':
+      required(ranking ?? selection, 'Rank or select the columns')
+      return summaryTable(study.players, ranking, selection)
+    case 'indices':
+      return indicesTable(required(ranking, 'Rank the columns'))
+    case 'steps':
+      return stepsTable(required(selection, 'Select columns'))
+    case 'reduced':
+      return reducedRows(context, required(selection, 'Select columns'))
+    case 'explanations':
+      return explainedRows(call, context.run, required(explanation, 'Run CXPlain'))
+    case 'row-shapley':
+      return shapleyRows(required(rowShapley, 'Compute Shapley values for rows'))
+  }
+}

@@ -1,0 +1,41 @@
+import type { Call } from '../../../src-shared/api/index.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { version } from '../../compute/version.ts'
+import type { Findings } from '../../report/findings.ts'
+import { describeSetting, settingNames } from '../project/setup-changes.ts'
+
+/** The saved results, as the window would show them. A stale one is named and left out. */
+export async function gatherFindings(call: Call): Promise<Findings> {
+  const state = await call('project.state', {})
+  if (!state?.study) {
+    throw new WinnowError(
+      'bad-setup',
+      `There is nothing to report yet. ${state?.obstacle ?? 'Open a project.'}`,
+    )
+  }
+  const { name, source, setup, study } = state
+  const outdated: string[] = []
+  function current<Result extends { stale: boolean }>(title: string, result: Result | null): Result | null {
+    if (!result?.stale) return result
+    outdated.push(title)
+    return null
+  }
+  return {
+    name,
+    version,
+    writtenAt: new Date().toISOString(),
+    source,
+    setup,
+    settings: settingNames.map((setting) => describeSetting(setup, setting)),
+    study,
+    log: await call('project.log', {}),
+    outdated,
+    wrapped: await call('model.get', {}),
+    modelUse: current('what the model uses', await call('modelUse.get', {})),
+    ranking: current('the indices', await call('importance.get', {})),
+    interactions: current('the interactions', await call('importance.interactions.get', {})),
+    selection: current('the exclusion', await call('selection.get', {})),
+    explanation: current('the explanations', await call('cxplain.get', {})),
+    rowShapley: current('the Shapley values for rows', await call('rowShapley.get', {})),
+  }
+}
