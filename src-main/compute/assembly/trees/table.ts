@@ -1,0 +1,122 @@
+// The binned table of one fit, and the tree that is being grown or applied.
+
+export let trainRows = 0
+/** Bytes from one column to the next. The training rows come first, then the test rows, then padding. */
+export let stride = 0
+export let featureCount = 0
+/** A byte a row. Bin 0 holds the gaps. */
+export let columns: usize = 0
+/** For each feature three i32: its count of bins, whether it is a category, and its seed. */
+export let features: usize = 0
+/** Twelve i32 a node: feature (-1 in a leaf), left child, last bin on the left (-1 for a category), whether
+ * gaps go left, and a bit for each level that goes left. The right child follows the left one. */
+export let nodes: usize = 0
+/** f32, `width` a node. */
+export let values: usize = 0
+export let nodeWeights: usize = 0
+export let gains: usize = 0
+export let width = 1
+/** The training rows, each node's side by side. */
+export let rowOrder: usize = 0
+let spareRows: usize = 0
+let leaves: usize = 0
+
+export function zeroed(bytes: usize): usize {
+  const start = heap.alloc(bytes)
+  memory.fill(start, 0, bytes)
+  return start
+}
+
+export function begin(train: i32, test: i32, count: i32, maxNodes: i32, valuesPerNode: i32): void {
+  heap.reset()
+  trainRows = train
+  stride = (train + test + 15) & ~15
+  featureCount = count
+  width = valuesPerNode
+  columns = heap.alloc(<usize>stride * count)
+  features = heap.alloc(count * 12)
+  nodes = heap.alloc(maxNodes * 48)
+  values = heap.alloc(maxNodes * width * 4)
+  nodeWeights = heap.alloc(maxNodes * 4)
+  gains = heap.alloc(maxNodes * 4)
+  rowOrder = heap.alloc(train * 4)
+  spareRows = heap.alloc(train * 4)
+  leaves = heap.alloc(stride * 4)
+}
+
+export function binCountOf(feature: i32): i32 {
+  return load<i32>(features + feature * 12)
+}
+
+export function isCategory(feature: i32): bool {
+  return load<i32>(features + feature * 12, 4) !== 0
+}
+
+export function seedOf(feature: i32): u32 {
+  return load<u32>(features + feature * 12, 8)
+}
+
+export function columnOf(feature: i32): usize {
+  return columns + <usize>feature * stride
+}
+
+export function nodeAt(index: i32): usize {
+  return nodes + index * 48
+}
+
+function levelGoesLeft(node: usize, bin: u32): u32 {
+  return (load<u32>(node + ((bin >> 5) << 2), 16) >> bin) & 1
+}
+
+/** Moves the node's left rows before its right ones, keeping their order, and returns where the right ones start. */
+export function partition(node: usize, start: i32, end: i32): i32 {
+  const column = columnOf(load<i32>(node))
+  const cut = load<i32>(node, 8)
+  const first = rowOrder + start * 4
+  const last = rowOrder + end * 4
+  let left = first
+  let right = spareRows
+  // Each row is written to both sides and one side advances, since a branch here is mispredicted half the time.
+  if (cut < 0) {
+    for (let at = first; at < last; at += 4) {
+      const row = load<u32>(at)
+      const step = levelGoesLeft(node, load<u8>(column + row)) << 2
+      store<u32>(left, row)
+      store<u32>(right, row)
+      left += step
+      right += step ^ 4
+    }
+  } else {
+    // Less one, the gaps' bin wraps round to the largest.
+    const shift: u32 = 1 - load<i32>(node, 12)
+    const bound: u32 = cut + 1 - shift
+    for (let at = first; at < last; at += 4) {
+      const row = load<u32>(at)
+      const step = (<u32>(<u32>load<u8>(column + row) - shift < bound)) << 2
+      store<u32>(left, row)
+      store<u32>(right, row)
+      left += step
+      right += step ^ 4
+    }
+  }
+  if (last - left > 128) memory.copy(left, spareRows, last - left)
+  else for (let at = left, from = spareRows; at < last; at += 4, from += 4) store<u32>(at, load<u32>(from))
+  return <i32>((left - rowOrder) >> 2)
+}
+
+/** The leaf of every `step`th row from `start` to `end`, or -1 where `skipped` (an f32 a row, or 0 for none) is positive. */
+export function findLeaves(start: i32, end: i32, step: i32, skipped: usize): usize {
+  for (let row = start, into = leaves; row < end; row += step, into += 4) {
+    let index = skipped !== 0 && load<f32>(skipped + row * 4) > 0 ? -1 : 0
+    for (let node = nodes; index >= 0 && load<i32>(node) >= 0; node = nodeAt(index)) {
+      const bin = <i32>load<u8>(columnOf(load<i32>(node)) + row)
+      const cut = load<i32>(node, 8)
+      let goesLeft = <i32>(bin <= cut)
+      if (cut < 0) goesLeft = levelGoesLeft(node, bin)
+      else if (bin === 0) goesLeft = load<i32>(node, 12)
+      index = load<i32>(node, 4) + 1 - goesLeft
+    }
+    store<i32>(into, index)
+  }
+  return leaves
+}

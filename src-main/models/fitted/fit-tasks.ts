@@ -1,0 +1,43 @@
+import { defineTask } from '../../compute/worker-task.ts'
+import type { Method } from './method.ts'
+import type { Sample } from './sample.ts'
+
+/** Loaded in the worker, so that the engine's main thread never compiles the kernel. */
+const methods = {
+  linear: async () => (await import('./linear/linear.ts')).linear,
+  tree: async () => (await import('./trees/bagged.ts')).singleTree,
+  forest: async () => {
+    const { forestWith, forestSettings } = await import('./trees/bagged.ts')
+    return forestWith(forestSettings)
+  },
+  boosted: async () => {
+    const { boostedWith, boostingSettings } = await import('./trees/boosted.ts')
+    return boostedWith(boostingSettings)
+  },
+} satisfies Record<string, () => Promise<Method>>
+
+export type BuiltInName = keyof typeof methods
+
+export interface FoldJob {
+  learner: BuiltInName
+  fold: number
+  featureSets: number[][]
+  seed: number
+  wider?: number[]
+}
+
+export const predictFoldTask = defineTask(
+  'fitted.predictFold',
+  async (samples: Sample[], { learner, fold, featureSets, seed, wider }: FoldJob) => {
+    const method = await methods[learner]()
+    return featureSets.map((features) => method.predict(samples[fold], features, seed, wider))
+  },
+)
+
+export const fitTask = defineTask(
+  'fitted.fit',
+  async (
+    sample: Sample,
+    { learner, features, seed }: { learner: BuiltInName; features: number[]; seed: number },
+  ) => (await methods[learner]()).fit(sample, features, seed),
+)

@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs'
+import { kernelPath } from '../../../compute/locations.ts'
+import { deriveSeed } from '../../../compute/random.ts'
+import type { Sample } from '../sample.ts'
+import { binsOf } from './bins.ts'
+
+type Address =
+  | 'columns'
+  | 'features'
+  | 'nodes'
+  | 'values'
+  | 'gains'
+  | 'nodeWeights'
+  | 'scores'
+  | 'targets'
+  | 'rowWeights'
+  | 'deepTargets'
+  | 'deepWeights'
+
+/** The exports of compute/assembly/trees.ts, where each is described. It holds one fit at a time. */
+interface TreeKernel extends Record<Address | 'stride', { value: number }> {
+  memory: WebAssembly.Memory
+  begin(train: number, test: number, features: number, maxNodes: number, valuesPerNode: number): void
+  findLeaves(start: number, end: number, step: number, skipped: number): number
+  beginScores(outputs: number, hasClasses: boolean): void
+  updateFitted(): void
+  setGradients(output: number): number
+  addTree(nodeCount: number, output: number): void
+  beginBoosting(depth: number, minLeaf: number, ridge: number, minGain: number, choicePrice: number): void
+  growBoostedTree(depth: number, first: number, second: number, sameGradients: boolean): number
+  beginDeepTrees(minLeaf: number, featureShare: number, choicePrice: number): void
+  growDeepTree(seed: number): number
+}
+
+export const kernel = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(kernelPath('trees'))))
+  .exports as unknown as TreeKernel
+
+/** A view that holds until the kernel next allocates. */
+export const floatsAt = (address: Address, length: number): Float32Array =>
+  new Float32Array(kernel.memory.buffer, kernel[address].value >>> 0, length)
+
+export const integersAt = (address: number, length: number): Int32Array =>
+  new Int32Array(kernel.memory.buffer, address >>> 0, length)
+
+/** Starts a fit by copying the features' bins into the kernel. */
+export function loadColumns(
+  sample: Sample,
+  features: readonly number[],
+  { bins, maxNodes, width }: { bins: number; maxNodes: number; width: number },
+): void {
+  kernel.begin(sample.train.length, sample.test.length, features.length, maxNodes, width)
+  const columns = new Uint8Array(kernel.memory.buffer, kernel.columns.value >>> 0)
+  const descriptions = integersAt(kernel.features.value, 3 * features.length)
+  features.forEach((feature, place) => {
+    const { name, levels } = sample.data.features[feature]
+    columns.set(binsOf(sample, feature, bins), place * kernel.stride.value)
+    descriptions.set([sample.binCounts[feature], levels ? 1 : 0, deriveSeed(0, name)], 3 * place)
+  })
+}
+
+/** The integers of a node, as the kernel lays them out. */
+export const nodeField = { feature: 0, left: 1, cut: 2, gapsLeft: 3, levelBits: 4, size: 12 } as const
+
+/** A tree on bins. */
+export interface BinnedTree {
+  count: number
+  nodes: Int32Array
+  values: Float32Array
+}
+
+export const readTree = (count: number, width: number): BinnedTree => ({
+  count,
+  nodes: integersAt(kernel.nodes.value, count * nodeField.size).slice(),
+  values: floatsAt('values', count * width).slice(),
+})
+
+export function writeTree({ nodes, values }: BinnedTree): void {
+  integersAt(kernel.nodes.value, nodes.length).set(nodes)
+  floatsAt('values', values.length).set(values)
+}

@@ -1,0 +1,20 @@
+import type { LearnerName } from '../../src-shared/setup.ts'
+import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { builtInLearner } from './fitted/built-in.ts'
+import type { Learner } from './learner.ts'
+
+const cellsOf = (data: Dataset): number => data.rows * (data.features.length + 2)
+const scoresOf = ({ target }: Dataset): number => (outputsOf(target) > 2 ? outputsOf(target) : 1)
+
+const learners = {
+  linear: builtInLearner(
+    'linear',
+    1,
+    (data) => 0.1 + cellsOf(data) * (data.target.classes ? 2e-4 * scoresOf(data) : 3e-5),
+  ),
+  tree: builtInLearner('tree', 1, (data) => 0.1 + cellsOf(data) * 2e-4),
+  forest: builtInLearner('forest', 1, (data) => 1 + cellsOf(data) * (data.target.classes ? 8e-4 : 2e-3)),
+  boosted: builtInLearner('boosted', 1, (data) => 2 + cellsOf(data) * 1.5e-4 * scoresOf(data)),
+} as Record<Exclude<LearnerName, 'wrapped'>, Learner>
+
+export const learnerNamed = (name: keyof typeof learners): Learner => learners[name]

@@ -1,0 +1,80 @@
+import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
+import type { Run } from '../compute/run.ts'
+import { range } from '../compute/statistics.ts'
+import { defineTask } from '../compute/worker-task.ts'
+import type { Dataset, Target } from '../table/dataset.ts'
+import { columnsFor, predictColumns } from './fitted/fitted-model.ts'
+import { replacingPredictor } from './fitted/scores.ts'
+import type { StoredModel } from './fitted/stored-model.ts'
+import type { FittedModel, Subset } from './learner.ts'
+
+function squaredErrors({ classes, values }: Target, predictions: Float64Array): Float64Array {
+  if (!classes) return values.map((value, row) => (predictions[row] - value) ** 2)
+  return values.map((value, row) => {
+    let error = 0
+    for (let k = 0; k < classes.length; k++)
+      error += (predictions[row * classes.length + k] - +(k === value)) ** 2
+    return error
+  })
+}
+
+const riseFrom = (before: Float64Array, after: Float64Array) => after.map((error, row) => error - before[row])
+
+/** The dataset with one player's rows shuffled, all its features alike. */
+function withShuffled(data: Dataset, player: number, seed: number): Dataset {
+  const { name, features } = data.players[player]
+  const order = shuffle(range(data.rows), createRandom(deriveSeed(seed, 'permutation', name)))
+  const shuffled = data.features.slice()
+  for (const index of features) {
+    const { values } = data.features[index]
+    shuffled[index] = { ...data.features[index], values: values.map((_, row) => values[order[row]]) }
+  }
+  return { ...data, features: shuffled }
+}
+
+export const permutationTask = defineTask(
+  'fitted.permute',
+  (
+    { stored, data }: { stored: StoredModel; data: Dataset },
+    { players, seed }: { players: Subset; seed: number },
+  ) => {
+    const { parameters } = stored
+    const original = columnsFor(stored, data)
+    const predict =
+      parameters.kind === 'trees' || parameters.kind === 'linear'
+        ? replacingPredictor(parameters, original, data.rows)
+        : (columns: Float64Array[]) => predictColumns(stored, columns, data.rows).values
+    const before = squaredErrors(data.target, predict(original))
+    return players.map((player) =>
+      riseFrom(
+        before,
+        squaredErrors(data.target, predict(columnsFor(stored, withShuffled(data, player, seed)))),
+      ),
+    )
+  },
+)
+
+/** For each player, how much each row's squared error (summed over classes) rises when that player is shuffled. */
+export async function permutationLosses(
+  fitted: FittedModel,
+  data: Dataset,
+  players: Subset,
+  seed: number,
+  run: Run,
+): Promise<Float64Array[]> {
+  if (fitted.stored) {
+    const context = { stored: fitted.stored, data }
+    const size = Math.ceil(players.length / run.pool.size)
+    const parts = range(run.pool.size).map((part) => players.slice(part * size, (part + 1) * size))
+    const losses = parts.map((part) =>
+      run.pool.run(permutationTask, context, { players: part, seed }, run.signal),
+    )
+    return (await Promise.all(losses)).flat()
+  }
+  const errorsOn = async (rows: Dataset) => squaredErrors(data.target, await fitted.predictDataset(rows, run))
+  const before = await errorsOn(data)
+  const losses: Float64Array[] = []
+  for (const player of players)
+    losses.push(riseFrom(before, await errorsOn(withShuffled(data, player, seed))))
+  return losses
+}
