@@ -25,3 +25,23 @@ export const repairSchema = z.discriminatedUnion('kind', [
   }),
 ])
 export type Repair = z.infer<typeof repairSchema>
+
+/** A sentence for the log and the report. */
+export function describeRepair(repair: Repair): string {
+  const column = `"${repair.column}"`
+  switch (repair.kind) {
+    case 'missing-codes':
+      return `In ${column}, ${repair.codes.join(' or ')} counts as missing.`
+    case 'valid-range': {
+      const beyond = [
+        repair.min !== null && `below ${repair.min}`,
+        repair.max !== null && `above ${repair.max}`,
+      ]
+      return `In ${column}, values ${beyond.filter(Boolean).join(' or ') || 'beyond no bound'} count as missing.`
+    }
+    case 'row-filter':
+      return `Only rows where ${column} ${repair.comparison} ${repair.value} are used.`
+    case 'merge-classes':
+      return `In ${column}, the classes ${repair.classes.join(', ')} are merged into "${repair.into}".`
+  }
+}

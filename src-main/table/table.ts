@@ -1,3 +1,5 @@
+import type { Images } from './images/images.ts'
+
 /** NaN is missing. A date is milliseconds since 1970 in UTC. */
 export interface NumberColumn {
   kind: 'number' | 'date'
@@ -11,6 +13,8 @@ export interface LevelColumn {
   name: string
   codes: Int32Array
   levels: string[]
+  /** For a folder of pictures: one for each level. */
+  images?: Images
 }
 
 export type Column = NumberColumn | LevelColumn

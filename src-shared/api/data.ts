@@ -1,3 +1,109 @@
+import { z } from 'zod'
+import { columnKindSchema, readingSchema } from '../reading.ts'
+import { dataSetupSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 
-export const dataRoutes = {} satisfies Routes
+export const findingKindSchema = z.enum([
+  'constant',
+  'identifier',
+  'free-text',
+  'duplicate',
+  'leak',
+  'entity',
+  'time-order',
+  'spellings',
+  'missing-code',
+  'outlier',
+  'repeated-rows',
+  'rare-class',
+  'few-rows',
+])
+export type FindingKind = z.infer<typeof findingKindSchema>
+
+/** What a check saw. A remedy's patch goes to `project.configure` as it is. */
+export const findingSchema = z.object({
+  kind: findingKindSchema,
+  /** The columns that it flags; none if it is about the rows. */
+  columns: z.array(z.string()),
+  text: z.string(),
+  remedies: z.array(z.object({ label: z.string(), patch: dataSetupSchema.partial() })),
+})
+export type Finding = z.infer<typeof findingSchema>
+
+export const columnProfileSchema = z.object({
+  name: z.string(),
+  kind: columnKindSchema,
+  missing: z.int(),
+  distinct: z.int(),
+  /** Of a number column, unless it is empty. */
+  mean: z.number().nullable(),
+  /** Of a number or date column, as text. */
+  range: z.tuple([z.string(), z.string()]).nullable(),
+  /** Bins of equal width from left to right, or the commonest categories. */
+  histogram: z.array(z.object({ label: z.string(), count: z.int() })),
+  flags: z.array(findingKindSchema),
+})
+export type ColumnProfile = z.infer<typeof columnProfileSchema>
+
+export const profileSchema = z.object({
+  /** Those that pass the row filters. */
+  rows: z.int(),
+  columns: z.array(columnProfileSchema),
+  findings: z.array(findingSchema),
+  /** What each repair of the setup changed, in their order. */
+  repairs: z.array(z.string()),
+})
+export type Profile = z.infer<typeof profileSchema>
+
+/** Null is a missing cell. */
+const cells = z.array(z.array(z.string().nullable()))
+
+export const previewSchema = z.object({
+  /** Null where the file cannot be read so; `problem` then says why. */
+  table: z
+    .object({
+      rows: z.int(),
+      columns: z.array(z.object({ name: z.string(), kind: columnKindSchema })),
+      firstRows: cells,
+      reading: readingSchema,
+      notes: z.array(z.string()),
+    })
+    .nullable(),
+  problem: z.string().nullable(),
+  /** Null if the file could not be opened. */
+  format: z.enum(['text', 'workbook', 'parquet']).nullable(),
+  sheets: z.array(z.string()),
+  /** The top of the file, cut into cells and no more. */
+  firstLines: cells,
+})
+export type Preview = z.infer<typeof previewSchema>
+
+export const dataRoutes = {
+  'data.examples': {
+    request: z.strictObject({}),
+    result: z.array(
+      z.object({ id: z.string(), title: z.string(), description: z.string(), credit: z.string().nullable() }),
+    ),
+  },
+  'data.preview': {
+    /** Without a path, the open project's own copy of its file. */
+    request: z.strictObject({ path: z.string().optional(), reading: readingSchema.default({}) }),
+    result: previewSchema,
+  },
+  'data.profile': { request: z.strictObject({}), result: profileSchema },
+  'data.rows': {
+    request: z.strictObject({
+      firstRow: z.int().min(0),
+      rows: z.int().min(1).max(200),
+      firstColumn: z.int().min(0),
+      columns: z.int().min(1).max(200),
+    }),
+    /** As imported, before any repair. */
+    result: cells,
+  },
+  'data.values': {
+    request: z.strictObject({ column: z.string() }),
+    /** The commonest, as imported. */
+    result: z.array(z.object({ value: z.string(), count: z.int() })),
+  },
+} satisfies Routes

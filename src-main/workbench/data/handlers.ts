@@ -1,4 +1,27 @@
 import type { dataRoutes } from '../../../src-shared/api/data.ts'
+import { columnNamed, everyRow, tally, valuesAt } from '../../table/columns.ts'
+import { examples } from '../../table/examples.ts'
+import { commonestValues, profileTable } from '../../table/profile.ts'
+import { readSourceFile } from '../../table/read/index.ts'
 import type { Handlers } from '../context.ts'
+import { pageOf, preview } from './preview.ts'
 
-export const dataHandlers: Handlers<typeof dataRoutes> = {}
+export const dataHandlers: Handlers<typeof dataRoutes> = {
+  'data.examples': () => examples,
+
+  async 'data.preview'({ path, reading }, context) {
+    if (path !== undefined) return preview(await readSourceFile(path), reading, context.run.signal)
+    const { source, store } = context.project
+    return preview({ name: source.name, bytes: store.getFile(source.sha256) }, reading, context.run.signal)
+  },
+
+  'data.profile': (_, { project }) => profileTable(project.table, project.setup),
+
+  'data.rows': ({ firstRow, rows, firstColumn, columns }, { project }) =>
+    pageOf(project.table, firstRow, rows, firstColumn, columns),
+
+  'data.values'({ column: name }, { project: { table } }) {
+    const column = columnNamed(table, name)
+    return commonestValues(column, tally(valuesAt(column, everyRow(table.rows))), 200)
+  },
+}

@@ -1,0 +1,81 @@
+import type { Finding } from '../../../src-shared/api/data.ts'
+import { createRandom, shuffle } from '../../compute/random.ts'
+import { range, sampleVariance } from '../../compute/statistics.ts'
+import { cellValue } from '../columns.ts'
+import type { Target } from '../dataset.ts'
+import { quoted, quotedList } from '../wording.ts'
+import type { Scene } from './scan.ts'
+
+const fewestRows = 30
+const mostRows = 1000
+
+/** Shuffled, so that a file sorted by its target gives nothing away. Classes get equal room, so that a rare one counts. */
+function placesToTry({ classes, values }: Target): number[] {
+  const room = (classes ?? ['']).map(() => Math.ceil(mostRows / (classes?.length ?? 1)))
+  const random = createRandom(0)
+  const picked = shuffle(range(values.length), random).filter(
+    (place) => room[classes ? values[place] : 0]-- > 0,
+  )
+  return shuffle(picked, random)
+}
+
+/** The share of a number's variance that the next row in the column's order foretells. */
+function explainedByNeighbours(ordered: number[]): number {
+  let squares = 0
+  for (let at = 1; at < ordered.length; at++) squares += (ordered[at] - ordered[at - 1]) ** 2
+  return 1 - squares / (ordered.length - 1) / (2 * sampleVariance(ordered))
+}
+
+/** The same for classes: how few changes of class there are along the order, against a shuffled order. */
+function separatedByNeighbours(ordered: number[], keys: number[]): number {
+  const counts = [...Map.groupBy(ordered, (label) => label).values()].map(({ length }) => length)
+  let changes = 0
+  let between = 0
+  for (let at = 1; at < ordered.length; at++)
+    if (ordered[at] !== ordered[at - 1]) {
+      changes++
+      if (keys[at] !== keys[at - 1]) between++
+    }
+  // Even a perfect column changes class where its own value changes.
+  const levels = new Set(keys).size
+  const unavoidable = Math.min(between, levels <= ordered.length / 10 ? levels - 1 : counts.length - 1)
+  const byChance = ordered.length - counts.reduce((total, count) => total + count ** 2, 0) / ordered.length
+  return byChance < 8 + unavoidable ? 0 : 1 - (changes - unavoidable) / (byChance - unavoidable)
+}
+
+export function leakFindings({ features, rows, setup, target }: Scene): Finding[] {
+  if (!target || rows.length < fewestRows) return []
+  const places = placesToTry(target)
+  const leaks = features
+    .filter(({ column }) => {
+      // Any smooth series is foretold by its dates.
+      if (column.kind === 'date') return false
+      const values = places.map((place) => cellValue(column, rows[place]))
+      const keys = values.map((value) => (Number.isNaN(value) ? Number.MAX_VALUE : value))
+      const order = range(places.length).sort((a, b) => keys[a] - keys[b])
+      const ordered = order.map((at) => target.values[places[at]])
+      return target.classes
+        ? separatedByNeighbours(
+            ordered,
+            order.map((at) => keys[at]),
+          ) >= 0.96
+        : explainedByNeighbours(ordered) >= 0.99
+    })
+    .map(({ column }) => column.name)
+  return (leaks.length > 3 ? [leaks] : leaks.map((name) => [name])).map((columns) => ({
+    kind: 'leak',
+    columns,
+    text:
+      `${quotedList(columns)} ${columns.length === 1 ? 'is a likely leak: it' : 'are likely leaks: each'} alone gives ${quoted(target.name)} away. ` +
+      `If it is not known before the outcome, leave it out with --ignore.`,
+    remedies: [
+      {
+        label: columns.length === 1 ? `Ignore ${columns[0]}` : 'Ignore them',
+        patch: {
+          ignore: [...setup.ignore, ...columns],
+          keep: setup.keep.filter((name) => !columns.includes(name)),
+        },
+      },
+    ],
+  }))
+}

@@ -1,0 +1,134 @@
+import type { Finding } from '../../../src-shared/api/data.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import { indexOfLargest } from '../../compute/statistics.ts'
+import { cellValue, hasLevels, tally } from '../columns.ts'
+import { listed, quoted } from '../wording.ts'
+import { isNamedLikeAnId, mix, wordsOf, type Scanned, type Scene } from './scan.ts'
+
+const fewestRows = 50
+const fewestInAClass = 10
+const entityWord = /^(?:customer|client|patient|subject|participant|user|person|household|account|student)$/
+
+export function fewRowsFindings({ rows, features }: Scene): Finding[] {
+  if (rows.length >= Math.max(fewestRows, 2 * features.length)) return []
+  const text = `${countOf(rows.length, 'row')} are too few to judge ${countOf(features.length, 'column')} well: expect wide intervals, and another choice from another sample.`
+  return [{ kind: 'few-rows', columns: [], text, remedies: [] }]
+}
+
+export function rareClassFindings({ target, setup }: Scene): Finding[] {
+  if (!target?.classes) return []
+  const { name: column, classes } = target
+  const { counts } = tally(target.values)
+  const rare = classes.filter((_, code) => counts[code] < fewestInAClass)
+  if (rare.length === 0) return []
+  const commonest = classes[indexOfLargest(counts)]
+  const into = ['other', 'rest', 'remaining'].find((name) => !classes.includes(name)) ?? rare[0]
+  const merge = (label: string, merged: string[]) => ({
+    label,
+    patch: {
+      positiveClass: null,
+      repairs: [...setup.repairs, { kind: 'merge-classes' as const, column, classes: merged, into }],
+    },
+  })
+  const remedies = []
+  if (rare.length > 1 && rare.length < classes.length) remedies.push(merge('Merge the rare classes', rare))
+  if (classes.length > 2)
+    remedies.push(
+      merge(
+        `Predict ${commonest} against the rest`,
+        classes.filter((name) => name !== commonest),
+      ),
+    )
+  const sizes = rare.map(
+    (name) => `class ${quoted(name)} has ${countOf(counts[classes.indexOf(name)], 'row')}`,
+  )
+  const text = `In ${quoted(column)}, ${listed(sizes, 8)}: too few to learn or to test${classes.length > 2 ? ' (--merge joins classes)' : ''}.`
+  return [{ kind: 'rare-class', columns: [], text, remedies }]
+}
+
+export function repeatedRowFindings({ features, rows, target, setup }: Scene): Finding[] {
+  // Rows of a few discrete columns repeat by nature.
+  const variety = features.reduce((bits, { seen }) => bits + Math.log2(seen.values.length || 1), 0)
+  const measured = features.some(({ seen }) => seen.values.length >= 20)
+  if (setup.group !== null || !measured || variety < 2 * Math.log2(rows.length)) return []
+  const [low, high] = [new Int32Array(rows.length), new Int32Array(rows.length).fill(1)]
+  for (const { column } of features)
+    for (let at = 0; at < rows.length; at++) {
+      const value = cellValue(column, rows[at])
+      low[at] = mix(low[at], value)
+      high[at] = mix(high[at] + low[at], value)
+    }
+  const keys = Float64Array.from(
+    low,
+    (hash, at) => mix(hash, target?.values[at] ?? 0) + (high[at] >> 11) * 2 ** 32,
+  )
+  const repeats = rows.length - tally(keys).values.length
+  if (repeats === 0 || repeats < rows.length / 100) return []
+  const text = `${countOf(repeats, 'row repeats', 'rows repeat')} an earlier row exactly. A copy on each side of a split makes scores look better than they are.`
+  return [{ kind: 'repeated-rows', columns: [], text, remedies: [] }]
+}
+
+/** Whether rows with one key hardly differ in `values`, next to how much all rows do. */
+function isSteadyWithin(keys: Float64Array, { column, values }: Scanned): boolean {
+  const distance = (a: number, b: number) => (hasLevels(column) ? Number(a !== b) : (a - b) ** 2 || 0)
+  const previous = new Map<number, number>()
+  let [within, overall] = [0, 0]
+  for (let at = 0; at < keys.length; at++) {
+    const before = previous.get(keys[at])
+    if (before !== undefined) {
+      within += distance(values[at], before)
+      overall += distance(values[at], values[(at * 7919 + (keys.length >> 1)) % keys.length])
+    }
+    if (!Number.isNaN(keys[at])) previous.set(keys[at], values[at])
+  }
+  return within < 0.05 * overall
+}
+
+/** `candidates` includes ignored columns: leaving the customer out does not stop its rows from straddling a split. */
+export function entityFindings({ features, setup }: Scene, candidates: Scanned[]): Finding[] {
+  if (setup.group !== null) return []
+  const entities = candidates.filter(({ column, seen, values }) => {
+    const words = wordsOf(column.name)
+    const isEntity = entityWord.test(words[0]) && (words.length === 1 || isNamedLikeAnId(column.name))
+    const named = isEntity || words.at(-1) === 'id'
+    if (column.kind !== 'category' && !(named && seen.values.every(Number.isInteger))) return false
+    if (seen.values.length < 10 || seen.values.length > 0.8 * (values.length - seen.missing)) return false
+    if (isEntity) return true
+    const others = features.filter((other) => other.column !== column).slice(0, 30)
+    const steady = others.filter((other) => isSteadyWithin(values, other)).length
+    return steady >= Math.max(2, others.length / (named ? 4 : 2))
+  })
+  return entities.slice(0, 3).map(({ column: { name } }) => ({
+    kind: 'entity',
+    columns: [name],
+    text:
+      `Rows repeat by ${quoted(name)}, so a model can score well just by recognising each one. ` +
+      `Make it the group (--group ${quoted(name)}) to keep its rows on one side of every split.`,
+    remedies: [
+      { label: `Group by ${name}`, patch: { group: name, keep: setup.keep.filter((kept) => kept !== name) } },
+    ],
+  }))
+}
+
+export function timeOrderFindings({ features, setup }: Scene): Finding[] {
+  const isOrdered = ({ values }: Scanned) =>
+    [1, -1].some((sign) => values.every((value, at) => !(sign * (value - values[at - 1]) < 0)))
+  const found = features.find(
+    (feature) => feature.column.kind === 'date' && feature.seen.values.length > 4 && isOrdered(feature),
+  )
+  if (setup.time !== null || !found) return []
+  const { name } = found.column
+  return [
+    {
+      kind: 'time-order',
+      columns: [name],
+      text: `The rows are in order of ${quoted(name)}. To predict later rows from earlier ones, make it the time (--time ${quoted(name)}); shuffled folds let a model see the future.`,
+      remedies: [
+        {
+          label: `Use ${name} as the time`,
+          patch: { time: name, keep: setup.keep.filter((kept) => kept !== name) },
+        },
+      ],
+    },
+  ]
+}

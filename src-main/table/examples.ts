@@ -1,0 +1,114 @@
+import { readFile } from 'node:fs/promises'
+import { WinnowError } from '../../src-shared/errors.ts'
+import type { Setup } from '../../src-shared/setup.ts'
+import { packagePath } from '../compute/locations.ts'
+import { createRandom, randomIndex, randomNormal, type Random } from '../compute/random.ts'
+import { range, sigmoid } from '../compute/statistics.ts'
+import type { SourceFile } from './read/grid.ts'
+import { quoted, suggestion } from './wording.ts'
+
+type Row = Record<string, string | number>
+
+export interface Example {
+  id: string
+  title: string
+  description: string
+  /** Null for a generated table. */
+  credit: string | null
+  setup: Partial<Setup>
+}
+
+export const examples: Example[] = [
+  {
+    id: 'churn',
+    title: 'Customer churn',
+    description:
+      'Who cancels a subscription? Made-up customers, with columns that matter, cover for each other or are noise.',
+    credit: null,
+    setup: { target: 'churned' },
+  },
+  {
+    id: 'penguins',
+    title: 'Palmer penguins',
+    description: 'Real field measurements of 344 penguins. How few of them still tell three species apart?',
+    credit:
+      'Collected by Kristen Gorman and the Palmer Station Antarctica LTER (CC0), by way of vega-datasets.',
+    setup: { target: 'Species' },
+  },
+  {
+    id: 'correlated',
+    title: 'Correlated columns',
+    description:
+      'Three sensors read the same thing. Each gets credit, yet any one of them can go at almost no cost.',
+    credit: null,
+    setup: { target: 'yield' },
+  },
+  {
+    id: 'xor',
+    title: 'XOR',
+    description: 'Two switches that say nothing alone and everything together.',
+    credit: null,
+    setup: { target: 'light' },
+  },
+]
+
+function customer(random: Random, row: number): Row {
+  const pick = (...choices: string[]) => choices[randomIndex(random, choices.length)]
+  const contract = pick('monthly', 'monthly', 'one year', 'two years')
+  const tenure = 1 + randomIndex(random, 72)
+  const fee = 25 + 80 * random()
+  const calls = Math.floor(-1.6 * Math.log(1 - random()))
+  const usage = Math.exp(2.5 + 0.6 * randomNormal(random))
+  const monthly = Number(contract === 'monthly')
+  const risk =
+    -2.2 + 2.2 * monthly - 0.06 * (tenure - 30) + 0.7 * (calls - 1) + (0.02 + 0.05 * monthly) * (fee - 65)
+  return {
+    customer_id: `C${10_001 + row}`,
+    contract,
+    tenure_months: tenure,
+    monthly_fee: fee.toFixed(2),
+    total_billed: (fee * tenure * (0.95 + 0.1 * random())).toFixed(2),
+    support_calls: calls,
+    support_minutes: Math.round(calls * (5 + 8 * random())),
+    usage_gb: random() < 0.04 ? '' : usage.toFixed(1),
+    age: 18 + randomIndex(random, 60),
+    region: pick('north', 'south', 'east', 'west'),
+    newsletter: pick('yes', 'no'),
+    churned: random() < sigmoid(risk) ? 'yes' : 'no',
+  }
+}
+
+function plot(random: Random): Row {
+  const [warmth, water, ...errors] = range(7).map(() => randomNormal(random))
+  const sensor = (error: number) => (20 + 3 * warmth + 0.5 * error).toFixed(2)
+  return {
+    sensor_a: sensor(errors[0]),
+    sensor_b: sensor(errors[1]),
+    sensor_c: sensor(errors[2]),
+    water: (50 + 10 * water).toFixed(1),
+    noise: errors[3].toFixed(2),
+    yield: (40 + 6 * warmth + 3 * water + 1.5 * errors[4]).toFixed(2),
+  }
+}
+
+const generators: Record<string, { rows: number; row: (random: Random, row: number) => Row } | undefined> = {
+  churn: { rows: 2000, row: customer },
+  correlated: { rows: 1000, row: plot },
+  xor: {
+    rows: 400,
+    row: (_, row) => ({ switch_a: row & 1, switch_b: (row >> 1) & 1, light: (row ^ (row >> 1)) & 1 }),
+  },
+}
+
+export async function exampleFile(id: string): Promise<SourceFile> {
+  const ids = examples.map((example) => example.id)
+  if (!ids.includes(id))
+    throw new WinnowError('bad-request', `There is no example ${quoted(id)}. ${suggestion(id, ids)}`)
+  const name = `${id}.csv`
+  const generator = generators[id]
+  if (!generator) return { name, bytes: await readFile(packagePath('resources', 'examples', name)) }
+  const random = createRandom(1)
+  const rows = range(generator.rows).map((row) => generator.row(random, row))
+  const lines = [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => `${cells.join(',')}\n`)
+  return { name, bytes: Buffer.from(lines.join('')) }
+}

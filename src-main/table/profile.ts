@@ -1,0 +1,96 @@
+import type { ColumnProfile, Finding, Profile } from '../../src-shared/api/data.ts'
+import { WinnowError } from '../../src-shared/errors.ts'
+import { formatNumber } from '../../src-shared/format.ts'
+import type { DataSetup } from '../../src-shared/setup.ts'
+import { createPause } from '../compute/pause.ts'
+import { checkTable } from './checks/index.ts'
+import { columnNamed, dateText, hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
+import { applyRepairs } from './repairs.ts'
+import { usableRows } from './study-rows.ts'
+import type { Column, Table } from './table.ts'
+import { buildTarget } from './target.ts'
+
+const bins = 16
+
+export function commonestValues(column: Column, { values, counts }: Tally, most: number) {
+  const order = Array.from(counts.keys()).sort((a, b) => counts[b] - counts[a])
+  return order.slice(0, most).map((at) => ({ value: valueText(column, values[at]), count: counts[at] }))
+}
+
+function histogramOf(column: Column, seen: Tally): ColumnProfile['histogram'] {
+  const { values, counts } = seen
+  if (hasLevels(column))
+    return commonestValues(column, seen, bins).map(({ value, count }) => ({
+      label: value.slice(0, 80),
+      count,
+    }))
+  if (values.length <= bins)
+    return Array.from(values, (value, at) => ({ label: valueText(column, value), count: counts[at] }))
+  const low = values[0]
+  const span = values[values.length - 1] / bins - low / bins
+  // Bins that hold unequal numbers of whole values would show a comb that is not in the data.
+  const width = values.every(Number.isInteger) ? Math.ceil(span + 1 / bins) : span
+  const edge = (bin: number) =>
+    column.kind === 'date' ? dateText(low + bin * width).slice(0, 10) : formatNumber(low + bin * width)
+  const totals = new Int32Array(bins)
+  values.forEach(
+    (value, at) => (totals[Math.min(bins - 1, Math.floor(value / width - low / width))] += counts[at]),
+  )
+  const used = totals.subarray(0, totals.findLastIndex((count) => count > 0) + 1)
+  return Array.from(used, (count, bin) => ({ label: `${edge(bin)} to ${edge(bin + 1)}`, count }))
+}
+
+function profileOf(column: Column, rows: Int32Array): Omit<ColumnProfile, 'flags'> {
+  const seen = tally(valuesAt(column, rows))
+  const { values, counts, missing } = seen
+  const present = rows.length - missing
+  const ordered = !hasLevels(column) && present > 0
+  return {
+    name: column.name,
+    kind: column.kind,
+    missing,
+    distinct: values.length,
+    mean:
+      ordered && column.kind === 'number'
+        ? values.reduce((total, value, at) => total + value * (counts[at] / present), 0)
+        : null,
+    range: ordered ? [valueText(column, values[0]), valueText(column, values[values.length - 1])] : null,
+    histogram: histogramOf(column, seen),
+  }
+}
+
+/** With the target where the setup has a workable one, and else the checks that need none. */
+function findingsOf(table: Table, passing: Int32Array, setup: DataSetup): Finding[] {
+  try {
+    const rows = usableRows(table, passing, setup, [])
+    const target =
+      setup.target === null ? null : buildTarget(table, columnNamed(table, setup.target), rows, setup, [])
+    return checkTable(table, rows, setup, target).findings
+  } catch (error) {
+    if (!(error instanceof WinnowError)) throw error
+    return checkTable(table, passing, setup, null).findings
+  }
+}
+
+// A role changes far more often than a column does, and sorting a million rows takes a while.
+const unfiltered = new WeakMap<Column, Omit<ColumnProfile, 'flags'>>()
+
+/** Describes the table after the setup's repairs. */
+export async function profileTable(imported: Table, setup: DataSetup): Promise<Profile> {
+  const pause = createPause()
+  const { table, rows, notes: repairs } = applyRepairs(imported, setup.repairs)
+  const findings = findingsOf(table, rows, setup)
+  const flagged = findings.map(({ kind, columns }) => ({ kind, columns: new Set(columns) }))
+  const columns: ColumnProfile[] = []
+  for (const column of table.columns) {
+    const whole = rows.length === table.rows
+    const profile = (whole && unfiltered.get(column)) || profileOf(column, rows)
+    if (whole) unfiltered.set(column, profile)
+    columns.push({
+      ...profile,
+      flags: flagged.filter(({ columns }) => columns.has(column.name)).map(({ kind }) => kind),
+    })
+    await pause()
+  }
+  return { rows: rows.length, columns, findings, repairs }
+}

@@ -1,0 +1,78 @@
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
+import { quoted } from '../wording.ts'
+import type { DateOrder } from './dates.ts'
+import { clue, readNumber, type DecimalMark } from './numbers.ts'
+import type { Sighting, Survey } from './survey.ts'
+
+/** Says where a row is, for a message. */
+export type Locate = (row: number) => string
+
+/** `category` stands for text too: the levels decide between them. */
+export function kindOf({ numbers, dates, words, clues, infinite }: Survey): ColumnKind {
+  const values = Math.max(numbers, dates)
+  const strays = words.count + Math.min(numbers, dates)
+  const spellings = new Set(words.first.map(({ text }) => text))
+  const measured = dates > numbers || clues & ~clue.code
+  // Among whole numbers a word that keeps coming back is a category of its own, as in 2, 3, 4, "5more".
+  const mostStrays = Math.max(values >= 4 ? 1 : 0, values >= 12 ? 3 : 0, values * (measured ? 0.25 : 0.1))
+  if (strays > mostStrays || (values === 0 && spellings.size + infinite.count > 0)) return 'category'
+  if (dates > numbers) return 'date'
+  return clues === clue.code ? 'category' : 'number'
+}
+
+function unanimous<Choice>(votes: (Choice | false | null | undefined)[]): Choice | undefined {
+  const cast = new Set(votes.filter((vote): vote is Choice => Boolean(vote)))
+  return cast.size === 1 ? [...cast][0] : undefined
+}
+
+/** The decimal mark that the cells show beyond doubt, if they agree. */
+export const shownDecimal = (surveys: Survey[]): DecimalMark | undefined =>
+  unanimous<DecimalMark>(
+    surveys.flatMap(({ clues }) => [
+      (clues & clue.decimalPoint) > 0 && '.',
+      (clues & clue.decimalComma) > 0 && ',',
+    ]),
+  )
+
+export const shownDateOrder = (surveys: Survey[]): DateOrder | undefined =>
+  unanimous<DateOrder>(
+    surveys.flatMap(({ dayFirst, monthFirst }) => [dayFirst && 'dmy', monthFirst && 'mdy']),
+  )
+
+export const unsureNumber = ({ firstWith }: Survey): Sighting | undefined =>
+  firstWith.get(clue.unsureComma) ?? firstWith.get(clue.unsurePoint)
+
+/** A column's own cells come first; then `reading`, which has the analyst's choice or else what the file shows. */
+export function decimalOf(name: string, survey: Survey, reading: Reading, locate: Locate): DecimalMark {
+  const unsure = unsureNumber(survey)
+  const settled = shownDecimal([survey]) ?? reading.decimal
+  if (settled || !unsure) return settled ?? survey.decimal
+  // Where decimal commas are the custom, spreadsheets separate by semicolons or tabs.
+  const commasAreLikely = [';', '\t'].includes(reading.delimiter ?? '')
+  if (!(survey.clues & (clue.unsureComma | clue.decimalComma)) && !commasAreLikely) return '.'
+  const [point, comma] = (['.', ','] as const).map((mark) => readNumber(unsure.text, mark))
+  throw new WinnowError(
+    'ambiguous-file',
+    `${quoted(unsure.text)} in the column ${quoted(name)}, ${locate(unsure.row)}, could be ${point} or ${comma}. ` +
+      `Name the decimal mark: --decimal . for the first, or --decimal , for the second.`,
+  )
+}
+
+export function dateOrderOf(name: string, survey: Survey, reading: Reading, locate: Locate): DateOrder {
+  const { dayFirst, monthFirst, eitherOrder } = survey
+  const at = ({ text, row }: Sighting) => `${quoted(text)} in ${locate(row)}`
+  if (dayFirst && monthFirst && !reading.dateOrder)
+    throw new WinnowError(
+      'ambiguous-file',
+      `The column ${quoted(name)} has dates with the day first (${at(dayFirst)}) and with the month first ` +
+        `(${at(monthFirst)}). Correct the file, or choose with --date-order dmy or --date-order mdy.`,
+    )
+  const settled = shownDateOrder([survey]) ?? reading.dateOrder
+  if (settled || !eitherOrder) return settled ?? 'dmy'
+  throw new WinnowError(
+    'ambiguous-file',
+    `The date ${quoted(eitherOrder.text)} in the column ${quoted(name)}, ${locate(eitherOrder.row)}, could have the ` +
+      `day or the month first. Say which with --date-order dmy or --date-order mdy.`,
+  )
+}

@@ -1,0 +1,83 @@
+import { readFile, stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
+import { assemble, type ReadResult } from './assemble.ts'
+import { bodyOf } from './body.ts'
+import { openDelimited } from './delimited.ts'
+import type { Grid, SourceFile } from './grid.ts'
+import { findLayout } from './layout.ts'
+import { checkBytes } from './limits.ts'
+import { openParquet } from './parquet.ts'
+import { openWorkbook } from './workbook.ts'
+
+export type { ReadResult, SourceFile }
+
+export async function readSourceFile(path: string): Promise<SourceFile> {
+  const name = basename(path)
+  try {
+    checkBytes(name, (await stat(path)).size)
+    return { name, bytes: await readFile(path) }
+  } catch (cause) {
+    if (cause instanceof WinnowError) throw cause
+    const messages: Record<string, string | undefined> = {
+      ENOENT: `There is no file ${path}. Check its name and folder.`,
+      EISDIR: `${path} is a folder. Choose a CSV, Excel or Parquet file.`,
+      EACCES: `You have no permission to read ${path}. Copy it to a folder of your own.`,
+      EBUSY: `${path} is locked by another program. Close it there and try again.`,
+    }
+    const message = messages[(cause as NodeJS.ErrnoException).code ?? '']
+    throw new WinnowError('bad-file', message ?? `${path} cannot be read: ${messageOf(cause)}.`, { cause })
+  }
+}
+
+/** By its first bytes, since exports often carry the wrong extension. */
+export function openGrid(file: SourceFile, reading: Reading): Promise<Grid> {
+  const signature = Buffer.from(file.bytes.subarray(0, 5)).toString('latin1')
+  if (signature.startsWith('PK\x03\x04') || signature.startsWith('\xD0\xCF\x11\xE0'))
+    return openWorkbook(file, reading)
+  return signature === 'PAR1\x15' ? openParquet(file) : openDelimited(file, reading)
+}
+
+export async function readGrid(
+  name: string,
+  grid: Grid,
+  reading: Reading,
+  signal?: AbortSignal,
+): Promise<ReadResult> {
+  const {
+    table,
+    reading: settled,
+    notes,
+  } = await assemble(name, grid, await findLayout(name, grid, reading), reading, signal)
+  return { table, reading: settled, notes }
+}
+
+export async function readTable(
+  file: SourceFile,
+  reading: Reading,
+  signal?: AbortSignal,
+): Promise<ReadResult> {
+  return readGrid(file.name, await openGrid(file, reading), reading, signal)
+}
+
+export const readTableFile = async (
+  path: string,
+  reading: Reading = {},
+  signal?: AbortSignal,
+): Promise<ReadResult> => readTable(await readSourceFile(path), reading, signal)
+
+/** The cells as the file spells them, in the rows and columns of the table that `readTable` gives. */
+export async function readOriginalCells(
+  file: SourceFile,
+  reading: Reading,
+): Promise<{ names: string[]; rows: AsyncIterable<string[]> }> {
+  const grid = await openGrid(file, reading)
+  const layout = await findLayout(file.name, grid, reading)
+  const { places } = await assemble(file.name, grid, layout, reading)
+  async function* rows() {
+    for await (const batch of bodyOf(file.name, grid, layout, []))
+      for (const row of batch.rows) yield places.map((place) => String(row[place]))
+  }
+  return { names: places.map((place) => layout.names[place]), rows: rows() }
+}

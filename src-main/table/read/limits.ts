@@ -1,0 +1,32 @@
+import { WinnowError } from '../../../src-shared/errors.ts'
+
+export const limits = {
+  rows: 5_000_000,
+  columns: 20_000,
+  cells: 150_000_000,
+  /** Of a file, and of its contents once unpacked. */
+  bytes: 2_000_000_000,
+  /** A workbook is unpacked and parsed whole, at about ten times this in memory. */
+  workbookBytes: 400_000_000,
+  charactersPerRow: 8_000_000,
+}
+
+export const tooLarge = (file: string, what: string, mend: string): WinnowError =>
+  new WinnowError('too-large', `${file} is too large: Winnow reads up to ${what}. ${mend}`)
+
+export function checkSize(file: string, rows: number, columns: number): void {
+  const over = (['columns', 'rows', 'cells'] as const).find(
+    (measure) => ({ rows, columns, cells: rows * columns })[measure] > limits[measure],
+  )
+  if (over)
+    throw tooLarge(
+      file,
+      `${limits[over].toLocaleString('en-US')} ${over}`,
+      'Save a part of it as a new file.',
+    )
+}
+
+export function checkBytes(file: string, bytes: number): void {
+  if (bytes > limits.bytes)
+    throw tooLarge(file, `${limits.bytes / 1e9} GB, unpacked`, 'Save a part of it as a new file.')
+}

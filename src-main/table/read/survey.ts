@@ -1,0 +1,80 @@
+import { readDate } from './dates.ts'
+import type { Cell } from './grid.ts'
+import { isMissingMark } from './marks.ts'
+import { clue, lastNumber, readNumber, type DecimalMark } from './numbers.ts'
+
+export interface Sighting {
+  text: string
+  row: number
+}
+
+const mostSightings = 12
+
+/** Cells of one sort: how many, and the first few. */
+export class Sightings {
+  count = 0
+  first: Sighting[] = []
+
+  add(text: string, row: number, count: number): void {
+    this.count += count
+    if (this.first.length < mostSightings) this.first.push({ text, row })
+  }
+}
+
+/** What one column's cells look like. Its kind and conventions are decided from this. */
+export class Survey {
+  numbers = 0
+  /** The bits of `clue`, and the first cell that showed each. */
+  clues = 0
+  firstWith = new Map<number, Sighting>()
+  currencies = new Set<string>()
+  dates = 0
+  dayFirst: Sighting | null = null
+  monthFirst: Sighting | null = null
+  eitherOrder: Sighting | null = null
+  marks = new Set<string>()
+  infinite = new Sightings()
+  words = new Sightings()
+  /** The mark under which `see` reads an unsure number. */
+  readonly decimal: DecimalMark
+
+  constructor(decimal: DecimalMark) {
+    this.decimal = decimal
+  }
+
+  /** Takes in a cell that occurs `count` times, and gives its value as a number. */
+  see(cell: Cell, row: number, count: number): number {
+    if (typeof cell === 'number') {
+      this.numbers += count
+      return cell
+    }
+    const value = readNumber(cell, this.decimal)
+    if (Number.isNaN(value)) this.#seeOther(cell.trim(), row, count)
+    else {
+      this.numbers += count
+      if (lastNumber.clues & (~this.clues | clue.currency)) this.#noteClues(cell, row)
+    }
+    return value
+  }
+
+  #noteClues(text: string, row: number): void {
+    if (lastNumber.clues & clue.currency) this.currencies.add(lastNumber.currency)
+    const fresh = lastNumber.clues & ~this.clues
+    if (fresh)
+      for (const bit of Object.values(clue))
+        if (fresh & bit) this.firstWith.set(bit, { text: text.trim(), row })
+    this.clues |= fresh
+  }
+
+  #seeOther(text: string, row: number, count: number): void {
+    if (text === '') return
+    if (isMissingMark(text)) return void this.marks.add(text)
+    if (/^[-+]?(?:inf|infinity|∞)$/i.test(text)) return this.infinite.add(text, row, count)
+    const date = readDate(text)
+    if (!date) return this.words.add(text, row, count)
+    this.dates += count
+    if (Number.isNaN(date.mdy)) this.dayFirst ??= { text, row }
+    else if (Number.isNaN(date.dmy)) this.monthFirst ??= { text, row }
+    else if (date.dmy !== date.mdy) this.eitherOrder ??= { text, row }
+  }
+}

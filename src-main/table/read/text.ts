@@ -1,0 +1,63 @@
+import { createGunzip } from 'node:zlib'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { quoted } from '../wording.ts'
+import type { SourceFile } from './grid.ts'
+import { checkBytes } from './limits.ts'
+
+// Small enough that a chunk's cells die young, which is what keeps garbage collection cheap.
+const chunkBytes = 64 * 1024
+
+async function* unpacked({ name, bytes }: SourceFile): AsyncGenerator<Uint8Array> {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) {
+    for (let start = 0; start < bytes.length; start += chunkBytes)
+      yield bytes.subarray(start, start + chunkBytes)
+    return
+  }
+  let total = 0
+  try {
+    for await (const chunk of createGunzip({ chunkSize: chunkBytes }).end(bytes) as AsyncIterable<Buffer>) {
+      checkBytes(name, (total += chunk.length))
+      yield chunk
+    }
+  } catch (cause) {
+    if (cause instanceof WinnowError) throw cause
+    throw new WinnowError('bad-file', `${name} is a damaged or incomplete gzip file. Copy it again.`, {
+      cause,
+    })
+  }
+}
+
+function decoderFor(encoding: string): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true })
+  } catch {
+    throw new WinnowError(
+      'bad-request',
+      `There is no encoding ${quoted(encoding)}. Give --encoding a name such as utf-8, windows-1252 or utf-16le.`,
+    )
+  }
+}
+
+/** The file's text in pieces, unpacked if it is gzipped. */
+export async function* textChunks(file: SourceFile, encoding: string): AsyncGenerator<string> {
+  const decoder = decoderFor(encoding)
+  const notText = () =>
+    new WinnowError(
+      'bad-file',
+      `${file.name} is not valid ${decoder.encoding.toUpperCase()} text. Choose its encoding with --encoding ` +
+        `(Excel on Windows saves windows-1252 or utf-16le), or save it as CSV UTF-8, Excel or Parquet.`,
+    )
+  function decode(chunk?: Uint8Array): string {
+    try {
+      return decoder.decode(chunk, { stream: chunk !== undefined })
+    } catch {
+      throw notText()
+    }
+  }
+  for await (const chunk of unpacked(file)) {
+    const text = decode(chunk)
+    if (text.includes('\0')) throw notText()
+    yield text
+  }
+  yield decode()
+}

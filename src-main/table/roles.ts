@@ -1,0 +1,99 @@
+import { WinnowError } from '../../src-shared/errors.ts'
+import type { DataSetup } from '../../src-shared/setup.ts'
+import { columnNamed, hasLevels } from './columns.ts'
+import type { Column, Table } from './table.ts'
+import { quoted } from './wording.ts'
+
+const refuse = (message: string) => new WinnowError('bad-setup', message)
+
+const singleRoles = {
+  target: 'the target',
+  group: 'the group',
+  time: 'the time',
+  weight: 'the weight',
+  testColumn: 'the mark of the test rows',
+} as const
+
+const rolesOf = (setup: DataSetup) =>
+  (Object.keys(singleRoles) as (keyof typeof singleRoles)[]).flatMap((role) => {
+    const name = setup[role]
+    return name === null ? [] : [{ name, purpose: singleRoles[role] }]
+  })
+
+function membersOf(table: Table, { name, members }: DataSetup['columnGroups'][number]): string[] {
+  const names = table.columns.map((column) => column.name)
+  return members.flatMap((member) => {
+    if (!member.includes('*') || names.includes(member))
+      return columnNamed(table, member, `for the column group ${quoted(name)}`).name
+    const pattern = new RegExp(`^${member.split(/\*+/).map(RegExp.escape).join('.*')}$`)
+    const matches = names.filter((column) => pattern.test(column))
+    if (matches.length === 0)
+      throw refuse(`No column matches ${quoted(member)} in the column group ${quoted(name)}.`)
+    return matches
+  })
+}
+
+/** The name of the column group that each grouped column is in. */
+export function columnGroupsOf(table: Table, setup: DataSetup): Map<string, string> {
+  const groupOf = new Map<string, string>()
+  for (const group of setup.columnGroups) {
+    const members = membersOf(table, group)
+    if (!members.includes(group.name) && table.columns.some(({ name }) => name === group.name))
+      throw refuse(`The column group ${quoted(group.name)} has the name of a column. Give it another.`)
+    for (const member of members) {
+      const other = groupOf.get(member) ?? group.name
+      if (other !== group.name)
+        throw refuse(
+          `${quoted(member)} is in both ${quoted(other)} and ${quoted(group.name)}. Leave it in one column group.`,
+        )
+      groupOf.set(member, group.name)
+    }
+  }
+  return groupOf
+}
+
+/** Throws for a name in the setup that the table lacks. The setup need not be complete. */
+export function checkSetupNames(table: Table, setup: DataSetup): void {
+  const known = new Set(table.columns.map(({ name }) => name))
+  const check = (names: string[], purpose: string) => {
+    for (const name of names) if (!known.has(name)) columnNamed(table, name, purpose)
+  }
+  for (const { name, purpose } of rolesOf(setup)) check([name], `to use as ${purpose}`)
+  const groupNames = new Set(columnGroupsOf(table, setup).values())
+  check(setup.ignore, 'to ignore')
+  check(
+    setup.keep.filter((name) => !groupNames.has(name)),
+    'to keep',
+  )
+  check(setup.include, 'to include')
+  check(setup.protect, 'to protect')
+  check(
+    setup.repairs.map(({ column }) => column),
+    'to repair',
+  )
+}
+
+export function checkRolesAgree(setup: DataSetup): void {
+  const roles = rolesOf(setup)
+  const clash = (name: string, first: string, second: string) =>
+    refuse(`${quoted(name)} cannot be both ${first} and ${second}. Give it one role.`)
+  for (const role of roles) {
+    const first = roles.find(({ name }) => name === role.name)
+    if (first && first !== role) throw clash(role.name, first.purpose, role.purpose)
+    if (setup.keep.includes(role.name)) throw clash(role.name, role.purpose, 'a kept feature')
+  }
+  for (const [names, role] of [
+    [setup.ignore, 'ignored'],
+    [setup.protect, 'protected'],
+  ] as const) {
+    if (setup.target !== null && names.includes(setup.target)) throw clash(setup.target, 'the target', role)
+    const kept = setup.keep.find((name) => names.includes(name))
+    if (kept !== undefined) throw clash(kept, 'kept', role)
+  }
+}
+
+/** The columns that have no other role, and so are features unless a check leaves them out. */
+export function candidateColumns(table: Table, setup: DataSetup): Column[] {
+  const taken = new Set([...rolesOf(setup).map(({ name }) => name), ...setup.ignore, ...setup.protect])
+  return table.columns.filter((column) => !taken.has(column.name) && !(hasLevels(column) && column.images))
+}

@@ -1,0 +1,81 @@
+import { WinnowError } from '../../src-shared/errors.ts'
+import { countOf } from '../../src-shared/format.ts'
+import type { DataSetup } from '../../src-shared/setup.ts'
+import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
+import { sharedInt32 } from '../compute/shared-arrays.ts'
+import { cellText, cellValue, columnNamed, hasLevels, valuesAt } from './columns.ts'
+import { truthOf } from './read/marks.ts'
+import type { Column, Table } from './table.ts'
+import { quoted } from './wording.ts'
+
+const refuse = (message: string) => new WinnowError('bad-setup', message)
+
+/** Of `passing`, the rows that have a target, a time and a weight, or the stated sample of those. */
+export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, notes: string[]): Int32Array {
+  let rows = passing
+  for (const role of ['target', 'time', 'weight'] as const) {
+    const name = setup[role]
+    if (name === null) continue
+    const column = columnNamed(table, name)
+    if (role === 'time' && hasLevels(column))
+      throw refuse(
+        `The time ${quoted(name)} must hold dates or numbers. If it does, read it with --kind "${name}=date".`,
+      )
+    if (role === 'weight' && (column.kind !== 'number' || rows.some((row) => cellValue(column, row) < 0)))
+      throw refuse(`The weight ${quoted(name)} must hold numbers, and none below 0. Choose another column.`)
+    const before = rows.length
+    rows = rows.filter((row) =>
+      role === 'weight' ? cellValue(column, row) > 0 : !Number.isNaN(cellValue(column, row)),
+    )
+    if (rows.length === 0) throw refuse(`The ${role} ${quoted(name)} has no values. Choose another column.`)
+    if (rows.length < before)
+      notes.push(
+        `Left out ${countOf(before - rows.length, 'row')} without a value for the ${role} ${quoted(name)}.`,
+      )
+  }
+  if (setup.sampleRows !== null && setup.sampleRows < rows.length) {
+    notes.push(
+      `Working on a random sample of ${countOf(setup.sampleRows, 'row')} out of ${rows.length.toLocaleString('en-US')}.`,
+    )
+    rows = shuffle(rows.slice(), createRandom(deriveSeed(setup.seed, 'sample')))
+      .slice(0, setup.sampleRows)
+      .sort()
+  }
+  const shared = sharedInt32(rows.length)
+  shared.set(rows)
+  return shared
+}
+
+/** Codes from 0 in order of appearance. A row without a group is a group by itself. */
+export function groupCodes(column: Column, rows: Int32Array, notes: string[]): Int32Array {
+  const codes = sharedInt32(rows.length)
+  const known = new Map<number, number>()
+  let count = 0
+  valuesAt(column, rows).forEach((value, at) => {
+    codes[at] = known.get(value) ?? count++
+    if (!Number.isNaN(value)) known.set(value, codes[at])
+  })
+  if (count > known.size)
+    notes.push(
+      `${quoted(column.name)} is missing in ${countOf(count - known.size, 'row')}; each is a group of its own.`,
+    )
+  return codes
+}
+
+/** The places in `rows` that the column marks as test rows. */
+export function markedTestRows(column: Column, rows: Int32Array): Int32Array {
+  const marked = Int32Array.from(rows.keys()).filter((at) => {
+    const text = cellText(column, rows[at]) ?? 'no'
+    const isTest = truthOf(text) ?? /^(?:test(?:ing)?|hold-?out|x)$/i.test(text)
+    if (!isTest && truthOf(text) === undefined && !/^(?:train|val|dev|fit)/i.test(text))
+      throw refuse(
+        `${quoted(column.name)} has the value ${quoted(text)}. Mark test rows with test, yes or 1, and the others with train, no or 0.`,
+      )
+    return isTest
+  })
+  if (marked.length === 0 || marked.length === rows.length)
+    throw refuse(
+      `${quoted(column.name)} marks ${marked.length === 0 ? 'no' : 'every'} row as a test row. It must mark some, with test, yes or 1.`,
+    )
+  return marked
+}

@@ -1,0 +1,94 @@
+import { WinnowError } from '../../src-shared/errors.ts'
+import { countOf } from '../../src-shared/format.ts'
+import type { DataSetup, Task } from '../../src-shared/setup.ts'
+import { indexOfLargest } from '../compute/statistics.ts'
+import { hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
+import type { Target } from './dataset.ts'
+import { levelFinder, makeTarget } from './features.ts'
+import { truthOf } from './read/marks.ts'
+import type { Column, Table } from './table.ts'
+import { quoted, quotedList, suggestion } from './wording.ts'
+
+const mostClasses = 200
+const classWord = /(?:^|[^a-z])(?:class|label|category|type|species|digit)(?:$|[^a-z])/i
+
+const refuse = (message: string) => new WinnowError('bad-setup', message)
+
+function likelyTask(column: Column, { values }: Tally, rows: number): Task {
+  if (hasLevels(column) || values.length === 2) return 'classification'
+  const few = classWord.test(column.name) ? Math.min(100, rows / 2) : Math.min(15, rows / 4)
+  return values.length <= few && values.every(Number.isInteger) ? 'classification' : 'regression'
+}
+
+/** Yes, the larger number, or else the rarer class: that is the event in churn, fraud and diagnosis. */
+function likelyPositive(classes: string[], counts: Int32Array): number {
+  const [first, second] = classes.map(truthOf)
+  if (first !== undefined && second !== undefined) return first && !second ? 0 : 1
+  if (classes.every((name) => Number.isFinite(Number(name)))) return 1
+  return 1 - indexOfLargest(counts)
+}
+
+function withPositiveLast(
+  name: string,
+  classes: string[],
+  counts: Int32Array,
+  chosen: string | null,
+): string[] {
+  const positive = chosen === null ? likelyPositive(classes, counts) : levelFinder(classes)(chosen)
+  if (Number.isNaN(positive))
+    throw refuse(`${quoted(name)} has no class ${quoted(chosen ?? '')}. ${suggestion(chosen ?? '', classes)}`)
+  return [classes[1 - positive], classes[positive]]
+}
+
+/** `rows` must each have a value in `column`. */
+export function buildTarget(
+  table: Table,
+  column: Column,
+  rows: Int32Array,
+  setup: DataSetup,
+  notes: string[],
+): Target {
+  const { name } = column
+  const values = valuesAt(column, rows)
+  const seen = tally(values)
+  const distinct = seen.values.length
+  if (distinct < 2)
+    throw refuse(
+      `The target ${quoted(name)} has only one value, ${quoted(valueText(column, values[0]))}, so there is nothing to predict: choose a column that varies.`,
+    )
+  if (column.kind === 'date')
+    throw refuse(`The target ${quoted(name)} holds dates: choose a number or a category.`)
+  const task = setup.task ?? likelyTask(column, seen, rows.length)
+  const names = () => Array.from(seen.values, (value) => valueText(column, value))
+  if (setup.positiveClass !== null && (task === 'regression' || distinct > 2))
+    throw refuse(
+      `A positive class needs a target with two classes, which ${quoted(name)} is not: leave --positive out.`,
+    )
+
+  if (task === 'regression') {
+    const word =
+      hasLevels(column) && names().find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
+    if (word)
+      throw refuse(
+        `The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict: use --task classification, or --kind "${name}=number" to make them gaps.`,
+      )
+    if (!setup.task && distinct <= 30 && seen.values.every(Number.isInteger))
+      notes.push(
+        `${quoted(name)} is predicted as a number. If its ${distinct} values are classes, use --task classification.`,
+      )
+    return makeTarget(table, { name, task, classes: null }, rows)
+  }
+  if (distinct > mostClasses || (distinct > 10 && distinct > rows.length / 2))
+    throw refuse(
+      `The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows.length, 'row')}, too many for classes: ` +
+        (hasLevels(column) ? 'merge some with --merge, or choose another column.' : 'use --task regression.'),
+    )
+  const classes = distinct === 2 ? withPositiveLast(name, names(), seen.counts, setup.positiveClass) : names()
+  if (distinct === 2 && setup.positiveClass === null)
+    notes.push(`The positive class of ${quoted(name)} is ${quoted(classes[1])} (--positive picks the other).`)
+  else if (distinct > 2 && !setup.task && !hasLevels(column))
+    notes.push(
+      `${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}). If it is an amount, use --task regression.`,
+    )
+  return makeTarget(table, { name, task, classes }, rows)
+}

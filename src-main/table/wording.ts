@@ -1,0 +1,25 @@
+import { closest, distance } from 'fastest-levenshtein'
+
+const longestQuote = 60
+
+export const quoted = (text: string): string =>
+  `"${(text.length > longestQuote ? `${text.slice(0, longestQuote)}…` : text).replace(/\p{Cc}/gu, ' ')}"`
+
+/** "a, b and c", or the first few and how many more there are. */
+export function listed(items: readonly string[], most = 6, total = items.length): string {
+  const shown = items.slice(0, most)
+  if (total > shown.length) shown.push(`${(total - shown.length).toLocaleString('en-US')} more`)
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`
+}
+
+export const quotedList = (names: readonly string[], most = 6): string =>
+  listed(names.slice(0, most).map(quoted), most, names.length)
+
+/** The sentence that follows "there is no such thing": the nearest choice, or else the choices. */
+export function suggestion(wanted: string, choices: readonly string[]): string {
+  const lowered = choices.map((choice) => choice.toLowerCase())
+  const nearest = closest(wanted.toLowerCase(), lowered) ?? ''
+  return nearest && distance(wanted.toLowerCase(), nearest) <= Math.min(3, wanted.length / 2)
+    ? `Did you mean ${quoted(choices[lowered.indexOf(nearest)])}?`
+    : `Choose from ${quotedList(choices, 12)}.`
+}
