@@ -22,11 +22,11 @@ export const costSchema = z.object({
   columns: z.int(),
   rows: z.int(),
   shapley: shapleyKindSchema,
-  /** The most sets of columns that will be evaluated. */
+  /** About how many sets of columns will be evaluated. */
   subsets: z.int(),
   /** A rough guide to how long it takes on a laptop. */
   duration: z.enum(['seconds', 'minutes', 'hours']),
-  /** All of the above, and why `auto` chose so, in words. */
+  /** What will be done, in words. */
   text: z.string(),
 })
 export type Cost = z.infer<typeof costSchema>
@@ -34,6 +34,8 @@ export type Cost = z.infer<typeof costSchema>
 const columnIndicesSchema = z.object({
   name: z.string(),
   total: estimateSchema,
+  /** On a wide table it was removed in a batch: `total.high` is the batch's, and `total.value` an even share of its loss. */
+  batched: z.boolean(),
   firstOrder: estimateSchema,
   shapley: estimateSchema.optional(),
   verdict: verdictSchema,
@@ -72,7 +74,7 @@ export const rankingSchema = z.object({
   /** Null for regression, and for the `linear` estimator. */
   scores: classScoresSchema.nullable(),
   shapley: shapleyKindSchema,
-  /** How many sets of columns the figures rest on. */
+  /** About how many sets of columns the figures rest on. */
   subsets: z.int(),
   /** In the file's column order. */
   features: z.array(columnIndicesSchema),
@@ -102,7 +104,7 @@ export const effectShapeSchema = z.object({
   column: z.string(),
   /** What the heights are, such as "strength" or "Share of Outcome = 1". */
   outcome: z.string(),
-  /** One for a column, and one for each member of a group or part of a date. */
+  /** One for a column, and one for each part of a date or member of a group, up to twelve. */
   curves: z.array(
     z.object({
       feature: z.string(),
@@ -110,7 +112,7 @@ export const effectShapeSchema = z.object({
       points: z.array(
         z.object({
           label: z.string(),
-          /** The mean of the column in this band. Null for a category, and for the rows where it is missing. */
+          /** The median of the column in this band. Null for a category, and for the rows where it is missing. */
           x: z.number().nullable(),
           rows: z.int(),
           /** The mean outcome of these rows. */
@@ -136,15 +138,17 @@ export const proxySchema = z.object({
 })
 export type Proxy = z.infer<typeof proxySchema>
 
-/** `allRows` uses the sealed test rows too, and then nothing is saved. */
+/** `allRows` uses the sealed test rows too. It is refused in a project that is kept in a file. */
 const scope = { allRows: z.boolean().default(false) }
+/** `refitEach` removes every column of a wide table singly, not most of them in batches. */
+const rankingRequest = z.strictObject({ ...scope, refitEach: z.boolean().default(false) })
 const stale = { stale: z.boolean() }
 const nothing = z.strictObject({})
 
 export const importanceRoutes = {
   /** Throws `too-large`, with the cost and the alternative, where exact Shapley effects are out of reach. */
-  'importance.cost': { request: z.strictObject(scope), result: costSchema },
-  'importance.compute': { request: z.strictObject(scope), result: rankingSchema, job: 'Ranking the columns' },
+  'importance.cost': { request: rankingRequest, result: costSchema },
+  'importance.compute': { request: rankingRequest, result: rankingSchema, job: 'Ranking the columns' },
   'importance.get': { request: nothing, result: rankingSchema.extend(stale).nullable() },
   'importance.interactions.compute': {
     /** Without `columns`: all of a narrow table, and the strongest of a wide one. */

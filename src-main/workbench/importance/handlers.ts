@@ -1,4 +1,116 @@
 import type { importanceRoutes } from '../../../src-shared/api/importance.ts'
-import type { Handlers } from '../context.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { formatList } from '../../../src-shared/format.ts'
+import { remembered } from '../../compute/remembered.ts'
+import { range } from '../../compute/statistics.ts'
+import { planRanking } from '../../importance/cost.ts'
+import { traceEffect } from '../../importance/effect-shape.ts'
+import type { Estimator } from '../../importance/estimator.ts'
+import { createEstimator } from '../../importance/estimators.ts'
+import { measureInteractions, mostMappedPlayers, strongestPlayers } from '../../importance/interactions.ts'
+import { rankColumns } from '../../importance/ranking.ts'
+import type { FittedModel } from '../../models/learner.ts'
+import type { DocumentKind } from '../../store/document.ts'
+import type { Dataset } from '../../table/dataset.ts'
+import type { Context, Handlers, OpenProject } from '../context.ts'
+import type { Study } from '../study.ts'
+import { interactionsDocument, rankingDocument } from './documents.ts'
 
-export const importanceHandlers: Handlers<typeof importanceRoutes> = {}
+/** What is costly to make again, for as long as the study stands. */
+const heldFor = remembered<Study, { working?: Estimator; all?: Estimator; fitted?: FittedModel }>(() => ({}))
+
+function estimatorFor(project: OpenProject, allRows: boolean): Estimator {
+  if (allRows && project.store.path) {
+    throw new WinnowError(
+      'bad-request',
+      "A project's sealed test rows cannot be used for importance, or the final test would no longer be honest: leave allRows off.",
+    )
+  }
+  const study = project.study()
+  const rows = allRows ? 'all' : 'working'
+  return (heldFor(study)[rows] ??= createEstimator(
+    study[rows],
+    study.setup,
+    project.learner(),
+    study.setup.seed,
+  ))
+}
+
+function saved<Result>(project: OpenProject, kind: DocumentKind<{ basis: string; result: Result }>) {
+  const document = project.store.get(kind)
+  if (!document) return null
+  try {
+    return { ...document.result, stale: document.basis !== project.study().basis }
+  } catch (error) {
+    if (error instanceof WinnowError) return { ...document.result, stale: true }
+    throw error
+  }
+}
+
+function placeOf(name: string, names: readonly string[], what: string): number {
+  if (names.includes(name)) return names.indexOf(name)
+  throw new WinnowError(
+    'bad-request',
+    `"${name}" is not one of the ${what}: they are ${formatList(names, 12)}.`,
+  )
+}
+
+const playerNamed = ({ players }: Dataset, name: string) =>
+  placeOf(
+    name,
+    players.map((player) => player.name),
+    'columns that are studied',
+  )
+
+async function playersToMap({ project, run }: Context, estimator: Estimator, allRows: boolean) {
+  const { length } = estimator.data.players
+  if (length <= mostMappedPlayers) return range(length)
+  const ranking = allRows ? null : saved(project, rankingDocument)
+  const { features } =
+    ranking && !ranking.stale ? ranking : await rankColumns(estimator, project.learner(), run)
+  return strongestPlayers(features)
+}
+
+export const importanceHandlers: Handlers<typeof importanceRoutes> = {
+  'importance.cost': ({ allRows, refitEach }, { project }) =>
+    planRanking(estimatorFor(project, allRows), { refitEach }).cost,
+
+  async 'importance.compute'({ allRows, refitEach }, { project, run }) {
+    const { basis } = project.study()
+    const result = await rankColumns(estimatorFor(project, allRows), project.learner(), run, { refitEach })
+    if (!allRows) project.store.put(rankingDocument, { basis, result })
+    return result
+  },
+
+  'importance.get': (_, { project }) => saved(project, rankingDocument),
+
+  async 'importance.interactions.compute'({ allRows, columns }, context) {
+    const { project, run } = context
+    const { basis } = project.study()
+    const estimator = estimatorFor(project, allRows)
+    const players = columns
+      ? [...new Set(columns)].map((name) => playerNamed(estimator.data, name))
+      : await playersToMap(context, estimator, allRows)
+    const result = await measureInteractions(estimator, players, columns ? 'chosen' : 'strongest', run)
+    if (!allRows) project.store.put(interactionsDocument, { basis, result })
+    return result
+  },
+
+  'importance.interactions.get': (_, { project }) => saved(project, interactionsDocument),
+
+  async 'importance.effect'(request, { project, run }) {
+    const study = project.study()
+    const { working: data, setup } = study
+    const { level, seed } = setup
+    const { classes } = data.target
+    const player = playerNamed(data, request.column)
+    const output = classes ? placeOf(request.class ?? classes[classes.length - 1], classes, 'classes') : 0
+    const held = heldFor(study)
+    const fitted = held.fitted ?? (await project.learner().fit(data, range(data.players.length), seed, run))
+    // A model that lives in another program is not left running.
+    if (fitted.stored) held.fitted = fitted
+    return traceEffect({ data, fitted, player, output, level, seed }, run).finally(
+      () => fitted.stored ?? fitted.close(),
+    )
+  },
+}

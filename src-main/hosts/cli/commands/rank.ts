@@ -1,0 +1,106 @@
+import { verdictLabels, type Interactions, type Ranking } from '../../../../src-shared/api/importance.ts'
+import {
+  countOf,
+  formatEstimate,
+  formatIndex,
+  formatList,
+  formatPercent,
+} from '../../../../src-shared/format.ts'
+import { estimatorLabels, learnerLabels } from '../../../../src-shared/labels.ts'
+import { parseList } from '../option-values.ts'
+import { formatTable, printNote, printResult } from '../output.ts'
+import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
+
+interface RankOptions extends TableOptions {
+  interactions?: true | string[]
+  refitEach?: boolean
+}
+
+function describeFit(ranking: Ranking): string[] {
+  const {
+    target,
+    positiveClass,
+    learner,
+    estimator,
+    rows,
+    explainedInterval,
+    unexplained,
+    scores,
+    baseline,
+  } = ranking
+  const lines = [
+    `Target: ${target}${positiveClass === null ? '' : ` (positive class: ${positiveClass})`}`,
+    `Method: ${learner ? `${learnerLabels[learner]}, out of fold` : estimatorLabels[estimator]}, on ${countOf(rows, 'row')}; ${formatPercent(ranking.level)} intervals`,
+    `Explained: ${formatEstimate(explainedInterval)} of the variance; unexplained: ${formatIndex(unexplained)}`,
+  ]
+  if (!scores || !baseline) return lines
+  const auc = scores.auc === null ? '' : `, AUC ${formatIndex(scores.auc)}`
+  return [
+    ...lines,
+    `Accuracy ${formatIndex(scores.accuracy)} (always "${baseline.class}": ${formatIndex(baseline.accuracy)}), balanced accuracy ${formatIndex(scores.balancedAccuracy)}${auc}, log loss ${formatIndex(scores.logLoss)}`,
+  ]
+}
+
+function describeColumns({ features, shapley }: Ranking): string {
+  const shapleyHead = shapley === 'off' ? [] : [`Shapley effect (${shapley})`]
+  return formatTable(
+    ['Column', 'Loss if removed (Sobol total)', 'Alone (first-order)', ...shapleyHead, 'Verdict'],
+    features
+      .toSorted((a, b) => b.total.value - a.total.value)
+      .map(({ name, total, firstOrder, shapley: effect, verdict, coveredBy, batched }) => [
+        name,
+        ...[total, firstOrder, ...(effect ? [effect] : [])].map((estimate) => formatEstimate(estimate)),
+        (verdict === 'covered' ? `Covered by ${formatList(coveredBy)}` : verdictLabels[verdict]) +
+          (batched ? ' (batched)' : ''),
+      ]),
+  )
+}
+
+function describePairs({ pairs, note }: Interactions): string {
+  const clear = pairs
+    .filter(({ kind }) => kind !== 'unclear')
+    .sort((a, b) => b.interaction.value - a.interaction.value)
+    .map(({ first, second, interaction, kind }) => [
+      first,
+      second,
+      formatEstimate(interaction),
+      kind === 'synergy' ? 'Work together' : 'Repeat each other',
+    ])
+  if (clear.length === 0) return `${note} None clearly differs from 0.`
+  return `${note} These clearly differ from 0:\n${formatTable(['Column', 'With', 'Interaction', 'Meaning'], clear)}`
+}
+
+export const command = addEstimatorOptions(
+  tableCommand(
+    'rank',
+    'measure what each column is worth, and what is lost without it',
+    'required',
+  ).optionsGroup('Indices:'),
+)
+  .option(
+    '--interactions [columns]',
+    'also measure pairs: all, the strongest of a wide table, or of these',
+    parseList,
+  )
+  .option('--refit-each', 'remove every column of a wide table singly, not most of them in batches')
+  .action((file: string, options: RankOptions) =>
+    withTable(file, options, async (call) => {
+      const allRows = options.project === undefined
+      const request = { allRows, refitEach: options.refitEach }
+      const cost = await call('importance.cost', request)
+      const isLong = cost.duration !== 'seconds'
+      if (isLong) printNote(`This will take ${cost.duration}. ${cost.text}`)
+      const ranking = await call('importance.compute', request)
+      ranking.notes.filter((note) => !isLong || note !== cost.text).forEach(printNote)
+      const columns = Array.isArray(options.interactions) ? options.interactions : undefined
+      const interactions =
+        options.interactions && (await call('importance.interactions.compute', { allRows, columns }))
+      printResult(options, { ...ranking, interactions }, () =>
+        [
+          describeFit(ranking).join('\n'),
+          describeColumns(ranking),
+          ...(interactions ? [describePairs(interactions)] : []),
+        ].join('\n\n'),
+      )
+    }),
+  )

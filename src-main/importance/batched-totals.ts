@@ -1,0 +1,65 @@
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
+import type { Run } from '../compute/run.ts'
+import { mean, range } from '../compute/statistics.ts'
+import type { Learner, Subset } from '../models/learner.ts'
+import { permutationLosses } from '../models/permutation-loss.ts'
+import { takeRows } from '../table/dataset.ts'
+import type { RankingPlan } from './cost.ts'
+import { inNameOrder, type Estimator } from './estimator.ts'
+import { estimateIndices, lossOf } from './sobol.ts'
+
+const screeningFolds = 3
+
+/** By how much held-out error rises when each is shuffled. It decides where refits go, and enters no index. */
+async function mostUsedFirst(estimator: Estimator, learner: Learner, run: Run): Promise<number[]> {
+  const { data, seed } = estimator
+  const players = inNameOrder(data, range(data.players.length))
+  const folds = (estimator.folds ?? []).slice(-screeningFolds)
+  const key = fingerprint('use-of-players', estimator.key(players))
+  let use = run.cache.get(key)
+  if (!use) {
+    run.progress({ stage: 'Finding the columns that the learner uses', done: 0, total: 1 })
+    const losses = await Promise.all(
+      folds.map(async ({ train, test }) => {
+        const fitted = await learner.fit(takeRows(data, train), players, seed, run)
+        return permutationLosses(fitted, takeRows(data, test), players, seed, run).finally(() =>
+          fitted.close(),
+        )
+      }),
+    )
+    use = Float64Array.from(players, (_, place) => mean(losses.map((ofFold) => mean(ofFold[place]))))
+    run.cache.set(key, use)
+  }
+  return range(players.length)
+    .sort((a, b) => use[b] - use[a])
+    .map((place) => players[place])
+}
+
+/**
+ * Every player's total index. Removing more columns never loses less, so the loss of a batch bounds each member's
+ * from above; a member's value is its even share of that loss.
+ */
+export async function totalsOfAll(
+  estimator: Estimator,
+  learner: Learner,
+  { singles, batches }: RankingPlan,
+  run: Run,
+): Promise<{ total: Estimate; batched: boolean }[]> {
+  const players = range(estimator.data.players.length)
+  const ordered = batches > 0 ? await mostUsedFirst(estimator, learner, run) : players
+  const removals: Subset[] = [
+    ...ordered.slice(0, singles).map((player) => [player]),
+    ...range(batches).map((batch) => ordered.slice(singles).filter((_, place) => place % batches === batch)),
+  ]
+  const contrasts = removals.map((removed) => lossOf(players, removed))
+  const losses = await estimateIndices(estimator, contrasts, run, 'Sobol total indices')
+  return players.map((player) => {
+    const place = removals.findIndex((removed) => removed.includes(player))
+    const { value, low, high } = losses[place]
+    const { length } = removals[place]
+    return length === 1
+      ? { total: losses[place], batched: false }
+      : { total: { value: value / length, low: Math.min(low, 0), high: Math.max(high, 0) }, batched: true }
+  })
+}

@@ -1,0 +1,61 @@
+import type { Cost } from '../../src-shared/api/importance.ts'
+import { countOf, formatCount } from '../../src-shared/format.ts'
+import type { Estimator } from './estimator.ts'
+import { describeAllSubsets, planShapley, second, type ShapleyPlan } from './plan.ts'
+
+export interface RankingOptions {
+  /** Refit without each column in turn, however wide the table. */
+  refitEach?: boolean
+}
+
+export interface RankingPlan {
+  shapley: ShapleyPlan
+  /** How many players are removed one at a time. The rest go in batches. */
+  singles: number
+  batches: number
+  cost: Cost
+}
+
+const narrowTable = 40
+const mostWorkOnTotals = 100 * second
+const fewestSingles = 20
+const batchesOfTheRest = 5
+/** Allowing for bias repeats the totals and the first-order indices on fewer rows. */
+const withBias = 1.3
+
+function describeShapley({ method }: Estimator, players: number, { kind, subsets }: ShapleyPlan): string {
+  const all = `${describeAllSubsets(players)} subsets of the ${countOf(players, 'column')}`
+  if (kind === 'exact') return `Shapley effects are exact, from all ${all}.`
+  if (kind === 'sampled')
+    return `Shapley effects are sampled, from up to ${formatCount(subsets)} of the ${all}; their intervals allow for that.`
+  return method.shapley === 'off'
+    ? 'Shapley effects are turned off.'
+    : `Shapley effects are left out, since even sampling them on ${countOf(players, 'column')} would be slow; ask for sampled effects (--shapley sampled) to have them anyway.`
+}
+
+/** Throws `too-large` where the method asks for what cannot be done. */
+export function planRanking(estimator: Estimator, { refitEach = false }: RankingOptions = {}): RankingPlan {
+  const { data, folds } = estimator
+  const players = data.players.length
+  const shapley = planShapley(estimator, players)
+  const affordable = Math.max(
+    Math.floor(mostWorkOnTotals / (withBias * estimator.cost(players))),
+    fewestSingles,
+  )
+  const isBatched =
+    !refitEach && folds && shapley.kind === 'off' && players > Math.max(narrowTable, 2 * affordable)
+  const singles = isBatched ? affordable : players
+  const batches = isBatched ? batchesOfTheRest : 0
+
+  const large = singles + batches + 1
+  const subsets = shapley.subsets || Math.min(large + players + 1, 2 ** players)
+  const work = shapley.work + withBias * (large * estimator.cost(players) + players * estimator.cost(1))
+  // A laptop is taken to have about four cores.
+  const duration = work < 120 * second ? 'seconds' : work < 4 * 3600 * second ? 'minutes' : 'hours'
+  const batching = isBatched
+    ? ` The table is wide, so only the ${singles} columns that the learner uses most are removed one at a time; the other ${formatCount(players - singles)} go in ${batches} batches, and a batch's loss bounds each of its columns' (--refit-each removes every column singly).`
+    : ''
+  const text = describeShapley(estimator, players, shapley) + batching
+  const cost = { columns: players, rows: data.rows, shapley: shapley.kind, subsets, duration, text } as const
+  return { shapley, singles, batches, cost }
+}

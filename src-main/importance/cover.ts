@@ -1,0 +1,65 @@
+import type { Estimate } from '../../src-shared/estimate.ts'
+import type { Run } from '../compute/run.ts'
+import { range } from '../compute/statistics.ts'
+import { measureAssociation } from './association.ts'
+import { inNameOrder, without, type Estimator } from './estimator.ts'
+import { estimateContrasts, interactionOf, lossOf } from './sobol.ts'
+import { material, type Cover } from './verdict.ts'
+
+const mostCandidates = 4
+const mostNamed = 3
+/** A column this like another can hide its part in an interaction, where it shows no index at all. */
+const twinAssociation = 0.8
+
+/**
+ * Which columns stand in for each one that is not plainly needed. A column with a signal of its own is covered by
+ * those that repeat it. Failing that, and if `mayRefitAll`, its near copies are taken away to see if it is missed then.
+ */
+export async function findCover(
+  estimator: Estimator,
+  indices: { totals: Estimate[]; firstOrders: Estimate[] },
+  mayRefitAll: boolean,
+  run: Run,
+): Promise<Cover[]> {
+  const { data } = estimator
+  const players = inNameOrder(data, range(data.players.length))
+  const namesOf = (some: number[]) => some.slice(0, mostNamed).map((player) => data.players[player].name)
+  const covers = players.map((): Cover => ({ by: [], lossWithoutThem: null, untestedTwins: [] }))
+  const spare = players.filter((player) => indices.totals[player].low <= material)
+  const associations = await run.pool.run(measureAssociation, data, spare, run.signal)
+  const cases = spare.map((player, place) => {
+    const likeness = associations[place]
+    const others = without(players, [player]).sort((a, b) => likeness[b] - likeness[a])
+    const hasSignal = indices.firstOrders[player].low > material
+    const twins = others.filter((other) => likeness[other] >= twinAssociation)
+    return { player, twins, candidates: hasSignal ? others.slice(0, mostCandidates) : [] }
+  })
+
+  const stage = 'Finding what covers for each column'
+  const pairs = cases.flatMap(({ player, candidates }) =>
+    candidates.map((other) => interactionOf(player, other)),
+  )
+  const interactions = await estimateContrasts(estimator, pairs, run, stage)
+  for (const { player, candidates } of cases) {
+    const repeats = interactions
+      .splice(0, candidates.length)
+      .map(({ value, high }, place) => ({ other: candidates[place], repeated: -value, isClear: high < 0 }))
+      .filter(({ isClear }) => isClear)
+      .sort((a, b) => b.repeated - a.repeated)
+    const chief = repeats.filter(({ repeated }) => repeated >= 0.6 * repeats[0].repeated)
+    covers[player].by = namesOf(chief.map(({ other }) => other))
+  }
+
+  const masked = cases.filter(({ player, twins }) => twins.length > 0 && covers[player].by.length === 0)
+  if (!mayRefitAll) {
+    for (const { player, twins } of masked) covers[player].untestedTwins = namesOf(twins)
+    return covers
+  }
+  const removals = masked.map(({ player, twins }) => lossOf(without(players, twins), [player]))
+  const losses = await estimateContrasts(estimator, removals, run, stage)
+  masked.forEach(({ player, twins }, place) => {
+    if (losses[place].low > material)
+      covers[player] = { by: namesOf(twins), lossWithoutThem: losses[place].value, untestedTwins: [] }
+  })
+  return covers
+}

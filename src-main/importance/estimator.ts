@@ -1,0 +1,129 @@
+import { setImmediate } from 'node:timers/promises'
+import { WinnowError } from '../../src-shared/errors.ts'
+import type { MethodSetup } from '../../src-shared/setup.ts'
+import type { Run } from '../compute/run.ts'
+import { sum } from '../compute/statistics.ts'
+import type { Subset } from '../models/learner.ts'
+import type { Dataset } from '../table/dataset.ts'
+import type { Fold } from '../table/splits.ts'
+
+/** Takes the squared errors that are left with `subsets[index]`, summed by block of rows. */
+export type DeliverErrors = (index: number, errors: Float64Array) => void
+
+/** Anything that can say how much of the target a set of players leaves unexplained. */
+export interface ErrorSource {
+  /** Names everything that a subset's errors depend on. */
+  key(subset: Subset): string
+  /** Call it through `visitErrors`, which caches. A subset's errors do not depend on what else is asked for. */
+  compute(subsets: readonly Subset[], run: Run, deliver: DeliverErrors): Promise<void>
+}
+
+/** What an estimator is made from. */
+export interface Problem {
+  data: Dataset
+  method: MethodSetup
+  seed: number
+}
+
+/** One way to estimate v(S) = 1 − errors with S / errors with no column. */
+export interface Estimator extends ErrorSource, Problem {
+  /** Null unless it refits a learner. */
+  folds: readonly Fold[] | null
+  /** Its limits on this table, in words. */
+  notes: string[]
+  /** The factor by which dependence between rows' errors raises the variance of their sum. */
+  inflation: number
+  /** About the milliseconds of one core for a subset of this size, from the table's shape alone. */
+  cost(size: number): number
+  /** How far each v(S) is likely to lie below what unlimited rows would give; negative where it flatters. */
+  shortfalls(subsets: readonly Subset[], run: Run): Promise<number[]>
+  /** Exact Shapley effects, where there is a far quicker way than computing every subset's errors. */
+  sweepShapley?(players: Subset, run: Run): Promise<Float64Array>
+}
+
+export interface VisitOptions {
+  /** What `run.progress` calls this work. Without it, no progress is reported. */
+  stage?: string
+  /** Whether new results go into the cache. */
+  keep?: boolean
+}
+
+/** Delivers each subset's errors, from the cache where it has them, in any order. */
+export async function visitErrors(
+  source: ErrorSource,
+  subsets: readonly Subset[],
+  run: Run,
+  deliver: DeliverErrors,
+  { stage, keep = true }: VisitOptions = {},
+): Promise<void> {
+  let done = 0
+  function finish(index: number, errors: Float64Array): void {
+    deliver(index, errors)
+    if (stage) run.progress({ stage, done: ++done, total: subsets.length })
+  }
+
+  const waiting = new Map<string, number[]>()
+  for (const [index, subset] of subsets.entries()) {
+    // Reading thousands of cached subsets must not keep the engine from answering.
+    if (index % 256 === 255) await setImmediate()
+    run.signal.throwIfAborted()
+    const key = source.key(subset)
+    const cached = run.cache.get(key)
+    if (cached) finish(index, cached)
+    else waiting.set(key, [...(waiting.get(key) ?? []), index])
+  }
+  if (waiting.size === 0) return
+
+  if (stage) run.progress({ stage, done, total: subsets.length })
+  const missing = [...waiting]
+  await source.compute(
+    missing.map(([, [index]]) => subsets[index]),
+    run,
+    (place, errors) => {
+      const [key, indices] = missing[place]
+      if (keep) run.cache.set(key, errors)
+      for (const index of indices) finish(index, errors)
+    },
+  )
+}
+
+export async function errorsOf(
+  source: ErrorSource,
+  subsets: readonly Subset[],
+  run: Run,
+  options?: VisitOptions,
+): Promise<Float64Array[]> {
+  const all = new Array<Float64Array>(subsets.length)
+  await visitErrors(source, subsets, run, (index, errors) => (all[index] = errors), options)
+  return all
+}
+
+/** The errors with no column, by which every index is divided. */
+export async function baselineErrors(source: ErrorSource, run: Run): Promise<Float64Array> {
+  const [baseline] = await errorsOf(source, [[]], run)
+  if (sum(baseline) > 0) return baseline
+  throw new WinnowError(
+    'bad-setup',
+    'The target does not vary in the rows that are scored, so there is nothing to explain: check the target, the weights and the row filter.',
+  )
+}
+
+/** v(S) for each subset. */
+export async function valuesOf(
+  source: ErrorSource,
+  subsets: readonly Subset[],
+  run: Run,
+  options?: VisitOptions,
+): Promise<number[]> {
+  const baseline = sum(await baselineErrors(source, run))
+  return (await errorsOf(source, subsets, run, options)).map((errors) => 1 - sum(errors) / baseline)
+}
+
+/** Players in an order that does not depend on the order of the file's columns. */
+export const inNameOrder = ({ players }: Pick<Dataset, 'players'>, subset: Subset): number[] =>
+  subset.toSorted(
+    (a, b) => Number(players[a].name > players[b].name) - Number(players[a].name < players[b].name),
+  )
+
+export const without = (players: Subset, removed: Subset): number[] =>
+  players.filter((player) => !removed.includes(player))

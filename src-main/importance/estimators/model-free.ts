@@ -1,0 +1,148 @@
+// What the estimators that fit no learner have in common.
+import { fingerprint } from '../../compute/fingerprint.ts'
+import type { Run } from '../../compute/run.ts'
+import { range, sum } from '../../compute/statistics.ts'
+import type { WorkerTask } from '../../compute/worker-task.ts'
+import type { Subset } from '../../models/learner.ts'
+import type { Dataset, Feature } from '../../table/dataset.ts'
+import { makeBlocks, type Blocks } from '../blocks.ts'
+import { inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
+
+/** What their worker tasks are given. In a task, a player is its place in `players`. */
+export interface Sample {
+  data: Dataset
+  blocks: Blocks
+  /** Each player's features, all in the order of their names, so that no sum depends on the file's column order. */
+  players: Feature[][]
+}
+
+/** Gets subsets in dictionary order, each with its players rising, so that one often extends the one before. */
+export type SubsetTask<Context, Output> = WorkerTask<Context, Subset[], Output[]>
+
+export const sampleOf = (data: Dataset): Sample => ({
+  data,
+  blocks: makeBlocks(data),
+  players: inNameOrder(data, range(data.players.length)).map((player) =>
+    data.players[player].features
+      .map((feature) => data.features[feature])
+      .sort((a, b) => (a.name < b.name ? -1 : 1)),
+  ),
+})
+
+/** From a dataset's players to a sample's. */
+export function placesIn({ data }: Sample): (subset: Subset) => number[] {
+  const places = new Int32Array(data.players.length)
+  inNameOrder(data, range(places.length)).forEach((player, place) => (places[player] = place))
+  return (subset) => subset.map((player) => places[player]).sort((a, b) => a - b)
+}
+
+export function sharedPrefix(first: Subset, second: Subset): number {
+  let length = 0
+  while (length < first.length && first[length] === second[length]) length++
+  return length
+}
+
+function inDictionaryOrder(first: Subset, second: Subset): number {
+  const place = sharedPrefix(first, second)
+  return (first[place] ?? -1) - (second[place] ?? -1)
+}
+
+const mostSubsetsPerTask = 256
+
+export async function forEachInPool<Context extends Sample, Output>(
+  task: SubsetTask<Context, Output>,
+  sample: Context,
+  subsets: readonly Subset[],
+  run: Run,
+  deliver: (index: number, output: Output) => void,
+): Promise<void> {
+  const placed = subsets.map(placesIn(sample))
+  const order = range(placed.length).sort((a, b) => inDictionaryOrder(placed[a], placed[b]))
+  const size = Math.min(mostSubsetsPerTask, Math.ceil(order.length / run.pool.size / 2))
+  await Promise.all(
+    range(Math.ceil(order.length / size)).map(async (chunk) => {
+      const indices = order.slice(chunk * size, (chunk + 1) * size)
+      const input = indices.map((index) => placed[index])
+      const outputs = await run.pool.run(task, sample, input, run.signal)
+      indices.forEach((index, place) => deliver(index, outputs[place]))
+    }),
+  )
+}
+
+/** `variant` names whatever else the context holds. */
+export function pooledErrors<Context extends Sample>(
+  task: SubsetTask<Context, Float64Array>,
+  sample: Context,
+  variant: unknown = null,
+): ErrorSource {
+  const { target, weights, groups, times } = sample.data
+  const place = placesIn(sample)
+  let sampleKey: string | undefined
+  const describe = () =>
+    fingerprint(
+      task.name,
+      variant,
+      target.classes,
+      target.values,
+      weights,
+      groups,
+      times,
+      sample.players.map((features) => features.map(({ levels, values }) => [levels, fingerprint(values)])),
+    )
+  return {
+    key: (subset) => `${(sampleKey ??= describe())}${fingerprint(place(subset))}`,
+    compute: (subsets, run, deliver) => forEachInPool(task, sample, subsets, run, deliver),
+  }
+}
+
+/** A fit to the very rows that it is scored on flatters by its parameters: this is adjusted R² less R². */
+export async function inSampleShortfalls(
+  source: ErrorSource,
+  countParameters: SubsetTask<Sample, number>,
+  sample: Sample,
+  subsets: readonly Subset[],
+  run: Run,
+): Promise<number[]> {
+  const { rows, weights } = sample.data
+  const effectiveRows = weights ? sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2)) : rows
+  const shortfalls = await valuesOf(source, subsets, run)
+  await forEachInPool(countParameters, sample, subsets, run, (index, parameters) => {
+    shortfalls[index] = ((shortfalls[index] - 1) * (parameters - 1)) / Math.max(effectiveRows - parameters, 1)
+  })
+  return shortfalls
+}
+
+/** The target as columns whose variances are summed. Of two classes one is enough, since the other mirrors it. */
+export function targetColumns({ target: { classes, values } }: Dataset): Float64Array[] {
+  if (!classes) return [standardised(values)]
+  const columns = classes.map((_, index) => Float64Array.from(values, (value) => Number(value === index)))
+  return classes.length === 2 ? columns.slice(1) : columns
+}
+
+/** With mean 0 and variance 1. A gap becomes the mean. */
+export function standardised(values: Float64Array): Float64Array {
+  const present = values.filter((value) => !Number.isNaN(value))
+  if (present.every((value) => value === present[0])) return new Float64Array(values.length)
+  const centre = sum(present) / present.length
+  const spread = Math.sqrt(sum(present.map((value) => (value - centre) ** 2)) / present.length)
+  return values.map((value) => (Number.isNaN(value) ? 0 : (value - centre) / spread))
+}
+
+/** Each row's code among the distinct values, by first appearance. A gap is a value. */
+export function distinctCodes(values: ArrayLike<number>): { codes: Int32Array; count: number } {
+  const seen = new Map<number, number>()
+  const codes = new Int32Array(values.length)
+  for (let row = 0; row < values.length; row++) {
+    let code = seen.get(values[row])
+    if (code === undefined) seen.set(values[row], (code = seen.size))
+    codes[row] = code
+  }
+  return { codes, count: seen.size }
+}
+
+export const ignoresTimeNote = ({ times }: Dataset): string[] =>
+  times
+    ? [
+        'This estimator uses earlier and later rows alike, so it does not show what can be forecast: for that, refit a learner.',
+      ]
+    : []

@@ -1,0 +1,56 @@
+import { range } from '../../compute/statistics.ts'
+import type { Feature } from '../../table/dataset.ts'
+import { distinctCodes, standardised, type Sample } from './model-free.ts'
+
+export interface NeighbourSample extends Sample {
+  /** Neighbours are sought within each half of the blocks: two subsamples without replacement. */
+  halved: boolean
+}
+
+/** Two rows differ on it by min(gap², cap). */
+export interface Axis {
+  values: Float32Array
+  cap: number
+}
+
+/** A sample as the kernels want it. */
+export interface Space {
+  players: Axis[][]
+  /** Its squared gap between two rows is, on average, a fixed multiple of their conditional variance. */
+  target: Axis
+  /** A row's neighbour is of another unit and the same side. */
+  units: Int32Array
+  sides: Int32Array
+}
+
+const uncapped = 1e30
+
+const numberAxis = (values: Float64Array): Axis => ({
+  values: Float32Array.from(standardised(values)),
+  cap: uncapped,
+})
+
+/** Unequal values are as far apart as two standardised numbers are on average. */
+const categoryAxis = (values: Float64Array): Axis => ({
+  values: Float32Array.from(distinctCodes(values).codes, (code) => 2 * code),
+  cap: 2,
+})
+
+function axesOf({ levels, values }: Feature): Axis[] {
+  if (levels) return [categoryAxis(values)]
+  const gaps = values.some(Number.isNaN)
+    ? [categoryAxis(values.map((value) => Number(Number.isNaN(value))))]
+    : []
+  return [numberAxis(values), ...gaps]
+}
+
+export function spaceOf({ data, blocks, players, halved }: NeighbourSample): Space {
+  const { classes, values } = data.target
+  return {
+    players: players.map((features) => features.flatMap(axesOf)),
+    target: classes ? categoryAxis(values) : numberAxis(values),
+    // Rows of one group, or of one stretch of time, are alike for reasons that no column explains.
+    units: data.times ? blocks.ofRow : (data.groups ?? Int32Array.from(range(data.rows))),
+    sides: blocks.ofRow.map((block) => (halved ? block % 2 : 0)),
+  }
+}

@@ -1,0 +1,56 @@
+// The `neighbours` estimator: half the squared gap in the target between a row and its nearest neighbour on S
+// estimates the variance that S leaves unexplained.
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { countOf, formatCount } from '../../../src-shared/format.ts'
+import { featuresOf } from '../../table/dataset.ts'
+import { valuesOf, type Estimator, type Problem } from '../estimator.ts'
+import { atMostRows } from '../row-sample.ts'
+import { ignoresTimeNote, pooledErrors, sampleOf } from './model-free.ts'
+import { neighbourErrors } from './neighbour-sweep.ts'
+
+/** The work grows with the square of the rows. */
+const mostRows = 10_000
+/** Each half needs two blocks, so that every row has a neighbour. */
+const fewestBlocks = 4
+/** Most rows are their neighbour's neighbour, so that one gap is counted twice. */
+const sharedGapInflation = 2
+
+export function neighboursEstimator(problem: Problem): Estimator {
+  const data = atMostRows(problem.data, mostRows, problem.seed)
+  const sample = sampleOf(data)
+  if (sample.blocks.count < fewestBlocks) {
+    throw new WinnowError(
+      'bad-setup',
+      `The neighbours estimator needs more ${data.groups ? 'groups' : data.times ? 'distinct times' : 'rows'} than this table has: use the learner estimator.`,
+    )
+  }
+  const source = pooledErrors(neighbourErrors, { ...sample, halved: false }, 'whole')
+  const halves = pooledErrors(neighbourErrors, { ...sample, halved: true }, 'halved')
+
+  const notes = ignoresTimeNote(data)
+  const mostColumns = Math.max(2, Math.floor(1.5 * Math.log10(data.rows)))
+  if (data.features.length > mostColumns) {
+    notes.push(
+      `${countOf(data.features.length, 'column')} are too many for nearest neighbours on ${countOf(data.rows, 'row')} (about ${mostColumns} suit them): the indices come out too small, and can be wrong beyond their intervals. Prefer the learner estimator.`,
+    )
+  }
+  if (data !== problem.data)
+    notes.push(`Nearest neighbours used a random ${formatCount(mostRows)} of the rows.`)
+  return {
+    ...problem,
+    ...source,
+    folds: null,
+    notes,
+    inflation: sharedGapInflation,
+    cost: (size) => 0.05 + 1.5e-7 * (1 + size / 6) * data.rows ** 2,
+    // In d dimensions the squared distance to the nearest of n rows, and the bias with it, falls as n^(−2/d).
+    async shortfalls(subsets, run) {
+      const values = await valuesOf(source, subsets, run)
+      const lesser = await valuesOf(halves, subsets, run, { stage: 'Finding neighbours among fewer rows' })
+      return subsets.map((subset, index) => {
+        const dimensions = Math.min(featuresOf(data, subset).length, mostColumns)
+        return (values[index] - lesser[index]) / (2 ** (2 / dimensions) - 1)
+      })
+    },
+  }
+}

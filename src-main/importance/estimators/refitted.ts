@@ -1,0 +1,95 @@
+import { fingerprint } from '../../compute/fingerprint.ts'
+import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
+import { mean, range } from '../../compute/statistics.ts'
+import { crossFit, crossFitKey } from '../../models/cross-fit.ts'
+import type { Learner } from '../../models/learner.ts'
+import type { Dataset } from '../../table/dataset.ts'
+import { makeFolds, type Fold } from '../../table/splits.ts'
+import { makeBlocks, sumByBlock } from '../blocks.ts'
+import { inNameOrder, valuesOf, type ErrorSource, type Estimator, type Problem } from '../estimator.ts'
+import { refittingInflation, squaredErrors } from '../intervals.ts'
+
+/** At five folds this is half of the table, so that two fits test every row. */
+const thinnedShare = 0.625
+/** A learner's avoidable error is taken to fall as rows to this power, the rate of a smooth fit in one variable. */
+const learningRate = -0.8
+
+function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: readonly Fold[]): ErrorSource {
+  const tested = folds.flatMap(({ test }) => [...test]).sort((a, b) => a - b)
+  const blocks = makeBlocks(data, tested)
+  const request = { data, folds, seed }
+  return {
+    key: (subset) => fingerprint('block-errors', crossFitKey(learner, request, subset)),
+    compute: (subsets, run, deliver) =>
+      crossFit(
+        learner,
+        { ...request, subsets },
+        run,
+        (index, predictions) =>
+          deliver(index, sumByBlock(blocks, squaredErrors(data, predictions), data.weights)),
+        { keep: (subset) => subset.length === data.players.length },
+      ),
+  }
+}
+
+const trainingRows = (folds: readonly Fold[]) => mean(folds.map(({ train }) => train.length))
+
+/** Folds that test the same rows, and train on fewer. */
+function thinFolds({ data, seed }: Problem, folds: readonly Fold[]): Fold[] {
+  const start = data.times ? folds : makeFolds(data, 2, deriveSeed(seed, 'halves'))
+  const share = Math.min(1, (thinnedShare * trainingRows(folds)) / trainingRows(start))
+  const random = createRandom(deriveSeed(seed, 'thinning'))
+  const unitOf = (row: number) => data.groups?.[row] ?? row
+  return start.map(({ train, test }) => {
+    const units = shuffle([...new Set(train.map(unitOf))], random)
+    const kept = new Set(units.slice(0, Math.ceil(share * units.length)))
+    return { train: train.filter((row) => kept.has(unitOf(row))), test }
+  })
+}
+
+/** A table of the same kind with `size` players, evenly picked by name, for the learner to put a cost on. */
+function shapeWith(data: Dataset, size: number): Dataset {
+  const count = Math.max(1, Math.round(size))
+  const ordered = inNameOrder(data, range(data.players.length))
+  const features = range(count)
+    .flatMap((place) => data.players[ordered[Math.floor((place * ordered.length) / count)]].features)
+    .map((feature) => data.features[feature])
+  return { ...data, features, players: features.map(({ name }, index) => ({ name, features: [index] })) }
+}
+
+/** v(S) is the out-of-fold R² of the learner refitted on S, with the same folds for every S. */
+export function refittedEstimator(
+  problem: Problem,
+  learner: Learner,
+): Estimator & { folds: readonly Fold[] } {
+  const { data, method, seed } = problem
+  const folds = makeFolds(data, method.folds, seed)
+  const source = outOfFoldErrors(problem, learner, folds)
+  let thinned: { source: ErrorSource; ratio: number } | undefined
+  function thin() {
+    const thinnedFolds = thinFolds(problem, folds)
+    const ratio = Math.min(trainingRows(thinnedFolds) / trainingRows(folds), thinnedShare)
+    return { source: outOfFoldErrors(problem, learner, thinnedFolds), ratio }
+  }
+  return {
+    ...problem,
+    ...source,
+    folds,
+    notes: data.times
+      ? [
+          'Each fold trains on earlier rows only, and the shares are of the error made by always predicting the mean of those earlier rows.',
+        ]
+      : [],
+    inflation: refittingInflation,
+    cost: (size) =>
+      (learner.relativeCost(shapeWith(data, size)) * trainingRows(folds) * folds.length) / data.rows,
+    // The learning curve between two training sizes, carried on to unlimited rows.
+    async shortfalls(subsets, run) {
+      thinned ??= thin()
+      const values = await valuesOf(source, subsets, run)
+      const lesser = await valuesOf(thinned.source, subsets, run, { stage: 'Refitting on fewer rows' })
+      const factor = 1 / (thinned.ratio ** learningRate - 1)
+      return values.map((value, index) => factor * (value - lesser[index]))
+    },
+  }
+}

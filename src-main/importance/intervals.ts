@@ -1,0 +1,83 @@
+import studentQuantile from '@stdlib/stats-base-dists-t-quantile'
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { range, sum } from '../compute/statistics.ts'
+import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { makeBlocks, sumByBlock } from './blocks.ts'
+
+/**
+ * Out-of-fold errors are not independent, because each fold's test rows train the other folds' models. This is the
+ * factor on their variance: 1 + test rows / training rows at five folds, checked by bench/coverage.ts.
+ */
+export const refittingInflation = 1.25
+
+/** Half the width of a two-sided Student interval. */
+export const marginOf = (variance: number, samples: number, level: number): number =>
+  studentQuantile((1 + level) / 2, samples - 1) * Math.sqrt(variance)
+
+export const withMargin = (value: number, margin: number): Estimate => ({
+  value,
+  low: value - margin,
+  high: value + margin,
+})
+
+/** Stretches an interval to where the estimator's bias says that the truth lies, and only to that side. */
+export const allowingFor = ({ value, low, high }: Estimate, shortfall: number): Estimate => ({
+  value,
+  low: low + Math.min(shortfall, 0),
+  high: high + Math.max(shortfall, 0),
+})
+
+/** Σ above / Σ below over independent blocks, by the delta method. */
+export function ratioInterval(
+  above: Float64Array,
+  below: Float64Array,
+  level: number,
+  inflation: number,
+): Estimate {
+  const blocks = above.length
+  const scale = sum(below)
+  const value = sum(above) / scale
+  const squares = sum(above.map((part, block) => (part - value * below[block]) ** 2))
+  return withMargin(
+    value,
+    marginOf((inflation * squares * blocks) / (blocks - 1) / scale ** 2, blocks, level),
+  )
+}
+
+/** Each row's squared error, summed over the classes (the Brier score). NaN where there is no prediction. */
+export function squaredErrors({ target }: Pick<Dataset, 'target'>, predictions: Float64Array): Float64Array {
+  const { values, classes } = target
+  const outputs = outputsOf(target)
+  const errors = new Float64Array(values.length)
+  for (let row = 0; row < values.length; row++) {
+    for (let k = 0; k < outputs; k++) {
+      const truth = classes ? Number(values[row] === k) : values[row]
+      errors[row] += (predictions[row * outputs + k] - truth) ** 2
+    }
+  }
+  return errors
+}
+
+export interface PairedOptions {
+  /** The figures are out of fold, not from one model on rows that it never saw. */
+  refitted?: boolean
+  /** Gives the differences as a share of these per-row errors, and not as a mean. */
+  relativeTo?: Float64Array
+}
+
+/** The weighted mean of per-row differences, allowing for groups and serial dependence. NaN rows are left out. */
+export function pairedInterval(
+  data: Pick<Dataset, 'rows' | 'groups' | 'times' | 'weights'>,
+  differences: Float64Array,
+  level: number,
+  { refitted = false, relativeTo }: PairedOptions = {},
+): Estimate {
+  const scored = range(data.rows).filter((row) => !Number.isNaN(differences[row]))
+  const blocks = makeBlocks(data, scored)
+  return ratioInterval(
+    sumByBlock(blocks, differences, data.weights),
+    sumByBlock(blocks, relativeTo ?? new Float64Array(data.rows).fill(1), data.weights),
+    level,
+    refitted ? refittingInflation : 1,
+  )
+}

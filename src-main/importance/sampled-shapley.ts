@@ -1,0 +1,105 @@
+// Shapley effects from random orders of the players, each walked both ways, which is exact for pairwise interactions.
+// What a player adds when it comes first or last is known exactly, so only the places between are sampled.
+import { deriveSeed } from '../compute/random.ts'
+import type { Run } from '../compute/run.ts'
+import { range, sampleVariance, sum } from '../compute/statistics.ts'
+import type { Subset } from '../models/learner.ts'
+import { addScaled } from './blocks.ts'
+import { baselineErrors, errorsOf, without, type Estimator } from './estimator.ts'
+import { marginOf, ratioInterval } from './intervals.ts'
+
+export interface SampledEffect {
+  value: number
+  /** From having only these rows. */
+  rowMargin: number
+  /** From walking only these orders. */
+  orderMargin: number
+}
+
+/** A player joins `before`, which gives `after`. */
+interface Step {
+  before: Subset
+  after: Subset
+}
+
+/**
+ * A player's place depends on its name alone. So when another player is dropped, each order stays as it was, and every
+ * subset that lacked that player is in the cache already.
+ */
+function drawOrders({ data, seed }: Estimator, players: Subset, count: number): number[][] {
+  const orders: number[][] = []
+  const timesAtAnEnd = new Map<number, number>()
+  // A spread needs two samples from between the ends.
+  const mostAtAnEnd = players.length > 3 ? count - 2 : count
+  for (let draw = 0; orders.length < count; draw++) {
+    const order = players
+      .map((player) => ({ player, key: deriveSeed(seed, 'order', draw, data.players[player].name) }))
+      .sort((a, b) => a.key - b.key)
+      .map(({ player }) => player)
+    const ends = [order[0], order[order.length - 1]]
+    if (ends.some((player) => timesAtAnEnd.get(player) === mostAtAnEnd)) continue
+    for (const player of new Set(ends)) timesAtAnEnd.set(player, (timesAtAnEnd.get(player) ?? 0) + 1)
+    orders.push(order)
+  }
+  return orders
+}
+
+const stepsAt = (order: number[], place: number): Step[] => [
+  { before: order.slice(0, place), after: order.slice(0, place + 1) },
+  { before: order.slice(place + 1), after: order.slice(place) },
+]
+
+export async function sampleShapley(
+  estimator: Estimator,
+  players: Subset,
+  orderCount: number,
+  run: Run,
+): Promise<SampledEffect[]> {
+  const count = players.length
+  const drawn = drawOrders(estimator, players, orderCount)
+  const samples = players.map((player) => {
+    const others = without(players, [player])
+    const inner = (count > 3 ? drawn : [others.toSpliced(1, 0, player)])
+      .map((order) => ({ order, place: order.indexOf(player) }))
+      .filter(({ place }) => place > 0 && place < count - 1)
+    return [stepsAt([player, ...others], 0), ...inner.map(({ order, place }) => stepsAt(order, place))]
+  })
+
+  const nameOf = (subset: Subset) => subset.toSorted((a, b) => a - b).join()
+  const visited = samples.flat(2).flatMap(({ before, after }) => [before, after])
+  const distinct = new Map(visited.map((subset) => [nameOf(subset), subset]))
+  const baseline = await baselineErrors(estimator, run)
+  const errors = await errorsOf(estimator, [...distinct.values()], run, { stage: 'Sampled Shapley effects' })
+  const errorsByName = new Map([...distinct.keys()].map((name, index) => [name, errors[index]]))
+  const errorsWith = (subset: Subset) => errorsByName.get(nameOf(subset)) as Float64Array
+  function meanGain(steps: Step[]): Float64Array {
+    const gain = new Float64Array(baseline.length)
+    for (const { before, after } of steps) {
+      addScaled(gain, errorsWith(before), 1 / steps.length)
+      addScaled(gain, errorsWith(after), -1 / steps.length)
+    }
+    return gain
+  }
+
+  const scale = sum(baseline)
+  const { level } = estimator.method
+  const innerShare = Math.max(count - 2, 0) / count
+  const effects = samples.map((ofPlayer) => {
+    const [atEnds, ...inner] = ofPlayer.map(meanGain)
+    const gain = atEnds.map((part) => part * (1 - innerShare))
+    for (const sample of inner) addScaled(gain, sample, innerShare / inner.length)
+    const { value, high } = ratioInterval(gain, baseline, level, estimator.inflation)
+    const values = inner.map((sample) => (innerShare * sum(sample)) / scale)
+    const variance = inner.length > 1 ? sampleVariance(values) / inner.length : 0
+    const orderMargin = variance > 0 ? marginOf(variance, inner.length, level) : 0
+    return { value, variance, rowMargin: high - value, orderMargin }
+  })
+
+  // The effects must sum to v(players). The gap is sampling error, so it goes to those whose samples varied.
+  const gap = 1 - sum(errorsWith(players)) / scale - sum(effects.map(({ value }) => value))
+  const spread = sum(effects.map(({ variance }) => variance))
+  return range(count).map((place) => {
+    const { value, variance, rowMargin, orderMargin } = effects[place]
+    return { value: value + gap * (spread > 0 ? variance / spread : 1 / count), rowMargin, orderMargin }
+  })
+}

@@ -1,0 +1,93 @@
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
+import type { Run } from '../compute/run.ts'
+import { range } from '../compute/statistics.ts'
+import type { Subset } from '../models/learner.ts'
+import { addScaled } from './blocks.ts'
+import { baselineErrors, errorsOf, inNameOrder, type Estimator } from './estimator.ts'
+import { ratioInterval, withMargin } from './intervals.ts'
+import { isSwept, mostAutoOrders, planShapley } from './plan.ts'
+import { sampleShapley } from './sampled-shapley.ts'
+import { shapleyWeights } from './shapley-weights.ts'
+
+export interface ShapleyEffects {
+  kind: 'exact' | 'sampled'
+  /** In the order of the players that were given. */
+  effects: Estimate[]
+}
+
+const subsetsPerChunk = 1024
+/** Beyond this only each chunk's sums are cached: enough to resume, at a fiftieth of the room. */
+const mostPlayersWithCachedSubsets = 15
+
+/** Of `players` among themselves, as the estimator's method asks. Null where that is `off`, or `auto` finds it too dear. */
+export async function shapleyEffects(
+  estimator: Estimator,
+  players: Subset,
+  run: Run,
+): Promise<ShapleyEffects | null> {
+  const { kind, orders } = planShapley(estimator, players.length)
+  if (kind === 'off') return null
+  const ordered = inNameOrder(estimator.data, players)
+  const effects = await (kind === 'sampled'
+    ? sampledEffects(estimator, ordered, orders, run)
+    : isSwept(estimator, players.length)
+      ? sweptEffects(estimator, ordered, run)
+      : exactEffects(estimator, ordered, run))
+  return { kind, effects: players.map((player) => effects[ordered.indexOf(player)]) }
+}
+
+async function sampledEffects(estimator: Estimator, players: Subset, orders: number, run: Run) {
+  const sampled = await sampleShapley(estimator, players, orders, run)
+  return sampled.map(({ value, rowMargin, orderMargin }) =>
+    withMargin(value, Math.hypot(rowMargin, orderMargin)),
+  )
+}
+
+/** The sweep gives values but no rows' errors, so the margins come from a sample of orders. */
+async function sweptEffects(estimator: Estimator, players: Subset, run: Run) {
+  const values = (await estimator.sweepShapley?.(players, run)) ?? []
+  const sampled = await sampleShapley(estimator, players, mostAutoOrders / 2, run)
+  return sampled.map(({ rowMargin }, place) => withMargin(values[place], rowMargin))
+}
+
+async function exactEffects(estimator: Estimator, players: Subset, run: Run): Promise<Estimate[]> {
+  const baseline = await baselineErrors(estimator, run)
+  const blocks = baseline.length
+  const total = 2 ** players.length
+  const weights = shapleyWeights(players.length)
+  const names = players.map((player) => estimator.data.players[player].name)
+  const keep = players.length <= mostPlayersWithCachedSubsets
+
+  async function sumChunk(first: number): Promise<Float64Array> {
+    const masks = range(Math.min(subsetsPerChunk, total - first)).map((offset) => first + offset)
+    const subsets = masks.map((mask) => players.filter((_, place) => mask & (1 << place)))
+    const withinAll: Run = {
+      ...run,
+      progress: ({ stage, done }) => run.progress({ stage, done: first + done, total }),
+    }
+    const errors = await errorsOf(estimator, subsets, withinAll, { stage: 'Exact Shapley effects', keep })
+    const sums = new Float64Array(players.length * blocks)
+    const ofPlayer = players.map((_, place) => sums.subarray(place * blocks, (place + 1) * blocks))
+    masks.forEach((mask, index) => {
+      const size = subsets[index].length
+      const explained = baseline.map((error, block) => error - errors[index][block])
+      ofPlayer.forEach((into, place) =>
+        addScaled(into, explained, mask & (1 << place) ? weights[size - 1] : -weights[size]),
+      )
+    })
+    return sums
+  }
+
+  const sums = new Float64Array(players.length * blocks)
+  for (let first = 0; first < total; first += subsetsPerChunk) {
+    const key = fingerprint('shapley-sums', estimator.key(players), names, first)
+    let chunk = run.cache.get(key)
+    if (!chunk) run.cache.set(key, (chunk = await sumChunk(first)))
+    addScaled(sums, chunk, 1)
+  }
+  const { method, inflation } = estimator
+  return players.map((_, place) =>
+    ratioInterval(sums.subarray(place * blocks, (place + 1) * blocks), baseline, method.level, inflation),
+  )
+}

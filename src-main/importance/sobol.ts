@@ -1,0 +1,106 @@
+import type { Estimate } from '../../src-shared/estimate.ts'
+import type { Run } from '../compute/run.ts'
+import type { Subset } from '../models/learner.ts'
+import { addScaled } from './blocks.ts'
+import { baselineErrors, errorsOf, valuesOf, without, type Estimator } from './estimator.ts'
+import { allowingFor, ratioInterval } from './intervals.ts'
+
+/** Σ v(plus) − Σ v(minus) */
+export interface Contrast {
+  plus: Subset[]
+  minus: Subset[]
+}
+
+export const valueOf = (subset: Subset): Contrast => ({ plus: [subset], minus: [] })
+
+/** What is lost when `removed` leaves `players`: for one player, its Sobol total index. */
+export const lossOf = (players: Subset, removed: Subset): Contrast => ({
+  plus: [players],
+  minus: [without(players, removed)],
+})
+
+/** The Möbius transform of v at a pair. */
+export const interactionOf = (first: number, second: number): Contrast => ({
+  plus: [[first, second]],
+  minus: [[first], [second]],
+})
+
+const termsOf = (contrasts: readonly Contrast[]) =>
+  contrasts.flatMap(({ plus, minus }, contrast) => [
+    ...plus.map((subset) => ({ contrast, subset, sign: 1 })),
+    ...minus.map((subset) => ({ contrast, subset, sign: -1 })),
+  ])
+
+/** Paired intervals for what this estimator achieves on a table of this size. */
+export async function estimateContrasts(
+  estimator: Estimator,
+  contrasts: readonly Contrast[],
+  run: Run,
+  stage?: string,
+): Promise<Estimate[]> {
+  const baseline = await baselineErrors(estimator, run)
+  const terms = termsOf(contrasts)
+  const subsets = terms.map(({ subset }) => subset)
+  const errors = await errorsOf(estimator, subsets, run, { stage })
+  const sums = contrasts.map(() => new Float64Array(baseline.length))
+  terms.forEach(({ contrast, sign }, term) => {
+    const explained = baseline.map((error, block) => error - errors[term][block])
+    addScaled(sums[contrast], explained, sign)
+  })
+  return sums.map((explained) =>
+    ratioInterval(explained, baseline, estimator.method.level, estimator.inflation),
+  )
+}
+
+/** How far each contrast is likely to lie below its true value. */
+export async function shortfallsOf(
+  estimator: Estimator,
+  contrasts: readonly Contrast[],
+  run: Run,
+): Promise<number[]> {
+  const terms = termsOf(contrasts)
+  const subsets = terms.map(({ subset }) => subset)
+  const shortfalls = await estimator.shortfalls(subsets, run)
+  const sums = contrasts.map(() => 0)
+  terms.forEach(({ contrast, sign }, term) => (sums[contrast] += sign * shortfalls[term]))
+  return sums
+}
+
+/** Intervals for the true indices: they allow for the estimator's bias too. */
+export async function estimateIndices(
+  estimator: Estimator,
+  contrasts: readonly Contrast[],
+  run: Run,
+  stage?: string,
+): Promise<Estimate[]> {
+  const estimates = await estimateContrasts(estimator, contrasts, run, stage)
+  const shortfalls = await shortfallsOf(estimator, contrasts, run)
+  return estimates.map((estimate, index) => allowingFor(estimate, shortfalls[index]))
+}
+
+/** v(players), and what a refit would lose without each of them. */
+export async function totalIndices(
+  estimator: Estimator,
+  players: Subset,
+  run: Run,
+): Promise<{ explained: Estimate; totals: Estimate[] }> {
+  const contrasts = [valueOf(players), ...players.map((player) => lossOf(players, [player]))]
+  const [explained, ...totals] = await estimateContrasts(estimator, contrasts, run, 'Sobol total indices')
+  return { explained, totals }
+}
+
+export const lossesWithout = (
+  estimator: Estimator,
+  players: Subset,
+  removals: readonly Subset[],
+  run: Run,
+): Promise<Estimate[]> =>
+  estimateContrasts(
+    estimator,
+    removals.map((removed) => lossOf(players, removed)),
+    run,
+    'Sobol total indices',
+  )
+
+export const subsetValues = (estimator: Estimator, subsets: readonly Subset[], run: Run): Promise<number[]> =>
+  valuesOf(estimator, subsets, run, { stage: 'Scoring sets of columns' })
