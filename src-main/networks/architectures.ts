@@ -160,6 +160,34 @@ export function networkOf(architecture: Architecture): Network {
   return { parameters: layout.parameters, size: layout.size, forward }
 }
 
+/** For one row: the multiplications of a forward pass, and the most numbers in one of its results. */
+export function costOf(architecture: Architecture): { products: number; widest: number } {
+  type Shape = { cells: number; channels: number }
+  const cost = { products: 0, widest: inputCount(architecture) }
+  function shape(cells: number, channels: number, productsPerNumber = 0): Shape {
+    cost.products += cells * channels * productsPerNumber
+    cost.widest = Math.max(cost.widest, cells * channels)
+    return { cells, channels }
+  }
+  const input =
+    architecture.kind === 'mlp'
+      ? shape(1, architecture.inputs)
+      : shape(outputCount(architecture), architecture.kind === 'unet' ? blockGrid(architecture).channels : 1)
+  networkOf(architecture).forward<Shape>(
+    {
+      dense: (x, { weights }) => shape(x.cells, weights.columns, x.channels),
+      readOut: (x, { weights }) => shape(x.cells, weights.rows, x.channels),
+      neighbourhoods: (x, lines) => shape(x.cells, 3 * lines * x.channels),
+      halve: (x) => shape(Math.ceil(x.cells / 4), x.channels),
+      average: (x) => shape(1, x.channels),
+      addCoarse: (x) => x,
+      addPositions: (x) => x,
+    },
+    input,
+  )
+  return cost
+}
+
 /** A masked member starts exactly as a network would that had only its inputs. */
 export function initialWeights(
   { parameters, size }: Network,

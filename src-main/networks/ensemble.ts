@@ -1,54 +1,11 @@
 import type { Run } from '../compute/run.ts'
-import { sharedFloat32, sharedFloat64 } from '../compute/shared-arrays.ts'
+import { sharedFloat32 } from '../compute/shared-arrays.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { inputCount, outputCount } from './architectures.ts'
 import { meanCurves } from './course.ts'
-import { predictTask, trainMemberTask } from './tasks.ts'
-import type { Curves, Ensemble, Inputs, Member, Problem, TrainedEnsemble, TrainedMember } from './types.ts'
-
-/** Takes each member's curves so far, and how many of its epochs are behind it or no longer needed. */
-type Watch = (curves: Curves[], epochsDone: number[]) => void
-
-const watchIntervalMs = 250
-
-async function trainOnPool(
-  problem: Problem,
-  members: Member[],
-  run: Run,
-  watch: Watch,
-): Promise<TrainedMember[]> {
-  const { epochs } = problem.schedule
-  const live = members.map(() => sharedFloat64(2 * epochs).fill(NaN))
-  const finished = new Set<number>()
-  const known = (losses: Float64Array) => [...losses].filter(Number.isFinite)
-  function look(): void {
-    const curves = live.map((losses) => ({
-      training: known(losses.subarray(0, epochs)),
-      validation: known(losses.subarray(epochs)),
-    }))
-    watch(
-      curves,
-      curves.map(({ training }, index) => (finished.has(index) ? epochs : training.length)),
-    )
-  }
-  const timer = setInterval(look, watchIntervalMs)
-  try {
-    return await Promise.all(
-      members.map(async (member, index) => {
-        const trained = await run.pool.run(
-          trainMemberTask,
-          problem,
-          { member, liveLosses: live[index] },
-          run.signal,
-        )
-        finished.add(index)
-        return trained
-      }),
-    )
-  } finally {
-    clearInterval(timer)
-  }
-}
+import { predictTask } from './tasks.ts'
+import { trainMembers } from './train-members.ts'
+import type { Ensemble, Inputs, Member, Problem, TrainedEnsemble, TrainedMember } from './types.ts'
 
 export function ensembleOf({ architecture, loss }: Problem, trained: TrainedMember[]): Ensemble {
   const size = trained[0].weights.length
@@ -65,25 +22,26 @@ export async function trainEnsemble(
   stage = 'Training',
 ): Promise<TrainedEnsemble> {
   const { epochs } = problem.schedule
-  const watch: Watch = (curves, epochsDone) => {
+  const { trained, backend, device } = await trainMembers(problem, members, run, (curves, finished) => {
     const { training, validation } = meanCurves(curves)
     run.progress({
       stage,
-      done: sum(epochsDone),
+      done: sum(curves.map((own, member) => (finished[member] ? epochs : own.training.length))),
       total: members.length * epochs,
       curves: [
         { name: 'Training loss', values: training },
         { name: 'Validation loss', values: validation },
       ],
     })
-  }
-  const trained = await trainOnPool(problem, members, run, watch)
-  const curves = trained.map((member) => member.curves)
-  watch(
+  })
+  const curves = meanCurves(trained.map((member) => member.curves))
+  return {
+    ensemble: ensembleOf(problem, trained),
     curves,
-    members.map(() => epochs),
-  )
-  return { ensemble: ensembleOf(problem, trained), curves: meanCurves(curves), backend: 'cpu', device: 'CPU' }
+    epochs: trained.map((member) => member.curves.training.length),
+    backend,
+    device,
+  }
 }
 
 /**

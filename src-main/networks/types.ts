@@ -98,6 +98,8 @@ export interface TrainedEnsemble {
   ensemble: Ensemble
   /** The mean over the members, each at its best so far once it has stopped. */
   curves: Curves
+  /** How many each member ran. */
+  epochs: number[]
   backend: 'cpu' | 'webgpu' | 'tensorflow'
   device: string
 }

@@ -1,16 +1,17 @@
 // The arithmetic of small neural networks, on float32 matrices stored row by row. Arguments of type usize are
 // addresses, or sizes in floats. Widths are multiples of four unless a function says otherwise.
 
-// @ts-expect-error: decorator
-@inline
+/** One fused instruction, a third faster. A processor without it rounds twice, and so trains to other digits. */
 function addProduct(total: v128, a: v128, b: v128): v128 {
-  return f32x4.add(total, f32x4.mul(a, b))
+  return f32x4.relaxed_madd(a, b, total)
 }
 
-// @ts-expect-error: decorator
-@inline
 function sumOfLanes(v: v128): f32 {
-  return f32x4.extract_lane(v, 0) + f32x4.extract_lane(v, 1) + (f32x4.extract_lane(v, 2) + f32x4.extract_lane(v, 3))
+  return (
+    f32x4.extract_lane(v, 0) +
+    f32x4.extract_lane(v, 1) +
+    (f32x4.extract_lane(v, 2) + f32x4.extract_lane(v, 3))
+  )
 }
 
 /**
@@ -18,8 +19,17 @@ function sumOfLanes(v: v128): f32 {
  * `start` `startRow` apart: 0 for a bias, `width` to accumulate. Tiles of 4 × 8 stay in registers.
  */
 export function multiply(
-  out: usize, a: usize, b: usize, rows: usize, depth: usize, width: usize,
-  aRow: usize, aStep: usize, start: usize, startRow: usize, floor: f32,
+  out: usize,
+  a: usize,
+  b: usize,
+  rows: usize,
+  depth: usize,
+  width: usize,
+  aRow: usize,
+  aStep: usize,
+  start: usize,
+  startRow: usize,
+  floor: f32,
 ): void {
   const line = width << 2
   aRow <<= 2
@@ -29,7 +39,18 @@ export function multiply(
   for (; row + 4 <= rows; row += 4) {
     let column: usize = 0
     for (; column + 32 <= line; column += 32)
-      multiplyTile(out + row * line + column, a + row * aRow, b + column, depth, line, aRow, aStep, start + row * startRow + column, startRow, floor)
+      multiplyTile(
+        out + row * line + column,
+        a + row * aRow,
+        b + column,
+        depth,
+        line,
+        aRow,
+        aStep,
+        start + row * startRow + column,
+        startRow,
+        floor,
+      )
     if (column < line)
       for (let i = row; i < row + 4; i++)
         multiplyLine(out + i * line, a + i * aRow, b, depth, line, column, aStep, start + i * startRow, floor)
@@ -39,17 +60,31 @@ export function multiply(
 }
 
 function multiplyTile(
-  out: usize, a: usize, b: usize, depth: usize, line: usize,
-  aRow: usize, aStep: usize, start: usize, startRow: usize, floor: f32,
+  out: usize,
+  a: usize,
+  b: usize,
+  depth: usize,
+  line: usize,
+  aRow: usize,
+  aStep: usize,
+  start: usize,
+  startRow: usize,
+  floor: f32,
 ): void {
-  let c00 = v128.load(start), c01 = v128.load(start, 16)
-  let c10 = v128.load(start + startRow), c11 = v128.load(start + startRow, 16)
-  let c20 = v128.load(start + 2 * startRow), c21 = v128.load(start + 2 * startRow, 16)
-  let c30 = v128.load(start + 3 * startRow), c31 = v128.load(start + 3 * startRow, 16)
-  const aRow2 = aRow << 1, aRow3 = aRow2 + aRow
+  let c00 = v128.load(start),
+    c01 = v128.load(start, 16)
+  let c10 = v128.load(start + startRow),
+    c11 = v128.load(start + startRow, 16)
+  let c20 = v128.load(start + 2 * startRow),
+    c21 = v128.load(start + 2 * startRow, 16)
+  let c30 = v128.load(start + 3 * startRow),
+    c31 = v128.load(start + 3 * startRow, 16)
+  const aRow2 = aRow << 1,
+    aRow3 = aRow2 + aRow
   const end = b + depth * line
   do {
-    const b0 = v128.load(b), b1 = v128.load(b, 16)
+    const b0 = v128.load(b),
+      b1 = v128.load(b, 16)
     let x = v128.load32_splat(a)
     c00 = addProduct(c00, x, b0)
     c01 = addProduct(c01, x, b1)
@@ -72,20 +107,29 @@ function multiplyTile(
   storePair(out + 3 * line, c30, c31, least)
 }
 
-// @ts-expect-error: decorator
-@inline
 function storePair(out: usize, first: v128, second: v128, least: v128): void {
   v128.store(out, f32x4.pmax(first, least))
   v128.store(out, f32x4.pmax(second, least), 16)
 }
 
 function multiplyLine(
-  out: usize, a: usize, b: usize, depth: usize, line: usize, column: usize, aStep: usize, start: usize, floor: f32,
+  out: usize,
+  a: usize,
+  b: usize,
+  depth: usize,
+  line: usize,
+  column: usize,
+  aStep: usize,
+  start: usize,
+  floor: f32,
 ): void {
   const least = f32x4.splat(floor)
   for (; column + 64 <= line; column += 64) {
     const from = start + column
-    let c0 = v128.load(from), c1 = v128.load(from, 16), c2 = v128.load(from, 32), c3 = v128.load(from, 48)
+    let c0 = v128.load(from),
+      c1 = v128.load(from, 16),
+      c2 = v128.load(from, 32),
+      c3 = v128.load(from, 48)
     for (let k: usize = 0, at = b + column; k < depth; k++, at += line) {
       const x = v128.load32_splat(a + k * aStep)
       c0 = addProduct(c0, x, v128.load(at))
@@ -108,18 +152,33 @@ function multiplyLine(
 
 /** `multiply` for a sparse a. */
 export function multiplySparse(
-  out: usize, starts: usize, columns: usize, values: usize, b: usize, rows: usize, width: usize,
-  start: usize, startRow: usize, floor: f32,
+  out: usize,
+  starts: usize,
+  columns: usize,
+  values: usize,
+  b: usize,
+  rows: usize,
+  width: usize,
+  start: usize,
+  startRow: usize,
+  floor: f32,
 ): void {
   const line = width << 2
   const least = f32x4.splat(floor)
   for (let row: usize = 0; row < rows; row++, out += line, start += startRow << 2) {
-    const first = load<usize>(starts + (row << 2)) << 2, end = load<usize>(starts + (row << 2), 4) << 2
+    const first = load<usize>(starts + (row << 2)) << 2,
+      end = load<usize>(starts + (row << 2), 4) << 2
     let column: usize = 0
     for (; column + 128 <= line; column += 128) {
       const from = start + column
-      let c0 = v128.load(from), c1 = v128.load(from, 16), c2 = v128.load(from, 32), c3 = v128.load(from, 48)
-      let c4 = v128.load(from, 64), c5 = v128.load(from, 80), c6 = v128.load(from, 96), c7 = v128.load(from, 112)
+      let c0 = v128.load(from),
+        c1 = v128.load(from, 16),
+        c2 = v128.load(from, 32),
+        c3 = v128.load(from, 48)
+      let c4 = v128.load(from, 64),
+        c5 = v128.load(from, 80),
+        c6 = v128.load(from, 96),
+        c7 = v128.load(from, 112)
       for (let entry = first; entry < end; entry += 4) {
         const x = v128.load32_splat(values + entry)
         const at = b + column + load<usize>(columns + entry) * line
@@ -140,30 +199,45 @@ export function multiplySparse(
     for (; column < line; column += 16) {
       let c = v128.load(start + column)
       for (let entry = first; entry < end; entry += 4)
-        c = addProduct(c, v128.load32_splat(values + entry), v128.load(b + column + load<usize>(columns + entry) * line))
+        c = addProduct(
+          c,
+          v128.load32_splat(values + entry),
+          v128.load(b + column + load<usize>(columns + entry) * line),
+        )
       v128.store(out + column, f32x4.pmax(c, least))
     }
   }
 }
 
-// @ts-expect-error: decorator
-@inline
 function accumulate(at: usize, x: v128, y: v128): void {
   v128.store(at, addProduct(v128.load(at), x, y))
 }
 
 /** out += aᵀ · b for a sparse a. */
 export function scatterSparse(
-  out: usize, starts: usize, columns: usize, values: usize, b: usize, rows: usize, width: usize,
+  out: usize,
+  starts: usize,
+  columns: usize,
+  values: usize,
+  b: usize,
+  rows: usize,
+  width: usize,
 ): void {
   const line = width << 2
   for (let row: usize = 0; row < rows; row++, b += line) {
-    const first = load<usize>(starts + (row << 2)) << 2, end = load<usize>(starts + (row << 2), 4) << 2
+    const first = load<usize>(starts + (row << 2)) << 2,
+      end = load<usize>(starts + (row << 2), 4) << 2
     let column: usize = 0
     for (; column + 128 <= line; column += 128) {
       const from = b + column
-      const b0 = v128.load(from), b1 = v128.load(from, 16), b2 = v128.load(from, 32), b3 = v128.load(from, 48)
-      const b4 = v128.load(from, 64), b5 = v128.load(from, 80), b6 = v128.load(from, 96), b7 = v128.load(from, 112)
+      const b0 = v128.load(from),
+        b1 = v128.load(from, 16),
+        b2 = v128.load(from, 32),
+        b3 = v128.load(from, 48)
+      const b4 = v128.load(from, 64),
+        b5 = v128.load(from, 80),
+        b6 = v128.load(from, 96),
+        b7 = v128.load(from, 112)
       for (let entry = first; entry < end; entry += 4) {
         const x = v128.load32_splat(values + entry)
         const at = out + column + load<usize>(columns + entry) * line
@@ -179,22 +253,42 @@ export function scatterSparse(
     }
     for (; column < line; column += 16)
       for (let entry = first; entry < end; entry += 4)
-        accumulate(out + column + load<usize>(columns + entry) * line, v128.load32_splat(values + entry), v128.load(b + column))
+        accumulate(
+          out + column + load<usize>(columns + entry) * line,
+          v128.load32_splat(values + entry),
+          v128.load(b + column),
+        )
   }
 }
 
 /** Fills a sparse matrix, whose rows have a multiple of four entries, with those of a · bᵀ + bias. */
 export function sampleProduct(
-  starts: usize, columns: usize, values: usize, a: usize, b: usize, bias: usize, rows: usize, depth: usize,
+  starts: usize,
+  columns: usize,
+  values: usize,
+  a: usize,
+  b: usize,
+  bias: usize,
+  rows: usize,
+  depth: usize,
 ): void {
   const line = depth << 2
   for (let row: usize = 0; row < rows; row++, a += line) {
     const end = load<usize>(starts + (row << 2), 4) << 2
     for (let entry = load<usize>(starts + (row << 2)) << 2; entry < end; entry += 16) {
       const at = columns + entry
-      const j0 = load<usize>(at), j1 = load<usize>(at, 4), j2 = load<usize>(at, 8), j3 = load<usize>(at, 12)
-      const b0 = b + j0 * line, b1 = b + j1 * line, b2 = b + j2 * line, b3 = b + j3 * line
-      let c0 = f32x4.splat(0), c1 = c0, c2 = c0, c3 = c0
+      const j0 = load<usize>(at),
+        j1 = load<usize>(at, 4),
+        j2 = load<usize>(at, 8),
+        j3 = load<usize>(at, 12)
+      const b0 = b + j0 * line,
+        b1 = b + j1 * line,
+        b2 = b + j2 * line,
+        b3 = b + j3 * line
+      let c0 = f32x4.splat(0),
+        c1 = c0,
+        c2 = c0,
+        c3 = c0
       for (let k: usize = 0; k < line; k += 16) {
         const x = v128.load(a + k)
         c0 = addProduct(c0, x, v128.load(b0 + k))
@@ -204,8 +298,16 @@ export function sampleProduct(
       }
       const low = f32x4.add(v128.shuffle<f32>(c0, c1, 0, 4, 1, 5), v128.shuffle<f32>(c0, c1, 2, 6, 3, 7))
       const high = f32x4.add(v128.shuffle<f32>(c2, c3, 0, 4, 1, 5), v128.shuffle<f32>(c2, c3, 2, 6, 3, 7))
-      const dots = f32x4.add(v128.shuffle<f32>(low, high, 0, 1, 4, 5), v128.shuffle<f32>(low, high, 2, 3, 6, 7))
-      const biases = f32x4(load<f32>(bias + (j0 << 2)), load<f32>(bias + (j1 << 2)), load<f32>(bias + (j2 << 2)), load<f32>(bias + (j3 << 2)))
+      const dots = f32x4.add(
+        v128.shuffle<f32>(low, high, 0, 1, 4, 5),
+        v128.shuffle<f32>(low, high, 2, 3, 6, 7),
+      )
+      const biases = f32x4(
+        load<f32>(bias + (j0 << 2)),
+        load<f32>(bias + (j1 << 2)),
+        load<f32>(bias + (j2 << 2)),
+        load<f32>(bias + (j3 << 2)),
+      )
       v128.store(values + entry, f32x4.add(dots, biases))
     }
   }
@@ -245,9 +347,16 @@ export function transpose(out: usize, a: usize, rows: usize, width: usize, outRo
 }
 
 /** Takes a gradient back through relu, in place, and adds its column sums to the bias's gradient. */
-export function gate(gradient: usize, activations: usize, biasGradient: usize, rows: usize, width: usize): void {
+export function gate(
+  gradient: usize,
+  activations: usize,
+  biasGradient: usize,
+  rows: usize,
+  width: usize,
+): void {
   const zero = f32x4.splat(0)
-  const line = width << 2, end = rows * line
+  const line = width << 2,
+    end = rows * line
   for (let column: usize = 0; column < line; column += 16) {
     let total = v128.load(biasGradient + column)
     for (let at = column; at < end; at += line) {
@@ -267,9 +376,16 @@ export function addScaled(out: usize, a: usize, count: usize, scale: f32): void 
 
 /** Copies the `lines` × 3 cells around each cell of `grid` into `patches`, or, going back, adds them to the grid. */
 export function neighbourhoods(
-  patches: usize, grid: usize, height: i32, width: i32, channels: i32, lines: i32, back: bool,
+  patches: usize,
+  grid: usize,
+  height: i32,
+  width: i32,
+  channels: i32,
+  lines: i32,
+  back: bool,
 ): void {
-  const cell = channels << 2, reach = lines >> 1
+  const cell = channels << 2,
+    reach = lines >> 1
   const zero = f32x4.splat(0)
   for (let y = 0; y < height; y++)
     for (let x = 0; x < width; x++)
@@ -291,7 +407,14 @@ export function neighbourhoods(
 
 /** Adds `scale` times each cell of `fine` to the cell of `coarse` that covers it, or the other way round. */
 export function exchange(
-  fine: usize, coarse: usize, height: i32, width: i32, channels: i32, halved: bool, scale: f32, toFine: bool,
+  fine: usize,
+  coarse: usize,
+  height: i32,
+  width: i32,
+  channels: i32,
+  halved: bool,
+  scale: f32,
+  toFine: bool,
 ): void {
   const cell = channels << 2
   for (let y = 0; y < height; y++)
@@ -303,14 +426,12 @@ export function exchange(
 }
 
 /** eˣ for x ≤ 0 as 2ⁿ times a Taylor polynomial. It stops at e⁻⁴⁰, since subnormal numbers are slow. */
-// @ts-expect-error: decorator
-@inline
 function exponential(x: v128): v128 {
   x = f32x4.pmax(x, f32x4.splat(-40))
   // Adding 1.5 · 2²³ leaves the nearest integer in the low bits.
   const shifted = addProduct(f32x4.splat(12582912), x, f32x4.splat(<f32>Math.LOG2E))
   const n = f32x4.sub(shifted, f32x4.splat(12582912))
-  const r = addProduct(addProduct(x, n, f32x4.splat(-0.693359375)), n, f32x4.splat(2.12194440e-4))
+  const r = addProduct(addProduct(x, n, f32x4.splat(-0.693359375)), n, f32x4.splat(2.1219444e-4))
   let p = addProduct(f32x4.splat(1.0 / 120), r, f32x4.splat(1.0 / 720))
   p = addProduct(f32x4.splat(1.0 / 24), r, p)
   p = addProduct(f32x4.splat(1.0 / 6), r, p)
@@ -322,14 +443,19 @@ function exponential(x: v128): v128 {
 
 /** The cross-entropy of one row, without the outputs whose target is negative. `gradient` gets `scale` times its own. */
 export function crossEntropy(gradient: usize, logits: usize, targets: usize, count: usize, scale: f32): f32 {
-  const zero = f32x4.splat(0), lowest = f32x4.splat(-Infinity)
+  const zero = f32x4.splat(0),
+    lowest = f32x4.splat(-Infinity)
   const end = count << 2
   let top = lowest
   for (let at: usize = 0; at < end; at += 16)
-    top = f32x4.pmax(top, v128.bitselect(v128.load(logits + at), lowest, f32x4.ge(v128.load(targets + at), zero)))
+    top = f32x4.pmax(
+      top,
+      v128.bitselect(v128.load(logits + at), lowest, f32x4.ge(v128.load(targets + at), zero)),
+    )
   top = f32x4.pmax(top, v128.shuffle<f32>(top, top, 2, 3, 0, 1))
   top = f32x4.pmax(top, v128.shuffle<f32>(top, top, 1, 0, 3, 2))
-  let totals = zero, fit = zero
+  let totals = zero,
+    fit = zero
   for (let at: usize = 0; at < end; at += 16) {
     const target = v128.load(targets + at)
     const counted = f32x4.ge(target, zero)
@@ -341,7 +467,8 @@ export function crossEntropy(gradient: usize, logits: usize, targets: usize, cou
   }
   const total = sumOfLanes(totals)
   if (total == 0) return 0
-  const toShare = f32x4.splat(scale / total), toTarget = f32x4.splat(-scale)
+  const toShare = f32x4.splat(scale / total),
+    toTarget = f32x4.splat(-scale)
   for (let at: usize = 0; at < end; at += 16) {
     const target = f32x4.pmax(v128.load(targets + at), zero)
     v128.store(gradient + at, addProduct(f32x4.mul(v128.load(gradient + at), toShare), target, toTarget))
@@ -362,16 +489,29 @@ export function squaredError(gradient: usize, outputs: usize, targets: usize, co
 
 /** One AdamW update, which also clears the gradient. */
 export function update(
-  weights: usize, gradient: usize, means: usize, squares: usize, count: usize,
-  rate: f32, shrink: f32, beta1: f64, beta2: f64, epsilon: f32,
+  weights: usize,
+  gradient: usize,
+  means: usize,
+  squares: usize,
+  count: usize,
+  rate: f32,
+  shrink: f32,
+  beta1: f64,
+  beta2: f64,
+  epsilon: f32,
 ): void {
-  const toMean = f32x4.splat(<f32>(1 - beta1)), toSquare = f32x4.splat(<f32>(1 - beta2))
-  const back = f32x4.splat(-rate), kept = f32x4.splat(shrink), guard = f32x4.splat(epsilon)
+  const toMean = f32x4.splat(<f32>(1 - beta1)),
+    toSquare = f32x4.splat(<f32>(1 - beta2))
+  const back = f32x4.splat(-rate),
+    kept = f32x4.splat(shrink),
+    guard = f32x4.splat(epsilon)
   // The moments of a weight whose gradient stays 0 would decay into subnormal numbers, which are slow.
-  const tiny = f32x4.splat(1e-30), zero = f32x4.splat(0)
+  const tiny = f32x4.splat(1e-30),
+    zero = f32x4.splat(0)
   for (let at: usize = 0; at < count << 2; at += 16) {
     const g = v128.load(gradient + at)
-    let mean = v128.load(means + at), square = v128.load(squares + at)
+    let mean = v128.load(means + at),
+      square = v128.load(squares + at)
     mean = addProduct(mean, toMean, f32x4.sub(g, mean))
     mean = v128.andnot(mean, f32x4.lt(f32x4.abs(mean), tiny))
     square = f32x4.pmax(addProduct(square, toSquare, f32x4.sub(f32x4.mul(g, g), square)), tiny)

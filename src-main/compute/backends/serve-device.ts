@@ -1,0 +1,51 @@
+import { toErrorReport } from '../../../src-shared/errors.ts'
+import type { DeviceBackend, DeviceReply, DeviceRequest, DeviceTask, OpenDevice } from './device-task.ts'
+import { openTensorflow } from './open-tensorflow.ts'
+import { openWebGpu } from './open-webgpu.ts'
+
+const reply = (message: DeviceReply) => void process.send?.(message)
+const fail = (error: unknown) => reply({ error: toErrorReport(error) })
+
+/** Some drivers open and then cannot compute. */
+async function checkArithmetic(): Promise<void> {
+  const tf = await import('@tensorflow/tfjs-core')
+  const product = await tf
+    .matMul(
+      [
+        [1, 2],
+        [3, 4],
+      ],
+      [[5], [6]],
+    )
+    .data()
+  if (product.join() !== '17,39') throw new Error('it gave a wrong answer to a trial product')
+}
+
+/** Opens the backend and serves tasks named `FOLDER.name`, until the parent goes away. */
+export async function serveDevice(
+  backend: DeviceBackend,
+  folders: Record<string, () => Promise<object>>,
+): Promise<void> {
+  process.on('disconnect', () => process.exit())
+  let device: OpenDevice
+  try {
+    device = backend === 'webgpu' ? await openWebGpu(fail) : openTensorflow()
+    await checkArithmetic()
+  } catch (error) {
+    return fail(error)
+  }
+  async function perform({ task, input }: DeviceRequest): Promise<void> {
+    const tasks = (await folders[task.split('.')[0]]()) as Record<
+      string,
+      DeviceTask<unknown, unknown, unknown>
+    >
+    const found = Object.values(tasks).find(({ name }) => name === task)
+    if (!found) throw new Error(`No device task is named ${task}.`)
+    const output = await found.perform(input, device, (update) => reply({ update }))
+    // An error that the task's last commands raised must be told before its output.
+    await device.webgpu?.queue.onSubmittedWorkDone()
+    reply({ output })
+  }
+  process.on('message', (request: DeviceRequest) => void perform(request).catch(fail))
+  reply({ output: { name: device.name, isGpu: device.isGpu } })
+}

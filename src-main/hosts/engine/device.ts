@@ -1,0 +1,6 @@
+import type { DeviceBackend } from '../../compute/backends/device-task.ts'
+import { serveDevice } from '../../compute/backends/serve-device.ts'
+
+void serveDevice(process.argv[2] as DeviceBackend, {
+  networks: () => import('../../networks/device-tasks.ts'),
+})
