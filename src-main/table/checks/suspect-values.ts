@@ -21,6 +21,7 @@ function missingCodeOf({ seen, values: sampled }: Scanned): { code: number; isCl
   if (values.length < 12) return null
   const isLoneNines = (end: number, next: number) =>
     nines.test(String(values[end])) &&
+    (counts[end] > 1 || Math.abs(values[end]) > 100) &&
     Math.abs(values[end] - values[next]) > Math.abs(values[last - end] - values[next]) / 2
   if (isLoneNines(last, last - 1)) return { code: values[last], isClear: true }
   if (isLoneNines(0, 1)) return { code: values[0], isClear: true }

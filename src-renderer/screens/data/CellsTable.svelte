@@ -1,0 +1,67 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte'
+
+  interface Props {
+    label: string
+    /** Without names the cells are shown bare, as the file has them. */
+    names?: string[]
+    rows: (string | null)[][]
+    firstRow?: number
+    /** Shown under each name. */
+    control?: Snippet<[number]>
+  }
+  let { label, names, rows, firstRow = 0, control }: Props = $props()
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
+<div role="group" aria-label={label} tabindex="0">
+  <table aria-label={label}>
+    {#if names}
+      <thead>
+        <tr>
+          <th scope="col" class="number">Row</th>
+          {#each names as name, column (column)}
+            <th scope="col">
+              <p class="truncate" title={name}>{name}</p>
+              {@render control?.(column)}
+            </th>
+          {/each}
+        </tr>
+      </thead>
+    {/if}
+    <tbody>
+      {#each rows as cells, row (row)}
+        <tr>
+          <th scope="row" class="number muted">{firstRow + row}</th>
+          {#each cells as cell, column (column)}
+            <td class="truncate" class:gap={cell === null} title={cell}>{cell ?? 'missing'}</td>
+          {/each}
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</div>
+
+<style>
+  div {
+    min-height: 90px;
+    overflow: auto;
+  }
+
+  th,
+  td {
+    max-width: 200px;
+    padding-block: 4px;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .number {
+    width: 1%;
+    font-weight: inherit;
+  }
+
+  .gap {
+    color: var(--muted);
+    font-style: italic;
+  }
+</style>

@@ -1,0 +1,123 @@
+<script lang="ts">
+  import type { ColumnProfile, Profile } from '../../../src-shared/api/data.ts'
+  import type { ProjectState } from '../../../src-shared/api/project.ts'
+  import { countOf, formatNumber, formatPercent } from '../../../src-shared/format.ts'
+  import type { ColumnKind } from '../../../src-shared/reading.ts'
+  import { runJob } from '../../lib/jobs.svelte.ts'
+  import NumberInput from '../../lib/NumberInput.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
+  import VirtualTable from '../../lib/VirtualTable.svelte'
+  import FlagBadge from './FlagBadge.svelte'
+  import Histogram from './Histogram.svelte'
+  import { withKind } from './kinds.ts'
+  import { kindLabels, roleLabels, roleOf, withRole } from './roles.ts'
+  import SmallSelect from './SmallSelect.svelte'
+
+  let { project, profile }: { project: ProjectState; profile: Profile } = $props()
+  const { setup, source } = $derived(project)
+  let search = $state('')
+  let flaggedOnly = $state(false)
+  const shown = $derived(
+    profile.columns.filter(
+      ({ name, flags }) =>
+        name.toLowerCase().includes(search.toLowerCase()) && (flags.length > 0 || !flaggedOnly),
+    ),
+  )
+  const headings = [
+    { title: 'Column' },
+    { title: 'Type', width: '108px' },
+    { title: 'Distribution', width: '110px' },
+    { title: 'Values', width: '172px' },
+    { title: 'Gaps', width: '62px', number: true },
+    { title: 'Role', width: '144px' },
+    { title: 'Cost', width: '82px' },
+    { title: 'Checks', width: '124px' },
+  ]
+
+  function valuesOf({ kind, range, distinct }: ColumnProfile): string {
+    if (!range) return countOf(distinct, 'value')
+    const ends = range.map((end) => (kind === 'date' ? end.slice(0, 10) : formatNumber(Number(end))))
+    return [...new Set(ends)].join(' to ')
+  }
+
+  const setKind = async (column: string, kind: ColumnKind) =>
+    (await runJob('project.reread', { reading: withKind(source.reading, column, kind) })) !== undefined
+
+  const setCost = (column: string, cost: number | null) =>
+    configure({
+      costs: [
+        ...setup.costs.filter((other) => other.column !== column),
+        ...(cost === null ? [] : [{ column, cost }]),
+      ],
+    })
+</script>
+
+{#if profile.columns.length > 12}
+  <div class="row">
+    <input
+      class="small"
+      type="search"
+      placeholder="Find a column"
+      aria-label="Find a column"
+      bind:value={search}
+    />
+    <label class="check small">
+      <input type="checkbox" bind:checked={flaggedOnly} /> Only those with a check
+    </label>
+    <span class="muted small" role="status">{countOf(shown.length, 'column')}</span>
+  </div>
+{/if}
+<VirtualTable
+  label="Columns"
+  {headings}
+  items={shown}
+  maxHeight={580}
+  highlighted={({ name }) => name === setup.target}
+>
+  {#snippet row(column)}
+    {@const { name, kind, missing, flags } = column}
+    {@const role = roleOf(setup, name, flags)}
+    <th scope="row" title={name} class:muted={role === 'ignore'}>{name}</th>
+    <td>
+      <SmallSelect
+        label="Type of {name}"
+        value={kind}
+        labels={kindLabels}
+        onchange={(chosen) => setKind(name, chosen)}
+      />
+    </td>
+    <td><Histogram {column} /></td>
+    <td
+      class="muted small"
+      title={column.range?.join(' to ') ?? column.histogram.map(({ label }) => label).join(', ')}
+    >
+      {valuesOf(column)}
+    </td>
+    <td class="number" title={countOf(missing, 'row')}>
+      {missing > 0 ? formatPercent(missing / profile.rows) : ''}
+    </td>
+    <td>
+      <SmallSelect
+        label="Role of {name}"
+        value={role}
+        labels={roleLabels}
+        onchange={(chosen) => configure(withRole(setup, name, chosen, flags))}
+      />
+    </td>
+    <td>
+      {#if role === 'feature' || role === 'keep'}
+        <NumberInput
+          class="small"
+          aria-label="Cost of {name}"
+          min={0}
+          value={setup.costs.find((cost) => cost.column === name)?.cost ?? null}
+          onchange={(cost) => setCost(name, cost)}
+          onclear={() => setCost(name, null)}
+        />
+      {/if}
+    </td>
+    <td>
+      {#if flags.length > 0}<FlagBadge flag={flags[0]} />{/if}
+    </td>
+  {/snippet}
+</VirtualTable>

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import { countOf } from '../../../src-shared/format.ts'
+  import type { Reading } from '../../../src-shared/reading.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import Card from '../../lib/Card.svelte'
+  import Dialog from '../../lib/Dialog.svelte'
+  import { isBusy, runJob } from '../../lib/jobs.svelte.ts'
+  import Loaded from '../../lib/Loaded.svelte'
+  import { project as open } from '../../lib/project.svelte.ts'
+  import { query } from '../../lib/query.svelte.ts'
+  import Screen from '../../lib/Screen.svelte'
+  import Tabs from '../../lib/Tabs.svelte'
+  import ColumnsPanel from './ColumnsPanel.svelte'
+  import Findings from './Findings.svelte'
+  import GroupsPanel from './GroupsPanel.svelte'
+  import ImportPreview from './ImportPreview.svelte'
+  import RepairsPanel from './RepairsPanel.svelte'
+  import RowsPanel from './RowsPanel.svelte'
+  import SplitPanel from './SplitPanel.svelte'
+  import TargetCard from './TargetCard.svelte'
+
+  const project = $derived(open.state)
+  const profile = query('data.profile', () => (project ? {} : null))
+  let tab = $state<'columns' | 'rows' | 'repairs' | 'groups' | 'split' | 'notes'>('columns')
+  let reading = $state<Reading | null>(null)
+
+  const withCount = (title: string, { length }: unknown[]) => (length > 0 ? `${title} (${length})` : title)
+
+  async function reread(chosen: Reading) {
+    if (await runJob('project.reread', { reading: $state.snapshot(chosen) })) reading = null
+  }
+</script>
+
+{#if project}
+  {@const { source, setup, study } = project}
+  {@const told = new Set([
+    ...(profile.value?.findings.map(({ text }) => text) ?? []),
+    ...(profile.value?.repairs ?? []),
+  ])}
+  {@const notes = profile.value ? (study?.notes.filter((note) => !told.has(note)) ?? []) : []}
+  <Screen
+    title="Data"
+    lead="{source.name}: {countOf(source.rows, 'row')}, {countOf(source.columns.length, 'column')}."
+    next={study ? 'model' : undefined}
+  >
+    {#snippet actions()}
+      <button onclick={() => (reading = source.reading)}>Reading options…</button>
+    {/snippet}
+    <TargetCard state={project} />
+    {#if source.notes.length > 0}
+      <Banner>
+        <ul class="plain-list small" aria-label="How the file was read">
+          {#each source.notes.slice(0, 3) as note, at (at)}<li>{note}</li>{/each}
+          {#if source.notes.length > 3}
+            <li>
+              <button class="link" onclick={() => (tab = 'notes')}>
+                {countOf(source.notes.length - 3, 'more note')}
+              </button>
+            </li>
+          {/if}
+        </ul>
+      </Banner>
+    {/if}
+    <Loaded query={profile}>
+      {#snippet children(value)}
+        {#if value.findings.length > 0}<Findings findings={value.findings} stale={profile.loading} />{/if}
+        <Card>
+          <Tabs
+            label="The data"
+            tabs={[
+              { name: 'columns', title: 'Columns' },
+              { name: 'rows', title: 'Rows' },
+              { name: 'repairs', title: withCount('Repairs', setup.repairs) },
+              { name: 'groups', title: withCount('Column groups', setup.columnGroups) },
+              { name: 'split', title: 'Test set and sample' },
+              { name: 'notes', title: withCount('Notes', [...source.notes, ...notes]) },
+            ]}
+            bind:selected={tab}
+          >
+            {#if tab === 'columns'}
+              <ColumnsPanel {project} profile={value} />
+            {:else if tab === 'rows'}
+              <RowsPanel {source} />
+            {:else if tab === 'repairs'}
+              <RepairsPanel {setup} profile={value} />
+            {:else if tab === 'groups'}
+              <GroupsPanel {project} />
+            {:else if tab === 'split'}
+              <SplitPanel {setup} />
+            {:else}
+              <ul class="small">
+                {#each [...source.notes, ...notes] as note, at (at)}
+                  <li>{note}</li>
+                {:else}
+                  <li>Every cell was read as it stands.</li>
+                {/each}
+                {#if source.credit}<li>{source.credit}</li>{/if}
+              </ul>
+            {/if}
+          </Tabs>
+        </Card>
+      {/snippet}
+    </Loaded>
+  </Screen>
+{/if}
+
+{#if reading}
+  {@const chosen = reading}
+  <Dialog title="Reading options" wide onclose={() => (reading = null)}>
+    <ImportPreview bind:reading />
+    {#snippet actions()}
+      <button onclick={() => (reading = null)}>Cancel</button>
+      <button class="primary" disabled={isBusy('project.reread')} onclick={() => reread(chosen)}>
+        Read it this way
+      </button>
+    {/snippet}
+  </Dialog>
+{/if}

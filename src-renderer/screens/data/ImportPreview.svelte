@@ -1,0 +1,46 @@
+<script lang="ts">
+  import { countOf } from '../../../src-shared/format.ts'
+  import type { Reading } from '../../../src-shared/reading.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import Loaded from '../../lib/Loaded.svelte'
+  import { query } from '../../lib/query.svelte.ts'
+  import CellsTable from './CellsTable.svelte'
+  import { kindLabels } from './roles.ts'
+  import SmallSelect from './SmallSelect.svelte'
+  import { withKind } from './kinds.ts'
+  import ReadingFields from './ReadingFields.svelte'
+
+  /** Without a path it shows the open project's own file. */
+  let { path, reading = $bindable() }: { path?: string; reading: Reading } = $props()
+  const preview = query('data.preview', () => ({ path, reading }))
+</script>
+
+<ReadingFields bind:reading preview={preview.value} />
+<Loaded query={preview}>
+  {#snippet children({ table, problem, firstLines })}
+    {#if table}
+      {@const columns = table.columns.slice(0, table.firstRows[0].length)}
+      <p role="status">
+        <strong>{countOf(table.rows, 'row')}, {countOf(table.columns.length, 'column')}.</strong>
+        <span class="muted small">{preview.loading ? 'Reading again…' : table.notes.join(' ')}</span>
+      </p>
+      <CellsTable label="The first rows" names={columns.map(({ name }) => name)} rows={table.firstRows}>
+        {#snippet control(at)}
+          <SmallSelect
+            label="Type of {columns[at].name}"
+            value={columns[at].kind}
+            labels={kindLabels}
+            onchange={(kind) => (reading = withKind(reading, columns[at].name, kind))}
+          />
+        {/snippet}
+      </CellsTable>
+    {:else}
+      <Banner tone="danger">{problem}</Banner>
+      {#if firstLines.length > 0}<CellsTable
+          label="The top of the file"
+          rows={firstLines}
+          firstRow={1}
+        />{/if}
+    {/if}
+  {/snippet}
+</Loaded>

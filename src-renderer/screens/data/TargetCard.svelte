@@ -1,0 +1,65 @@
+<script lang="ts">
+  import type { ProjectState } from '../../../src-shared/api/project.ts'
+  import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+  import { taskSchema } from '../../../src-shared/setup.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import Card from '../../lib/Card.svelte'
+  import Choice from '../../lib/Choice.svelte'
+  import Field from '../../lib/Field.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
+  import { withRole } from './roles.ts'
+
+  let { state }: { state: ProjectState } = $props()
+  const { setup, study, source, obstacle } = $derived(state)
+  const taskLabels = {
+    '': 'Automatic',
+    regression: 'A number (regression)',
+    classification: 'Classes (classification)',
+  }
+</script>
+
+<Card>
+  <div class="fields">
+    <Field label="Column to predict">
+      <Choice
+        value={setup.target ?? ''}
+        options={setup.target === null ? ['', ...source.columns] : source.columns}
+        label={(name) => name || 'Choose the target…'}
+        onchange={(name) => configure(withRole(setup, name, 'target'))}
+      />
+    </Field>
+    {#if setup.target !== null}
+      <Field label="Predict it as">
+        <Choice
+          value={setup.task ?? study?.task ?? ''}
+          options={setup.task || !study ? (['', ...taskSchema.options] as const) : taskSchema.options}
+          label={(task) => taskLabels[task]}
+          onchange={(task) =>
+            configure({ task: task || null, positiveClass: null, metric: 'r2', tolerance: null })}
+        />
+      </Field>
+    {/if}
+    {#if study?.classes?.length === 2}
+      <Field label="Positive class">
+        <Choice
+          value={study.classes[1]}
+          options={study.classes}
+          label={(name) => name}
+          onchange={(positiveClass) => configure({ positiveClass })}
+        />
+      </Field>
+    {/if}
+  </div>
+  {#if study}
+    <p class="muted small" role="status">
+      {countOf(study.players.length, 'column')} to judge, on {countOf(study.workingRows, 'row')}. Another {formatCount(
+        study.sealedRows,
+      )} are sealed for the final test.
+      {#if study.classes && study.classes.length > 2}The classes are {formatList(study.classes, 8)}.{/if}
+    </p>
+  {:else if setup.target === null}
+    <p class="muted small">Winnow finds which of the other columns are needed to predict it.</p>
+  {:else}
+    <Banner tone="danger">{obstacle}</Banner>
+  {/if}
+</Card>

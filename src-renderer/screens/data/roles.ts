@@ -1,0 +1,76 @@
+import type { FindingKind } from '../../../src-shared/api/data.ts'
+import type { ColumnKind } from '../../../src-shared/reading.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
+
+export const roleLabels = {
+  feature: 'Feature',
+  keep: 'Pinned feature',
+  target: 'Target',
+  ignore: 'Ignored',
+  protect: 'Protected',
+  group: 'Group',
+  time: 'Time',
+  weight: 'Weight',
+  testColumn: 'Marks test rows',
+}
+export type Role = keyof typeof roleLabels
+
+export const kindLabels: Record<ColumnKind, string> = {
+  number: 'Number',
+  category: 'Category',
+  date: 'Date',
+  text: 'Text',
+}
+
+export const flagLabels: Record<FindingKind, string> = {
+  constant: 'Constant',
+  identifier: 'Identifier',
+  'free-text': 'Free text',
+  duplicate: 'Duplicate',
+  leak: 'Likely leak',
+  entity: 'Repeats',
+  'time-order': 'In time order',
+  spellings: 'Spellings',
+  'missing-code': 'Missing code?',
+  outlier: 'Far values',
+  'repeated-rows': 'Repeated rows',
+  'rare-class': 'Rare class',
+  'few-rows': 'Few rows',
+}
+
+const singles = ['target', 'group', 'time', 'weight', 'testColumn'] as const
+const lists = ['protect', 'ignore', 'keep'] as const
+
+export const leavesOut = (flag: FindingKind): boolean =>
+  ['constant', 'identifier', 'free-text'].includes(flag)
+
+/** A column that a check leaves out shows as ignored, so that making it a feature puts it back. */
+export const roleOf = (setup: Setup, column: string, flags: FindingKind[]): Role =>
+  singles.find((role) => setup[role] === column) ??
+  lists.find((role) => setup[role].includes(column)) ??
+  (flags.some(leavesOut) ? 'ignore' : 'feature')
+
+/** The patch that gives a column this role and no other. */
+export function withRole(
+  setup: Setup,
+  column: string,
+  role: Role,
+  flags: FindingKind[] = [],
+): Partial<Setup> {
+  const patch: Partial<Setup> = {}
+  const placed = (names: string[], belongs: boolean) => [
+    ...names.filter((name) => name !== column),
+    ...(belongs ? [column] : []),
+  ]
+  for (const single of singles)
+    if (single === role) patch[single] = column
+    else if (setup[single] === column) patch[single] = null
+  for (const list of lists) patch[list] = placed(setup[list], list === role)
+  patch.include = placed(
+    setup.include,
+    role === 'feature' && (flags.some(leavesOut) || setup.include.includes(column)),
+  )
+  return 'target' in patch
+    ? { ...patch, task: null, positiveClass: null, metric: 'r2', tolerance: null }
+    : patch
+}
