@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib'
 import type { ColumnKind } from '../../src-shared/reading.ts'
 import { sharedUint8 } from '../compute/shared-arrays.ts'
+import type { Images } from '../table/images/images.ts'
 import type { Column } from '../table/table.ts'
 
 export interface ColumnRecord {
@@ -11,26 +12,50 @@ export interface ColumnRecord {
   /** Little-endian float64 values or int32 codes. */
   cells: Uint8Array
   checksum: number
+  /** JSON: the shape of a folder's images, and the stored file that holds their pixels, a byte each. */
+  images: string | null
 }
 
-export const bytesOf = (values: Float64Array | Int32Array): Uint8Array =>
+interface Files {
+  putFile(bytes: Uint8Array): string
+  getFile(sha256: string): Uint8Array
+}
+
+export const bytesOf = (values: ArrayBufferView): Uint8Array =>
   new Uint8Array(values.buffer, values.byteOffset, values.byteLength)
 
 // SQLite checks its own structure, but not the contents of a blob.
 const checksumOf = (cells: Uint8Array, levels: string | null) => crc32(cells, crc32(levels ?? ''))
 
-export function columnToRecord(column: Column): ColumnRecord {
+function shared(bytes: Uint8Array): Uint8Array {
+  const copy = sharedUint8(bytes.length)
+  copy.set(bytes)
+  return copy
+}
+
+export function columnToRecord(column: Column, files: Files): ColumnRecord {
   const cells = bytesOf('codes' in column ? column.codes : column.values)
   const levels = 'levels' in column ? JSON.stringify(column.levels) : null
-  return { name: column.name, kind: column.kind, levels, cells, checksum: checksumOf(cells, levels) }
+  const images =
+    'levels' in column && column.images
+      ? JSON.stringify({ ...column.images, pixels: files.putFile(bytesOf(column.images.pixels)) })
+      : null
+  return { name: column.name, kind: column.kind, levels, cells, checksum: checksumOf(cells, levels), images }
 }
 
 /** Null if the record is damaged. */
-export function columnFromRecord({ name, kind, levels, cells, checksum }: ColumnRecord): Column | null {
+export function columnFromRecord(record: ColumnRecord, files: Files): Column | null {
+  const { name, kind, levels, cells, checksum, images } = record
   if (checksumOf(cells, levels) !== checksum) return null
-  const shared = sharedUint8(cells.length)
-  shared.set(cells)
-  return kind === 'number' || kind === 'date'
-    ? { name, kind, values: new Float64Array(shared.buffer) }
-    : { name, kind, codes: new Int32Array(shared.buffer), levels: JSON.parse(levels as string) as string[] }
+  const { buffer } = shared(cells)
+  if (kind === 'number' || kind === 'date') return { name, kind, values: new Float64Array(buffer) }
+  const column = {
+    name,
+    kind,
+    codes: new Int32Array(buffer),
+    levels: JSON.parse(levels as string) as string[],
+  }
+  if (images === null) return column
+  const { pixels, ...shape } = JSON.parse(images) as Omit<Images, 'pixels'> & { pixels: string }
+  return { ...column, images: { ...shape, pixels: shared(files.getFile(pixels)) } }
 }

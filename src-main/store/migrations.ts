@@ -13,7 +13,7 @@ export const migrations: Migration[] = [
       PRAGMA application_id = ${applicationId};
       CREATE TABLE columns (
         position INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
-        levels TEXT, cells BLOB NOT NULL, checksum INTEGER NOT NULL
+        levels TEXT, cells BLOB NOT NULL, checksum INTEGER NOT NULL, images TEXT
       ) STRICT;
       CREATE TABLE files (
         sha256 TEXT NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (sha256, part)

@@ -84,15 +84,10 @@ export class ProjectStore {
     this.transaction(() => {
       this.#write('DELETE FROM columns')
       table.columns.forEach((column, position) => {
-        const { name, kind, levels, cells, checksum } = columnToRecord(column)
+        const record = { position, ...columnToRecord(column, this) }
         this.#write(
-          'INSERT INTO columns VALUES (?, ?, ?, ?, ?, ?)',
-          position,
-          name,
-          kind,
-          levels,
-          cells,
-          checksum,
+          'INSERT INTO columns VALUES (@position, @name, @kind, @levels, @cells, @checksum, @images)',
+          record,
         )
       })
     })
@@ -101,7 +96,7 @@ export class ProjectStore {
   getTable(rows: number): Table {
     const query = this.#database.prepare<[], ColumnRecord>('SELECT * FROM columns ORDER BY position')
     const columns = Array.from(query.iterate(), (record) => {
-      const column = columnFromRecord(record)
+      const column = columnFromRecord(record, this)
       if (!column) throw damaged(`the column "${record.name}"`)
       return column
     })

@@ -5,6 +5,7 @@ import type { Setup } from '../../src-shared/setup.ts'
 import type { Run } from '../compute/run.ts'
 import type { Learner } from '../models/learner.ts'
 import type { ProjectStore } from '../store/project-store.ts'
+import type { SourceFile } from '../table/read/index.ts'
 import type { Table } from '../table/table.ts'
 import type { Study } from './study.ts'
 
@@ -18,6 +19,8 @@ export interface OpenProject {
   /** Throws a `bad-setup` error while the setup cannot be studied. The same object until the data or setup changes. */
   study(): Study
   learner(): Learner
+  /** The file as it was imported. */
+  sourceFile(): SourceFile
 }
 
 /** What a use case works with. */

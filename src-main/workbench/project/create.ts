@@ -1,39 +1,19 @@
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
-import type { projectRoutes, Source } from '../../../src-shared/api/project.ts'
+import type { projectRoutes } from '../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
-import type { Reading } from '../../../src-shared/reading.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
-import { exampleFile, examples } from '../../table/examples.ts'
-import { readSourceFile, readTable, type SourceFile } from '../../table/read/index.ts'
-import type { Table } from '../../table/table.ts'
 import type { Desk } from './desk.ts'
+import { originOf, type Origin } from './origin.ts'
 import { Contents, Project, setupDocument, sourceDocument } from './project.ts'
 import { describeChanges } from './setup-changes.ts'
 
 type CreateRequest = z.output<(typeof projectRoutes)['project.create']['request']>
-
-const sha256Of = (file: SourceFile) => createHash('sha256').update(file.bytes).digest('hex')
-
-export async function readSource(
-  file: SourceFile,
-  asked: Reading,
-  credit: string | null,
-  signal: AbortSignal,
-): Promise<{ source: Source; table: Table }> {
-  const { table, reading, notes } = await readTable(file, asked, signal)
-  const columns = table.columns.map((column) => column.name)
-  return {
-    table,
-    source: { name: file.name, sha256: sha256Of(file), rows: table.rows, columns, reading, notes, credit },
-  }
-}
 
 /** Writes what differs from `before`, with its log entries, as one step. */
 export function saveContents(store: ProjectStore, after: Contents, before: Contents | null): void {
@@ -78,18 +58,16 @@ function requireStudy(contents: Contents, asked: Partial<Setup>): Contents {
   return contents
 }
 
-async function reuse(project: Project, file: SourceFile, request: CreateRequest, run: Run): Promise<void> {
+async function reuse(project: Project, origin: Origin, request: CreateRequest, run: Run): Promise<void> {
   const { source, setup, table, contents } = project
-  if (source.sha256 !== sha256Of(file)) {
+  if (source.sha256 !== origin.sha256) {
     throw new WinnowError(
       'bad-project',
       `"${project.store.path}" already holds other data (${source.name}). Name a new project file, or use recheck to compare the two.`,
     )
   }
   const reading = { ...source.reading, ...request.reading }
-  const read = isDeepStrictEqual(reading, source.reading)
-    ? { source, table }
-    : await readSource(file, reading, source.credit, run.signal)
+  const read = isDeepStrictEqual(reading, source.reading) ? { source, table } : await origin.read(reading)
   const merged = { ...setup, ...request.setup }
   changeContents(
     project,
@@ -101,19 +79,18 @@ async function reuse(project: Project, file: SourceFile, request: CreateRequest,
 
 export async function createProject(desk: Desk, request: CreateRequest, run: Run): Promise<void> {
   const { from, path } = request
-  const example = 'example' in from ? examples.find(({ id }) => id === from.example) : undefined
-  const file = await ('example' in from ? exampleFile(from.example) : readSourceFile(from.file))
+  const origin = await originOf(from, run.signal)
   if (path && existsSync(path))
-    return openProject(desk, path, (project) => reuse(project, file, request, run))
+    return openProject(desk, path, (project) => reuse(project, origin, request, run))
 
-  const { source, table } = await readSource(file, request.reading, example?.credit ?? null, run.signal)
-  const setup = { ...defaultSetup, ...example?.setup, ...request.setup }
+  const { source, table } = await origin.read(request.reading)
+  const setup = { ...defaultSetup, ...origin.setup, ...request.setup }
   const contents = requireStudy(new Contents(source, table, setup), request.setup)
   run.signal.throwIfAborted()
   const store = createProjectFile(
-    path === null ? null : resolve(path ?? desk.freshPath(file.name)),
+    path === null ? null : resolve(path ?? desk.freshPath(source.name)),
     (draft) => {
-      draft.putFile(file.bytes)
+      if (origin.file) draft.putFile(origin.file.bytes)
       saveContents(draft, contents, null)
     },
   )

@@ -1,8 +1,9 @@
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
 import type { Handlers } from '../context.ts'
 import type { JobQueue } from '../jobs.ts'
-import { changeContents, createProject, openProject, readSource } from './create.ts'
+import { changeContents, createProject, openProject } from './create.ts'
 import type { Desk } from './desk.ts'
+import { fileOrigin } from './origin.ts'
 import { Contents } from './project.ts'
 
 export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof projectRoutes> => ({
@@ -39,12 +40,8 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
 
   async 'project.reread'({ reading }, { run }) {
     const { project } = desk
-    const { name, sha256, credit } = project.source
-    const { source, table } = await readSource(
-      { name, bytes: project.store.getFile(sha256) },
+    const { source, table } = await fileOrigin(project.sourceFile(), project.source.credit, run.signal).read(
       reading,
-      credit,
-      run.signal,
     )
     changeContents(project, new Contents(source, table, project.setup))
     return project.state()

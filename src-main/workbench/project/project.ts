@@ -7,6 +7,7 @@ import { learnerNamed } from '../../models/learners.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { checkSetupNames } from '../../table/build-dataset.ts'
+import type { SourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import type { OpenProject } from '../context.ts'
 import { wrappedLearner } from '../model/wrapped-learner.ts'
@@ -78,6 +79,16 @@ export class Project implements OpenProject {
 
   get table(): Table {
     return this.contents.table
+  }
+
+  sourceFile(): SourceFile {
+    if (this.table.columns.some((column) => 'images' in column)) {
+      throw new WinnowError(
+        'bad-request',
+        'This project was made from a folder of images, so it holds no file of a table.',
+      )
+    }
+    return { name: this.source.name, bytes: this.store.getFile(this.source.sha256) }
   }
 
   learner(): Learner {

@@ -24,13 +24,10 @@ export function keptFileColumns(project: OpenProject, selection: Selection): str
 
 /** Every row as the file spells it, with the kept columns and those that have a role. */
 async function* reducedRows({ project, run }: Context, selection: Selection): AsyncGenerator<Cell[]> {
-  const { source, setup, store } = project
+  const { source, setup } = project
   const { target, group, time, weight, testColumn } = setup
   const wanted = new Set([...keptFileColumns(project, selection), target, group, time, weight, testColumn])
-  const { names, rows } = await readOriginalCells(
-    { name: source.name, bytes: store.getFile(source.sha256) },
-    source.reading,
-  )
+  const { names, rows } = await readOriginalCells(project.sourceFile(), source.reading)
   const places = names.flatMap((name, place) => (wanted.has(name) ? [place] : []))
   yield places.map((place) => names[place])
   for await (const cells of rows) {
