@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { Source } from '../../src-shared/api/project.ts'
-import { dataSetupSchema, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
+import { dataSetupSchema, defaultSetup, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
@@ -29,8 +30,13 @@ export interface Study {
 
 export type StudyData = Omit<Study, 'source' | 'setup' | 'basis'>
 
+/** Only what differs from the defaults, so that a setting added in a later version outdates no saved result. */
 const pick = (setup: Setup, schema: z.ZodObject) =>
-  Object.keys(schema.shape).map((key) => setup[key as keyof Setup])
+  Object.fromEntries(
+    Object.entries(setup).filter(
+      ([name, value]) => name in schema.shape && !isDeepStrictEqual(value, defaultSetup[name as keyof Setup]),
+    ),
+  )
 
 export const dataSetupKey = (setup: Setup): string => fingerprint(pick(setup, dataSetupSchema))
 
