@@ -40,7 +40,13 @@ export type ExplainSettings = z.infer<typeof explainSettingsSchema>
 /** What a row's importances belong to. An image has one for each block, row by row; a text one for each word. */
 export const layoutSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('table'), features: z.array(z.string()) }),
-  z.object({ kind: z.literal('image'), shape: imageShapeSchema, block: z.int() }),
+  z.object({
+    kind: z.literal('image'),
+    shape: imageShapeSchema,
+    block: z.int(),
+    /** One that holds a folder's images, or one for each of an image's values. */
+    columns: z.array(z.string()),
+  }),
   z.object({ kind: z.literal('text'), column: z.string() }),
 ])
 export type Layout = z.infer<typeof layoutSchema>
@@ -110,6 +116,17 @@ export type ExplainedRow = z.infer<typeof explainedRowSchema>
 const source = z.enum(['project', 'applied']).default('project')
 
 export const cxplainRoutes = {
+  /** What there is to explain besides columns: the texts, and the images of a folder or of a wrapped model. */
+  'cxplain.subjects': {
+    request: z.strictObject({}),
+    result: z.object({
+      texts: z.array(z.string()),
+      /** The one that is explained unless another subject is chosen. */
+      text: z.string().nullable(),
+      image: imageShapeSchema.nullable(),
+      isFolder: z.boolean(),
+    }),
+  },
   'cxplain.compute': { job: 'Explaining', request: explainSettingsSchema, result: explanationSchema },
   'cxplain.get': {
     request: z.strictObject({}),
@@ -135,9 +152,13 @@ export const cxplainRoutes = {
   'cxplain.content': {
     request: z.strictObject({ source, row: z.int().min(0) }),
     result: z.object({
+      row: z.int(),
+      /** The row's target, and an image's file. */
       label: z.string().nullable(),
       /** Of a table: the value of each feature. */
       cells: z.array(z.string()).nullable(),
+      /** Of a text: what stands before, between and after its words. */
+      between: z.array(z.string()).nullable(),
       /** Of an image: a PNG in base64. */
       picture: z.string().nullable(),
     }),

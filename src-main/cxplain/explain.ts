@@ -1,0 +1,168 @@
+import type { ExplainerName, Explanation } from '../../src-shared/api/cxplain.ts'
+import { WinnowError } from '../../src-shared/errors.ts'
+import { countOf, formatIndex, formatPercent } from '../../src-shared/format.ts'
+import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
+import type { Run } from '../compute/run.ts'
+import { mean, range } from '../compute/statistics.ts'
+import { takeRows, type Dataset } from '../table/dataset.ts'
+import { splitHoldout } from '../table/splits.ts'
+import { summarise, votesOn, type Explainer } from './attribution.ts'
+import { checkFidelity, type Truth } from './fidelity.ts'
+import { GlobalTally, leading } from './global.ts'
+import type { Subject } from './subjects.ts'
+import { isHelped, measureEffects, omegaOf, type Measurement } from './targets.ts'
+import { trainExplainer } from './training.ts'
+
+export interface ExplainRequest {
+  subject: Subject
+  measurement: Measurement
+  /** The labelled rows that may be used. */
+  data: Dataset
+  /** Null for Ω alone. */
+  ensemble: { explainer: ExplainerName; members: number } | null
+  mostRows: number | null
+  level: number
+  seed: number
+}
+
+export type Findings = Pick<
+  Explanation,
+  'targetRows' | 'unhelpedRows' | 'global' | 'ensemble' | 'warnings'
+> & {
+  explainer: Explainer | null
+}
+
+/** A row of the table whose targets are known. `place` is its row in the dataset. */
+interface Example {
+  place: number
+  row: number
+  omega: Float64Array
+  helped: boolean
+}
+
+const usualRows = { granger: 1000, mlp: 5000, sequence: 5000, unet: 2000 }
+const fewestUsualRows = 500
+const valuesForTheModel = 4e9
+const fewestTrainingRows = 10
+const heldOutShare = 0.15
+const soundMembers = 20
+const resamples = 200
+
+export async function explainModel(request: ExplainRequest, run: Run): Promise<Findings> {
+  const { examples, unpredicted } = await measureExamples(request, run)
+  const unhelpedRows = examples.filter(({ helped }) => !helped).length
+  const { global, warnings, ...trained } = request.ensemble
+    ? await learnToExplain(request, request.ensemble, examples, run)
+    : { global: meanOmega(request, examples), ensemble: null, explainer: null, warnings: [] as string[] }
+  if (unpredicted > 0)
+    warnings.push(`The model gave no number for ${countOf(unpredicted, 'row')}, which had to be left out.`)
+  if (unhelpedRows > examples.length / 2) {
+    warnings.push(
+      `In ${formatPercent(unhelpedRows / examples.length)} of the rows masking no single feature raises the loss, so Ω says little. For a very sure classifier, try the log-odds loss.`,
+    )
+  }
+  return {
+    ...trained,
+    global: request.subject.layout.kind === 'text' ? leading(global) : global,
+    targetRows: examples.length,
+    unhelpedRows,
+    warnings,
+  }
+}
+
+/** Fewer where each row is much work for the model, counted in the values that it is given. */
+function defaultRows({ measurement: { masker }, data, ensemble }: ExplainRequest): number {
+  const features = mean(Array.from(data.tableRows.subarray(0, 100), (row) => masker.featureCount(row)))
+  const affordable = Math.floor(valuesForTheModel / (features * masker.draws * masker.valuesPerRow))
+  return Math.min(usualRows[ensemble?.explainer ?? 'granger'], Math.max(fewestUsualRows, affordable))
+}
+
+async function measureExamples(request: ExplainRequest, run: Run) {
+  const { measurement, data, seed } = request
+  const places = shuffle(range(data.rows), createRandom(deriveSeed(seed, 'rows to explain')))
+    .filter((place) => measurement.masker.featureCount(data.tableRows[place]) > 0)
+    .slice(0, request.mostRows ?? defaultRows(request))
+    .sort((a, b) => a - b)
+  const rows = places.map((place) => data.tableRows[place])
+  const effects = await measureEffects(measurement, rows, run)
+  const examples = effects.flatMap((found, i): Example[] =>
+    found
+      ? [{ place: places[i], row: rows[i], omega: omegaOf(found.delta), helped: isHelped(found.delta) }]
+      : [],
+  )
+  if (examples.length < (request.ensemble ? fewestTrainingRows : 1)) {
+    throw new WinnowError(
+      'bad-setup',
+      `Only ${countOf(examples.length, 'row')} could be measured, and an explainer needs ${fewestTrainingRows} to learn from: use more rows, or the granger method.`,
+    )
+  }
+  return { examples, unpredicted: rows.length - examples.length }
+}
+
+/** The interval is the Bayesian bootstrap's over the rows. */
+function meanOmega({ subject, level, seed }: ExplainRequest, examples: Example[]): Explanation['global'] {
+  const random = createRandom(deriveSeed(seed, 'mean omega'))
+  const tally = new GlobalTally(1 + resamples)
+  for (const { row, omega } of examples) {
+    const weights = [1, ...range(resamples).map(() => -Math.log(1 - random()))]
+    tally.add(
+      subject.featureNames(row),
+      weights.map(() => omega),
+      weights,
+    )
+  }
+  return tally.ranking(level, true)
+}
+
+async function learnToExplain(
+  { subject, measurement: { table }, data, level, seed }: ExplainRequest,
+  choice: NonNullable<ExplainRequest['ensemble']>,
+  examples: Example[],
+  run: Run,
+) {
+  const labelled = takeRows(
+    { ...data, features: [] },
+    examples.map(({ place }) => place),
+  )
+  const split = splitHoldout(labelled, heldOutShare, deriveSeed(seed, 'fidelity'))
+  const [trained, heldOut] = [split.train, split.test].map((part) => Array.from(part, (i) => examples[i]))
+  const rows = trained.map(({ row }) => row)
+  const encoding = subject.learnEncoding(rows)
+  const omegas = trained.map(({ omega }) => omega)
+  const result = await trainExplainer({ table, rows, omegas, encoding, ...choice, seed }, run)
+  const explainer = { encoding, ensemble: result.ensemble }
+
+  const tally = new GlobalTally(choice.members)
+  const omegaOfRow = new Map(examples.map(({ row, omega }) => [row, omega]))
+  const isHeldOut = new Set(heldOut.map(({ row }) => row))
+  const seen: Truth[] = []
+  const unseen: (Truth & { answer: Float64Array })[] = []
+  const checked = [...trained, ...heldOut].map(({ row }) => row)
+  for await (const { row, live, shares } of votesOn(explainer, table, checked, run)) {
+    tally.add(subject.featureNames(row), shares)
+    const truth = { omega: omegaOfRow.get(row) as Float64Array, live }
+    if (isHeldOut.has(row)) unseen.push({ ...truth, answer: summarise(shares, level).value })
+    else seen.push(truth)
+    run.progress({ stage: 'Checking fidelity', done: seen.length + unseen.length, total: checked.length })
+  }
+  const { fidelity, beatsConstant } = checkFidelity(seen, unseen)
+  const warnings = []
+  if (!beatsConstant) {
+    warnings.push(
+      `The explainer is not clearly better than one answer for every row (held-out KL ${formatIndex(fidelity.kl)} against ${formatIndex(fidelity.constantKl)}), so do not read much into a single row. Where rows have labels, the granger method needs no explainer.`,
+    )
+  }
+  if (choice.members === 1) warnings.push('One member gives no intervals.')
+  else if (choice.members < soundMembers)
+    warnings.push(`With fewer than ${soundMembers} members the intervals are too narrow.`)
+  const curves = [
+    { name: 'Training loss', values: result.curves.training },
+    { name: 'Validation loss', values: result.curves.validation },
+  ]
+  return {
+    explainer,
+    ensemble: { ...choice, backend: result.backend, device: result.device, fidelity, curves },
+    global: tally.ranking(level),
+    warnings,
+  }
+}

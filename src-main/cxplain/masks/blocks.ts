@@ -1,0 +1,64 @@
+import type { MaskName } from '../../../src-shared/api/cxplain.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
+import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
+import { sharedFloat32 } from '../../compute/shared-arrays.ts'
+import { valuesPerImage } from '../../table/images/images.ts'
+import { blockPlaces, type Pictures } from '../pictures.ts'
+import type { Masker } from './masker.ts'
+
+export const sampledImages = 4
+
+/** The images that show through a masked block, one for each draw. */
+export function learnBackdrops(
+  pictures: Pictures,
+  rows: readonly number[],
+  mask: MaskName,
+  seed: number,
+): Float32Array[] {
+  const size = valuesPerImage(pictures.shape)
+  if (mask === 'zero') return [new Float32Array(size)]
+  if (mask === 'sample') {
+    const donors = shuffle([...rows], createRandom(deriveSeed(seed, 'donors'))).slice(0, sampledImages)
+    return donors.map((row) => Float32Array.from(pictures.at(row), (value) => value || 0))
+  }
+  const totals = new Float64Array(size)
+  const counts = new Int32Array(size)
+  for (const row of rows) {
+    const pixels = pictures.at(row)
+    for (let i = 0; i < size; i++) {
+      if (Number.isNaN(pixels[i])) continue
+      totals[i] += pixels[i]
+      counts[i]++
+    }
+  }
+  return [Float32Array.from(totals, (total, i) => total / Math.max(1, counts[i]))]
+}
+
+export function blockMasker(
+  pictures: Pictures,
+  block: number,
+  backdrops: Float32Array[],
+  withRegions: boolean,
+): Masker {
+  const blocks = blockPlaces(pictures.shape, block)
+  const size = valuesPerImage(pictures.shape)
+  return {
+    fingerprint: fingerprint(pictures.shape, block, ...backdrops),
+    draws: backdrops.length,
+    valuesPerRow: size,
+    featureCount: () => blocks.length,
+    changes(row, feature, draw) {
+      const pixels = pictures.at(row)
+      return blocks[feature].some((place) => pixels[place] !== backdrops[draw][place])
+    },
+    build(variants) {
+      const pixels = sharedFloat32(variants.length * size)
+      variants.forEach(({ row, masked, draw }, image) => {
+        pixels.set(pictures.at(row), image * size)
+        for (const feature of masked)
+          for (const place of blocks[feature]) pixels[image * size + place] = backdrops[draw][place]
+      })
+      return pictures.toColumns({ ...pictures.shape, pixels }, withRegions)
+    },
+  }
+}

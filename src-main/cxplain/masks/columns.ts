@@ -1,0 +1,102 @@
+import type { MaskName } from '../../../src-shared/api/cxplain.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
+import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
+import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
+import { takeTableRows } from '../../table/columns.ts'
+import type { Column, Table } from '../../table/table.ts'
+import { cellAt, cellsOf, columnsNamed, isGap, type Cell } from '../cells.ts'
+import type { Masker } from './masker.ts'
+
+/** A column, or a named group of columns that are masked together. */
+export interface ColumnFeature {
+  name: string
+  columns: string[]
+}
+
+/** For each feature, each of its columns and each draw: the cell that stands in for the row's own. */
+export type Replacements = Cell[][][]
+
+/** Wide tables get fewer, so that a row takes about 800 calls or, past 200 features, four for each. */
+export const drawsFor = (features: number): number => Math.max(4, Math.min(16, Math.floor(800 / features)))
+
+/** Replacements learned from `rows` of `table`. A gap is never one, since not every model can take it. */
+export function learnReplacements(
+  table: Table,
+  rows: readonly number[],
+  features: ColumnFeature[],
+  mask: MaskName,
+  seed: number,
+): Replacements {
+  return features.map(({ name, columns: names }) => {
+    const columns = columnsNamed(table, names)
+    if (mask !== 'sample') return columns.map((column) => [fixedReplacement(column, rows, mask)])
+    const donors = spreadDonors(columns, rows, drawsFor(features.length), deriveSeed(seed, 'donors', name))
+    return columns.map((column) => donors.map((row) => cellAt(column, row)))
+  })
+}
+
+/** A category has no zero or mean, so it takes its commonest value; a date's zero would be 1970, so it takes its mean. */
+function fixedReplacement(column: Column, rows: readonly number[], mask: MaskName): Cell {
+  if (mask === 'zero' && column.kind === 'number') return 0
+  const cells = cellsOf(column)
+  const present = rows.filter((row) => !isGap(column, row)).map((row) => cells[row])
+  if (present.length === 0) return null
+  if ('values' in column) return present.every((value) => value === present[0]) ? present[0] : mean(present)
+  const counts = new Float64Array(column.levels.length)
+  for (const code of present) counts[code]++
+  return column.levels[indexOfLargest(counts)]
+}
+
+/** Rows at evenly spaced ranks, which stand for a column's distribution far better than as many random ones. */
+function spreadDonors(columns: Column[], rows: readonly number[], count: number, seed: number): number[] {
+  const random = createRandom(seed)
+  const complete = rows.filter((row) => columns.every((column) => !isGap(column, row)))
+  const cells = columns.map(cellsOf)
+  const ordered = (complete.length > 0 ? complete : [...rows]).sort((a, b) => {
+    const differing = cells.find((values) => values[a] !== values[b])
+    return differing ? differing[a] - differing[b] : 0
+  })
+  return shuffle(
+    range(count).map((draw) => ordered[Math.floor(((draw + 0.5) * ordered.length) / count)]),
+    random,
+  )
+}
+
+export function columnMasker(table: Table, features: ColumnFeature[], replacements: Replacements): Masker {
+  const parts = features.map(({ columns }, feature) =>
+    columnsNamed(table, columns).map((column, place) =>
+      withReplacements(column, replacements[feature][place]),
+    ),
+  )
+  return {
+    fingerprint: fingerprint(features, replacements),
+    draws: replacements[0][0].length,
+    valuesPerRow: parts.flat().length,
+    featureCount: () => features.length,
+    changes: (row, feature, draw) =>
+      parts[feature].some(({ cells, standIns }) => cells[row] !== standIns[draw]),
+    build(variants) {
+      const rows = Int32Array.from(variants, ({ row }) => row)
+      const built = parts.map(
+        (members) => takeTableRows({ ...table, columns: members.map(({ column }) => column) }, rows).columns,
+      )
+      variants.forEach(({ masked, draw }, place) => {
+        for (const feature of masked)
+          built[feature].forEach((column, member) => {
+            cellsOf(column)[place] = parts[feature][member].standIns[draw]
+          })
+      })
+      return built.flat()
+    },
+  }
+}
+
+/** The replacements as the column holds its cells. Another file may lack a level that stands in. */
+function withReplacements(own: Column, replacements: Cell[]) {
+  const cells = cellsOf(own)
+  if ('values' in own)
+    return { column: own, cells, standIns: replacements.map((cell) => Number(cell ?? NaN)) }
+  const levels = [...new Set([...own.levels, ...replacements.filter((cell) => cell !== null).map(String)])]
+  const standIns = replacements.map((cell) => (cell === null ? -1 : levels.indexOf(String(cell))))
+  return { column: { ...own, levels }, cells, standIns }
+}

@@ -1,0 +1,105 @@
+import { stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import type { ResultOf } from '../../../src-shared/api/index.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
+import { range } from '../../compute/statistics.ts'
+import { cellsOf, columnsNamed } from '../../cxplain/cells.ts'
+import type { ProjectStore } from '../../store/project-store.ts'
+import { cellText, hasLevels } from '../../table/columns.ts'
+import { levelFinder, makeTarget } from '../../table/features.ts'
+import { readTableFile } from '../../table/read/index.ts'
+import { applyRepairs } from '../../table/repairs.ts'
+import type { Column, Table } from '../../table/table.ts'
+import type { Context, OpenProject } from '../context.ts'
+import { requireSaved } from './saved.ts'
+import { folderImages } from './subject.ts'
+
+export interface Applied {
+  table: Table
+  /** Names the table in cache keys. */
+  basis: string
+}
+
+// Another file's rows are looked at, not made part of the project.
+const appliedTo = new WeakMap<ProjectStore, Applied>()
+
+export function requireApplied({ store }: OpenProject): Applied {
+  const applied = appliedTo.get(store)
+  if (applied) return applied
+  throw new WinnowError('bad-request', 'No other file is open for explaining: choose one first.')
+}
+
+export async function applyTo(
+  file: string,
+  reading: Reading,
+  { project, run }: Context,
+): Promise<ResultOf<'cxplain.apply'>> {
+  const saved = requireSaved(project)
+  const own = project.study().table
+  const read = await readLike(own, file, reading, run.signal)
+  const has = new Set(read.table.columns.map(({ name }) => name))
+  const repairs = project.setup.repairs.filter(({ kind, column }) => kind !== 'row-filter' && has.has(column))
+  const repaired = applyRepairs(read.table, repairs, { lenient: true })
+  const notes = [...read.notes, ...repaired.notes]
+  const explained = columnsNamed(repaired.table, saved.columns)
+  const models = columnsNamed(own, saved.columns)
+  const conformed = new Map(explained.map((column, place) => [column, conform(column, models[place], notes)]))
+  const columns = repaired.table.columns.map((column) => conformed.get(column) ?? column)
+  const table = { rows: repaired.table.rows, columns }
+  const parts = columns.flatMap((column): unknown[] =>
+    hasLevels(column)
+      ? [column.name, column.codes, column.levels, column.images?.pixels]
+      : [column.name, column.values],
+  )
+  appliedTo.set(project.store, { table, basis: fingerprint(...parts) })
+  return { name: basename(file), rows: table.rows, notes }
+}
+
+async function readLike(own: Table, file: string, reading: Reading, signal: AbortSignal) {
+  const folder = folderImages(own)
+  if (!folder) return readTableFile(file, reading, signal)
+  const found = await stat(file).catch(() => null)
+  if (!found?.isDirectory())
+    throw new WinnowError(
+      'bad-file',
+      `${file} is not a folder: give a folder of images, as this project has.`,
+    )
+  const { readImageFolder } = await import('../../table/images/image-folder.ts')
+  return readImageFolder(file, signal, folder.shape)
+}
+
+/** The column with the kind, and the spelling of categories, that it has in the project. */
+function conform(column: Column, like: Column, notes: string[]): Column {
+  const { name } = like
+  const rows = range(cellsOf(column).length)
+  if (like.kind === 'number') {
+    const alone = { rows: rows.length, columns: [column] }
+    return { ...like, values: makeTarget(alone, { name, task: 'regression', classes: null }).values }
+  }
+  if (!hasLevels(like)) {
+    if (column.kind === 'date' || rows.every((row) => cellText(column, row) === null))
+      return {
+        ...like,
+        values: Float64Array.from(rows, (row) => (column.kind === 'date' ? column.values[row] : NaN)),
+      }
+    throw new WinnowError(
+      'bad-file',
+      `The column "${name}" should hold dates, as it does in the project: correct the file.`,
+    )
+  }
+  if (like.images) return column
+  const find = like.kind === 'text' ? () => NaN : levelFinder(like.levels)
+  const texts = rows
+    .map((row) => cellText(column, row))
+    .map((text) => (text === null ? null : (like.levels[find(text)] ?? text)))
+  const levels = [...new Set(texts)].filter((text) => text !== null)
+  const unknown =
+    like.kind === 'text' ? 0 : texts.filter((text) => text !== null && Number.isNaN(find(text))).length
+  if (unknown > 0)
+    notes.push(`In ${countOf(unknown, 'row')}, "${name}" has a category that the explainer never met.`)
+  const codeOf = new Map<string | null, number>(levels.map((level, code) => [level, code]))
+  return { ...like, levels, codes: Int32Array.from(texts, (text) => codeOf.get(text) ?? -1) }
+}

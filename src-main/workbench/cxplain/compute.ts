@@ -1,0 +1,72 @@
+import type { ExplainerName, ExplainSettings, Explanation } from '../../../src-shared/api/cxplain.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { describeTargets, explainerLabels } from '../../../src-shared/explain-words.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import { explainModel } from '../../cxplain/explain.ts'
+import type { Subject } from '../../cxplain/subjects.ts'
+import type { Target } from '../../table/dataset.ts'
+import type { Context } from '../context.ts'
+import { explanationBasis } from './basis.ts'
+import { withMeasuring } from './measuring.ts'
+import { save } from './saved.ts'
+
+const subjectNouns = { table: 'columns', image: 'an image', text: 'a text' }
+
+function explainerFor({ explainers, layout }: Subject, chosen: ExplainerName | null): ExplainerName {
+  if (chosen === null || explainers.includes(chosen)) return chosen ?? explainers[0]
+  throw new WinnowError(
+    'bad-request',
+    `The ${chosen} explainer cannot explain ${subjectNouns[layout.kind]}: use ${explainers.join(' or ')}${chosen === 'unet' && layout.kind === 'table' ? ', or give --image' : ''}.`,
+  )
+}
+
+function changeIn({ name, classes }: Target): string {
+  if (!classes) return `the predicted ${name}`
+  return classes.length === 2
+    ? `the probability of ${name} = ${classes[1]}`
+    : "the probability of the row's own class"
+}
+
+function logEntry(explanation: Explanation): string {
+  const { ensemble, targetRows, settings } = explanation
+  const what = ensemble
+    ? `Trained a CXPlain ensemble (${ensemble.members} × ${explainerLabels[ensemble.explainer]})`
+    : 'Measured importance'
+  const rows = `${countOf(targetRows, 'row')}${settings.rows === 'all' ? ', the sealed ones not left out' : ''}`
+  return `${what} on ${rows}. ${describeTargets(explanation)}`
+}
+
+/** With `keep`, the result replaces the project's explanation. */
+export function computeExplanation(
+  context: Context,
+  settings: ExplainSettings,
+  keep = true,
+): Promise<Explanation> {
+  const { project, run } = context
+  const basis = explanationBasis(project)
+  return withMeasuring(context, settings, async ({ modelName, data, subject, measurement }) => {
+    const level = settings.level ?? project.setup.level
+    const ensemble =
+      settings.method === 'granger'
+        ? null
+        : { explainer: explainerFor(subject, settings.explainer), members: settings.members }
+    const { explainer, ...findings } = await explainModel(
+      { subject, measurement, data, ensemble, mostRows: settings.trainRows, level, seed: project.setup.seed },
+      run,
+    )
+    if (data.weights) findings.warnings.push('Every row counts the same here: the row weights are not used.')
+    const explanation = {
+      ...findings,
+      settings,
+      layout: subject.layout,
+      model: modelName,
+      mask: subject.mask,
+      changeIn: changeIn(data.target),
+      loss: measurement.loss,
+      level,
+    }
+    if (keep)
+      save(project.store, { basis, explanation, columns: subject.columns }, explainer, logEntry(explanation))
+    return explanation
+  })
+}

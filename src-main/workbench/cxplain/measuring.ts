@@ -1,0 +1,87 @@
+import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { learnerLabels } from '../../../src-shared/labels.ts'
+import { sampleVariance } from '../../compute/statistics.ts'
+import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
+import type { Subject } from '../../cxplain/subjects.ts'
+import type { Measurement } from '../../cxplain/targets.ts'
+import type { Model } from '../../models/model.ts'
+import { columnNamed } from '../../table/columns.ts'
+import type { Dataset } from '../../table/dataset.ts'
+import type { Context } from '../context.ts'
+import { currentModel, wrappedModel } from '../model/current-model.ts'
+import type { Study } from '../study.ts'
+import { chosenSubject, subjectOf } from './subject.ts'
+
+export interface Measuring {
+  modelName: string
+  data: Dataset
+  subject: Subject
+  /** Of the project's own table. */
+  measurement: Measurement
+}
+
+export const rowsInScope = (study: Study, settings: ExplainSettings): Dataset =>
+  settings.rows === 'all' ? study.all : study.working
+
+/** By row of the table; NaN for a row that is not among `data`'s, such as a sealed one. */
+export function labelsOf({ table }: Study, data: Dataset): Float64Array {
+  const labels = new Float64Array(table.rows).fill(NaN)
+  data.tableRows.forEach((row, place) => (labels[row] = data.target.values[place]))
+  return labels
+}
+
+/** Opens the project's model for as long as `use` runs. */
+export async function withMeasuring<Result>(
+  context: Context,
+  settings: ExplainSettings,
+  use: (measuring: Measuring) => Promise<Result>,
+): Promise<Result> {
+  const study = context.project.study()
+  const data = rowsInScope(study, settings)
+  const loss = lossFor(settings, data)
+  const { model, name } = await openModel(context, settings, data)
+  try {
+    const subject = subjectOf(context.project, settings, model.inputs)
+    const measurement = {
+      table: study.table,
+      basis: study.dataBasis,
+      labels: labelsOf(study, data),
+      model,
+      masker: subject.maskerFor(study.table),
+      loss,
+      unit: data.target.classes ? 1 : Math.min(1, Math.sqrt(sampleVariance(data.target.values))) || 1,
+      joint: settings.joint,
+    }
+    return await use({ modelName: name, data, subject, measurement })
+  } finally {
+    await model.close()
+  }
+}
+
+/** Joint targets add up Δ at very different levels of confidence, which only log-odds put on one scale. */
+function lossFor({ loss, joint }: ExplainSettings, { target }: Dataset): LossName {
+  if (target.classes) return loss ?? (joint ? 'log-odds' : 'cross-entropy')
+  if (loss === null || loss === 'squared' || loss === 'absolute') return loss ?? 'squared'
+  throw new WinnowError(
+    'bad-request',
+    `The ${loss} loss is for classes, and "${target.name}" is a number: use squared or absolute.`,
+  )
+}
+
+async function openModel(
+  context: Context,
+  settings: ExplainSettings,
+  data: Dataset,
+): Promise<{ model: Model; name: string }> {
+  const { project, run } = context
+  const { text } = chosenSubject(project, settings)
+  if (text === null) return currentModel(context, data)
+  const wrapped = await wrappedModel(context)
+  if (wrapped) return wrapped
+  const { table, setup } = project.study()
+  return {
+    model: await fitBagOfWords(project.learner(), columnNamed(table, text), data, setup.seed, run),
+    name: `${learnerLabels[setup.learner]} on word counts`,
+  }
+}

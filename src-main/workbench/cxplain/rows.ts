@@ -1,0 +1,95 @@
+import type { z } from 'zod'
+import type { cxplainRoutes, ExplainedRow } from '../../../src-shared/api/cxplain.ts'
+import type { ResultOf } from '../../../src-shared/api/index.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { range } from '../../compute/statistics.ts'
+import { summarise, votesOn, widestReliableSpread } from '../../cxplain/attribution.ts'
+import { isHelped, measureEffects, omegaOf } from '../../cxplain/targets.ts'
+import { textAt, wordsOf } from '../../cxplain/words.ts'
+import { columnNamed } from '../../table/columns.ts'
+import { makeTarget } from '../../table/features.ts'
+import type { Context } from '../context.ts'
+import { requireApplied, type Applied } from './applied.ts'
+import { withMeasuring } from './measuring.ts'
+import { loadExplainer, requireFresh, requireSaved, type Saved } from './saved.ts'
+
+type RowsRequest = z.output<(typeof cxplainRoutes)['cxplain.rows']['request']>
+type Measured = NonNullable<ExplainedRow['measured']>
+
+export async function explainRows(request: RowsRequest, context: Context): Promise<ResultOf<'cxplain.rows'>> {
+  const { project, run } = context
+  const saved = requireSaved(project)
+  const { layout, level } = saved.explanation
+  const applied = request.source === 'applied' ? requireApplied(project) : null
+  const { table } = applied ?? project.study()
+  const rows = range(Math.max(0, Math.min(request.count, table.rows - request.from))).map(
+    (i) => request.from + i,
+  )
+  const measures =
+    request.measure || !saved.explainer ? await measureRows(context, saved, applied, rows) : null
+  const text = layout.kind === 'text' ? columnNamed(table, layout.column) : null
+  const about = (row: number) => ({
+    row,
+    words: text && wordsOf(textAt(text, row)).map((word) => word.text),
+    measured: measures?.get(row) ?? null,
+  })
+  const explained: ExplainedRow[] = []
+  if (saved.explainer) {
+    for await (const { row, shares } of votesOn(
+      loadExplainer(project.store, saved.explainer),
+      table,
+      rows,
+      run,
+    )) {
+      const { value, low, high, spread } = summarise(shares, level)
+      const ends = shares.length > 1 ? { low: [...low], high: [...high] } : { low: null, high: null }
+      explained.push({ ...about(row), value: [...value], ...ends, unreliable: spread > widestReliableSpread })
+    }
+  } else {
+    for (const [row, { omega }] of measures ?? [])
+      explained.push({ ...about(row), value: omega, low: null, high: null, unreliable: false })
+  }
+  return { total: table.rows, rows: explained }
+}
+
+/** Those of `rows` that have a label and a prediction. */
+function measureRows(
+  context: Context,
+  saved: Saved,
+  applied: Applied | null,
+  rows: number[],
+): Promise<Map<number, Measured>> {
+  requireFresh(context.project, saved)
+  return withMeasuring(
+    context,
+    saved.explanation.settings,
+    async ({ data: { target }, subject, measurement: own }) => {
+      if (applied && !applied.table.columns.some(({ name }) => name === target.name)) {
+        throw new WinnowError(
+          'bad-file',
+          `Ω needs labels, and the file to explain has no column "${target.name}": add it, or use the cxplain method, which needs none.`,
+        )
+      }
+      const measurement = applied
+        ? {
+            ...own,
+            ...applied,
+            labels: makeTarget(applied.table, target).values,
+            masker: subject.maskerFor(applied.table),
+          }
+        : own
+      const labelled = rows.filter((row) => !Number.isNaN(measurement.labels[row]))
+      const measures = new Map<number, Measured>()
+      for (const [place, effects] of (await measureEffects(measurement, labelled, context.run)).entries()) {
+        if (!effects) continue
+        const { delta, change } = effects
+        measures.set(labelled[place], {
+          omega: [...omegaOf(delta)],
+          change: [...change],
+          helped: isHelped(delta),
+        })
+      }
+      return measures
+    },
+  )
+}

@@ -1,0 +1,111 @@
+import type { ExplainSettings } from '../../../src-shared/api/cxplain.ts'
+import type { ResultOf } from '../../../src-shared/api/index.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { formatCount } from '../../../src-shared/format.ts'
+import type { ImageShape } from '../../../src-shared/wrapping.ts'
+import { range } from '../../compute/statistics.ts'
+import { columnsNamed } from '../../cxplain/cells.ts'
+import type { ColumnFeature } from '../../cxplain/masks/columns.ts'
+import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
+import { columnNamed, hasLevels } from '../../table/columns.ts'
+import { describeShape, valuesPerImage } from '../../table/images/images.ts'
+import { candidateColumns, columnGroupsOf } from '../../table/roles.ts'
+import type { Table } from '../../table/table.ts'
+import { quoted } from '../../table/wording.ts'
+import type { OpenProject } from '../context.ts'
+import { wrappingDocument } from '../model/stored-wrapping.ts'
+import type { Study } from '../study.ts'
+
+const refuse = (message: string) => new WinnowError('bad-request', message)
+
+/** The column that holds a folder's images. */
+export function folderImages({ columns }: Table): { column: string; shape: ImageShape } | null {
+  for (const column of columns.filter(hasLevels)) {
+    if (!column.images) continue
+    const { height, width, channels } = column.images
+    return { column: column.name, shape: { height, width, channels } }
+  }
+  return null
+}
+
+/** Words are the default where the wrapped model, or else the table, has nothing but one text. */
+export function findSubjects(project: OpenProject): ResultOf<'cxplain.subjects'> {
+  const folder = folderImages(project.table)
+  if (folder) return { texts: [], text: null, image: folder.shape, isFolder: true }
+  const wrapped = project.store.get(wrappingDocument)
+  const read = wrapped && [...new Set(wrapped.binding.inputs.map(({ column }) => column))]
+  const columns = read ? columnsNamed(project.table, read) : candidateColumns(project.table, project.setup)
+  const texts = columns.filter(({ kind }) => kind === 'text').map(({ name }) => name)
+  const text = columns.length === 1 ? (texts[0] ?? null) : null
+  return { texts, text, image: wrapped?.wrapping.image ?? null, isFolder: false }
+}
+
+/** The settings' text or image, or the project's own. */
+export function chosenSubject(project: OpenProject, settings: ExplainSettings) {
+  if (settings.text !== null && settings.image) throw refuse('Explain either a text or an image, not both.')
+  const found = findSubjects(project)
+  if (
+    found.isFolder &&
+    settings.image &&
+    describeShape(settings.image) !== describeShape(found.image ?? settings.image)
+  )
+    throw refuse(`This folder's images have a size of their own, so --image is not needed: leave it out.`)
+  const text = settings.text ?? (settings.image ? null : found.text)
+  if (text === null) return { text, image: settings.image ?? found.image }
+  const column = columnNamed(project.table, text, 'to explain word by word')
+  if (!hasLevels(column) || column.images || text === project.setup.target)
+    throw refuse(`${quoted(text)} is not a text that the model can read: give --text a column of sentences.`)
+  return { text, image: null }
+}
+
+/** `inputs` are the columns that the model reads. */
+export function subjectOf(project: OpenProject, settings: ExplainSettings, inputs: string[]): Subject {
+  const study = project.study()
+  const { table, setup } = study
+  const { text, image } = chosenSubject(project, settings)
+  if (settings.block !== null && !image)
+    throw refuse('Blocks are for images: give --image too, or no --block.')
+  if (text !== null) {
+    if (settings.mask) throw refuse('A word is masked by dropping it: leave out --mask.')
+    if (inputs.includes(text)) return textSubject(table, text)
+    throw refuse(`The model does not read ${quoted(text)}: give --text a column that it reads.`)
+  }
+  const rows = settings.rows === 'all' ? range(table.rows) : Array.from(study.working.tableRows)
+  const population = { table, rows, seed: setup.seed }
+  if (!image) return tableSubject(population, columnFeatures(study, inputs), settings.mask)
+  const folder = folderImages(table)
+  const columns = folder ? [folder.column] : pixelColumns(study, inputs, image)
+  const withRegions = inputs.some((name) => name !== folder?.column)
+  return imageSubject(population, {
+    columns,
+    shape: image,
+    block: settings.block,
+    mask: settings.mask,
+    withRegions,
+  })
+}
+
+/** Every column that the model reads, in the file's order, whether or not the study uses it. */
+function columnFeatures({ table, setup }: Study, inputs: string[]): ColumnFeature[] {
+  const groupOf = columnGroupsOf(table, setup)
+  const read = new Set(inputs)
+  const names = table.columns.map(({ name }) => name).filter((name) => read.has(name))
+  if (names.length === 0) throw refuse('The model reads no column, so there is nothing to explain.')
+  return Array.from(
+    Map.groupBy(names, (name) => groupOf.get(name) ?? name),
+    ([name, columns]) => ({ name, columns }),
+  )
+}
+
+/** A learner leaves out the pixels that never change, so its inputs alone may not make an image. */
+function pixelColumns({ table, setup }: Study, inputs: string[], shape: ImageShape): string[] {
+  const size = valuesPerImage(shape)
+  const columns = inputs.length === size ? columnsNamed(table, inputs) : candidateColumns(table, setup)
+  const text = columns.find(hasLevels)
+  if (text)
+    throw refuse(`${quoted(text.name)} is not a number, so it cannot be a pixel: leave it out with --ignore.`)
+  if (columns.length === size) return columns.map(({ name }) => name)
+  throw refuse(
+    `An image of ${describeShape(shape)} has ${formatCount(size)} values, but there are ${formatCount(columns.length)} columns for it: correct its size, or ignore the columns that are not pixels.`,
+  )
+}
