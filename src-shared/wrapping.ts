@@ -33,7 +33,16 @@ export const wrappingSchema = z.strictObject({
   channels: z.enum(['first', 'last']).optional(),
   /** Every number is divided by this before the model sees it. */
   divide: z.number().positive().optional(),
+  /** What a text input is given for a gap. */
+  missingText: z.string().optional(),
   /** Scores count as in-sample unless this is false. */
   trainedOnTheseRows: z.boolean().optional(),
 })
 export type Wrapping = z.infer<typeof wrappingSchema>
+
+/** `28x28` or `32x32x3`. Null for anything else. */
+export function parseImageShape(text: string): ImageShape | null {
+  const [height, width, channels = 1, ...more] = text.split(/[x×]/i).map(Number)
+  const { data } = imageShapeSchema.safeParse({ height, width, channels })
+  return data && more.length === 0 ? data : null
+}

@@ -10,7 +10,21 @@ export interface Model {
   classes: string[] | null
   /** Finds its inputs in `batch` by name. */
   predict(batch: Table, signal: AbortSignal): Promise<Predictions>
+  /**
+   * A short cut for sums of trees. For each row and each subset of the players, as a bit mask: the mean over the
+   * background of the prediction with the subset's cells from the row. Null where the model is no such sum.
+   */
+  subsetMeans?(request: SubsetMeansRequest, signal: AbortSignal): Promise<Float64Array | null>
   close(): Promise<void>
+}
+
+export interface SubsetMeansRequest {
+  rows: Table
+  background: Table
+  /** The columns of each player. */
+  players: Column['name'][][]
+  /** The outputs whose sum is wanted. */
+  outputs: number[]
 }
 
 /** Row by row: one value, or one number for each of the model's classes. */

@@ -81,11 +81,12 @@ export const wrappedModelSchema = z.object({
 })
 export type WrappedModel = z.infer<typeof wrappedModelSchema>
 
-/** Each figure answers "does this model use the column?", not "could a model do without it?". */
+/** Every figure is about this one model, not about what a refitted model could do without. */
 export const modelUseSchema = z.object({
   model: z.string(),
   inSample: z.boolean(),
   rows: z.int(),
+  level: z.number(),
   /** The learner that imitates the model, and the share of the predictions' variance that it reproduces. */
   learner: z.string(),
   explained: z.number(),
@@ -113,6 +114,8 @@ export const rowShapleySchema = z.object({
   /** The class whose probability is explained; null for regression. */
   class: z.string().nullable(),
   method: z.enum(['exact', 'sampled']),
+  /** Of the intervals of sampled values. */
+  level: z.number(),
   backgroundRows: z.int(),
   /** The mean prediction over the background. With a row's values it sums to that row's prediction. */
   base: z.number(),
@@ -136,7 +139,14 @@ export const rowShapleySchema = z.object({
 export type RowShapley = z.infer<typeof rowShapleySchema>
 
 const nothing = z.strictObject({})
-const rowList = z.array(z.int().min(0)).min(1)
+const row = z.int().min(0)
+/** A list, a range with both ends included, or the size of a seeded sample. */
+const rowChoice = z.union([
+  z.array(row).min(1),
+  z.strictObject({ first: row, last: row }),
+  z.strictObject({ sample: z.int().min(1) }),
+])
+export type RowChoice = z.infer<typeof rowChoice>
 /** Without `from`, the model that the project holds. */
 const wrapRequest = z.strictObject({
   from: modelOriginSchema.optional(),
@@ -152,21 +162,27 @@ export const modelRoutes = {
   'model.approve': { request: z.strictObject({ command: commandSchema }), result: z.null() },
   'model.predict': {
     job: 'Predicting',
-    request: z.strictObject({ rows: rowList.optional() }),
+    request: z.strictObject({ rows: rowChoice.optional() }),
     result: z.object({ classes: z.array(z.string()).nullable(), predictions: predictionsSchema }),
+  },
+  /** Writes another file's rows as CSV, with the predictions of the wrapped model or else of the learner. */
+  'model.predictFile': {
+    job: 'Predicting',
+    request: z.strictObject({ file: z.string(), out: z.string() }),
+    result: z.object({ rows: z.int() }),
   },
   'modelUse.compute': { job: 'Measuring what the model uses', request: nothing, result: modelUseSchema },
   'modelUse.get': { request: nothing, result: modelUseSchema.nullable() },
   'rowShapley.compute': {
     job: 'Computing Shapley values for rows',
     request: z.strictObject({
-      /** Rows of the table, or of `apply`; or the size of a seeded sample. All rows when left out. */
-      rows: z.union([rowList, z.strictObject({ sample: z.int().min(1) })]).optional(),
-      /** Rows of the table, or the size of a seeded sample of those that are not sealed. */
-      background: z.union([rowList, z.strictObject({ sample: z.int().min(1) })]).default({ sample: 50 }),
+      /** Of the table, or of `apply`. All rows when left out. A sample of the table has no sealed row. */
+      rows: rowChoice.optional(),
+      background: rowChoice.default({ sample: 50 }),
       /** Another file, whose rows are explained. */
       apply: z.string().optional(),
       class: z.string().optional(),
+      method: z.enum(['auto', 'exact', 'sampled']).default('auto'),
     }),
     result: rowShapleySchema,
   },

@@ -1,0 +1,81 @@
+import type { ResultOf } from '../../../../src-shared/api/index.ts'
+import type { ModelUse, WrappedModel } from '../../../../src-shared/api/model.ts'
+import { WinnowError } from '../../../../src-shared/errors.ts'
+import { formatEstimate, formatIndex, formatNumber } from '../../../../src-shared/format.ts'
+import { describeScore, modelUseColumns } from '../../../../src-shared/model-wording.ts'
+import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
+import { parseRowRange } from '../option-values.ts'
+import { formatTable, printNote, printResult } from '../output.ts'
+import { tableCommand, withTable, type TableOptions } from '../table-command.ts'
+
+interface PredictOptions extends TableOptions, ModelOptions {
+  rows?: { first: number; last: number }
+  importance?: boolean
+}
+
+function describePredictions({ classes, predictions }: ResultOf<'model.predict'>, firstRow: number): string {
+  const format = classes ? formatIndex : formatNumber
+  const likeliest = (numbers: number[]) => (classes ? [classes[numbers.indexOf(Math.max(...numbers))]] : [])
+  return formatTable(
+    ['Row', 'Prediction', ...(classes ?? []).map((name) => `P(${name})`)],
+    predictions.map((cells, place) => {
+      const numbers = cells.filter((cell) => cell !== null)
+      return [
+        firstRow + place,
+        ...(numbers.length < cells.length ? ['–'] : [...likeliest(numbers), ...numbers.map(format)]),
+      ]
+    }),
+  )
+}
+
+function describeUse({ features, shapley }: ModelUse): string {
+  const columns = modelUseColumns.filter(({ key }) => key !== 'shapley' || shapley !== 'off')
+  const table = formatTable(
+    ['Column', ...columns.map(({ title }) => title)],
+    features
+      .toSorted((a, b) => b.shuffled.value - a.shuffled.value)
+      .map((feature) => [
+        feature.name,
+        ...columns.flatMap(({ key }) => (feature[key] ? formatEstimate(feature[key]) : [])),
+      ]),
+  )
+  return [table, '', ...columns.map(({ title, question }) => `${title}: ${question}`)].join('\n')
+}
+
+function requireModel(wrapped: WrappedModel | null): WrappedModel {
+  if (wrapped) return wrapped
+  throw new WinnowError(
+    'bad-request',
+    'There is no model to predict with: give --model FILE or --command "PROGRAM".',
+  )
+}
+
+export const command = addModelOptions(
+  tableCommand('predict', 'run your own model on a table', 'optional')
+    .optionsGroup('Output:')
+    .option('--rows <A-B>', 'the rows to predict (default: all)', parseRowRange)
+    .option('--importance', 'also measure which columns the model uses; needs --target'),
+).action((file: string, { target, ...options }: PredictOptions) =>
+  withTable(
+    file,
+    options,
+    async (call) => {
+      // Set afterwards, because a file that is too short to study can still be predicted.
+      if (target !== undefined) await call('project.configure', { target })
+      const { score, inSample } = requireModel(
+        (await wrapFromOptions(call, options)) ?? (await call('model.get', {})),
+      )
+      if (score) printNote(describeScore(score, inSample))
+      const predicted = await call('model.predict', { rows: options.rows })
+      const importance = options.importance ? await call('modelUse.compute', {}) : undefined
+      importance?.notes.forEach(printNote)
+      printResult(options, { ...predicted, importance }, () =>
+        [
+          describePredictions(predicted, options.rows?.first ?? 0),
+          ...(importance ? [describeUse(importance)] : []),
+        ].join('\n\n'),
+      )
+    },
+    { notes: 'reading' },
+  ),
+)

@@ -1,0 +1,99 @@
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Estimate } from '../../../src-shared/estimate.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
+import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
+import type { Run } from '../../compute/run.ts'
+import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
+import { meanOfTarget } from '../../models/fitted/target-mean.ts'
+import type { Model } from '../../models/model.ts'
+import { everyRow, hasLevels, takeTableRows, tally, valuesAt } from '../../table/columns.ts'
+import type { Dataset } from '../../table/dataset.ts'
+import type { Column, Table } from '../../table/table.ts'
+import { pairedInterval, squaredErrors } from '../intervals.ts'
+
+export interface Disturbance {
+  masked: Estimate
+  shuffled: Estimate
+}
+
+const shuffles = 5
+
+/** A number's mean, or a category's commonest value, in every row. */
+function masked(column: Column, rows: number): Column {
+  const cells = valuesAt(column, everyRow(rows))
+  if (!hasLevels(column))
+    return { ...column, values: cells.fill(mean(cells.filter((cell) => !Number.isNaN(cell)))) }
+  const { values, counts } = tally(cells)
+  return { ...column, codes: new Int32Array(rows).fill(values[indexOfLargest(counts)] ?? -1) }
+}
+
+/**
+ * The rise in the model's own squared error, as a share of the target's variance, when a player's columns are masked or
+ * shuffled. Nothing is refitted. `table` holds the dataset's rows, and the columns of a player are shuffled together.
+ */
+export async function disturbanceLosses(
+  {
+    model,
+    table,
+    data,
+    level,
+    seed,
+  }: { model: Model; table: Table; data: Dataset; level: number; seed: number },
+  players: string[][],
+  run: Run,
+): Promise<Disturbance[]> {
+  const errorsWith = async (changed: Column[]) => {
+    const columns = table.columns.map((column) => changed.find(({ name }) => name === column.name) ?? column)
+    return squaredErrors(data, (await model.predict({ rows: table.rows, columns }, run.signal)).values)
+  }
+  const intact = await errorsWith([])
+  const means = meanOfTarget(data, everyRow(data.rows))
+  const guesses = Float64Array.from({ length: data.rows * means.length }, (_, at) => means[at % means.length])
+  const relativeTo = squaredErrors(data, guesses)
+  if (!relativeTo.some((error) => error > 0))
+    throw new WinnowError(
+      'bad-setup',
+      'The target does not vary in these rows, so no loss can be measured: check the target.',
+    )
+  const lossOf = (errors: Float64Array) =>
+    pairedInterval(
+      data,
+      errors.map((error, row) => error - intact[row]),
+      level,
+      { relativeTo },
+    )
+  const basis = fingerprint(
+    'disturbance',
+    model.fingerprint,
+    intact,
+    data.weights,
+    data.groups,
+    data.times,
+    level,
+    seed,
+    ...table.columns.map((column) => (hasLevels(column) ? column.codes : column.values)),
+  )
+
+  async function measure(names: string[]): Promise<Float64Array> {
+    const own = table.columns.filter(({ name }) => names.includes(name))
+    const random = createRandom(deriveSeed(seed, 'shuffle', ...names))
+    const orders = range(shuffles).map(() => shuffle(range(table.rows), random))
+    const [flat, ...mixed] = await Promise.all([
+      errorsWith(own.map((column) => masked(column, table.rows))),
+      ...orders.map((order) => errorsWith(takeTableRows({ rows: table.rows, columns: own }, order).columns)),
+    ])
+    const estimates = [lossOf(flat), lossOf(intact.map((_, row) => mean(mixed.map((errors) => errors[row]))))]
+    return Float64Array.from(estimates.flatMap(({ value, low, high }) => [value, low, high]))
+  }
+
+  const losses: Disturbance[] = []
+  for (const names of players) {
+    run.progress({ stage: 'Masking and shuffling', done: losses.length, total: players.length })
+    const key = fingerprint(basis, names)
+    const figures = run.cache.get(key) ?? (await measure(names))
+    run.cache.set(key, figures)
+    const estimateAt = (at: number) => ({ value: figures[at], low: figures[at + 1], high: figures[at + 2] })
+    losses.push({ masked: estimateAt(0), shuffled: estimateAt(3) })
+  }
+  return losses
+}

@@ -1,0 +1,191 @@
+import type { ModelDraft } from '../../../src-shared/api/model.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Wrapping } from '../../../src-shared/wrapping.ts'
+import { range } from '../../compute/statistics.ts'
+import type { Model } from '../../models/model.ts'
+import type { Binding, Intake } from '../../models/wrapped/binding.ts'
+import { boundModel } from '../../models/wrapped/bound-model.ts'
+import { takesImage } from '../../models/wrapped/image-layout.ts'
+import type { Offer } from '../../models/wrapped/match-inputs.ts'
+import { distinctTexts, planIntake } from '../../models/wrapped/plan-intake.ts'
+import { planOutputs } from '../../models/wrapped/plan-outputs.ts'
+import { badModel, type Signature } from '../../models/wrapped/runtime.ts'
+import type { ModelSource } from '../../models/wrapped/source.ts'
+import { samplePlaces, scan } from '../../table/checks/scan.ts'
+import { flawOf } from '../../table/checks/unusable.ts'
+import { cellText, columnNamed, everyRow, hasLevels } from '../../table/columns.ts'
+import type { Column, Table } from '../../table/table.ts'
+import { quoted, quotedList } from '../../table/wording.ts'
+import type { Context, OpenProject } from '../context.ts'
+import { alignedToTarget } from './current-model.ts'
+import { modelRows } from './rows.ts'
+import { scoreModel } from './score.ts'
+import { studyOrNull } from './stored-wrapping.ts'
+
+const trialRows = 64
+const shownRows = 5
+
+/** The table after its repairs, where there is a study. */
+export const tableOf = (project: OpenProject): Table => studyOrNull(project)?.table ?? project.table
+
+function identifiersOf({ rows, columns }: Table): string[] {
+  const [all, sample] = [everyRow(rows), samplePlaces(rows, columns.length)]
+  const isIdentifier = (column: Column) => flawOf(scan(column, all, sample), all) === 'identifier'
+  return columns.filter(isIdentifier).map(({ name }) => name)
+}
+
+function offerOf(project: OpenProject): Offer {
+  const { target, ignore, protect, group, time, weight, testColumn } = project.setup
+  const table = tableOf(project)
+  const roles = [group, time, weight, testColumn].filter((name) => name !== null)
+  return { table, target, ignored: ignore, unlikely: [...roles, ...protect, ...identifiersOf(table)] }
+}
+
+/** A file too short to study still shows its target's classes, if it holds more than one. */
+function targetClassesOf(project: OpenProject): string[] | null {
+  const study = studyOrNull(project)
+  const { target, task } = project.setup
+  if (study || target === null || task === 'regression') return study?.all.target.classes ?? null
+  const found = distinctTexts(columnNamed(project.table, target), project.table.rows)
+  return found.length > 1 && found.length < project.table.rows ? found : null
+}
+
+const spreadRows = (rows: number, count: number) =>
+  range(Math.min(rows, count)).map((place) => Math.floor((place * rows) / Math.min(rows, count)))
+
+/** As rows of JSON. */
+export function listPredictions(model: Model, values: Float64Array): (number | null)[][] {
+  const width = model.classes?.length ?? 1
+  return range(values.length / width).map((row) =>
+    Array.from(values.subarray(row * width, (row + 1) * width), (value) =>
+      Number.isFinite(value) ? value : null,
+    ),
+  )
+}
+
+function intakeNotes(
+  { inputs, divide }: Intake,
+  signature: Signature,
+  sample: Table,
+  { setup }: OpenProject,
+): string[] {
+  const notes: string[] = []
+  const repaired = setup.repairs.filter(
+    ({ kind, column }) => kind !== 'row-filter' && inputs.some((input) => input.column === column),
+  )
+  if (repaired.length > 0)
+    notes.push(
+      `The model is given ${quotedList([...new Set(repaired.map(({ column }) => column))])} as repaired, which may not be how it was trained.`,
+    )
+  const isBright = sample.columns.some((column) =>
+    hasLevels(column) ? column.images : column.values.some((value) => value > 100),
+  )
+  if (takesImage(signature) && divide === 1 && isBright)
+    notes.push(
+      'The pixels reach the model as they are. If it was trained on pixels from 0 to 1, divide them by 255.',
+    )
+  return notes
+}
+
+export interface Drafted {
+  draft: Omit<ModelDraft, 'name' | 'format'>
+  signature: Signature
+  /** Null where the draft has an obstacle. */
+  binding: Binding | null
+}
+
+/** Matches a model to the project's table, tries it and scores it. `settled` is a binding made for a like table. */
+export async function draftWrapping(
+  source: ModelSource,
+  wrapping: Wrapping,
+  settled: Binding | null,
+  { project, run }: Context,
+): Promise<Drafted> {
+  const signature = await source.describe(run.signal)
+  const offer = offerOf(project)
+  const { table } = offer
+  const study = studyOrNull(project)
+  const draft: Drafted['draft'] = {
+    summary: signature.summary,
+    inputs: [],
+    classes: wrapping.classes ?? signature.classes,
+    output: wrapping.output ?? signature.output,
+    takesImage: takesImage(signature),
+    notes: [...signature.notes],
+    obstacle: null,
+    trial: null,
+    score: null,
+  }
+
+  async function bind(): Promise<Binding> {
+    const { matches, intake, notes } = planIntake(signature, offer, wrapping)
+    draft.inputs = matches
+    draft.notes.push(...notes)
+    if (!intake) throw badModel(describeQuestions(matches))
+    const sample = modelRows(
+      { inputs: intake.inputs.map(({ column }) => column) },
+      table,
+      spreadRows(table.rows, trialRows),
+    )
+    draft.notes.push(...intakeNotes(intake, signature, sample, project))
+    const { values } = await source.run(intake, sample, run.signal)
+    const { notes: more, ...outputs } = planOutputs(
+      signature,
+      wrapping,
+      { values, width: values.length / sample.rows },
+      targetClassesOf(project),
+    )
+    draft.notes.push(...more)
+    return { ...intake, ...outputs }
+  }
+
+  try {
+    const binding = settled ?? (await bind())
+    if (settled)
+      draft.inputs = settled.inputs.map(({ input, column }) => ({
+        input,
+        column,
+        by: 'choice',
+        question: null,
+        suggestions: [],
+      }))
+    Object.assign(draft, { classes: binding.classes, output: binding.output })
+    const model = boundModel(source, binding)
+    const rows = study
+      ? spreadRows(study.working.rows, shownRows).map((row) => study.working.tableRows[row])
+      : spreadRows(table.rows, shownRows)
+    const { values } = await model.predict(modelRows(model, table, rows), run.signal)
+    const actual = rows.map((row) =>
+      offer.target === null ? null : cellText(columnNamed(table, offer.target), row),
+    )
+    draft.trial = { rows, actual, predictions: listPredictions(model, values) }
+    const aligned =
+      study && orNote(() => alignedToTarget(model, study.all.target, project.setup), draft.notes)
+    if (study && aligned) draft.score = await scoreModel(aligned, study, run.signal)
+    return { draft, signature, binding }
+  } catch (error) {
+    if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error
+    return { draft: { ...draft, obstacle: error.message }, signature, binding: null }
+  }
+}
+
+/** A model that does not suit the target can still predict. */
+function orNote<Result>(work: () => Result, notes: string[]): Result | null {
+  try {
+    return work()
+  } catch (error) {
+    if (!(error instanceof WinnowError)) throw error
+    notes.push(error.message)
+    return null
+  }
+}
+
+function describeQuestions(matches: ModelDraft['inputs']): string {
+  const open = matches.filter(({ column }) => column === null)
+  const [{ input, question, suggestions }] = open
+  if (input.startsWith('#') && suggestions.length === 0) return question as string
+  const hint = suggestions.length > 0 ? `${input}=${suggestions[0]}` : `${input}=COLUMN`
+  const others =
+    open.length > 1 ? ` The same goes for ${quotedList(open.slice(1).map((match) => match.input))}.` : ''
+  return `${question} Choose its column, as in --map ${quoted(hint)}.${others}`
+}

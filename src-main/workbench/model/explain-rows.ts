@@ -1,0 +1,141 @@
+import type { z } from 'zod'
+import type { modelRoutes, RowShapley } from '../../../src-shared/api/model.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import { deriveSeed } from '../../compute/random.ts'
+import { mean } from '../../compute/statistics.ts'
+import { rowShapley } from '../../importance/row-shapley/row-shapley.ts'
+import type { Model } from '../../models/model.ts'
+import { cellText } from '../../table/columns.ts'
+import { levelFinder } from '../../table/features.ts'
+import { readTableFile } from '../../table/read/index.ts'
+import type { Column } from '../../table/table.ts'
+import { listed, quoted, suggestion } from '../../table/wording.ts'
+import type { Context } from '../context.ts'
+import type { Study } from '../study.ts'
+import { currentModel, withModel } from './current-model.ts'
+import { chosenRows, modelRows, repairedLike } from './rows.ts'
+
+type Request = z.output<(typeof modelRoutes)['rowShapley.compute']['request']>
+
+const mostValues = 2_000_000
+
+/** The model's columns in the file's order, with the study's groups of columns as one. */
+function playersOf({ inputs }: Model, { table, all }: Study): { name: string; columns: string[] }[] {
+  const groupOf = new Map(
+    all.players.flatMap(({ name, features }) =>
+      features.map((index) => [all.features[index].column, name] as const),
+    ),
+  )
+  const read = new Set(inputs)
+  const columns = table.columns.map(({ name }) => name).filter((name) => read.has(name))
+  return Array.from(
+    Map.groupBy(columns, (name) => groupOf.get(name) ?? name),
+    ([name, own]) => ({ name, columns: own }),
+  )
+}
+
+function outputOf({ classes }: Model, asked: string | undefined): number {
+  if (asked === undefined) return (classes?.length ?? 1) - 1
+  if (!classes)
+    throw new WinnowError(
+      'bad-request',
+      'The model predicts a number, so there is no class to explain: leave the class out.',
+    )
+  const output = levelFinder(classes)(asked)
+  if (output >= 0) return output
+  throw new WinnowError('bad-request', `There is no class ${quoted(asked)}. ${suggestion(asked, classes)}`)
+}
+
+const cellOf = (column: Column | undefined, row: number) => {
+  const text = column ? cellText(column, row) : null
+  return text !== null && column?.kind === 'number' ? column.values[row] : text
+}
+
+export async function explainRows(request: Request, context: Context): Promise<Omit<RowShapley, 'stale'>> {
+  const { project, run } = context
+  const study = project.study()
+  const { seed, level } = study.setup
+  const unsealed = study.working.tableRows
+  const table =
+    request.apply === undefined
+      ? study.table
+      : repairedLike(project, (await readTableFile(request.apply, {}, run.signal)).table)
+  const chosen = chosenRows(
+    request.rows,
+    table.rows,
+    deriveSeed(seed, 'explained rows'),
+    table === study.table ? unsealed : undefined,
+  )
+  const references = chosenRows(
+    request.background,
+    study.table.rows,
+    deriveSeed(seed, 'background'),
+    unsealed,
+  )
+
+  return withModel(currentModel(context), async ({ model, name }) => {
+    const players = playersOf(model, study)
+    if (chosen.length * players.length > mostValues)
+      throw new WinnowError(
+        'too-large',
+        `Shapley values for ${countOf(chosen.length, 'row')} of ${countOf(players.length, 'column')} are too many to keep: choose at most ${countOf(Math.floor(mostValues / players.length), 'row')} (--rows).`,
+      )
+    const output = outputOf(model, request.class)
+    const rows = modelRows(model, table, chosen)
+    const background = modelRows(model, study.table, references)
+    const found = await rowShapley(
+      {
+        model,
+        players: players.map(({ columns }) => columns),
+        rows,
+        background,
+        output,
+        method: request.method,
+        level,
+        seed,
+      },
+      run,
+    )
+    const byName = new Map(rows.columns.map((column) => [column.name, column]))
+    const shown = players.map(({ columns }) => (columns.length === 1 ? byName.get(columns[0]) : undefined))
+    const explained = found.rows.flatMap((own, place) => {
+      if (!own) return []
+      const { prediction, values, margins } = own
+      const end = (sign: number) =>
+        margins ? Array.from(values, (value, player) => value + sign * margins[player]) : undefined
+      return {
+        row: chosen[place],
+        prediction,
+        cells: shown.map((column) => cellOf(column, place)),
+        value: [...values],
+        low: end(-1),
+        high: end(1),
+      }
+    })
+    const skipped = chosen.filter((_, place) => !found.rows[place]).map(String)
+    if (explained.length === 0)
+      throw new WinnowError(
+        'bad-model',
+        'The model gives no prediction for the chosen rows, perhaps because of gaps: choose other rows.',
+      )
+    const dropped = references.length - found.backgroundRows
+    return {
+      model: name,
+      class: model.classes?.[output] ?? null,
+      method: found.method,
+      level,
+      backgroundRows: found.backgroundRows,
+      base: found.base,
+      features: players.map((player) => player.name),
+      meanAbsolute: players.map((_, player) => mean(explained.map(({ value }) => Math.abs(value[player])))),
+      rows: explained,
+      notes: [
+        skipped.length > 0 &&
+          `The model gives no prediction for ${skipped.length === 1 ? 'row' : 'rows'} ${listed(skipped)}, so there is nothing to explain there.`,
+        dropped > 0 &&
+          `The background leaves out ${countOf(dropped, 'row')} for which the model gives no prediction.`,
+      ].filter((note) => note !== false),
+    }
+  })
+}

@@ -1,0 +1,91 @@
+import type { ResultOf } from '../../../src-shared/api/index.ts'
+import type { RowChoice } from '../../../src-shared/api/model.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import type { Run } from '../../compute/run.ts'
+import { indexOfLargest } from '../../compute/statistics.ts'
+import { writeAtomically } from '../../compute/write-atomically.ts'
+import type { Model } from '../../models/model.ts'
+import { boundModel } from '../../models/wrapped/bound-model.ts'
+import { csvChunks, type Cell } from '../../report/csv.ts'
+import { readOriginalCells, readSourceFile, readTable } from '../../table/read/index.ts'
+import type { Table } from '../../table/table.ts'
+import type { Context } from '../context.ts'
+import { currentModel, withModel } from './current-model.ts'
+import { listPredictions, tableOf } from './draft.ts'
+import { chosenRows, modelRows, repairedLike } from './rows.ts'
+import { bodyOf, requireWrapping, sourceOf } from './stored-wrapping.ts'
+
+const cellsPerStep = 2_000_000
+
+async function predictRows(
+  model: Model,
+  table: Table,
+  rows: number[],
+  run: Run,
+): Promise<(number | null)[][]> {
+  const step = Math.ceil(cellsPerStep / model.inputs.length)
+  const parts = []
+  for (let start = 0; start < rows.length; start += step) {
+    run.progress({ stage: 'Rows', done: start, total: rows.length })
+    const { values } = await model.predict(
+      modelRows(model, table, rows.slice(start, start + step)),
+      run.signal,
+    )
+    parts.push(listPredictions(model, values))
+  }
+  const predictions = parts.flat()
+  const blank = predictions.filter(([first]) => first === null).length
+  if (blank > 0)
+    run.notice(`The model gives no prediction for ${countOf(blank, 'row')}, perhaps because of gaps.`)
+  return predictions
+}
+
+/** With the classes in the model's own order. It needs no target. */
+export async function predictTable(
+  choice: RowChoice | undefined,
+  { project, run, settingsFolder }: Context,
+): Promise<ResultOf<'model.predict'>> {
+  const stored = requireWrapping(project.store)
+  const table = tableOf(project)
+  const rows = chosenRows(choice, table.rows, project.setup.seed)
+  const model = boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
+  const predictions = await predictRows(model, table, rows, run).finally(model.close)
+  return { classes: model.classes, predictions }
+}
+
+export async function predictFile(
+  path: string,
+  out: string,
+  context: Context,
+): Promise<ResultOf<'model.predictFile'>> {
+  const { project, run } = context
+  const { name: target } = project.study().all.target
+  const file = await readSourceFile(path)
+  const { table, reading } = await readTable(file, {}, run.signal)
+  return withModel(currentModel(context), async ({ model }) => {
+    const { classes } = model
+    const predictions = await predictRows(
+      model,
+      repairedLike(project, table),
+      chosenRows(undefined, table.rows, 0),
+      run,
+    )
+    const original = await readOriginalCells(file, reading)
+    const likeliest = (numbers: (number | null)[]) =>
+      numbers[0] === null ? null : classes?.[indexOfLargest(numbers as number[])]
+    async function* lines(): AsyncGenerator<Cell[]> {
+      yield [
+        ...original.names,
+        `predicted ${target}`,
+        ...(classes ?? []).map((name) => `probability of ${name}`),
+      ]
+      let row = 0
+      for await (const cells of original.rows) {
+        const numbers = predictions[row++]
+        yield [...cells, ...(classes ? [likeliest(numbers)] : []), ...numbers]
+      }
+    }
+    await writeAtomically(out, csvChunks(lines()))
+    return { rows: table.rows }
+  })
+}

@@ -1,0 +1,69 @@
+import type { ModelScore } from '../../../src-shared/api/model.ts'
+import { countOf, formatIndex } from '../../../src-shared/format.ts'
+import { range } from '../../compute/statistics.ts'
+import { atMostRows } from '../../importance/row-sample.ts'
+import { majorityBaseline, score } from '../../models/metrics/metrics.ts'
+import type { Model } from '../../models/model.ts'
+import { outputsOf, takeRows, type Dataset } from '../../table/dataset.ts'
+import type { Study } from '../study.ts'
+import { modelRows } from './rows.ts'
+
+const fewestSampledRows = 2000
+const sampledCells = 2_000_000
+
+export interface Predicted {
+  data: Dataset
+  predictions: Float64Array
+  /** Rows that were left out because the model gave no number for them. */
+  unpredicted: number
+}
+
+/** Predictions for the rows that are not sealed, or for a seeded sample of at most `most`. */
+export async function predictWorkingRows(
+  model: Model,
+  study: Study,
+  most: number,
+  signal: AbortSignal,
+): Promise<Predicted> {
+  const sample = atMostRows(study.working, most, study.setup.seed)
+  const { values } = await model.predict(modelRows(model, study.table, sample.tableRows), signal)
+  const outputs = outputsOf(sample.target)
+  const kept = range(sample.rows).filter((row) => !Number.isNaN(values[row * outputs]))
+  if (kept.length === sample.rows) return { data: sample, predictions: values, unpredicted: 0 }
+  return {
+    data: takeRows(sample, kept),
+    predictions: values.filter((_, at) => !Number.isNaN(values[at - (at % outputs)])),
+    unpredicted: sample.rows - kept.length,
+  }
+}
+
+/** `model` has the target's classes. Null where the rows give no score. */
+export async function scoreModel(
+  model: Model,
+  study: Study,
+  signal: AbortSignal,
+): Promise<ModelScore | null> {
+  const most = Math.max(fewestSampledRows, Math.floor(sampledCells / model.inputs.length))
+  const { data, predictions, unpredicted } = await predictWorkingRows(model, study, most, signal)
+  const { classes } = data.target
+  const metric = classes ? 'accuracy' : 'r2'
+  const value = score(metric, data, predictions)
+  if (value === null) return null
+  const baseline = classes ? majorityBaseline(data) : 0
+  const warnings =
+    unpredicted > 0
+      ? [
+          `The model gives no prediction for ${countOf(unpredicted, 'row')}, perhaps for their gaps, and the score leaves them out.`,
+        ]
+      : []
+  if (value <= baseline + 1e-9) {
+    const figures = classes
+      ? `its accuracy is ${formatIndex(value)}, and always guessing the majority scores ${formatIndex(baseline)}`
+      : `its R² is ${formatIndex(value)}, and always guessing the mean scores 0`
+    const suspects = classes ? 'the order of its classes, ' : ''
+    warnings.push(
+      `The model is no better than guessing: ${figures}. That is the usual sign of a wrong mapping, so check ${suspects}the column given to each input, and their units.`,
+    )
+  }
+  return { metric, value, baseline, rows: data.rows, warnings }
+}

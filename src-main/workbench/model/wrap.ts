@@ -1,0 +1,146 @@
+import { basename, resolve } from 'node:path'
+import type { z } from 'zod'
+import type { ModelDraft, modelRoutes, WrappedModel } from '../../../src-shared/api/model.ts'
+import { joinWords } from '../../../src-shared/command-words.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Wrapping } from '../../../src-shared/wrapping.ts'
+import type { Binding } from '../../models/wrapped/binding.ts'
+import { readModelFiles } from '../../models/wrapped/model-files.ts'
+import { badModel } from '../../models/wrapped/runtime.ts'
+import { openProjectFile } from '../../store/project-file.ts'
+import type { ProjectStore } from '../../store/project-store.ts'
+import type { Context } from '../context.ts'
+import { approve } from './approvals.ts'
+import { draftWrapping, type Drafted } from './draft.ts'
+import {
+  bodyOf,
+  describeWrapping,
+  isInSample,
+  requireWrapping,
+  sourceOf,
+  studyOrNull,
+  wrappingDocument,
+  type ModelBody,
+  type StoredWrapping,
+} from './stored-wrapping.ts'
+
+type WrapRequest = z.output<(typeof modelRoutes)['model.wrap']['request']>
+
+interface Candidate {
+  name: string
+  body: ModelBody
+  wrapping: Wrapping
+  settled: Binding | null
+}
+
+/** A project's model keeps its wrapping, unless the request changes how it meets the table. */
+function fromProject(store: ProjectStore, changes: Wrapping, { settingsFolder }: Context): Candidate {
+  const stored = requireWrapping(store)
+  const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined))
+  const isUnchanged = Object.keys(given).every((key) => key === 'trainedOnTheseRows')
+  const body = bodyOf(store, stored, settingsFolder)
+  return {
+    name: stored.name,
+    body,
+    wrapping: { ...stored.wrapping, ...given },
+    settled: isUnchanged ? stored.binding : null,
+  }
+}
+
+async function candidateOf({ from, wrapping }: WrapRequest, context: Context): Promise<Candidate> {
+  const { project, settingsFolder } = context
+  if (!from) return fromProject(project.store, wrapping, context)
+  if ('command' in from) {
+    const command = { ...from.command, folder: resolve(from.command.folder ?? '') }
+    await approve(settingsFolder, command)
+    return {
+      name: joinWords(command.words.map((word) => basename(word))),
+      body: { format: 'command', command },
+      wrapping,
+      settled: null,
+    }
+  }
+  const path = resolve(from.file)
+  if (!path.endsWith('.winnow'))
+    return { name: basename(path), body: await readModelFiles(path), wrapping, settled: null }
+  if (path === project.store.path) return fromProject(project.store, wrapping, context)
+  const other = openProjectFile(path)
+  try {
+    return fromProject(
+      other,
+      { ...wrapping, trainedOnTheseRows: wrapping.trainedOnTheseRows ?? true },
+      context,
+    )
+  } finally {
+    other.close()
+  }
+}
+
+async function drafted({ body, wrapping, settled }: Candidate, context: Context): Promise<Drafted> {
+  const source = sourceOf(body, context.run.pool)
+  try {
+    return await draftWrapping(source, wrapping, settled, context)
+  } finally {
+    await source.close()
+  }
+}
+
+export async function tryModel(request: WrapRequest, context: Context): Promise<ModelDraft> {
+  const candidate = await candidateOf(request, context)
+  return { name: candidate.name, format: candidate.body.format, ...(await drafted(candidate, context)).draft }
+}
+
+function removeFiles(store: ProjectStore): void {
+  const kept = store.get(wrappingDocument)?.kept
+  if (kept && kept.format !== 'command') for (const { sha256 } of kept.files) store.removeFile(sha256)
+}
+
+export async function wrapModel(request: WrapRequest, context: Context): Promise<WrappedModel> {
+  const { project } = context
+  const { store } = project
+  const candidate = await candidateOf(request, context)
+  const { name, body, wrapping } = candidate
+  const { draft, signature, binding } = await drafted(candidate, context)
+  if (!binding) throw badModel(draft.obstacle as string)
+  const stored = store.transaction(() => {
+    removeFiles(store)
+    const made: StoredWrapping = {
+      name,
+      summary: draft.summary,
+      kept:
+        body.format === 'command'
+          ? { ...body, canFit: signature.canFit ?? false }
+          : {
+              format: body.format,
+              files: body.files.map((file) => ({ name: file.name, sha256: store.putFile(file.bytes) })),
+            },
+      wrapping,
+      binding,
+      notes: draft.notes,
+      score: draft.score,
+      dataBasis: studyOrNull(project)?.dataBasis ?? null,
+    }
+    store.put(wrappingDocument, made)
+    const trained = isInSample(made)
+      ? 'Its scores count as in-sample.'
+      : 'The analyst says that it was not trained on these rows.'
+    store.log('model', `Wrapped the model ${name} (${draft.summary}). ${trained}`)
+    return made
+  })
+  return describeWrapping(stored, context)
+}
+
+export function removeModel({ project }: Context): void {
+  const { store } = project
+  const { name } = requireWrapping(store)
+  if (project.setup.learner === 'wrapped')
+    throw new WinnowError(
+      'bad-setup',
+      'The wrapped model is also the learner: choose a built-in learner first.',
+    )
+  store.transaction(() => {
+    removeFiles(store)
+    store.remove(wrappingDocument)
+    store.log('model', `Removed the wrapped model ${name}.`)
+  })
+}
