@@ -26,7 +26,7 @@ export interface ScoreOptions {
 const smallestProbability = 1e-15
 
 /** Squared error, summed over one-hot classes (the Brier score). */
-function squaredErrors(data: Outcomes, predictions: Float64Array): Float64Array {
+export function squaredErrors(data: Outcomes, predictions: Float64Array): Float64Array {
   const { classes, values } = data.target
   return perPredictedRow(data, predictions, (row) => {
     if (!classes) return (values[row] - predictions[row]) ** 2

@@ -1,4 +1,72 @@
-import type { selectionRoutes } from '../../../src-shared/api/selection.ts'
-import type { Handlers } from '../context.ts'
+import type { Selection, selectionRoutes } from '../../../src-shared/api/selection.ts'
+import { quoted } from '../../table/wording.ts'
+import type { Context, Handlers } from '../context.ts'
+import { addBranch, start } from './branches.ts'
+import { exportModel } from './final-choice.ts'
+import { finish } from './finish.ts'
+import { selectionDocument } from './record.ts'
+import { annotate, bringBack, checkPosition, goTo, pin, remove, restorePinned, runOn } from './steps.ts'
+import { checkCosts, findBudgets, findStability, findStandIns, validate } from './studies.ts'
+import { isStale, selectionView } from './view.ts'
+import { refuse, Wizard } from './wizard.ts'
 
-export const selectionHandlers: Handlers<typeof selectionRoutes> = {}
+/** Makes a change and answers with the selection; `ready` first finds the next step. */
+const job =
+  <Request>(answer: 'view' | 'ready', change: (wizard: Wizard, request: Request) => void | Promise<void>) =>
+  async (request: Request, context: Context): Promise<Selection> => {
+    const wizard = new Wizard(context)
+    await change(wizard, request)
+    // Unpinning a column that a check leaves out changes the study itself.
+    return isStale(context.project, wizard.record) ? wizard.view() : wizard[answer]()
+  }
+
+export const selectionHandlers: Handlers<typeof selectionRoutes> = {
+  'selection.get'(_, { project }) {
+    const record = project.store.get(selectionDocument)
+    return record && selectionView(project, record)
+  },
+
+  async 'selection.start'(strategy, context) {
+    checkCosts(context.project)
+    return (await start(context, strategy)).ready()
+  },
+
+  'selection.suggest': job('ready', () => {}),
+  'selection.remove': job('ready', (wizard, { columns, note }) => remove(wizard, columns, note)),
+  'selection.bringBack': job('ready', (wizard, { column, note }) => bringBack(wizard, column, note)),
+
+  'selection.pin': job('ready', async (wizard, { column, pinned, note }) => {
+    pin(wizard, column, pinned, note)
+    if (pinned) await restorePinned(wizard, note)
+  }),
+
+  'selection.note': job('view', (wizard, { step, note }) => annotate(wizard, step, note)),
+  'selection.undo': job('ready', (wizard) => goTo(wizard, wizard.branch.position - 1)),
+  'selection.redo': job('ready', (wizard) => goTo(wizard, wizard.branch.position + 1)),
+  'selection.goTo': job('ready', (wizard, { position }) => goTo(wizard, position)),
+
+  'selection.branch': job('ready', (wizard, { name, ordering, position = wizard.branch.position }) => {
+    const { strategy, steps } = wizard.branch
+    checkPosition(wizard, position)
+    return addBranch(
+      wizard,
+      { ...strategy, ordering: ordering ?? strategy.ordering },
+      steps.slice(0, position),
+      name,
+    )
+  }),
+
+  'selection.switch': job('ready', (wizard, { branch }) => {
+    const found = wizard.record.branches.find(({ id }) => id === branch)
+    if (!found) throw refuse(`There is no branch ${branch}.`)
+    wizard.save({ activeBranch: branch }, ['branch', `Switched to the branch ${quoted(found.name)}.`])
+  }),
+
+  'selection.run': job('ready', (wizard, { until }) => runOn(wizard, until)),
+  'selection.finish': job('view', (wizard, { columns, note }) => finish(wizard, columns, note)),
+  'selection.budgets': job('view', findBudgets),
+  'selection.substitutes': job('view', findStandIns),
+  'selection.stability': job('view', (wizard, { resamples }) => findStability(wizard, resamples)),
+  'selection.nested': job('view', (wizard, { folds }) => validate(wizard, folds)),
+  'selection.exportModel': ({ path }, context) => exportModel(context, path),
+}

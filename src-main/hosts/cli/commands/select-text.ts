@@ -1,0 +1,184 @@
+import type {
+  Branch,
+  Budgets,
+  Comparison,
+  Holdout,
+  Nested,
+  Selection,
+  Slice,
+  Stability,
+  Step,
+  Substitutes,
+} from '../../../../src-shared/api/selection.ts'
+import {
+  formatEstimate,
+  formatIndex,
+  formatList,
+  formatNumber,
+  formatPercent,
+} from '../../../../src-shared/format.ts'
+import { learnerLabels, metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+import type { MetricName, Task } from '../../../../src-shared/setup.ts'
+import { formatTable } from '../output.ts'
+
+const mostStableShown = 30
+
+function describeMove({ kind, removed, returned }: Step): string {
+  if (kind === 'returned') return `back: ${formatList(returned)}`
+  return removed.length > 1 ? `${removed.length} columns, by screening` : removed[0]
+}
+
+function describePath({ metric, learner, baseline }: Selection, branch: Branch, task: Task): string {
+  const format = metricFormat(metric)
+  const withAccuracy = task === 'classification' && metric !== 'accuracy'
+  const foretold = (loss: number | undefined, mark = '') =>
+    loss === undefined ? '' : formatIndex(loss) + mark
+  const lines = [
+    ['(none)', '', '', ''],
+    ...branch.steps.map((step) => [
+      describeMove(step),
+      foretold(step.predicted.sobol),
+      foretold(step.predicted.shapley, step.shapleySampled ? '~' : ' '),
+      formatEstimate(step.measured),
+    ]),
+  ]
+  const table = formatTable(
+    [
+      'Removed',
+      'Sobol',
+      'Shapley ',
+      'Measured loss',
+      'Left',
+      metricLabel(metric, task),
+      ...(withAccuracy ? ['Accuracy'] : []),
+      '',
+    ],
+    [branch.start, ...branch.steps.map(({ after }) => after)].map((point, position) => [
+      ...lines[position],
+      point.columns,
+      format(point.score.value),
+      ...(withAccuracy ? [formatIndex(point.accuracy ?? 0)] : []),
+      position === branch.recommendation.position ? '< stop here' : '',
+    ]),
+  )
+  return [
+    `${learnerLabels[learner]}. Foretold (Sobol, Shapley) and measured losses are shares of the target's variance.`,
+    table,
+    ...(branch.steps.some(({ shapleySampled }) => shapleySampled)
+      ? ['~ marks a sampled Shapley effect.']
+      : []),
+    ...(baseline.accuracy === null
+      ? []
+      : [`Always guessing the commonest class has an accuracy of ${formatIndex(baseline.accuracy)}.`]),
+    'These scores are optimistic, because the same rows chose the columns.',
+  ].join('\n')
+}
+
+const describeMetrics = (metrics: Comparison[], task: Task): string =>
+  formatTable(
+    ['Metric', 'All columns', 'Kept columns', 'Loss', 'Guessing'],
+    metrics.map(({ metric, all, kept, loss, baseline }) => {
+      const format = metricFormat(metric)
+      return [
+        metricLabel(metric, task),
+        format(all.value),
+        format(kept.value),
+        formatEstimate(loss, format),
+        format(baseline),
+      ]
+    }),
+  )
+
+const describeSlices = (heading: string, slices: Slice[], metric: MetricName): string => {
+  const format = metricFormat(metric)
+  return formatTable(
+    [heading, 'Rows', 'All columns', 'Kept columns', 'Loss'],
+    slices.map(({ name, rows, all, kept, loss }) => [
+      name,
+      rows,
+      format(all),
+      format(kept),
+      formatEstimate(loss, format),
+    ]),
+  )
+}
+
+function describeHoldout(
+  { text, metrics, perClass, subgroups, proxies, models }: Holdout,
+  task: Task,
+): string[] {
+  const wrapped = models.filter(({ role }) => role === 'wrapped')
+  return [
+    `Sealed test\n${text}`,
+    ...(metrics.length > 0 ? [describeMetrics(metrics, task)] : []),
+    ...wrapped.map(
+      ({ name, inSample, scores }) =>
+        `${name}${inSample ? ' (it may have been trained on these rows)' : ''}: ${scores.map(({ metric, score }) => `${metricLabel(metric, task)} ${metricFormat(metric)(score.value)}`).join(', ')}`,
+    ),
+    ...(perClass.length > 0 ? [describeSlices('Share found, by class', perClass, 'sensitivity')] : []),
+    ...subgroups.map(({ column, metric, groups }) =>
+      describeSlices(`${metricLabel(metric, task)} by ${column}`, groups, metric),
+    ),
+    ...proxies.map(({ sentence }) => sentence),
+  ]
+}
+
+const describeBudgets = (budgets: Budgets, metric: MetricName, task: Task): string =>
+  `Best set for each budget (optimistic)\n${formatTable(
+    ['Cost', metricLabel(metric, task), 'Columns'],
+    budgets.map(({ cost, score, kept }) => [
+      formatNumber(cost),
+      metricFormat(metric)(score.value),
+      formatList(kept, 12),
+    ]),
+  )}`
+
+const describeSubstitutes = (substitutes: Substitutes): string =>
+  `Substitutes\n${formatTable(
+    ['Kept column', 'Loss without it', 'Stand-ins, with the loss that remains'],
+    substitutes.map(({ column, lossWithout, standIns }) => [
+      column,
+      formatIndex(lossWithout.value),
+      standIns.map((standIn) => `${standIn.column} (${formatIndex(standIn.loss.value)})`).join(', ') ||
+        'none',
+    ]),
+  )}`
+
+function describeStability({ resamples, columns, agreement }: Stability): string {
+  const shown = columns.filter(({ share }) => share > 0).slice(0, mostStableShown)
+  return `Stability over ${resamples} resamples${agreement === null ? '' : ` (agreement ${formatIndex(agreement)}; 1 is the same set every time)`}\n${formatTable(
+    ['Column', 'Kept in'],
+    shown.map(({ name, share }) => [name, formatPercent(share)]),
+  )}`
+}
+
+const describeNested = ({ folds, metrics }: Nested, task: Task): string =>
+  `Nested validation: the ${folds.length} outer folds kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns\n${describeMetrics(metrics, task)}`
+
+export interface Extras {
+  budgets?: Budgets
+  substitutes?: Substitutes
+  stability?: Stability
+  nested?: Nested
+}
+
+export function describeSelection(
+  selection: Selection,
+  branch: Branch,
+  holdout: Holdout,
+  extras: Extras,
+): string {
+  const { budgets, substitutes, stability, nested } = extras
+  const task = holdout.classes ? 'classification' : 'regression'
+  return [
+    describePath(selection, branch, task),
+    `${branch.recommendation.text}\nKept: ${holdout.kept.join(', ')}`,
+    ...describeHoldout(holdout, task),
+    budgets && describeBudgets(budgets, selection.metric, task),
+    substitutes && describeSubstitutes(substitutes),
+    stability && describeStability(stability),
+    nested && describeNested(nested, task),
+  ]
+    .filter((part) => part !== undefined)
+    .join('\n\n')
+}

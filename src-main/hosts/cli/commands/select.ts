@@ -1,0 +1,167 @@
+import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { InvalidArgumentError, Option } from 'commander'
+import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/selection.ts'
+import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
+import { WinnowError } from '../../../../src-shared/errors.ts'
+import { metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
+import { parseList, parseNumber, parsePairs } from '../option-values.ts'
+import { printNote, printResult } from '../output.ts'
+import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
+import { describeSelection } from './select-text.ts'
+
+interface SelectOptions extends TableOptions {
+  by: Ordering
+  screen: boolean
+  race?: boolean
+  cost?: Setup['costs']
+  substitutes?: boolean
+  stability?: true | number
+  nested?: true | number
+  exportModel?: string
+}
+
+const settings = setupSchema.shape
+
+const parseCost = parsePairs((column, cost) => ({
+  column,
+  cost: parseNumber(settings.costs.element.shape.cost)(cost),
+}))
+const parseCosts = (text: string, earlier: Setup['costs'] = []) =>
+  parseList(text).reduce((costs, pair) => parseCost(pair, costs), earlier)
+
+// Checked before the run, which may take minutes.
+function parseModelPath(path: string): string {
+  if (!/\.onnx$/i.test(path)) throw new InvalidArgumentError('The name must end in .onnx.')
+  if (!existsSync(dirname(path))) throw new InvalidArgumentError('Its folder does not exist.')
+  return path
+}
+
+const countIn = (given: true | number) => (given === true ? undefined : given)
+
+function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
+  const metric = holdout.classes ? 'accuracy' : 'r2'
+  const headline = holdout.metrics.find((comparison) => comparison.metric === metric)
+  const { position, verdict, text } = branch.recommendation
+  return {
+    steps: branch.steps.map(
+      ({ removed, returned, kind, predicted, shapleySampled, measured, after, why }) => ({
+        removed,
+        predicted,
+        measured: measured.value,
+        score: after.score.value,
+        kind,
+        returned,
+        shapleySampled,
+        measuredInterval: measured,
+        after,
+        why,
+      }),
+    ),
+    kept: holdout.kept,
+    holdout: {
+      metric,
+      all: headline?.all.value ?? null,
+      kept: headline?.kept.value ?? null,
+      baseline: headline?.baseline ?? null,
+      loss: headline?.loss ?? null,
+      rows: holdout.rows,
+      classes: holdout.classes,
+      predicts: holdout.predicts,
+      text: holdout.text,
+      warnings: holdout.warnings,
+      metrics: holdout.metrics,
+      perClass: holdout.perClass,
+      subgroups: holdout.subgroups,
+      models: holdout.models,
+      diagnostics: holdout.diagnostics,
+    },
+    by: branch.ordering,
+    learner: selection.learner,
+    metric: selection.metric,
+    start: branch.start,
+    baseline: selection.baseline,
+    recommendation: { steps: position, verdict, text },
+    forecastError: branch.forecastError,
+    proxies: holdout.proxies,
+  }
+}
+
+export const command = addEstimatorOptions(
+  tableCommand('select', 'remove columns one by one, and recommend where to stop', 'required').optionsGroup(
+    'Selection:',
+  ),
+)
+  .addOption(
+    new Option('--by <ordering>', 'which column goes next').choices(orderingSchema.options).default('sobol'),
+  )
+  .option('--keep <columns>', 'never remove these', parseList)
+  .addOption(
+    new Option('--metric <name>', 'what decides the stop (default: r2)').choices(metricSchema.options),
+  )
+  .option(
+    '--tolerance <loss>',
+    'the loss that you accept, in that metric (default: within noise)',
+    parseNumber(settings.tolerance),
+  )
+  .option(
+    '--cutoff <probability>',
+    'above which the positive class is predicted (default: 0.5)',
+    parseNumber(settings.cutoff),
+  )
+  .option('--no-screen', 'remove the columns of a wide table one by one too')
+  .option('--race', 'a shortcut: at each step, estimate again only the columns that may be the weakest')
+  .option('--cost <column=cost,…>', 'find the best set for each budget; other columns are free', parseCosts)
+  .option('--substitutes', 'find dropped columns that can stand in for kept ones')
+  .option(
+    '--stability [resamples]',
+    'repeat the selection on resamples (default: 10)',
+    parseNumber(selectionRoutes['selection.stability'].request.shape.resamples),
+  )
+  .option(
+    '--nested [folds]',
+    'score the whole selection by nested validation (default: 5)',
+    parseNumber(selectionRoutes['selection.nested'].request.shape.folds),
+  )
+  .option('--export-model <file.onnx>', 'write the reduced model', parseModelPath)
+  .action(async (file: string, options: SelectOptions) => {
+    const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
+    if (exportModel && (options.learner === 'mlp' || options.learner === 'wrapped')) {
+      throw new WinnowError('bad-request', '--export-model needs --learner linear, tree, forest or boosted.')
+    }
+    if (ordering === 'cxplain' && (stability || nested))
+      throw new WinnowError('bad-request', '--stability and --nested need --by sobol or --by shapley.')
+    await withTable(
+      file,
+      options,
+      async (call) => {
+        await call('selection.start', { ordering, screen, race })
+        await call('selection.run', { until: 'recommendation' })
+        let selection = await call('selection.finish', {})
+        if (cost) selection = await call('selection.budgets', {})
+        if (options.substitutes) selection = await call('selection.substitutes', {})
+        if (stability) selection = await call('selection.stability', { resamples: countIn(stability) })
+        if (nested) selection = await call('selection.nested', { folds: countIn(nested) })
+        if (exportModel) await call('selection.exportModel', { path: exportModel })
+
+        const branch = selection.branches.find(({ id }) => id === selection.activeBranch) as Branch
+        const holdout = selection.holdout as Holdout
+        // So that a report on the project has its section on importance.
+        if (options.project && branch.steps[0]?.kind === 'removed') await call('importance.compute', {})
+        if (options.json && !holdout.predicts) printNote(holdout.text)
+        else if (options.json && branch.recommendation.verdict !== 'clear')
+          printNote(branch.recommendation.text)
+        holdout.warnings.forEach(printNote)
+        const extras = {
+          budgets: (cost && selection.budgets) ?? undefined,
+          substitutes: (options.substitutes && selection.substitutes) || undefined,
+          stability: (stability && selection.stability) || undefined,
+          nested: (nested && selection.nested) || undefined,
+        }
+        printResult(options, { ...toJson(selection, branch, holdout), ...extras }, () =>
+          describeSelection(selection, branch, holdout, extras),
+        )
+      },
+      { setup: cost && { costs: cost } },
+    )
+  })

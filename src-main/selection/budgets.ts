@@ -1,0 +1,71 @@
+import type { Run } from '../compute/run.ts'
+import { indexOfLargest, range } from '../compute/statistics.ts'
+import { inNameOrder } from '../importance/estimator.ts'
+import { subsetValues } from '../importance/sobol.ts'
+import type { Subset } from '../models/learner.ts'
+import { frontier, totalCost } from './costs.ts'
+import { namesOf, playersNamed, without, type Selector } from './selector.ts'
+
+const mostPaidEnumerated = 8
+
+export interface BudgetProblem {
+  costs: Map<string, number>
+  pinned: string[]
+  /** The columns to choose from. */
+  pool: string[]
+  /** Sets that are known to be good, such as those of a path. */
+  known: string[][]
+}
+
+/**
+ * The sets that no cheaper one beats, on the variance scale. With few paid columns every combination is tried. With
+ * more, the search goes backwards by least loss for its cost, and forwards by most gain for its cost.
+ */
+export async function bestSetsByCost(
+  { data, estimator }: Selector,
+  { costs, pinned, pool, known }: BudgetProblem,
+  run: Run,
+): Promise<string[][]> {
+  const names = namesOf(data)
+  const costOf = (player: number) => costs.get(names[player]) ?? 0
+  const players = inNameOrder(data, playersNamed(data, [...pool, ...pinned]))
+  const paid = players.filter((player) => costOf(player) > 0 && !pinned.includes(names[player]))
+  const given = without(players, paid)
+  const tried: { kept: string[]; value: number }[] = []
+  async function evaluate(subsets: Subset[]): Promise<number[]> {
+    const values = await subsetValues(estimator, subsets, run)
+    subsets.forEach((subset, place) => {
+      const kept = subset.toSorted((a, b) => a - b).map((player) => names[player])
+      if (kept.length > 0) tried.push({ kept, value: values[place] })
+    })
+    return values
+  }
+
+  async function greedy(start: number[], change: (set: number[], player: number) => number[]): Promise<void> {
+    let set = start
+    let [value] = await evaluate([set])
+    for (const open = [...paid]; open.length > 0;) {
+      const values = await evaluate(open.map((player) => change(set, player)))
+      const place = indexOfLargest(values.map((next, index) => (next - value) / costOf(open[index])))
+      set = change(set, open.splice(place, 1)[0])
+      value = values[place]
+    }
+  }
+
+  await evaluate(
+    known.filter((set) => without(pinned, set).length === 0).map((set) => playersNamed(data, set)),
+  )
+  if (paid.length <= mostPaidEnumerated) {
+    await evaluate(
+      range(2 ** paid.length).map((mask) => [...given, ...paid.filter((_, bit) => mask & (1 << bit))]),
+    )
+  } else {
+    await greedy(players, (set, player) => without(set, [player]))
+    await greedy(given, (set, player) => [...set, player])
+  }
+  return frontier(
+    tried,
+    ({ kept }) => totalCost(costs, kept),
+    ({ value }) => value,
+  ).map(({ kept }) => kept)
+}

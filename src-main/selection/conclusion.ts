@@ -1,0 +1,99 @@
+import type { Comparison, Holdout, Slice } from '../../src-shared/api/selection.ts'
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { countOf, formatEstimate, formatList, formatPercent } from '../../src-shared/format.ts'
+import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
+import type { Task } from '../../src-shared/setup.ts'
+import { pairedInterval } from '../importance/intervals.ts'
+import { squaredErrors } from '../models/metrics/metrics.ts'
+import type { Rivals } from './compare.ts'
+import type { Judge, Truth } from './judge.ts'
+import { noiseLevel, type Decision } from './stop.ts'
+
+/** `unconfirmed`: the working rows show a signal, and the sealed ones are too few to tell. */
+export type Evidence = 'predicts' | 'unconfirmed' | 'nothing'
+
+/** `start` is the measurement of all the columns, the one score on the path that no choice has flattered. */
+export function weighEvidence(
+  truth: Truth,
+  predictions: Rivals & { baseline: Float64Array },
+  { judge, start }: { judge: Judge; start: string },
+  level: number,
+): Evidence {
+  const guessing = squaredErrors(truth, predictions.baseline)
+  const gains = (at: number) =>
+    [predictions.all, predictions.kept].map((predicted) => {
+      const saved = squaredErrors(truth, predicted).map((error, row) => guessing[row] - error)
+      return pairedInterval(truth, saved, at)
+    })
+  const working = judge.loss('r2', start, judge.baseline, level)
+  // On its own word the sealed test must meet the stricter level, since it gets two tries.
+  if (gains(working.low > 0 ? level : noiseLevel(level)).some(({ low }) => low > 0)) return 'predicts'
+  const isPlausible = gains(level).some(({ high }) => high > 0)
+  return isPlausible && judge.loss('r2', start, judge.baseline, noiseLevel(level)).low > 0
+    ? 'unconfirmed'
+    : 'nothing'
+}
+
+function judgeLoss(loss: Estimate, tolerance: number | null, format: (value: number) => string): string {
+  if (tolerance !== null) {
+    const limit = `the tolerance of ${format(tolerance)}`
+    if (loss.high <= tolerance) return `is within ${limit}`
+    return loss.low > tolerance ? `is over ${limit}` : `may be over ${limit}`
+  }
+  if (loss.low > 0) return 'is more than noise'
+  return loss.high < 0 ? 'is a gain' : 'cannot be told from nothing'
+}
+
+export interface Findings extends Pick<Holdout, 'kept' | 'dropped' | 'rows'> {
+  target: { name: string; task: Task }
+  evidence: Evidence
+  /** Undefined where the sealed rows can give no metric. */
+  headline: Comparison | undefined
+}
+
+export function concludeHoldout(
+  { kept, dropped, rows, target, evidence, headline }: Findings,
+  decision: Decision,
+): string {
+  const sealed = countOf(rows, 'sealed row')
+  if (!headline) return `The ${sealed} do not vary enough to be scored.`
+  const format = metricFormat(headline.metric)
+  const label = metricLabel(headline.metric, target.task)
+  const guessing = `guessing scores ${format(headline.baseline)}`
+  if (evidence === 'nothing') {
+    return `Nothing predicts the target, ${target.name}: on ${sealed}, no model does better than chance by more than noise. ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The choice of columns means nothing.`
+  }
+  const caution =
+    evidence === 'unconfirmed' ? ' These rows are too few to confirm that either model beats guessing.' : ''
+  if (dropped.length === 0)
+    return `Every column is kept. On ${sealed}, ${label} is ${formatEstimate(headline.all, format)}; ${guessing}.${caution}`
+  const tolerance = headline.metric === decision.metric ? decision.tolerance : null
+  return `On ${sealed}, ${label} is ${format(headline.kept.value)} with ${kept.length} of the ${kept.length + dropped.length} columns (${formatList(kept, 8)}) and ${format(headline.all.value)} with all of them; ${guessing}. The loss of ${formatEstimate(headline.loss, format)} ${judgeLoss(headline.loss, tolerance, format)}.${caution}`
+}
+
+/** A rare class has too few rows for any loss to be certain, so a large one is reported without that. */
+const largeClassLoss = 0.25
+const smallClassLoss = 0.05
+
+export function warnOfClasses(sealed: Slice[], working: Slice[]): string[] {
+  const isClear = ({ loss }: Slice) => loss.low > 0 && loss.value >= smallClassLoss
+  const inSealed = sealed.filter(isClear)
+  const inWorking = working.filter(
+    (slice) =>
+      (isClear(slice) || slice.loss.value >= largeClassLoss) &&
+      !inSealed.some(({ name }) => name === slice.name),
+  )
+  const describe = (where: string) => (slice: Slice) =>
+    `Class ${slice.name} is found less often with the kept columns: ${formatPercent(slice.kept)} of its ${countOf(slice.rows, `${where} row`)}, against ${formatPercent(slice.all)} with all.`
+  return [...inSealed.map(describe('sealed')), ...inWorking.map(describe('working'))]
+}
+
+export const warnOfSubgroups = (subgroups: Holdout['subgroups'], task: Task): string[] =>
+  subgroups.flatMap(({ column, metric, groups }) =>
+    groups
+      .filter(({ loss }) => loss.low > 0)
+      .map(
+        ({ name, loss }) =>
+          `Where ${column} is ${name}, the kept columns lose ${formatEstimate(loss, metricFormat(metric))} in ${metricLabel(metric, task)}.`,
+      ),
+  )

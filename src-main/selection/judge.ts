@@ -1,0 +1,86 @@
+import { WinnowError } from '../../src-shared/errors.ts'
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { lowerIsBetter } from '../../src-shared/metrics.ts'
+import { range } from '../compute/statistics.ts'
+import { pairedInterval } from '../importance/intervals.ts'
+import { scoreRows, type Measure } from '../models/metrics/metrics.ts'
+import { averageScore, type RowScores } from '../models/metrics/row-scores.ts'
+import { outputsOf, type Dataset } from '../table/dataset.ts'
+import type { Shelf } from './path.ts'
+
+/** All of a dataset that scores and their intervals depend on. */
+export type Truth = Pick<Dataset, 'rows' | 'target' | 'weights' | 'groups' | 'times'>
+
+/** Row by row, how much worse the second scores are than the first. */
+export const lossByRow = (metric: Measure, from: RowScores, to: RowScores): Float64Array =>
+  from.byRow.map((score, row) => (lowerIsBetter(metric) ? to.byRow[row] - score : score - to.byRow[row]))
+
+/** Scores and compares stored measurements in any metric, so that changing the metric refits nothing. */
+export class Judge {
+  readonly truth: Truth
+  readonly shelf: Shelf
+  /** The measurement of no columns at all. */
+  readonly baseline: string
+  readonly cutoff: number
+  #scores = new Map<string, RowScores | null>()
+  #losses = new Map<string, Estimate>()
+
+  constructor(truth: Truth, shelf: Shelf, baseline: string, cutoff: number) {
+    this.truth = truth
+    this.shelf = shelf
+    this.baseline = baseline
+    this.cutoff = cutoff
+  }
+
+  /** The predictions of each shuffle. */
+  predictions(measurement: string): Float64Array[] {
+    const all = this.shelf.get(measurement)
+    const length = this.truth.rows * outputsOf(this.truth.target)
+    return range(all.length / length).map((shuffle) => all.subarray(shuffle * length, (shuffle + 1) * length))
+  }
+
+  canScore(metric: Measure): boolean {
+    return this.#rowsOrNull(metric, this.baseline) !== null
+  }
+
+  score(metric: Measure, measurement: string): number {
+    return this.#rows(metric, measurement).value
+  }
+
+  /** How much worse `to` is than `from`, paired row by row. */
+  loss(metric: Measure, from: string, to: string, level: number): Estimate {
+    const key = `${metric} ${from} ${to} ${level}`
+    let loss = this.#losses.get(key)
+    if (!loss) {
+      const byRow = lossByRow(metric, this.#rows(metric, from), this.#rows(metric, to))
+      loss = pairedInterval(this.truth, byRow, level, { refitted: true })
+      this.#losses.set(key, loss)
+    }
+    return loss
+  }
+
+  #rows(metric: Measure, measurement: string): RowScores {
+    const scores = this.#rowsOrNull(metric, measurement)
+    if (scores) return scores
+    throw new WinnowError(
+      'bad-setup',
+      `The rows that can be tested do not vary enough in "${this.truth.target.name}" to be scored: use more rows, or another split.`,
+    )
+  }
+
+  #rowsOrNull(metric: Measure, measurement: string): RowScores | null {
+    const key = `${metric} ${measurement}`
+    if (!this.#scores.has(key)) {
+      const references = this.predictions(this.baseline)
+      const scores = this.predictions(measurement).flatMap(
+        (predictions, shuffle) =>
+          scoreRows(metric, this.truth, predictions, {
+            cutoff: this.cutoff,
+            reference: references[shuffle],
+          }) ?? [],
+      )
+      this.#scores.set(key, scores.length > 1 ? averageScore(this.truth, scores) : (scores[0] ?? null))
+    }
+    return this.#scores.get(key) ?? null
+  }
+}

@@ -1,0 +1,61 @@
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
+import type { Run } from '../compute/run.ts'
+import { range, sum } from '../compute/statistics.ts'
+import { inNameOrder, type Estimator } from '../importance/estimator.ts'
+import { marginOf, withMargin } from '../importance/intervals.ts'
+import { planShapley } from '../importance/plan.ts'
+import { estimateContrasts } from '../importance/sobol.ts'
+import type { Subset } from '../models/learner.ts'
+import { without, type Selector } from './selector.ts'
+
+/** A table with more columns gets Shapley forecasts only for the last steps, where they are exact and cheap. */
+const mostColumnsSampled = 16
+const columnsAlwaysExact = 6
+const mostExactSubsets = 256
+/** In the units of `Estimator.cost`. */
+const mostExactWork = 20_000
+
+/** Which Shapley effects are worth computing at a step whose column is chosen in another way. */
+export function shapleyForecastFor(
+  { estimator, data, method }: Selector,
+  left: number,
+): 'all' | 'chosen' | 'none' {
+  if (method.shapley !== 'auto') return method.shapley === 'off' ? 'none' : 'all'
+  const { kind, work } = planShapley(estimator, left)
+  const isNarrow = data.players.length <= mostColumnsSampled
+  const isCheap = work <= mostExactWork || 2 ** data.players.length <= mostExactSubsets
+  if (kind === 'exact' && (left <= columnsAlwaysExact || (isNarrow && isCheap))) return 'all'
+  return isNarrow ? 'chosen' : 'none'
+}
+
+/**
+ * One player's Shapley effect from one coalition of each size. Coalitions come in complementary pairs, so each of the
+ * other players is in exactly half of them.
+ */
+export async function sampleShapleyOf(
+  estimator: Estimator,
+  players: Subset,
+  chosen: number,
+  run: Run,
+): Promise<Estimate> {
+  const others = inNameOrder(estimator.data, without(players, [chosen]))
+  const coalitions = range(players.length).map((size) => {
+    const pair = Math.min(size, others.length - size)
+    const order = shuffle([...others], createRandom(deriveSeed(estimator.seed, 'coalition', pair)))
+    return size === pair ? order.slice(0, size) : order.slice(pair)
+  })
+  const joined = coalitions.map((coalition) => [...coalition, chosen])
+  const contrasts = coalitions.map((coalition, size) => ({ plus: [joined[size]], minus: [coalition] }))
+  const [total, ...gains] = await estimateContrasts(
+    estimator,
+    [{ plus: joined, minus: coalitions }, ...contrasts],
+    run,
+    'Sampled Shapley effect',
+  )
+  // With one draw in each stratum, neighbouring strata stand in for repeats.
+  const count = gains.length
+  const jumps = sum(gains.slice(1).map(({ value }, size) => (value - gains[size].value) ** 2))
+  const samplingMargin = marginOf(jumps / (2 * (count - 1) * count), count, estimator.method.level)
+  return withMargin(total.value / count, Math.hypot((total.high - total.value) / count, samplingMargin))
+}

@@ -1,0 +1,102 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Substitutes } from '../../src-shared/api/selection.ts'
+import type { Run } from '../compute/run.ts'
+import { range } from '../compute/statistics.ts'
+import { bandsOf, type Bands } from '../importance/bands.ts'
+import { inNameOrder } from '../importance/estimator.ts'
+import { atMostRows } from '../importance/row-sample.ts'
+import { estimateContrasts } from '../importance/sobol.ts'
+import { playersNamed, without, type Selector } from './selector.ts'
+
+/** For each kept column, this many dropped ones are refitted in its place: those most like it. */
+const mostTried = 8
+const mostListed = 3
+const leastRecovered = 0.25
+const bandsPerFeature = 6
+const mostRowsCompared = 2000
+
+/** Mutual information, less what chance would give (the Miller–Madow correction). */
+function sharedInformation(a: Bands, b: Bands): number {
+  const rows = a.ofRow.length
+  const width = b.count + 1
+  const [ofA, ofB, joint] = [a.count + 1, width, (a.count + 1) * width].map((cells) => new Int32Array(cells))
+  for (let row = 0; row < rows; row++) {
+    ofA[a.ofRow[row]]++
+    ofB[b.ofRow[row]]++
+    joint[a.ofRow[row] * width + b.ofRow[row]]++
+  }
+  const entropy = (counts: Int32Array) =>
+    counts.reduce(
+      (total, count) => (count > 0 ? total - (count * Math.log(count / rows) - 0.5) / rows : total),
+      0,
+    )
+  return entropy(ofA) + entropy(ofB) - entropy(joint)
+}
+
+async function shortlists({ data, seed }: Selector, kept: number[], dropped: number[]): Promise<number[][]> {
+  if (dropped.length <= mostTried) return kept.map(() => dropped)
+  const bands = atMostRows(data, mostRowsCompared, seed).features.map((feature) =>
+    bandsOf(feature, bandsPerFeature),
+  )
+  const likeness = (first: number, second: number) =>
+    Math.max(
+      ...data.players[first].features.flatMap((a) =>
+        data.players[second].features.map((b) => sharedInformation(bands[a], bands[b])),
+      ),
+    )
+  const lists: number[][] = []
+  for (const player of kept) {
+    await setImmediate()
+    const ranked = dropped.map((other) => ({ other, likeness: likeness(player, other) }))
+    ranked.sort((a, b) => b.likeness - a.likeness)
+    lists.push(ranked.slice(0, mostTried).map(({ other }) => other))
+  }
+  return lists
+}
+
+/** For each kept column, the dropped ones that win back a good part of what its removal loses, beyond noise. */
+export async function findSubstitutes(
+  selector: Selector,
+  keptNames: string[],
+  run: Run,
+): Promise<Substitutes> {
+  const { data, estimator } = selector
+  const kept = playersNamed(data, keptNames)
+  const lists = await shortlists(selector, kept, inNameOrder(data, without(range(data.players.length), kept)))
+  const substitutes: Substitutes = []
+  for (const [place, player] of kept.entries()) {
+    run.progress({ stage: 'Trying stand-ins', done: place, total: kept.length })
+    const rest = without(kept, [player])
+    const swaps = lists[place].map((other) => [...rest, other])
+    const contrast = (plus: number[], minus: number[]) => ({ plus: [plus], minus: [minus] })
+    const against = (sets: number[][]) =>
+      estimateContrasts(
+        estimator,
+        sets.map((set) => contrast(kept, set)),
+        run,
+      )
+    const [lossWithout, ...losses] = await against([rest, ...swaps])
+    const gains = await estimateContrasts(
+      estimator,
+      swaps.map((swap) => contrast(swap, rest)),
+      run,
+    )
+    const standIns = lists[place]
+      .map((other, index) => ({
+        column: data.players[other].name,
+        loss: losses[index],
+        recovered: Math.min(1, gains[index].value / lossWithout.value),
+      }))
+      .filter(
+        ({ recovered }, index) =>
+          lossWithout.value > 0 && gains[index].low > 0 && recovered >= leastRecovered,
+      )
+      .sort((a, b) => a.loss.value - b.loss.value)
+    substitutes.push({
+      column: data.players[player].name,
+      lossWithout,
+      standIns: standIns.slice(0, mostListed),
+    })
+  }
+  return substitutes
+}
