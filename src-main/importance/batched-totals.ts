@@ -5,9 +5,10 @@ import { mean, range } from '../compute/statistics.ts'
 import type { Learner, Subset } from '../models/learner.ts'
 import { permutationLosses } from '../models/permutation-loss.ts'
 import { takeRows } from '../table/dataset.ts'
+import { estimateIndices } from './bias.ts'
 import type { RankingPlan } from './cost.ts'
 import { inNameOrder, type Estimator } from './estimator.ts'
-import { estimateIndices, lossOf } from './sobol.ts'
+import { lossOf } from './sobol.ts'
 
 const screeningFolds = 3
 

@@ -24,7 +24,12 @@ export async function findCover(
   const { data } = estimator
   const players = inNameOrder(data, range(data.players.length))
   const namesOf = (some: number[]) => some.slice(0, mostNamed).map((player) => data.players[player].name)
-  const covers = players.map((): Cover => ({ by: [], lossWithoutThem: null, untestedTwins: [] }))
+  const covers = players.map((): Cover => ({
+    by: [],
+    isShared: false,
+    lossWithoutThem: null,
+    untestedTwins: [],
+  }))
   const spare = players.filter((player) => indices.totals[player].low <= material)
   const associations = await run.pool.run(measureAssociation, data, spare, run.signal)
   const cases = spare.map((player, place) => {
@@ -48,6 +53,7 @@ export async function findCover(
       .sort((a, b) => b.repeated - a.repeated)
     const chief = repeats.filter(({ repeated }) => repeated >= 0.6 * repeats[0].repeated)
     covers[player].by = namesOf(chief.map(({ other }) => other))
+    covers[player].isShared = chief.every(({ repeated }) => repeated < indices.firstOrders[player].value / 2)
   }
 
   const masked = cases.filter(({ player, twins }) => twins.length > 0 && covers[player].by.length === 0)
@@ -59,7 +65,12 @@ export async function findCover(
   const losses = await estimateContrasts(estimator, removals, run, stage)
   masked.forEach(({ player, twins }, place) => {
     if (losses[place].low > material)
-      covers[player] = { by: namesOf(twins), lossWithoutThem: losses[place].value, untestedTwins: [] }
+      covers[player] = {
+        by: namesOf(twins),
+        isShared: false,
+        lossWithoutThem: losses[place].value,
+        untestedTwins: [],
+      }
   })
   return covers
 }

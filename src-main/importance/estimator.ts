@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises'
 import { WinnowError } from '../../src-shared/errors.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
+import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { sum } from '../compute/statistics.ts'
 import type { Subset } from '../models/learner.ts'
@@ -33,6 +33,8 @@ export interface Estimator extends ErrorSource, Problem {
   notes: string[]
   /** The factor by which dependence between rows' errors raises the variance of their sum. */
   inflation: number
+  /** An effect that is this share of the unexplained variance may go unnoticed. */
+  blindSpot: number
   /** About the milliseconds of one core for a subset of this size, from the table's shape alone. */
   cost(size: number): number
   /** How far each v(S) is likely to lie below what unlimited rows would give; negative where it flatters. */
@@ -62,11 +64,10 @@ export async function visitErrors(
     if (stage) run.progress({ stage, done: ++done, total: subsets.length })
   }
 
+  const pause = createPause(run.signal)
   const waiting = new Map<string, number[]>()
   for (const [index, subset] of subsets.entries()) {
-    // Reading thousands of cached subsets must not keep the engine from answering.
-    if (index % 256 === 255) await setImmediate()
-    run.signal.throwIfAborted()
+    await pause()
     const key = source.key(subset)
     const cached = run.cache.get(key)
     if (cached) finish(index, cached)
@@ -118,6 +119,10 @@ export async function valuesOf(
   const baseline = sum(await baselineErrors(source, run))
   return (await errorsOf(source, subsets, run, options)).map((errors) => 1 - sum(errors) / baseline)
 }
+
+/** The number of equally weighted rows that would tell as much. */
+export const effectiveRows = ({ rows, weights }: Dataset): number =>
+  weights ? sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2)) : rows
 
 /** Players in an order that does not depend on the order of the file's columns. */
 export const inNameOrder = ({ players }: Pick<Dataset, 'players'>, subset: Subset): number[] =>

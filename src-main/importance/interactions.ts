@@ -3,8 +3,9 @@ import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import type { Subset } from '../models/learner.ts'
+import { estimateIndices } from './bias.ts'
 import type { Estimator } from './estimator.ts'
-import { estimateIndices, interactionOf } from './sobol.ts'
+import { interactionOf } from './sobol.ts'
 import { material } from './verdict.ts'
 
 /** 120 pairs, and a map that can still be read. */

@@ -20,13 +20,6 @@ export const withMargin = (value: number, margin: number): Estimate => ({
   high: value + margin,
 })
 
-/** Stretches an interval to where the estimator's bias says that the truth lies, and only to that side. */
-export const allowingFor = ({ value, low, high }: Estimate, shortfall: number): Estimate => ({
-  value,
-  low: low + Math.min(shortfall, 0),
-  high: high + Math.max(shortfall, 0),
-})
-
 /** Σ above / Σ below over independent blocks, by the delta method. */
 export function ratioInterval(
   above: Float64Array,

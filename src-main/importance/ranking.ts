@@ -8,12 +8,12 @@ import type { Learner } from '../models/learner.ts'
 import { score } from '../models/metrics/metrics.ts'
 import type { Dataset } from '../table/dataset.ts'
 import { totalsOfAll } from './batched-totals.ts'
+import { allowancesFor, estimateIndices, widenedShare } from './bias.ts'
 import { planRanking, type RankingOptions } from './cost.ts'
 import { findCover } from './cover.ts'
 import type { Estimator } from './estimator.ts'
-import { allowingFor } from './intervals.ts'
 import { shapleyEffects } from './shapley.ts'
-import { estimateIndices, lossOf, shortfallsOf, valueOf } from './sobol.ts'
+import { lossOf, valueOf } from './sobol.ts'
 import { judge } from './verdict.ts'
 
 function baselineOf(data: Dataset): Ranking['baseline'] {
@@ -43,15 +43,19 @@ async function classScores(
 }
 
 /** An effect is a mean of gains from the first place to the last, and so is its bias: the two ends stand for it. */
-export async function shapleyIndices(estimator: Estimator, run: Run): Promise<Estimate[] | null> {
+async function shapleyIndices(estimator: Estimator, run: Run): Promise<Estimate[] | null> {
   const players = range(estimator.data.players.length)
   const shapley = await shapleyEffects(estimator, players, run)
   if (!shapley) return null
   const ends = players.flatMap((player) => [valueOf([player]), lossOf(players, [player])])
-  const shortfalls = await shortfallsOf(estimator, ends, run)
-  return shapley.effects.map((effect, player) =>
-    allowingFor(effect, (shortfalls[2 * player] + shortfalls[2 * player + 1]) / 2),
-  )
+  const allowances = await allowancesFor(estimator, ends, run)
+  return shapley.effects.map((effect, player) => {
+    const [first, last] = allowances.slice(2 * player)
+    return widenedShare(effect, {
+      below: (first.below + last.below) / 2,
+      above: (first.above + last.above) / 2,
+    })
+  })
 }
 
 const unpredictable =
@@ -99,7 +103,7 @@ export async function rankColumns(
         firstOrder: firstOrders[player],
         ...(effects && { shapley: effects[player] }),
       }
-      const evidence = { ...indices, cover: covers[player], isPredictable, estimator: method.estimator }
+      const evidence = { ...indices, cover: covers[player], isPredictable, estimator }
       return { name, ...indices, ...judge(evidence) }
     }),
     notes: [...(isPredictable ? [] : [unpredictable]), ...estimator.notes, plan.cost.text],

@@ -1,5 +1,6 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
+import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import type { Subset } from '../models/learner.ts'
@@ -80,7 +81,9 @@ async function exactEffects(estimator: Estimator, players: Subset, run: Run): Pr
   }
 
   const sums = new Float64Array(players.length * blocks)
+  const pause = createPause(run.signal)
   for (let first = 0; first < total; first += subsetsPerChunk) {
+    await pause()
     const key = fingerprint('shapley-sums', estimator.key(players), names, first)
     let chunk = run.cache.get(key)
     if (!chunk) run.cache.set(key, (chunk = await sumChunk(first)))

@@ -3,7 +3,7 @@ import type { Run } from '../compute/run.ts'
 import type { Subset } from '../models/learner.ts'
 import { addScaled } from './blocks.ts'
 import { baselineErrors, errorsOf, valuesOf, without, type Estimator } from './estimator.ts'
-import { allowingFor, ratioInterval } from './intervals.ts'
+import { ratioInterval } from './intervals.ts'
 
 /** Σ v(plus) − Σ v(minus) */
 export interface Contrast {
@@ -25,7 +25,7 @@ export const interactionOf = (first: number, second: number): Contrast => ({
   minus: [[first], [second]],
 })
 
-const termsOf = (contrasts: readonly Contrast[]) =>
+export const termsOf = (contrasts: readonly Contrast[]) =>
   contrasts.flatMap(({ plus, minus }, contrast) => [
     ...plus.map((subset) => ({ contrast, subset, sign: 1 })),
     ...minus.map((subset) => ({ contrast, subset, sign: -1 })),
@@ -50,32 +50,6 @@ export async function estimateContrasts(
   return sums.map((explained) =>
     ratioInterval(explained, baseline, estimator.method.level, estimator.inflation),
   )
-}
-
-/** How far each contrast is likely to lie below its true value. */
-export async function shortfallsOf(
-  estimator: Estimator,
-  contrasts: readonly Contrast[],
-  run: Run,
-): Promise<number[]> {
-  const terms = termsOf(contrasts)
-  const subsets = terms.map(({ subset }) => subset)
-  const shortfalls = await estimator.shortfalls(subsets, run)
-  const sums = contrasts.map(() => 0)
-  terms.forEach(({ contrast, sign }, term) => (sums[contrast] += sign * shortfalls[term]))
-  return sums
-}
-
-/** Intervals for the true indices: they allow for the estimator's bias too. */
-export async function estimateIndices(
-  estimator: Estimator,
-  contrasts: readonly Contrast[],
-  run: Run,
-  stage?: string,
-): Promise<Estimate[]> {
-  const estimates = await estimateContrasts(estimator, contrasts, run, stage)
-  const shortfalls = await shortfallsOf(estimator, contrasts, run)
-  return estimates.map((estimate, index) => allowingFor(estimate, shortfalls[index]))
 }
 
 /** v(players), and what a refit would lose without each of them. */

@@ -1,15 +1,19 @@
 import type { ColumnIndices, Verdict } from '../../src-shared/api/importance.ts'
 import { formatIndex, formatInterval, formatList } from '../../src-shared/format.ts'
-import type { EstimatorName } from '../../src-shared/setup.ts'
+import type { Estimator } from './estimator.ts'
 
 // Shares of the target's variance. With enough rows any index is told from 0, so an interval alone is no verdict.
 const negligible = 0.001
 export const material = 0.005
 const small = 0.02
+/** A few hundred rows cannot bound an index under `small`; this much more is excused, and the sentence gives the bound. */
+const mostExcused = 0.05
 
 export interface Cover {
   /** The best first. */
   by: string[]
+  /** None of them repeats even half of its signal, so the rest of the columns play a part. */
+  isShared: boolean
   /** What removing the column costs once they are gone, where that is how its signal was found. */
   lossWithoutThem: number | null
   /** Near copies that might hide its signal, where testing that was too dear. */
@@ -20,19 +24,28 @@ export interface Evidence extends Pick<ColumnIndices, 'total' | 'firstOrder' | '
   cover: Cover
   /** All the columns together explain clearly more than nothing. */
   isPredictable: boolean
-  estimator: EstimatorName
+  estimator: Pick<Estimator, 'method' | 'blindSpot'>
 }
 
-function verdictOf({ total, firstOrder, shapley, batched, cover, isPredictable }: Evidence): Verdict {
+function verdictOf({
+  total,
+  firstOrder,
+  shapley,
+  batched,
+  cover,
+  isPredictable,
+  estimator,
+}: Evidence): Verdict {
+  const bound = small + Math.min(estimator.blindSpot, mostExcused)
   const signs = shapley ? [firstOrder, shapley] : [firstOrder]
   const clear = signs.filter(({ low }) => low > material).map(({ value }) => value)
   const signal = Math.max(cover.lossWithoutThem ?? 0, ...clear)
   const isSpare =
-    total.low <= material && total.value < signal / 4 && total.high < Math.max(small, signal / 2)
+    total.low <= material && total.value < signal / 4 && total.high < Math.max(bound, signal / 2)
   if (isSpare && cover.by.length > 0) return 'covered'
   if (total.low > negligible && isPredictable) return 'needed'
   const bounded = batched ? signs : [total, ...signs]
-  const isQuiet = signal === 0 && bounded.every(({ high }) => high < small) && total.value < material
+  const isQuiet = signal === 0 && bounded.every(({ high }) => high < bound) && total.value < material
   return isQuiet && cover.untestedTwins.length === 0 ? 'no-signal' : 'unclear'
 }
 
@@ -60,11 +73,14 @@ const sentences: Record<Verdict, (evidence: Evidence) => string> = {
     return `${loss}, and no other column makes up for that.`
   },
   covered(evidence) {
-    const { by } = evidence.cover
-    return `${creditOf(evidence)}, but ${lossOf(evidence)}: ${formatList(by)} ${by.length === 1 ? 'covers' : 'cover'} for it.`
+    const { by, isShared } = evidence.cover
+    const who = isShared
+      ? `the other columns together cover for it, chiefly ${formatList(by)}`
+      : `${formatList(by)} ${by.length === 1 ? 'covers' : 'cover'} for it`
+    return `${creditOf(evidence)}, but ${lossOf(evidence)}: ${who}.`
   },
   'no-signal'(evidence) {
-    const signal = evidence.estimator === 'linear' ? 'straight-line signal' : 'signal'
+    const signal = evidence.estimator.method.estimator === 'linear' ? 'straight-line signal' : 'signal'
     return `No ${signal} was found: alone it explains at most ${formatIndex(Math.max(evidence.firstOrder.high, 0))}, and ${lossOf(evidence)}.`
   },
   unclear(evidence) {

@@ -5,7 +5,14 @@ const lane: usize = 16
 const chunk: usize = 128
 
 /** into (+)= min((column − column[query])², cap) */
-export function addSquares(into: usize, column: usize, stride: usize, query: usize, cap: f32, first: bool): void {
+export function addSquares(
+  into: usize,
+  column: usize,
+  stride: usize,
+  query: usize,
+  cap: f32,
+  first: bool,
+): void {
   const centre = v128.load_splat<f32>(column + query * 4)
   const most = f32x4.splat(cap)
   for (let at: usize = 0; at < stride; at += lane) {
@@ -26,8 +33,6 @@ export function startDistances(into: usize, units: usize, sides: usize, stride: 
   }
 }
 
-// @ts-expect-error AssemblyScript allows a decorator here.
-@inline
 function extendPair(into: usize, from: usize, add: usize, offset: usize): v128 {
   const first = f32x4.add(v128.load(from + offset), v128.load(add + offset))
   const second = f32x4.add(v128.load(from + offset, 16), v128.load(add + offset, 16))
@@ -42,8 +47,14 @@ function extend(into: usize, from: usize, add: usize, stride: usize, minima: usi
   let least = f32x4.splat(Infinity)
   for (let at: usize = 0; at < stride; at += chunk) {
     const ofChunk = i32x4.min_s(
-      i32x4.min_s(extendPair(into, from, add, at), extendPair(into, from, add, at + 32)),
-      i32x4.min_s(extendPair(into, from, add, at + 64), extendPair(into, from, add, at + 96)),
+      i32x4.min_s(
+        inline.always(extendPair(into, from, add, at)),
+        inline.always(extendPair(into, from, add, at + 32)),
+      ),
+      i32x4.min_s(
+        inline.always(extendPair(into, from, add, at + 64)),
+        inline.always(extendPair(into, from, add, at + 96)),
+      ),
     )
     v128.store(minima + (at >> 3), ofChunk)
     least = i32x4.min_s(least, ofChunk)
@@ -57,20 +68,45 @@ function sumOfLanes(values: v128): f32 {
   return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1)
 }
 
-/** The mean of `losses` over all the rows that tie for nearest. */
-function lossAtNearest(distances: usize, least: v128, stride: usize, minima: usize, losses: usize): f32 {
+/**
+ * The squared error of the mean target of the t rows that tie for nearest, times t / (t + 1), which takes out that
+ * mean's own noise. `targets` holds `outputs` columns.
+ */
+function lossAtNearest(
+  distances: usize,
+  least: v128,
+  stride: usize,
+  minima: usize,
+  targets: usize,
+  outputs: usize,
+  query: usize,
+): f64 {
   const one = f32x4.splat(1)
-  let total = f32x4.splat(0)
-  let ties = f32x4.splat(0)
-  for (let start: usize = 0; start < stride; start += chunk) {
-    if (!v128.any_true(i32x4.eq(v128.load(minima + (start >> 3)), least))) continue
-    for (let at = start; at < start + chunk; at += lane) {
-      const nearest = i32x4.eq(v128.load(distances + at), least)
-      total = f32x4.add(total, v128.and(nearest, v128.load(losses + at)))
-      ties = f32x4.add(ties, v128.and(nearest, one))
+  let from: usize = 0
+  let until = stride
+  let loss: f64 = 0
+  for (let target = targets; target < targets + outputs * stride; target += stride) {
+    let total = f32x4.splat(0)
+    let ties = f32x4.splat(0)
+    let first = stride
+    let last: usize = 0
+    for (let start = from; start < until; start += chunk) {
+      if (!v128.any_true(i32x4.eq(v128.load(minima + (start >> 3)), least))) continue
+      first = min(first, start)
+      last = start
+      for (let at = start; at < start + chunk; at += lane) {
+        const nearest = i32x4.eq(v128.load(distances + at), least)
+        total = f32x4.add(total, v128.and(nearest, v128.load(target + at)))
+        ties = f32x4.add(ties, v128.and(nearest, one))
+      }
     }
+    from = first
+    until = last + chunk
+    const count = <f64>sumOfLanes(ties)
+    const gap = <f64>load<f32>(target + query * 4) * count - <f64>sumOfLanes(total)
+    loss += (gap * gap) / (count * (count + 1))
   }
-  return sumOfLanes(total) / sumOfLanes(ties)
+  return loss
 }
 
 /**
@@ -82,7 +118,9 @@ export function walk(
   count: usize,
   stride: usize,
   minima: usize,
-  losses: usize,
+  targets: usize,
+  outputs: usize,
+  query: usize,
   block: usize,
   weight: f64,
 ): void {
@@ -91,7 +129,7 @@ export function walk(
     const least = extend(into, load<usize>(step, 4), load<usize>(step, 8), stride, minima)
     const sums = load<usize>(step, 12)
     if (sums === 0) continue
-    const loss = <f64>lossAtNearest(into, least, stride, minima, losses)
+    const loss = lossAtNearest(into, least, stride, minima, targets, outputs, query)
     store<f64>(sums + block * 8, load<f64>(sums + block * 8) + weight * loss)
   }
 }

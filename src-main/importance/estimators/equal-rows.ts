@@ -97,6 +97,7 @@ export function equalRowsEstimator(problem: Problem): Estimator {
     folds: null,
     notes: [...(cells.count > data.rows / 20 ? [thin] : []), ...ignoresTimeNote(data)],
     inflation: 1,
+    blindSpot: 0,
     cost: () => 0.05 + data.rows * 5e-5,
     shortfalls: (subsets, run) => inSampleShortfalls(source, countCells, sample, subsets, run),
   }

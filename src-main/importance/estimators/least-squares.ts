@@ -127,6 +127,7 @@ export function leastSquaresEstimator(problem: Problem): Estimator {
     folds: null,
     notes: [...(coefficients > data.rows / 20 ? [flatters] : []), ...ignoresTimeNote(data)],
     inflation: 1,
+    blindSpot: 0,
     cost(size) {
       const share = size / data.players.length
       const sweeps = (share < 0.8 ? share ** 3 : 1 - share) * coefficients ** 3

@@ -6,7 +6,7 @@ import type { WorkerTask } from '../../compute/worker-task.ts'
 import type { Subset } from '../../models/learner.ts'
 import type { Dataset, Feature } from '../../table/dataset.ts'
 import { makeBlocks, type Blocks } from '../blocks.ts'
-import { inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
+import { effectiveRows, inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
 
 /** What their worker tasks are given. In a task, a player is its place in `players`. */
 export interface Sample {
@@ -103,11 +103,10 @@ export async function inSampleShortfalls(
   subsets: readonly Subset[],
   run: Run,
 ): Promise<number[]> {
-  const { rows, weights } = sample.data
-  const effectiveRows = weights ? sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2)) : rows
+  const rows = effectiveRows(sample.data)
   const shortfalls = await valuesOf(source, subsets, run)
   await forEachInPool(countParameters, sample, subsets, run, (index, parameters) => {
-    shortfalls[index] = ((shortfalls[index] - 1) * (parameters - 1)) / Math.max(effectiveRows - parameters, 1)
+    shortfalls[index] = ((shortfalls[index] - 1) * (parameters - 1)) / Math.max(rows - parameters, 1)
   })
   return shortfalls
 }

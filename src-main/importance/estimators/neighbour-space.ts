@@ -1,10 +1,11 @@
+import { createRandom, shuffle } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Feature } from '../../table/dataset.ts'
-import { distinctCodes, standardised, type Sample } from './model-free.ts'
+import { distinctCodes, standardised, targetColumns, type Sample } from './model-free.ts'
 
 export interface NeighbourSample extends Sample {
-  /** Neighbours are sought within each half of the blocks: two subsamples without replacement. */
-  halved: boolean
+  /** Where it is not null, neighbours are sought within each half of the blocks, as this seed cuts them. */
+  halving: number | null
 }
 
 /** Two rows differ on it by min(gap², cap). */
@@ -16,8 +17,7 @@ export interface Axis {
 /** A sample as the kernels want it. */
 export interface Space {
   players: Axis[][]
-  /** Its squared gap between two rows is, on average, a fixed multiple of their conditional variance. */
-  target: Axis
+  targets: Float32Array[]
   /** A row's neighbour is of another unit and the same side. */
   units: Int32Array
   sides: Int32Array
@@ -44,13 +44,13 @@ function axesOf({ levels, values }: Feature): Axis[] {
   return [numberAxis(values), ...gaps]
 }
 
-export function spaceOf({ data, blocks, players, halved }: NeighbourSample): Space {
-  const { classes, values } = data.target
+export function spaceOf({ data, blocks, players, halving }: NeighbourSample): Space {
+  const places = shuffle(range(blocks.count), createRandom(halving ?? 0))
   return {
     players: players.map((features) => features.flatMap(axesOf)),
-    target: classes ? categoryAxis(values) : numberAxis(values),
+    targets: targetColumns(data).map((values) => Float32Array.from(values)),
     // Rows of one group, or of one stretch of time, are alike for reasons that no column explains.
     units: data.times ? blocks.ofRow : (data.groups ?? Int32Array.from(range(data.rows))),
-    sides: blocks.ofRow.map((block) => (halved ? block % 2 : 0)),
+    sides: blocks.ofRow.map((block) => (halving === null ? 0 : places[block] % 2)),
   }
 }

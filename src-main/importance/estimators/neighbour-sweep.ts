@@ -15,7 +15,9 @@ interface Kernel {
     count: number,
     stride: number,
     minima: number,
-    losses: number,
+    targets: number,
+    outputs: number,
+    query: number,
     block: number,
     weight: number,
   ): void
@@ -51,7 +53,7 @@ export const neighbourErrors = defineTask(
 
     const used = new Set(subsets.flat())
     const players = new Map([...used].map((player) => [player, place(space.players[player])]))
-    const losses = place([space.target])
+    const targets = space.targets.map((values) => upload(values))
     const units = upload(space.units)
     const sides = upload(new Int32Array(stride / 4).fill(-1).map((none, row) => space.sides[row] ?? none))
     const minima = allocate()
@@ -74,15 +76,24 @@ export const neighbourErrors = defineTask(
     })
     const firstStep = upload(Int32Array.from(steps), steps.length * 4)
 
-    const measured = [losses, ...players.values()]
     for (let query = 0; query < data.rows; query++) {
       kernel.startDistances(byDepth[0], units, sides, stride, query)
-      for (const { squares, axes } of measured)
+      for (const { squares, axes } of players.values())
         axes.forEach(({ column, cap }, axis) =>
           kernel.addSquares(squares, column, stride, query, cap, axis === 0),
         )
       const weight = data.weights?.[query] ?? 1
-      kernel.walk(firstStep, steps.length / 4, stride, minima, losses.squares, blocks.ofRow[query], weight)
+      kernel.walk(
+        firstStep,
+        steps.length / 4,
+        stride,
+        minima,
+        targets[0],
+        targets.length,
+        query,
+        blocks.ofRow[query],
+        weight,
+      )
     }
     return sums.map((address) => new Float64Array(kernel.memory.buffer, address, blocks.count).slice())
   },

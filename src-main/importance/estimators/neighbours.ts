@@ -2,6 +2,8 @@
 // estimates the variance that S leaves unexplained.
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../../src-shared/format.ts'
+import { deriveSeed } from '../../compute/random.ts'
+import { mean, range } from '../../compute/statistics.ts'
 import { featuresOf } from '../../table/dataset.ts'
 import { valuesOf, type Estimator, type Problem } from '../estimator.ts'
 import { atMostRows } from '../row-sample.ts'
@@ -14,6 +16,8 @@ const mostRows = 10_000
 const fewestBlocks = 4
 /** Most rows are their neighbour's neighbour, so that one gap is counted twice. */
 const sharedGapInflation = 2
+/** Bias is read from subsamples without replacement: in a bootstrap, a row's copy would be its neighbour. */
+const halvings = 3
 
 export function neighboursEstimator(problem: Problem): Estimator {
   const data = atMostRows(problem.data, mostRows, problem.seed)
@@ -24,8 +28,9 @@ export function neighboursEstimator(problem: Problem): Estimator {
       `The neighbours estimator needs more ${data.groups ? 'groups' : data.times ? 'distinct times' : 'rows'} than this table has: use the learner estimator.`,
     )
   }
-  const source = pooledErrors(neighbourErrors, { ...sample, halved: false }, 'whole')
-  const halves = pooledErrors(neighbourErrors, { ...sample, halved: true }, 'halved')
+  const errorsFor = (halving: number | null) => pooledErrors(neighbourErrors, { ...sample, halving }, halving)
+  const source = errorsFor(null)
+  const halves = range(halvings).map((index) => errorsFor(deriveSeed(problem.seed, 'halving', index)))
 
   const notes = ignoresTimeNote(data)
   const mostColumns = Math.max(2, Math.floor(1.5 * Math.log10(data.rows)))
@@ -42,14 +47,17 @@ export function neighboursEstimator(problem: Problem): Estimator {
     folds: null,
     notes,
     inflation: sharedGapInflation,
+    blindSpot: 0,
     cost: (size) => 0.05 + 1.5e-7 * (1 + size / 6) * data.rows ** 2,
-    // In d dimensions the squared distance to the nearest of n rows, and the bias with it, falls as n^(−2/d).
+    // In d dimensions the bias falls as n^(−2/d) in the limit, and somewhat more slowly at the sizes that tables have.
     async shortfalls(subsets, run) {
       const values = await valuesOf(source, subsets, run)
-      const lesser = await valuesOf(halves, subsets, run, { stage: 'Finding neighbours among fewer rows' })
+      const lesser: number[][] = []
+      for (const half of halves)
+        lesser.push(await valuesOf(half, subsets, run, { stage: 'Finding neighbours among fewer rows' }))
       return subsets.map((subset, index) => {
         const dimensions = Math.min(featuresOf(data, subset).length, mostColumns)
-        return (values[index] - lesser[index]) / (2 ** (2 / dimensions) - 1)
+        return (values[index] - mean(lesser.map((ofHalf) => ofHalf[index]))) / (2 ** (1.4 / dimensions) - 1)
       })
     },
   }

@@ -6,13 +6,22 @@ import type { Learner } from '../../models/learner.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
 import { makeBlocks, sumByBlock } from '../blocks.ts'
-import { inNameOrder, valuesOf, type ErrorSource, type Estimator, type Problem } from '../estimator.ts'
+import {
+  effectiveRows,
+  inNameOrder,
+  valuesOf,
+  type ErrorSource,
+  type Estimator,
+  type Problem,
+} from '../estimator.ts'
 import { refittingInflation, squaredErrors } from '../intervals.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
 const thinnedShare = 0.625
-/** A learner's avoidable error is taken to fall as rows to this power, the rate of a smooth fit in one variable. */
-const learningRate = -0.8
+/** A learner's avoidable error is taken to fall as rows to this power, the rate of a stepwise fit to a smooth curve. */
+const learningRate = -2 / 3
+/** A learner that guards against noise ignores an effect that is worth fewer rows than about this. */
+const rowsToNotice = 12
 
 function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: readonly Fold[]): ErrorSource {
   const tested = folds.flatMap(({ test }) => [...test]).sort((a, b) => a - b)
@@ -81,6 +90,7 @@ export function refittedEstimator(
         ]
       : [],
     inflation: refittingInflation,
+    blindSpot: rowsToNotice / effectiveRows(data),
     cost: (size) =>
       (learner.relativeCost(shapeWith(data, size)) * trainingRows(folds) * folds.length) / data.rows,
     // The learning curve between two training sizes, carried on to unlimited rows.

@@ -1,6 +1,5 @@
 import type { importanceRoutes } from '../../../src-shared/api/importance.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
-import { formatList } from '../../../src-shared/format.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { range } from '../../compute/statistics.ts'
 import { planRanking } from '../../importance/cost.ts'
@@ -12,6 +11,7 @@ import { rankColumns } from '../../importance/ranking.ts'
 import type { FittedModel } from '../../models/learner.ts'
 import type { DocumentKind } from '../../store/document.ts'
 import type { Dataset } from '../../table/dataset.ts'
+import { quoted, suggestion } from '../../table/wording.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
 import type { Study } from '../study.ts'
 import { interactionsDocument, rankingDocument } from './documents.ts'
@@ -51,7 +51,7 @@ function placeOf(name: string, names: readonly string[], what: string): number {
   if (names.includes(name)) return names.indexOf(name)
   throw new WinnowError(
     'bad-request',
-    `"${name}" is not one of the ${what}: they are ${formatList(names, 12)}.`,
+    `${quoted(name)} is not one of the ${what}. ${suggestion(name, names)}`,
   )
 }
 
