@@ -19,6 +19,7 @@ export interface OpenProject {
   /** Throws a `bad-setup` error while the setup cannot be studied. The same object until the data or setup changes. */
   study(): Study
   learner(): Learner
+  configure(patch: Partial<Setup>): void
   /** The file as it was imported. */
   sourceFile(): SourceFile
 }

@@ -40,8 +40,8 @@ const pick = (setup: Setup, schema: z.ZodObject) =>
 
 export const dataSetupKey = (setup: Setup): string => fingerprint(pick(setup, dataSetupSchema))
 
-export const methodBasis = (dataBasis: string, setup: Setup, learnerFingerprint: string | null): string =>
-  fingerprint(dataBasis, pick(setup, methodSetupSchema), learnerFingerprint)
+export const methodBasis = (dataBasis: string, setup: Setup, wrappedPipeline: unknown): string =>
+  fingerprint(dataBasis, pick(setup, methodSetupSchema), wrappedPipeline)
 
 function splitByColumn(data: Dataset, test: Int32Array): Fold {
   const isTest = new Set(test)

@@ -6,6 +6,6 @@ serveTasks(parentPort as MessagePort, {
   wrapped: () => import('../../models/wrapped/tasks.ts'),
   networks: () => import('../../networks/tasks.ts'),
   importance: () => import('../../importance/tasks.ts'),
-  cxplain: () => import('../../cxplain/tasks.ts'),
+  selection: () => import('../../selection/tasks.ts'),
   report: () => import('../../report/tasks.ts'),
 })

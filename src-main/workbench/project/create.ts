@@ -7,36 +7,13 @@ import { WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
-import type { ProjectStore } from '../../store/project-store.ts'
+import { Contents } from './contents.ts'
 import type { Desk } from './desk.ts'
 import { originOf, type Origin } from './origin.ts'
-import { Contents, Project, setupDocument, sourceDocument } from './project.ts'
+import { Project } from './project.ts'
 import { describeChanges } from './setup-changes.ts'
 
 type CreateRequest = z.output<(typeof projectRoutes)['project.create']['request']>
-
-/** Writes what differs from `before`, with its log entries, as one step. */
-export function saveContents(store: ProjectStore, after: Contents, before: Contents | null): void {
-  store.transaction(() => {
-    if (after.table !== before?.table) {
-      const { name, rows, columns } = after.source
-      store.putTable(after.table)
-      store.put(sourceDocument, after.source)
-      store.log(
-        'import',
-        `${before ? 'Read again' : 'Imported'} ${name}: ${rows} rows, ${columns.length} columns.`,
-      )
-    }
-    store.put(setupDocument, after.setup)
-    const changes = describeChanges(before?.setup ?? defaultSetup, after.setup)
-    if (changes.length > 0) store.log('setup', changes.join(' '))
-  })
-}
-
-export function changeContents(project: Project, contents: Contents): void {
-  saveContents(project.store, contents, project.contents)
-  project.contents = contents
-}
 
 /** Opens a project, unless it is the desk's own, and closes it again if `prepare` refuses it. */
 export async function openProject(desk: Desk, path: string, prepare?: (project: Project) => Promise<void>) {
@@ -69,10 +46,7 @@ async function reuse(project: Project, origin: Origin, request: CreateRequest, r
   const reading = { ...source.reading, ...request.reading }
   const read = isDeepStrictEqual(reading, source.reading) ? { source, table } : await origin.read(reading)
   const merged = { ...setup, ...request.setup }
-  changeContents(
-    project,
-    requireStudy(new Contents(read.source, read.table, merged, contents), request.setup),
-  )
+  project.change(requireStudy(new Contents(read.source, read.table, merged, contents), request.setup))
   const inherited = describeChanges({ ...defaultSetup, ...request.setup }, merged)
   if (inherited.length > 0) run.notice(`The project's own settings apply too. ${inherited.join(' ')}`)
 }
@@ -91,7 +65,7 @@ export async function createProject(desk: Desk, request: CreateRequest, run: Run
     path === null ? null : resolve(path ?? desk.freshPath(source.name)),
     (draft) => {
       if (origin.file) draft.putFile(origin.file.bytes)
-      saveContents(draft, contents, null)
+      contents.save(draft, null)
     },
   )
   desk.place(new Project(store, contents, desk.folders.settings))

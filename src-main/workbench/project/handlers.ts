@@ -1,10 +1,10 @@
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
 import type { Handlers } from '../context.ts'
 import type { JobQueue } from '../jobs.ts'
-import { changeContents, createProject, openProject } from './create.ts'
+import { Contents } from './contents.ts'
+import { createProject, openProject } from './create.ts'
 import type { Desk } from './desk.ts'
 import { fileOrigin } from './origin.ts'
-import { Contents } from './project.ts'
 
 export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof projectRoutes> => ({
   async 'project.create'(request, { run }) {
@@ -29,10 +29,8 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
 
   'project.configure'(patch) {
     const configure = async () => {
-      const { project } = desk
-      const { source, table, setup, contents } = project
-      changeContents(project, new Contents(source, table, { ...setup, ...patch }, contents))
-      return project.state()
+      desk.project.configure(patch)
+      return desk.project.state()
     }
     // A job must see one setup from its start to its end.
     return jobs.busy ? jobs.run('project.configure', 'Changing the settings', configure) : configure()
@@ -43,7 +41,7 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
     const { source, table } = await fileOrigin(project.sourceFile(), project.source.credit, run.signal).read(
       reading,
     )
-    changeContents(project, new Contents(source, table, project.setup))
+    project.change(new Contents(source, table, project.setup))
     return project.state()
   },
 

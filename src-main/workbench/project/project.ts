@@ -1,57 +1,19 @@
 import { basename } from 'node:path'
-import { sourceSchema, type ProjectState, type Source } from '../../../src-shared/api/project.ts'
+import type { ProjectState, Source } from '../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
-import { setupSchema, type Setup } from '../../../src-shared/setup.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
 import type { Learner } from '../../models/learner.ts'
 import { learnerNamed } from '../../models/learners.ts'
-import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
-import { checkSetupNames } from '../../table/build-dataset.ts'
 import type { SourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import type { OpenProject } from '../context.ts'
+import { wrappingDocument } from '../model/stored-wrapping.ts'
 import { wrappedLearner } from '../model/wrapped-learner.ts'
-import { dataSetupKey, methodBasis, prepareStudyData, type Study, type StudyData } from '../study.ts'
-
-export const sourceDocument = defineDocument('source', sourceSchema)
-export const setupDocument = defineDocument('setup', setupSchema)
+import { methodBasis, type Study } from '../study.ts'
+import { Contents } from './contents.ts'
 
 export const projectExtension = '.winnow'
-
-function attemptStudy(source: Source, table: Table, setup: Setup): StudyData | WinnowError {
-  try {
-    return prepareStudyData(source, table, setup)
-  } catch (error) {
-    if (error instanceof WinnowError) return error
-    throw error
-  }
-}
-
-/** A table and its setup, with the study that they give or the reason why they give none. */
-export class Contents {
-  readonly source: Source
-  readonly table: Table
-  readonly setup: Setup
-  readonly data: StudyData | WinnowError
-
-  /** `earlier` lends its study where only the method changed, so that workers keep the data they hold. */
-  constructor(source: Source, table: Table, setup: Setup, earlier?: Contents) {
-    checkSetupNames(table, setup)
-    this.source = source
-    this.table = table
-    this.setup = setup
-    const isSameData = earlier?.table === table && dataSetupKey(earlier.setup) === dataSetupKey(setup)
-    this.data = isSameData ? earlier.data : attemptStudy(source, table, setup)
-  }
-
-  static load(store: ProjectStore): Contents {
-    const source = store.get(sourceDocument)
-    const setup = store.get(setupDocument)
-    if (!source || !setup)
-      throw new WinnowError('bad-project', `"${store.path}" is damaged: it holds no table.`)
-    return new Contents(source, store.getTable(source.rows), setup)
-  }
-}
 
 export class Project implements OpenProject {
   readonly store: ProjectStore
@@ -81,6 +43,15 @@ export class Project implements OpenProject {
     return this.contents.table
   }
 
+  change(contents: Contents): void {
+    contents.save(this.store, this.contents)
+    this.contents = contents
+  }
+
+  configure(patch: Partial<Setup>): void {
+    this.change(new Contents(this.source, this.table, { ...this.setup, ...patch }, this.contents))
+  }
+
   sourceFile(): SourceFile {
     if (this.table.columns.some((column) => 'images' in column)) {
       throw new WinnowError(
@@ -99,7 +70,8 @@ export class Project implements OpenProject {
   study(): Study {
     const { source, setup, data } = this.contents
     if (data instanceof WinnowError) throw data
-    const basis = methodBasis(data.dataBasis, setup, null)
+    const pipeline = setup.learner === 'wrapped' ? this.store.get(wrappingDocument) : null
+    const basis = methodBasis(data.dataBasis, setup, pipeline && [pipeline.kept, pipeline.binding])
     if (this.#study?.setup !== setup || this.#study.basis !== basis)
       this.#study = { ...data, source, setup, basis }
     return this.#study

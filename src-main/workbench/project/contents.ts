@@ -1,0 +1,65 @@
+import { sourceSchema, type Source } from '../../../src-shared/api/project.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
+import { defineDocument } from '../../store/document.ts'
+import type { ProjectStore } from '../../store/project-store.ts'
+import { checkSetupNames } from '../../table/build-dataset.ts'
+import type { Table } from '../../table/table.ts'
+import { dataSetupKey, prepareStudyData, type StudyData } from '../study.ts'
+import { describeChanges } from './setup-changes.ts'
+
+const sourceDocument = defineDocument('source', sourceSchema)
+const setupDocument = defineDocument('setup', setupSchema)
+
+function attemptStudy(source: Source, table: Table, setup: Setup): StudyData | WinnowError {
+  try {
+    return prepareStudyData(source, table, setup)
+  } catch (error) {
+    if (error instanceof WinnowError) return error
+    throw error
+  }
+}
+
+/** A table and its setup, with the study that they give or the reason why they give none. */
+export class Contents {
+  readonly source: Source
+  readonly table: Table
+  readonly setup: Setup
+  readonly data: StudyData | WinnowError
+
+  /** `earlier` lends its study where only the method changed, so that workers keep the data they hold. */
+  constructor(source: Source, table: Table, setup: Setup, earlier?: Contents) {
+    checkSetupNames(table, setup)
+    this.source = source
+    this.table = table
+    this.setup = setup
+    const isSameData = earlier?.table === table && dataSetupKey(earlier.setup) === dataSetupKey(setup)
+    this.data = isSameData ? earlier.data : attemptStudy(source, table, setup)
+  }
+
+  static load(store: ProjectStore): Contents {
+    const source = store.get(sourceDocument)
+    const setup = store.get(setupDocument)
+    if (!source || !setup)
+      throw new WinnowError('bad-project', `"${store.path}" is damaged: it holds no table.`)
+    return new Contents(source, store.getTable(source.rows), setup)
+  }
+
+  /** Writes what differs from `before`, with its log entries, as one step. */
+  save(store: ProjectStore, before: Contents | null): void {
+    store.transaction(() => {
+      if (this.table !== before?.table) {
+        const { name, rows, columns } = this.source
+        store.putTable(this.table)
+        store.put(sourceDocument, this.source)
+        store.log(
+          'import',
+          `${before ? 'Read again' : 'Imported'} ${name}: ${rows} rows, ${columns.length} columns.`,
+        )
+      }
+      store.put(setupDocument, this.setup)
+      const changes = describeChanges(before?.setup ?? defaultSetup, this.setup)
+      if (changes.length > 0) store.log('setup', changes.join(' '))
+    })
+  }
+}
