@@ -1,0 +1,45 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import Papa from 'papaparse'
+import type { RequestOf } from '../../src-shared/api/index.ts'
+import type { Branch, Holdout } from '../../src-shared/api/selection.ts'
+import type { Setup } from '../../src-shared/setup.ts'
+import { Workbench } from '../../src-main/workbench/workbench.ts'
+
+const folder = mkdtempSync(join(tmpdir(), 'winnow-bench-'))
+process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
+
+export const workbench = new Workbench({ emit() {}, folders: { projects: folder, settings: folder } })
+
+export function csvOf(columns: Record<string, unknown[]>): string {
+  const fields = Object.keys(columns)
+  const data = columns[fields[0]].map((_, row) => fields.map((field) => columns[field][row]))
+  const path = join(folder, 'table.csv')
+  writeFileSync(path, Papa.unparse({ fields, data }))
+  return path
+}
+
+/** Seconds on the clock, and of all this process's threads together. */
+export async function timed<Result>(work: () => Promise<Result>) {
+  const [began, used] = [performance.now(), process.cpuUsage()]
+  const result = await work()
+  const { user, system } = process.cpuUsage(used)
+  return { result, seconds: (performance.now() - began) / 1000, cpuSeconds: (user + system) / 1e6 }
+}
+
+/** What `winnow select` does, with an empty cache. The times are those of the path alone. */
+export async function select(
+  file: string,
+  setup: Partial<Setup>,
+  strategy: RequestOf<'selection.start'> = {},
+) {
+  const { call } = workbench
+  await call('project.create', { from: { file }, setup, path: null })
+  const { seconds, cpuSeconds } = await timed(async () => {
+    await call('selection.start', strategy)
+    await call('selection.run', { until: 'recommendation' })
+  })
+  const { branches, holdout } = await call('selection.finish', {})
+  return { branch: branches[0] as Branch, holdout: holdout as Holdout, seconds, cpuSeconds }
+}
