@@ -1,6 +1,7 @@
 import type { LearnerName } from '../../src-shared/setup.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 import { builtInLearner } from './fitted/built-in.ts'
+import { mlpLearner } from './fitted/mlp/learner.ts'
 import type { Learner } from './learner.ts'
 
 const cellsOf = (data: Dataset): number => data.rows * (data.features.length + 2)
@@ -15,6 +16,7 @@ const learners = {
   tree: builtInLearner('tree', 1, (data) => 0.1 + cellsOf(data) * 2e-4),
   forest: builtInLearner('forest', 1, (data) => 1 + cellsOf(data) * (data.target.classes ? 8e-4 : 2e-3)),
   boosted: builtInLearner('boosted', 1, (data) => 2 + cellsOf(data) * 1.5e-4 * scoresOf(data)),
-} as Record<Exclude<LearnerName, 'wrapped'>, Learner>
+  mlp: mlpLearner,
+} satisfies Record<Exclude<LearnerName, 'wrapped'>, Learner>
 
 export const learnerNamed = (name: keyof typeof learners): Learner => learners[name]

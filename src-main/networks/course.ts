@@ -4,11 +4,16 @@ import type { Curves, Member, Schedule } from './types.ts'
 
 export const adam = { beta1: 0.9, beta2: 0.999, epsilon: 1e-8 }
 
+/** The running average of the weights reaches back over about this share of the steps so far. */
+const averagedShare = 0.1
+
 /** One AdamW update: weights ← `shrink` · weights − `rate` · mean / (√square + ε). */
 export interface Step {
   rows: Int32Array
   rate: number
   shrink: number
+  /** How far the running average, which is what is validated and kept, then moves towards the weights. */
+  blend: number
 }
 
 /** One member's batches, learning rates and early stopping, which are the same on every backend. */
@@ -47,6 +52,7 @@ export class Course {
         rows: order.subarray(edge(step), edge(step + 1)),
         rate: rate * unbiasing,
         shrink: 1 - rate * weightDecay,
+        blend: 1 / (1 + averagedShare * taken),
       }
     })
   }

@@ -2,11 +2,12 @@ import { defineDeviceTask } from '../compute/backends/device-task.ts'
 import type { EpochReport } from './tfjs/batched-training.ts'
 import type { Member, Problem } from './types.ts'
 
-export const trainBatchedTask = defineDeviceTask<{ problem: Problem; members: Member[] }, void, EpochReport>(
+export const trainBatchedTask = defineDeviceTask<{ problem: Problem; members: Member[] }, null, EpochReport>(
   'networks.train',
   async ({ problem, members }, _, report) => {
     const { trainBatched } = await import('./tfjs/batched-training.ts')
     await trainBatched(problem, members, report)
+    return null
   },
 )
 

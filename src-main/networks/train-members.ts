@@ -6,7 +6,7 @@ import { sum } from '../compute/statistics.ts'
 import { costOf } from './architectures.ts'
 import { trainBatchedTask } from './device-tasks.ts'
 import { trainMemberTask } from './tasks.ts'
-import type { Curves, Member, Problem, TrainedMember } from './types.ts'
+import type { Architecture, Curves, Member, Problem, Schedule, TrainedMember } from './types.ts'
 
 /** Takes each member's curves so far, and whether it has finished. */
 type Watch = (curves: Curves[], finished: boolean[]) => void
@@ -19,11 +19,16 @@ const watchIntervalMs = 250
  */
 const leastForGpu = { step: 1e8, whole: 2e11 }
 
-function isWorthGpu({ architecture, schedule }: Problem, members: Member[]): boolean {
+/** `members` train at once, and `rows` counts the training rows of all that will train. */
+export function isWorthGpu(
+  architecture: Architecture,
+  schedule: Schedule,
+  members: number,
+  rows: number,
+): boolean {
   const { products } = costOf(architecture)
-  const rows = sum(members.map(({ trainingRows }) => trainingRows.length))
   return (
-    products * schedule.batchSize * members.length >= leastForGpu.step &&
+    products * schedule.batchSize * members >= leastForGpu.step &&
     products * rows * schedule.epochs >= leastForGpu.whole
   )
 }
@@ -39,14 +44,15 @@ export async function trainMembers(
   const curves: Curves[] = members.map(() => ({ training: [], validation: [] }))
   const tell = () => watch(curves, trained.map(Boolean))
 
-  const onDevice = (device: DeviceProcess) =>
-    device.run(trainBatchedTask, { problem, members }, run.signal, (epoch) => {
+  async function onDevice(device: DeviceProcess): Promise<void> {
+    await device.run(trainBatchedTask, { problem, members }, run.signal, (epoch) => {
       for (const { member, weights, curves: own } of epoch) {
         curves[member] = own
         if (weights) trained[member] = { weights, curves: own }
       }
       tell()
     })
+  }
 
   // Members that a failed device had finished are trained again, since its last numbers cannot be trusted.
   async function onCpu(): Promise<void> {
@@ -76,7 +82,17 @@ export async function trainMembers(
   }
 
   const { backend, device } = await onBackend(
-    { backends: ['tensorflow', 'webgpu'], worthGpu: isWorthGpu(problem, members), onDevice, onCpu },
+    {
+      backends: ['tensorflow', 'webgpu'],
+      worthGpu: isWorthGpu(
+        problem.architecture,
+        problem.schedule,
+        members.length,
+        sum(members.map(({ trainingRows }) => trainingRows.length)),
+      ),
+      onDevice,
+      onCpu,
+    },
     run,
   )
   return { trained: trained as TrainedMember[], backend, device }

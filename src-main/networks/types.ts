@@ -52,7 +52,7 @@ export interface Member {
   inputMask: Uint8Array | null
 }
 
-/** AdamW, with a learning rate that falls to 0 along a cosine over `epochs`. */
+/** AdamW, with a learning rate that falls to 0 along a cosine over `epochs`, and a running average of the weights. */
 export interface Schedule {
   epochs: number
   /** A member stops after this many epochs without a better validation loss, and goes back to its best weights. */

@@ -1,6 +1,9 @@
+import { execFileSync } from 'node:child_process'
 import { tmpdir } from 'node:os'
+import { pathToFileURL } from 'node:url'
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import { devices, onBackend } from '../../src-main/compute/backends/backends.ts'
+import { packagePath } from '../../src-main/compute/locations.ts'
 import { firstGradientTask } from '../../src-main/networks/device-tasks.ts'
 import { trainEnsemble } from '../../src-main/networks/ensemble.ts'
 import { describeOnBackend } from '../support/backends.ts'
@@ -32,7 +35,7 @@ for (const backend of ['tensorflow', 'webgpu']) {
     it('trains to the same weights, with members that stop at different epochs', async () => {
       const problem = {
         ...small.problem,
-        schedule: { ...small.problem.schedule, epochs: 20, patience: 2, learningRate: 0.01 },
+        schedule: { ...small.problem.schedule, epochs: 20, patience: 1, learningRate: 0.05 },
       }
       const run = createRun({ backend })
       const [here, there] = [
@@ -56,6 +59,18 @@ for (const backend of ['tensorflow', 'webgpu']) {
 }
 
 describeOnBackend('webgpu', (device) => {
+  it('fails when an allocation is refused, where WebGPU would carry on', () => {
+    const script = `
+      import { openWebGpu } from '${pathToFileURL(packagePath('src-main/compute/backends/open-webgpu.ts'))}'
+      const { webgpu } = await openWebGpu((error) => process.stdout.write(error.message, () => process.exit()))
+      webgpu.createBuffer({ size: webgpu.limits.maxBufferSize + 4, usage: GPUBufferUsage.STORAGE })
+      await webgpu.queue.onSubmittedWorkDone()
+      process.exit()`
+    expect(
+      execFileSync(process.execPath, ['--input-type=module', '--eval', script], { encoding: 'utf8' }),
+    ).toMatch(/exceeds/)
+  })
+
   it('falls back to the CPU with a notice when its process dies mid-run', async () => {
     const problem = { ...small.problem, schedule: { ...endless.schedule, epochs: 500 } }
     const run = createRun({

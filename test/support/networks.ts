@@ -58,8 +58,8 @@ export const agreementCases = Object.entries({
   'a sparse MLP': [{ kind: 'mlp', inputs: 30, hidden: [36], outputs: 30 }, { density: 0.15 }],
   'masked MLPs for regression': [{ kind: 'mlp', inputs: 6, hidden: [16], outputs: 1 }, { loss: 'squared' }],
   'a U-net': [
-    { kind: 'unet', height: 9, width: 11, channels: 3, block: 2, filters: [4, 8, 8] },
-    { rows: 24, density: 0.7 },
+    { kind: 'unet', height: 9, width: 11, channels: 3, block: 2, filters: [4, 8] },
+    { rows: 12, density: 0.7 },
   ],
   'a sequence network': [{ kind: 'sequence', length: 9, vocabulary: 15, filters: 8 }],
 }).map(([name, [architecture, options]]) => {

@@ -466,7 +466,7 @@ export function crossEntropy(gradient: usize, logits: usize, targets: usize, cou
     fit = addProduct(fit, target, logit)
   }
   const total = sumOfLanes(totals)
-  if (total == 0) return 0
+  if (total === 0) return 0
   const toShare = f32x4.splat(scale / total),
     toTarget = f32x4.splat(-scale)
   for (let at: usize = 0; at < end; at += 16) {
@@ -487,15 +487,17 @@ export function squaredError(gradient: usize, outputs: usize, targets: usize, co
   return total / <f32>count
 }
 
-/** One AdamW update, which also clears the gradient. */
+/** One AdamW update. It also clears the gradient, and moves `averages` the share `blend` towards the weights. */
 export function update(
   weights: usize,
   gradient: usize,
   means: usize,
   squares: usize,
+  averages: usize,
   count: usize,
   rate: f32,
   shrink: f32,
+  blend: f32,
   beta1: f64,
   beta2: f64,
   epsilon: f32,
@@ -504,7 +506,8 @@ export function update(
     toSquare = f32x4.splat(<f32>(1 - beta2))
   const back = f32x4.splat(-rate),
     kept = f32x4.splat(shrink),
-    guard = f32x4.splat(epsilon)
+    guard = f32x4.splat(epsilon),
+    toWeight = f32x4.splat(blend)
   // The moments of a weight whose gradient stays 0 would decay into subnormal numbers, which are slow.
   const tiny = f32x4.splat(1e-30),
     zero = f32x4.splat(0)
@@ -516,7 +519,10 @@ export function update(
     mean = v128.andnot(mean, f32x4.lt(f32x4.abs(mean), tiny))
     square = f32x4.pmax(addProduct(square, toSquare, f32x4.sub(f32x4.mul(g, g), square)), tiny)
     const direction = f32x4.div(mean, f32x4.add(f32x4.sqrt(square), guard))
-    v128.store(weights + at, addProduct(f32x4.mul(v128.load(weights + at), kept), back, direction))
+    const weight = addProduct(f32x4.mul(v128.load(weights + at), kept), back, direction)
+    const average = v128.load(averages + at)
+    v128.store(weights + at, weight)
+    v128.store(averages + at, addProduct(average, toWeight, f32x4.sub(weight, average)))
     v128.store(means + at, mean)
     v128.store(squares + at, square)
     v128.store(gradient + at, zero)

@@ -33,5 +33,9 @@ export async function openWebGpu(fail: (error: Error) => void): Promise<OpenDevi
   await tf.setBackend('webgpu')
 
   const { device: model, description, vendor, isFallbackAdapter } = adapter.info
-  return { name: model || description || vendor, isGpu: !isFallbackAdapter, webgpu: device }
+  return {
+    name: model.replaceAll('-', ' ').trim() || description || vendor,
+    isGpu: !isFallbackAdapter,
+    webgpu: device,
+  }
 }

@@ -10,7 +10,7 @@ import { startingScores } from './link.ts'
 import { storedModelOf, type ModelParameters } from './stored-model.ts'
 
 /** By name, so that ties between features fall the same way in any column order. */
-const sortedFeatures = (data: Dataset, players: Subset): number[] =>
+export const sortedFeatures = (data: Dataset, players: Subset): number[] =>
   featuresOf(data, players).sort((a, b) => (data.features[a].name < data.features[b].name ? -1 : 1))
 
 function meanOnly(sample: Sample): ModelParameters {

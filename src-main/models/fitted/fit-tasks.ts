@@ -5,6 +5,7 @@ import type { Sample } from './sample.ts'
 /** Loaded in the worker, so that the engine's main thread never compiles the kernel. */
 const methods = {
   linear: async () => (await import('./linear/linear.ts')).linear,
+  mlp: async () => (await import('./mlp/mlp.ts')).mlp,
   tree: async () => (await import('./trees/bagged.ts')).singleTree,
   forest: async () => {
     const { forestWith, forestSettings } = await import('./trees/bagged.ts')

@@ -4,6 +4,7 @@ import type { Dataset } from '../../table/dataset.ts'
 import { makeFeatures } from '../../table/features.ts'
 import type { FittedModel } from '../learner.ts'
 import type { Predictions } from '../model.ts'
+import { predictMlp } from './mlp/predict.ts'
 import { predictAdditive } from './scores.ts'
 import type { StoredModel } from './stored-model.ts'
 
@@ -13,7 +14,9 @@ export function predictColumns(
   columns: Float64Array[],
   rows: number,
 ): Predictions {
-  return predictAdditive(parameters, columns, rows)
+  return parameters.kind === 'mlp'
+    ? predictMlp(parameters, columns, rows)
+    : predictAdditive(parameters, columns, rows)
 }
 
 /** A dataset's values for each of the model's features. */

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { learnerSchema, type LearnerName } from '../../../src-shared/setup.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { links } from './link.ts'
+import { mlpParametersSchema } from './mlp/parameters.ts'
 
 const index = z.int().min(0)
 const numbers = z.array(z.number())
@@ -55,7 +56,7 @@ export const storedModelSchema = z.object({
     }),
   ),
   target: z.object({ name: z.string(), classes: z.array(z.string()).nullable() }),
-  parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema]),
+  parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema, mlpParametersSchema]),
 })
 
 /** A fitted model as JSON. */

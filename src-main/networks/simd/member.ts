@@ -19,8 +19,11 @@ export function trainMember(
       total += simd.loss(step.rows, true)
       simd.update(step)
     }
+    const [latest, averaged] = [simd.weights, simd.averagedWeights]
+    simd.weights = averaged
     const validationLoss = simd.loss(member.validationRows, false) / member.validationRows.length
-    if (course.endEpoch(total / member.trainingRows.length, validationLoss)) weights = simd.weights
+    simd.weights = latest
+    if (course.endEpoch(total / member.trainingRows.length, validationLoss)) weights = averaged
     onEpoch?.(course.curves)
   }
   return { weights, curves: course.curves }

@@ -21,6 +21,7 @@ export class SimdNetwork {
   #targets: ReturnType<typeof packTargets>
   #means: number
   #squares: number
+  #averages: number
 
   constructor(examples: Examples, inputMask: Uint8Array | null) {
     const isMlp = examples.architecture.kind === 'mlp'
@@ -31,6 +32,7 @@ export class SimdNetwork {
     this.#targets = packTargets(examples)
     this.#means = this.#arena.zeros(paddedToVector(this.network.size))
     this.#squares = this.#arena.zeros(paddedToVector(this.network.size))
+    this.#averages = this.#arena.zeros(paddedToVector(this.network.size))
   }
 
   get weights(): Float32Array {
@@ -40,6 +42,10 @@ export class SimdNetwork {
   set weights(weights: Float32Array) {
     this.#arena.view(this.#tape.weights, this.network.size).set(weights)
     this.#tape.weightsChanged()
+  }
+
+  get averagedWeights(): Float32Array {
+    return this.#arena.view(this.#averages, this.network.size).slice()
   }
 
   /** What `loss` has added up since the last update. */
@@ -66,7 +72,7 @@ export class SimdNetwork {
     return total
   }
 
-  update({ rate, shrink }: Step): void {
+  update({ rate, shrink, blend }: Step): void {
     const { weights, gradient } = this.#tape
     const count = paddedToVector(this.network.size)
     this.#arena.kernels.update(
@@ -74,9 +80,11 @@ export class SimdNetwork {
       gradient,
       this.#means,
       this.#squares,
+      this.#averages,
       count,
       rate,
       shrink,
+      blend,
       adam.beta1,
       adam.beta2,
       adam.epsilon,

@@ -8,7 +8,7 @@ import { BatchedProblem, lossesAndGradient, stackMasks } from './batched-problem
 const tensorBudget = 2 ** 25
 
 /** Each is members × the network's size. */
-type State = Record<'weights' | 'means' | 'squares' | 'best', tf.Tensor>
+type State = Record<'weights' | 'means' | 'squares' | 'averages' | 'best', tf.Tensor>
 
 const noRows = new Int32Array(0)
 const perMember = (values: number[]) => tf.tensor(values, [values.length, 1])
@@ -32,7 +32,13 @@ class Group {
     this.#problem = problem
     this.#members = members
     this.#masks = stackMasks(members.map(({ inputMask }) => inputMask))
-    this.#state = { weights, means: tf.zeros(shape), squares: tf.zeros(shape), best: tf.zeros(shape) }
+    this.#state = {
+      weights,
+      means: tf.zeros(shape),
+      squares: tf.zeros(shape),
+      averages: tf.zeros(shape),
+      best: tf.zeros(shape),
+    }
   }
 
   /** Takes each member's steps, and returns its mean loss. */
@@ -57,14 +63,14 @@ class Group {
         rows.subarray(index * batchSize, (index + 1) * batchSize),
       ),
     )
-    return this.#meanLosses(batches, (rows) => this.#problem.losses(this.#state.weights, this.#masks, rows))
+    return this.#meanLosses(batches, (rows) => this.#problem.losses(this.#state.averages, this.#masks, rows))
   }
 
   keepWeights(improved: boolean[]): void {
     tf.tidy(() => {
-      const { weights, best } = this.#state
+      const { averages, best } = this.#state
       const share = perMember(improved.map(Number))
-      this.#replace({ best: tf.add(tf.mul(weights, share), tf.mul(best, tf.sub(1, share))) })
+      this.#replace({ best: tf.add(tf.mul(averages, share), tf.mul(best, tf.sub(1, share))) })
     })
   }
 
@@ -109,16 +115,29 @@ class Group {
 
   /** A member whose epoch is shorter than the others' has no step at the end, and stays as it is. */
   #update(gradient: tf.Tensor, steps: (Step | undefined)[]): void {
-    const follow = (moment: tf.Tensor, value: tf.Tensor, beta: number) =>
-      tf.add(moment, tf.mul(tf.sub(value, moment), perMember(steps.map((step) => (step ? 1 - beta : 0)))))
-    const means = follow(this.#state.means, gradient, adam.beta1)
-    const squares = follow(this.#state.squares, tf.square(gradient), adam.beta2)
+    const each = (pick: (step: Step) => number, idle: number) =>
+      perMember(steps.map((step) => (step ? pick(step) : idle)))
+    const follow = (average: tf.Tensor, value: tf.Tensor, share: (step: Step) => number) =>
+      tf.add(average, tf.mul(tf.sub(value, average), each(share, 0)))
+    const means = follow(this.#state.means, gradient, () => 1 - adam.beta1)
+    const squares = follow(this.#state.squares, tf.square(gradient), () => 1 - adam.beta2)
     const direction = tf.div(means, tf.add(tf.sqrt(squares), adam.epsilon))
-    const shrunk = tf.mul(this.#state.weights, perMember(steps.map((step) => step?.shrink ?? 1)))
+    const shrunk = tf.mul(
+      this.#state.weights,
+      each(({ shrink }) => shrink, 1),
+    )
+    const weights = tf.sub(
+      shrunk,
+      tf.mul(
+        direction,
+        each(({ rate }) => rate, 0),
+      ),
+    )
     this.#replace({
       means,
       squares,
-      weights: tf.sub(shrunk, tf.mul(direction, perMember(steps.map((step) => step?.rate ?? 0)))),
+      weights,
+      averages: follow(this.#state.averages, weights, ({ blend }) => blend),
     })
   }
 
