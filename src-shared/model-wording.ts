@@ -33,17 +33,14 @@ export const modelUseColumns = [
   },
 ] as const
 
-export function describeRowShapley({
-  model,
-  method,
-  level,
-  backgroundRows,
-  class: name,
-}: RowShapley): string {
+export const predictedName = (result: RowShapley): string =>
+  result.class === null ? 'prediction' : `probability of ${result.class}`
+
+export function describeRowShapley(result: RowShapley): string {
+  const { model, method, level, backgroundRows } = result
   const kind =
     method === 'exact'
       ? 'Exact Shapley values'
       : `Sampled Shapley values, with ${formatPercent(level)} intervals,`
-  const what = name === null ? 'prediction' : `probability of ${name}`
-  return `${kind} of the ${what} by ${model}, against ${countOf(backgroundRows, 'background row')}.`
+  return `${kind} of the ${predictedName(result)} by ${model}, against ${countOf(backgroundRows, 'background row')}.`
 }

@@ -12,12 +12,14 @@ const side = z.int().min(1)
 export const imageShapeSchema = z.strictObject({ height: side, width: side, channels: side })
 export type ImageShape = z.infer<typeof imageShapeSchema>
 
+export const defaultTimeoutSeconds = 120
+
 /** A program and its arguments, started without a shell in `folder`. */
 export const commandSchema = z.strictObject({
   words: z.array(z.string()).min(1),
   folder: z.string(),
   /** How long one answer may take. */
-  timeoutSeconds: z.number().positive().max(86_400).default(120),
+  timeoutSeconds: z.number().positive().max(86_400).default(defaultTimeoutSeconds),
 })
 export type ModelCommand = z.infer<typeof commandSchema>
 

@@ -147,10 +147,10 @@ const rowChoice = z.union([
   z.strictObject({ sample: z.int().min(1) }),
 ])
 export type RowChoice = z.infer<typeof rowChoice>
-/** Without `from`, the model that the project holds. */
+/** Without `from`, the model that the project holds; without `wrapping` too, as it is wrapped. */
 const wrapRequest = z.strictObject({
   from: modelOriginSchema.optional(),
-  wrapping: wrappingSchema.default({}),
+  wrapping: wrappingSchema.optional(),
 })
 
 export const modelRoutes = {

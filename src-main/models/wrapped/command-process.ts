@@ -58,8 +58,8 @@ export class CommandProcess {
       ).unref()
     })
     // Only the deadline of a question keeps Winnow alive. When Winnow ends, the program's input closes.
-    for (const handle of [child, child.stdin, child.stdout, child.stderr] as Pick<Socket, 'unref'>[])
-      handle.unref?.()
+    child.unref()
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref()
   }
 
   /** Questions are put one at a time, in order. */

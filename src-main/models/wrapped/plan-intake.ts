@@ -3,7 +3,7 @@ import { countOf } from '../../../src-shared/format.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import { hasLevels, tally, valuesAt, everyRow, valueText } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
-import { describeShape, valuesPerImage } from '../../table/images/images.ts'
+import { describeShape, valuesPerImage, type Images } from '../../table/images/images.ts'
 import { truthOf } from '../../table/read/marks.ts'
 import type { Column, LevelColumn } from '../../table/table.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
@@ -95,7 +95,8 @@ function bindInput(
 }
 
 function planPictures(signature: Signature, column: LevelColumn, wrapping: Wrapping): IntakePlan {
-  const { pixels: _, ...size } = column.images as NonNullable<LevelColumn['images']>
+  const { height, width, channels } = column.images as Images
+  const size = { height, width, channels }
   const { shape, image } = layoutOf(signature, wrapping, valuesPerImage(size), size)
   const stretched = image && (image.height !== size.height || image.width !== size.width)
   return {

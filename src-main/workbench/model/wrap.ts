@@ -33,23 +33,39 @@ interface Candidate {
   settled: Binding | null
 }
 
-/** A project's model keeps its wrapping, unless the request changes how it meets the table. */
-function fromProject(store: ProjectStore, changes: Wrapping, { settingsFolder }: Context): Candidate {
+/** A project's model keeps its binding, unless other answers are given on how it meets the table. */
+function fromProject(
+  store: ProjectStore,
+  answers: Wrapping | undefined,
+  { settingsFolder }: Context,
+): Candidate {
   const stored = requireWrapping(store)
-  const given = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined))
-  const isUnchanged = Object.keys(given).every((key) => key === 'trainedOnTheseRows')
   const body = bodyOf(store, stored, settingsFolder)
   return {
     name: stored.name,
     body,
-    wrapping: { ...stored.wrapping, ...given },
-    settled: isUnchanged ? stored.binding : null,
+    wrapping: answers ?? stored.wrapping,
+    settled: answers ? null : stored.binding,
   }
 }
 
-async function candidateOf({ from, wrapping }: WrapRequest, context: Context): Promise<Candidate> {
+function fromProjectFile(path: string, wrapping: Wrapping, context: Context): Candidate {
+  const own = context.project.store
+  const store = path === own.path ? own : openProjectFile(path)
+  try {
+    const { trainedOnTheseRows, ...answers } = wrapping
+    const hasAnswers = Object.values(answers).some((answer) => answer !== undefined)
+    const candidate = fromProject(store, hasAnswers ? answers : undefined, context)
+    return { ...candidate, wrapping: { ...candidate.wrapping, trainedOnTheseRows } }
+  } finally {
+    if (store !== own) store.close()
+  }
+}
+
+async function candidateOf({ from, wrapping: answers }: WrapRequest, context: Context): Promise<Candidate> {
   const { project, settingsFolder } = context
-  if (!from) return fromProject(project.store, wrapping, context)
+  if (!from) return fromProject(project.store, answers, context)
+  const wrapping = answers ?? {}
   if ('command' in from) {
     const command = { ...from.command, folder: resolve(from.command.folder ?? '') }
     await approve(settingsFolder, command)
@@ -61,19 +77,8 @@ async function candidateOf({ from, wrapping }: WrapRequest, context: Context): P
     }
   }
   const path = resolve(from.file)
-  if (!path.endsWith('.winnow'))
-    return { name: basename(path), body: await readModelFiles(path), wrapping, settled: null }
-  if (path === project.store.path) return fromProject(project.store, wrapping, context)
-  const other = openProjectFile(path)
-  try {
-    return fromProject(
-      other,
-      { ...wrapping, trainedOnTheseRows: wrapping.trainedOnTheseRows ?? true },
-      context,
-    )
-  } finally {
-    other.close()
-  }
+  if (path.endsWith('.winnow')) return fromProjectFile(path, wrapping, context)
+  return { name: basename(path), body: await readModelFiles(path), wrapping, settled: null }
 }
 
 async function drafted({ body, wrapping, settled }: Candidate, context: Context): Promise<Drafted> {

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import type { InputMatch } from '../../../src-shared/api/model.ts'
+  import Pager from '../../lib/Pager.svelte'
+
+  interface Props {
+    matches: InputMatch[]
+    columns: string[]
+    onchoose: (input: string, column: string) => void
+  }
+  let { matches, columns, onchoose }: Props = $props()
+
+  const size = 10
+  const reasons = {
+    choice: 'Your choice',
+    name: 'Same name',
+    'similar-name': 'Similar name',
+    position: 'By position',
+  }
+  let from = $state(0)
+  const isAsked = ({ input, column }: InputMatch) => column === null && !input.startsWith('#')
+  const ordered = $derived(matches.toSorted((a, b) => Number(isAsked(b)) - Number(isAsked(a))))
+</script>
+
+<table aria-label="The model’s inputs">
+  <thead>
+    <tr><th scope="col">Input</th><th scope="col">Column</th><th scope="col">Matched</th></tr>
+  </thead>
+  <tbody>
+    {#each ordered.slice(from, from + size) as match, place (from + place)}
+      {@const { input, column, by, suggestions } = match}
+      <tr>
+        <th scope="row" class="truncate" title={input}>{input}</th>
+        <td>
+          <select
+            class="small"
+            aria-label="Column for {input}"
+            value={column ?? ''}
+            onchange={({ currentTarget }) => onchoose(input, currentTarget.value)}
+          >
+            {#if column === null}<option value="" disabled>Choose a column</option>{/if}
+            {#if suggestions.length > 0}
+              <optgroup label="Suggested">
+                {#each suggestions as name (name)}<option value={name}>{name}</option>{/each}
+              </optgroup>
+            {/if}
+            {#each columns.filter((name) => !suggestions.includes(name)) as name (name)}<option value={name}>
+                {name}
+              </option>{/each}
+          </select>
+        </td>
+        <td>
+          <span class="badge" class:danger={!by} class:warn={by === 'similar-name'}>
+            {by ? reasons[by] : 'Which?'}
+          </span>
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+<Pager noun="inputs" total={matches.length} {size} bind:from />
+
+<style>
+  table {
+    table-layout: fixed;
+  }
+
+  thead th:last-child {
+    width: 116px;
+  }
+
+  tbody :is(th, td) {
+    padding-block: 4px;
+  }
+
+  select {
+    width: 100%;
+  }
+</style>

@@ -1,0 +1,50 @@
+<script lang="ts">
+  import type { ModelOrigin } from '../../../src-shared/api/model.ts'
+  import Loaded from '../../lib/Loaded.svelte'
+  import { project } from '../../lib/project.svelte.ts'
+  import { query } from '../../lib/query.svelte.ts'
+  import Screen from '../../lib/Screen.svelte'
+  import LearnerCard from './LearnerCard.svelte'
+  import ModelUseCard from './ModelUseCard.svelte'
+  import OriginCard from './OriginCard.svelte'
+  import PredictCard from './PredictCard.svelte'
+  import WrapCard from './WrapCard.svelte'
+  import WrappedCard from './WrappedCard.svelte'
+
+  const wrapped = query('model.get', () => ({}))
+  /** The model that is being wrapped. Without `from` it is the project's own. */
+  let editing = $state.raw<{ from?: ModelOrigin } | null>(null)
+</script>
+
+<Screen
+  title="Model"
+  lead="Choose the learner that is refitted as columns go, and bring your own model if you have one."
+  next="importance"
+  ready={!editing}
+>
+  {#if project.state}
+    {@const { setup, source, study } = project.state}
+    <Loaded query={wrapped}>
+      {#snippet children(model)}
+        {#if editing}
+          <WrapCard
+            from={editing.from}
+            earlier={editing.from ? {} : (model?.wrapping ?? {})}
+            columns={source.columns.filter((name) => name !== setup.target)}
+            targetClasses={study?.classes ?? null}
+            onclose={() => (editing = null)}
+          />
+        {:else}
+          <LearnerCard learner={setup.learner} canFit={model?.canFit ?? false} />
+          {#if model}
+            <WrappedCard {model} onedit={() => (editing = {})} />
+            {#if model.approved}<ModelUseCard />{/if}
+          {:else}
+            <OriginCard onorigin={(from) => (editing = { from })} />
+          {/if}
+          <PredictCard {model} learner={setup.learner} />
+        {/if}
+      {/snippet}
+    </Loaded>
+  {/if}
+</Screen>

@@ -1,0 +1,41 @@
+<script lang="ts">
+  import type { ModelDraft } from '../../../src-shared/api/model.ts'
+  import { formatNumber, formatPercent } from '../../../src-shared/format.ts'
+
+  let { trial, classes }: { trial: NonNullable<ModelDraft['trial']>; classes: string[] | null } = $props()
+
+  function describe(cells: (number | null)[]): string {
+    const numbers = cells.filter((cell) => cell !== null)
+    if (numbers.length < cells.length) return 'No prediction'
+    const highest = Math.max(...numbers)
+    return classes
+      ? `${classes[numbers.indexOf(highest)]} (${formatPercent(highest)})`
+      : formatNumber(highest)
+  }
+</script>
+
+<table aria-label="Trial predictions">
+  <thead>
+    <tr><th scope="col">Row</th><th scope="col">Actual</th><th scope="col">Predicted</th></tr>
+  </thead>
+  <tbody>
+    {#each trial.rows as row, place (row)}
+      {@const actual = trial.actual[place] ?? ''}
+      <tr>
+        <th scope="row">{row}</th>
+        <td class="truncate">{classes ? actual : formatNumber(Number(actual))}</td>
+        <td class="truncate">{describe(trial.predictions[place])}</td>
+      </tr>
+    {/each}
+  </tbody>
+</table>
+
+<style>
+  table {
+    table-layout: fixed;
+  }
+
+  tbody :is(th, td) {
+    padding-block: 4px;
+  }
+</style>

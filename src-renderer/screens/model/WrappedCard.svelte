@@ -1,0 +1,63 @@
+<script lang="ts">
+  import type { WrappedModel } from '../../../src-shared/api/model.ts'
+  import { joinWords } from '../../../src-shared/command-words.ts'
+  import { countOf } from '../../../src-shared/format.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import Card from '../../lib/Card.svelte'
+  import Dialog from '../../lib/Dialog.svelte'
+  import { isBusy, runJob } from '../../lib/jobs.svelte.ts'
+  import StaleBanner from '../../lib/StaleBanner.svelte'
+  import ScoreSummary from './ScoreSummary.svelte'
+
+  let { model, onedit }: { model: WrappedModel; onedit: () => void } = $props()
+  let removing = $state(false)
+
+  /** A command from someone else must not hide part of itself in characters that show as nothing. */
+  const visible = (text: string) =>
+    text.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+
+  async function remove() {
+    removing = false
+    await runJob('model.remove', {})
+  }
+</script>
+
+<Card title="Your own model: {model.name}" hint="{model.summary} · {countOf(model.inputs.length, 'input')}">
+  {#snippet actions()}
+    <button disabled={!model.approved} onclick={onedit}>Change the wrapping</button>
+    <button onclick={() => (removing = true)}>Remove…</button>
+  {/snippet}
+  <div class="stack">
+    {#if model.command && !model.approved}
+      {@const { command } = model}
+      <Banner tone="warn">
+        <strong>This project wants to run a command on your computer.</strong> It could do anything that you can.
+        Nothing runs until you approve it, so do that only if you trust whoever made the project.
+      </Banner>
+      <pre>{visible(joinWords(command.words))}</pre>
+      <div class="row spread">
+        <span class="muted small">It would run in {visible(command.folder)}</span>
+        <button onclick={() => runJob('model.approve', { command })}>Approve this command</button>
+      </div>
+    {:else if model.stale}
+      <StaleBanner
+        action="Score again"
+        disabled={isBusy('model.')}
+        onrefresh={() => runJob('model.wrap', {})}
+      />
+    {/if}
+    <ScoreSummary score={model.score} inSample={model.inSample} notes={model.notes} />
+  </div>
+</Card>
+
+{#if removing}
+  <Dialog title="Remove the model?" onclose={() => (removing = false)}>
+    <p>
+      The project’s copy of {model.name} is deleted, with the measures of what it uses. Your own file is not touched.
+    </p>
+    {#snippet actions()}
+      <button onclick={() => (removing = false)}>Keep it</button>
+      <button class="primary" onclick={remove}>Remove the model</button>
+    {/snippet}
+  </Dialog>
+{/if}

@@ -1,0 +1,107 @@
+<script lang="ts">
+  import type { RowShapley } from '../../../src-shared/api/model.ts'
+  import Card from '../../lib/Card.svelte'
+  import Choice from '../../lib/Choice.svelte'
+  import Field from '../../lib/Field.svelte'
+  import JobProgress from '../../lib/JobProgress.svelte'
+  import { activeJob, isBusy, runJob } from '../../lib/jobs.svelte.ts'
+  import Loaded from '../../lib/Loaded.svelte'
+  import NumberInput from '../../lib/NumberInput.svelte'
+  import { project } from '../../lib/project.svelte.ts'
+  import { query } from '../../lib/query.svelte.ts'
+  import StaleBanner from '../../lib/StaleBanner.svelte'
+  import BeeswarmCard from './BeeswarmCard.svelte'
+  import WaterfallCard from './WaterfallCard.svelte'
+
+  const saved = query('rowShapley.get', () => ({}))
+  const classes = $derived(project.state?.study?.classes ?? null)
+  const job = $derived(activeJob('rowShapley.'))
+  const busy = $derived(isBusy('rowShapley.'))
+
+  const savedClass = $derived(classes?.find((name) => name === saved.value?.class))
+  let explainedClass = $derived(savedClass ?? classes?.at(-1))
+  let rows = $state(100)
+  let background = $state(50)
+  let picked = $state<number | null>(null)
+
+  const compute = () =>
+    runJob('rowShapley.compute', {
+      rows: { sample: rows },
+      background: { sample: background },
+      class: explainedClass,
+    })
+
+  /** A row outside the sample joins it. Finished rows come from the cache. */
+  async function pick(result: RowShapley, row: number): Promise<boolean> {
+    const known = result.rows.map((own) => own.row)
+    const request = {
+      rows: [...known, row].sort((a, b) => a - b),
+      background: { sample: background },
+      class: explainedClass,
+    }
+    const now = known.includes(row) ? result : await runJob('rowShapley.compute', request)
+    const found = now?.rows.some((own) => own.row === row) ?? false
+    if (found) picked = row
+    return found
+  }
+</script>
+
+<Loaded query={saved}>
+  {#snippet children(result)}
+    <Card
+      title="Shapley values for rows"
+      hint="How far each column moves one row’s prediction from the average. They describe the model, not causes, nor the loss after refitting."
+    >
+      {#if job}
+        <JobProgress {job} />
+      {:else}
+        <div class="fields">
+          <Field label="Rows to explain">
+            <NumberInput value={rows} min={1} max={5000} step={1} onchange={(count) => (rows = count)} />
+          </Field>
+          <Field label="Background rows">
+            <NumberInput
+              value={background}
+              min={1}
+              max={1000}
+              step={1}
+              onchange={(count) => (background = count)}
+            />
+          </Field>
+          {#if classes && explainedClass !== undefined}
+            <Field label="Class">
+              <Choice
+                value={explainedClass}
+                options={classes}
+                label={(name) => name}
+                onchange={(name) => (explainedClass = name)}
+              />
+            </Field>
+          {/if}
+          <div>
+            <button class:primary={!result} disabled={busy} onclick={compute}>Compute Shapley values</button>
+          </div>
+        </div>
+      {/if}
+    </Card>
+    {#if result}
+      {#if result.stale}<StaleBanner disabled={busy} onrefresh={compute} />{/if}
+      {@const shown = result.rows.find(({ row }) => row === picked) ?? result.rows[0]}
+      <div class="columns">
+        <BeeswarmCard {result} picked={shown.row} onpick={(row) => (picked = row)} />
+        <WaterfallCard
+          {result}
+          {shown}
+          lastRow={(project.state?.source.rows ?? 1) - 1}
+          onpick={(row) => pick(result, row)}
+        />
+      </div>
+    {/if}
+  {/snippet}
+</Loaded>
+
+<style>
+  .fields {
+    align-items: end;
+  }
+</style>

@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { RowShapley } from '../../../src-shared/api/model.ts'
+  import {
+    describeCell,
+    describeValue,
+    waterfallChart,
+    waterfallHeight,
+  } from '../../../src-shared/charts/waterfall.ts'
+  import { formatNumber } from '../../../src-shared/format.ts'
+  import Card from '../../lib/Card.svelte'
+  import Chart from '../../lib/Chart.svelte'
+  import NumberInput from '../../lib/NumberInput.svelte'
+
+  interface Props {
+    result: RowShapley
+    shown: RowShapley['rows'][number]
+    lastRow: number
+    onpick: (row: number) => unknown
+  }
+  let { result, shown, lastRow, onpick }: Props = $props()
+  const journey = $derived(
+    `From the background’s average, ${formatNumber(result.base)}, to this row’s ${formatNumber(shown.prediction)}.`,
+  )
+</script>
+
+<Card title="Row {shown.row}" hint={journey}>
+  {#snippet actions()}
+    <label class="check small">
+      Row <NumberInput class="small" value={shown.row} min={0} max={lastRow} step={1} onchange={onpick} />
+    </label>
+  {/snippet}
+  <Chart
+    title="Waterfall of row {shown.row}"
+    description={journey}
+    height={waterfallHeight(result)}
+    option={(palette) => waterfallChart(palette, result, shown)}
+    figures={() => ({
+      headings: ['Column', 'Shapley value'],
+      rows: result.features.map((name, place) => [
+        describeCell(name, shown.cells[place]),
+        describeValue(shown, place),
+      ]),
+    })}
+  />
+</Card>

@@ -1,0 +1,120 @@
+import type { RowShapley } from '../api/model.ts'
+import { countOf, formatNumber } from '../format.ts'
+import { predictedName } from '../model-wording.ts'
+import type { Palette } from './palette.ts'
+import { baseOption, categoryAxis, shorten, tooltip, valueAxis, type ChartOption } from './parts.ts'
+
+type Row = RowShapley['rows'][number]
+
+const mostSteps = 12
+const stepHeight = 30
+
+export const waterfallHeight = ({ features }: RowShapley): number =>
+  84 + stepHeight * Math.min(features.length, mostSteps)
+
+export const describeCell = (name: string, cell: Row['cells'][number]): string =>
+  cell === null ? name : `${name} = ${typeof cell === 'number' ? formatNumber(cell) : shorten(cell, 40)}`
+
+const signed = (value: number) => `${value > 0 ? '+' : ''}${formatNumber(Number(value.toPrecision(3)))}`
+
+export const describeValue = ({ value, low, high }: Row, place: number): string =>
+  signed(value[place]) + (low && high ? ` (${signed(low[place])} to ${signed(high[place])})` : '')
+
+/** The largest step on top, and the walk from the base at the bottom up to the prediction. */
+function stepsOf({ features, base }: RowShapley, row: Row) {
+  const order = [...features.keys()].sort((a, b) => Math.abs(row.value[b]) - Math.abs(row.value[a]))
+  const named = order.length > mostSteps ? order.slice(0, mostSteps - 1) : order
+  const steps = named.map((place) => ({
+    label: describeCell(features[place], row.cells[place]),
+    value: row.value[place],
+    text: describeValue(row, place),
+    margin: row.high ? row.high[place] - row.value[place] : 0,
+  }))
+  const rest = order.slice(named.length).map((place) => row.value[place])
+  const value = rest.reduce((total, part) => total + part, 0)
+  if (rest.length > 0)
+    steps.push({ label: countOf(rest.length, 'other column'), value, text: signed(value), margin: 0 })
+  let end = base
+  return steps.toReversed().map((step) => ({ ...step, start: end, end: (end += step.value) }))
+}
+
+export function waterfallChart(palette: Palette, result: RowShapley, row: Row): ChartOption {
+  const steps = stepsOf(result, row)
+  const [lowers, , raises] = palette.diverging
+  const name = predictedName(result)
+  const mark = (text: string, xAxis: number, position: 'end' | 'start', distance: number) => ({
+    xAxis,
+    label: { formatter: () => `${text} ${formatNumber(xAxis)}`, position, distance, color: palette.text },
+  })
+  const base = baseOption(palette)
+  return {
+    ...base,
+    grid: { ...base.grid, right: 56, top: 40 },
+    xAxis: { ...valueAxis(palette, name[0].toUpperCase() + name.slice(1)), scale: true },
+    yAxis: {
+      ...categoryAxis(
+        palette,
+        steps.map(({ label }) => label),
+        '',
+        28,
+      ),
+      axisLine: { show: false },
+    },
+    tooltip: tooltip(palette, ({ dataIndex }) => [steps[dataIndex].label, steps[dataIndex].text]),
+    series: [
+      {
+        type: 'custom',
+        encode: { x: [0, 1, 2, 3], y: 4 },
+        data: steps.map(({ start, end, margin }, place) => [start, end, end - margin, end + margin, place]),
+        markLine: {
+          silent: true,
+          symbol: 'none',
+          precision: 12,
+          lineStyle: { color: palette.neutral, type: 'dashed' },
+          data: [mark('Average', result.base, 'end', 4), mark('This row', row.prediction, 'end', 20)],
+        },
+        renderItem({ dataIndex }, api) {
+          const { start, end, value, margin } = steps[dataIndex]
+          const [[from, y], [to], [low], [high]] = [start, end, end - margin, end + margin].map((x) =>
+            api.coord([x, dataIndex]),
+          )
+          const bar = {
+            x: Math.min(from, to),
+            y: y - 9,
+            width: Math.max(1.5, Math.abs(to - from)),
+            height: 18,
+            r: 2,
+          }
+          const label = {
+            text: signed(value),
+            x: Math.max(from, to, high) + 5,
+            y,
+            verticalAlign: 'middle',
+          } as const
+          return {
+            type: 'group',
+            children: [
+              { type: 'rect', shape: bar, style: { fill: value < 0 ? lowers : raises } },
+              {
+                type: 'line',
+                ignore: margin === 0,
+                shape: { x1: low, y1: y, x2: high, y2: y },
+                style: { stroke: palette.text },
+              },
+              {
+                type: 'text',
+                style: {
+                  ...label,
+                  fill: palette.text,
+                  backgroundColor: palette.background,
+                  fontFamily: palette.font,
+                  fontSize: 11.5,
+                },
+              },
+            ],
+          }
+        },
+      },
+    ],
+  }
+}
