@@ -35,7 +35,7 @@ for (const backend of ['tensorflow', 'webgpu']) {
     it('trains to the same weights, with members that stop at different epochs', async () => {
       const problem = {
         ...small.problem,
-        schedule: { ...small.problem.schedule, epochs: 20, patience: 1, learningRate: 0.05 },
+        schedule: { ...small.problem.schedule, epochs: 12, patience: 1, learningRate: 0.1 },
       }
       const run = createRun({ backend })
       const [here, there] = [

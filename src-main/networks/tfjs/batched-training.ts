@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import * as tf from '@tensorflow/tfjs-core'
 import { costOf, initialWeights, type Network } from '../architectures.ts'
 import { adam, Course, type Step } from '../course.ts'
@@ -190,6 +191,8 @@ export async function trainBatched(
         })),
       )
       active = active.filter(({ course }) => !course.finished)
+      // libtensorflow never waits, and the process must get to send its reports and to notice that its parent has gone.
+      await setImmediate()
     }
   }
   batched.dispose()

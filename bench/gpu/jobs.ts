@@ -1,0 +1,84 @@
+import { defaultSetup } from '../../src-shared/setup.ts'
+import type { DeviceBackend } from '../../src-main/compute/backends/device-task.ts'
+import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
+import type { Run } from '../../src-main/compute/run.ts'
+import { range } from '../../src-main/compute/statistics.ts'
+import { valuesOf } from '../../src-main/importance/estimator.ts'
+import { neighboursEstimator } from '../../src-main/importance/estimators/neighbours.ts'
+import { maskedMembers, planMlp } from '../../src-main/models/fitted/mlp/mlp.ts'
+import { sampleOf } from '../../src-main/models/fitted/sample.ts'
+import { trainEnsemble } from '../../src-main/networks/ensemble.ts'
+import { makeFolds } from '../../src-main/table/splits.ts'
+import { datasetOf } from '../../test/support/datasets.ts'
+import { explainerJob, type TrainingJob } from '../support/explainer-training.ts'
+
+export interface Job {
+  title: string
+  backends: DeviceBackend[]
+  /** Returns numbers that every backend should agree on. */
+  perform(run: Run): Promise<number[]>
+  /** Training carries rounding differences forward, so it is held to less than one pass is. */
+  tolerance: number
+  forPyTorch?: TrainingJob
+}
+
+function table(rows: number, columns: number) {
+  const random = createRandom(0)
+  const x = range(columns).map(() => range(rows).map(() => randomNormal(random)))
+  const y = range(rows).map((row) => x[0][row] * x[1][row] + x[2][row] + 0.3 * randomNormal(random))
+  return datasetOf(Object.fromEntries(x.map((values, column) => [`x${column}`, values])), y)
+}
+
+const everySubset = (columns: number) =>
+  range(2 ** columns - 1).map((index) => range(columns).filter((column) => (index + 1) & (1 << column)))
+
+const training = (title: string, { problem, members }: TrainingJob): Job => ({
+  title,
+  backends: ['tensorflow', 'webgpu'],
+  perform: async (run) => (await trainEnsemble(problem, members, run)).curves.validation,
+  tolerance: 0.01,
+})
+
+function explainers(size: Parameters<typeof explainerJob>[0]): Job {
+  const job = explainerJob(size)
+  const widths = [size.columns, ...size.hidden, size.columns].join('-')
+  return {
+    ...training(`${size.members} explainers of ${widths}, ${size.epochs} × ${size.rows} rows`, job),
+    forPyTorch: job,
+  }
+}
+
+function maskedSubsets(rows: number, columns: number, epochs: number): Job {
+  const data = table(rows, columns)
+  const plan = planMlp(sampleOf(data, makeFolds(data, 5, 0)[0]), range(columns), 0)
+  const problem = { ...plan.problem, schedule: { ...plan.problem.schedule, epochs, patience: epochs } }
+  const members = maskedMembers(plan, range(columns), everySubset(columns))
+  return training(`MLPs on all ${members.length} subsets, ${epochs} epochs of a fold of ${rows} rows`, {
+    problem,
+    members,
+  })
+}
+
+function neighbours(rows: number, columns: number): Job {
+  const estimator = neighboursEstimator({ data: table(rows, columns), method: defaultSetup, seed: 0 })
+  return {
+    title: `Neighbours on all ${2 ** columns - 1} subsets of ${rows} rows`,
+    backends: ['webgpu'],
+    perform: (run) => valuesOf(estimator, everySubset(columns), run),
+    tolerance: 1e-3,
+  }
+}
+
+/** Small enough for a software driver. They also compile a GPU's kernels before it is timed. */
+export const smallJobs = (): Job[] => [
+  explainers({ columns: 14, hidden: [16], rows: 256, members: 4, epochs: 2 }),
+  maskedSubsets(60, 3, 2),
+  neighbours(200, 4),
+]
+
+export const fullJobs = (): Job[] => [
+  explainers({ columns: 14, hidden: [64, 64], rows: 8192, members: 100, epochs: 10 }),
+  explainers({ columns: 784, hidden: [128, 128], rows: 4096, members: 100, epochs: 2 }),
+  maskedSubsets(20_000, 9, 2),
+  neighbours(5000, 12),
+]
