@@ -36,6 +36,7 @@ export default defineConfig({
     build: {
       minify: true,
       assetsInlineLimit: 0,
+      license: { fileName: 'licences.md' },
       chunkSizeWarningLimit: 2000,
       rolldownOptions: { input: 'src-renderer/index.html' },
     },

@@ -2,6 +2,7 @@ import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
 import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
+import type { Recheck } from '../../src-shared/api/recheck.ts'
 import type { Branch, Selection } from '../../src-shared/api/selection.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 
@@ -24,6 +25,7 @@ export interface Findings {
   selection: Selection | null
   explanation: Explanation | null
   rowShapley: RowShapley | null
+  rechecks: Recheck[]
 }
 
 /** The branch on which the sealed test was opened, or else the one being worked on. */

@@ -13,6 +13,7 @@ import { importanceSection } from '../sections/importance.ts'
 import { methodsSection, reproductionSection } from '../sections/methods.ts'
 import { modelSection } from '../sections/model.ts'
 import { pathSection } from '../sections/path.ts'
+import { rechecksSection } from '../sections/rechecks.ts'
 import { robustnessSection } from '../sections/robustness.ts'
 import { sealedTestSection } from '../sections/sealed-test.ts'
 import { fontFiles, fontName, spellOutUndrawable } from './fonts.ts'
@@ -26,6 +27,7 @@ const laterSections = [
   decisionsSection,
   sealedTestSection,
   robustnessSection,
+  rechecksSection,
   explanationsSection,
   methodsSection,
   reproductionSection,

@@ -73,12 +73,9 @@ function cxplain(explanation: Explanation): Block[] {
 
 function rowShapley(shapley: RowShapley): Block[] {
   const sizes = shapley.features.map((name, index) => ({ name, size: shapley.meanAbsolute[index] }))
-  const outcome = shapley.class === null ? 'the prediction' : `the probability of ${shapley.class}`
   return [
     heading('Shapley values for rows'),
-    text(
-      `How far each column moves ${outcome} of ${shapley.model}, over ${countOf(shapley.rows.length, 'row')} against a background of ${shapley.backgroundRows}. The values are ${shapley.method}.`,
-    ),
+    text(`${describeRowShapley(shapley)} They are averaged over ${countOf(shapley.rows.length, 'row')}.`),
     ...table(sizes.sort((a, b) => b.size - a.size).slice(0, mostShown), [
       words('Column', 2, ({ name }) => name),
       figures('Mean absolute value', 1, ({ size }) => formatNumber(size)),

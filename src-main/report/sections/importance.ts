@@ -13,7 +13,7 @@ import {
   formatPercent,
 } from '../../../src-shared/format.ts'
 import { learnerLabels } from '../../../src-shared/labels.ts'
-import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
+import { aside, charts, figures, heading, list, section, table, text, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 
 const mostCharted = 16
@@ -61,11 +61,11 @@ export function importanceSection({ ranking, interactions }: Findings): Block[] 
       ? [aside(`The chart shows the strongest ${mostCharted} columns.`)]
       : []),
     ...table(features.slice(0, mostListed), [
-      words('Column', 3, ({ name }) => name),
-      figures('Loss if removed (Sobol total)', 3.4, ({ total }) => formatEstimate(total)),
-      figures('Fair share (Shapley effect)', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
+      words('Column', 3.8, ({ name }) => name),
+      figures('Loss if removed\n(Sobol total)', 3.4, ({ total }) => formatEstimate(total)),
+      figures('Fair share\n(Shapley effect)', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
       figures('Alone', 1.2, ({ firstOrder }) => formatIndex(firstOrder.value)),
-      words('Verdict', 4, ({ verdict, coveredBy }) =>
+      words('Verdict', 3.6, ({ verdict, coveredBy }) =>
         coveredBy.length > 0 ? `Covered by ${formatList(coveredBy)}` : verdictLabels[verdict],
       ),
     ]),
@@ -76,6 +76,7 @@ export function importanceSection({ ranking, interactions }: Findings): Block[] 
           ),
         ]
       : []),
+    ...list(charted.map(({ sentence }) => sentence)),
     ...ranking.notes.map(aside),
     ...(interactions ? pairs(interactions) : []),
   ]

@@ -1,5 +1,5 @@
 import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
-import { countOf, formatEstimate, formatIndex } from '../../../src-shared/format.ts'
+import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { estimatorLabels, learnerLabels } from '../../../src-shared/labels.ts'
 import {
   aside,
@@ -29,11 +29,7 @@ function wrappedModel({
   const rows: [string, string][] = [['Model', `${name}: ${summary}`]]
   if (sha256) rows.push(['SHA-256', sha256])
   if (command) rows.push(['Command', JSON.stringify(command)])
-  if (score && !stale) {
-    const label = score.metric === 'r2' ? 'R²' : 'Accuracy'
-    const guessing = `always guessing scores ${formatIndex(score.baseline)}`
-    rows.push([label, `${formatIndex(score.value)} on ${countOf(score.rows, 'working row')}; ${guessing}`])
-  }
+  if (score && !stale) rows.push(['Score', describeScore(score, inSample)])
   return [
     heading('The wrapped model'),
     facts(rows),
@@ -46,18 +42,18 @@ function wrappedModel({
 }
 
 const modelUse = (use: ModelUse): Block[] => [
-  heading('Does this model use the column?'),
+  heading('What the model uses'),
+  ...list(modelUseColumns.map(({ title, question }) => `${title}: ${question}`)),
   text(
-    `The indices take the predictions of ${use.model} as the target; ${use.learner} reproduces ${formatIndex(use.explained)} of their variance. The two losses are against the real target, without refitting. None of them says whether another model could do without the column.`,
+    `The indices come from imitating ${use.model} with the learner "${use.learner}", which reproduces ${formatIndex(use.explained)} of its predictions' variance.`,
   ),
   ...table(
     use.features.toSorted((a, b) => b.shuffled.value - a.shuffled.value),
     [
       words('Column', 3, ({ name }) => name),
-      figures('Sobol total', 3.4, ({ total }) => formatEstimate(total)),
-      figures('Shapley effect', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
-      figures('Loss if masked', 3.4, ({ masked }) => formatEstimate(masked)),
-      figures('Loss if shuffled', 3.4, ({ shuffled }) => formatEstimate(shuffled)),
+      ...modelUseColumns.map(({ key, title }) =>
+        figures<ModelUse['features'][number]>(title, 3.4, (row) => row[key] && formatEstimate(row[key])),
+      ),
     ],
   ),
   ...use.notes.map(aside),

@@ -1,8 +1,9 @@
 import type { Comparison, Holdout, Slice } from '../../../src-shared/api/selection.ts'
-import { calibrationChart, residualChart, rocChart, sides } from '../../../src-shared/charts/diagnostics.ts'
+import { calibrationChart, residualChart, rocChart } from '../../../src-shared/charts/diagnostics.ts'
 import { countOf, formatCount, formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import type { Task } from '../../../src-shared/setup.ts'
+import { range } from '../../compute/statistics.ts'
 import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 
@@ -26,20 +27,17 @@ const sliceTable = (title: string, slices: Slice[], format = formatIndex): Block
     figures('Loss, paired', 3.6, ({ loss }) => formatEstimate(loss, format)),
   ])
 
-function confusion({ classes, diagnostics }: Holdout): Block[] {
+function confusion({ classes, diagnostics: { all, kept } }: Holdout): Block[] {
   if (!classes || classes.length > mostConfusionClasses) return []
-  return sides.flatMap(({ key, name }) => [
-    heading(`Confusion matrix: ${name.toLowerCase()}`),
-    ...table(
-      (diagnostics[key].confusion ?? []).map((counts, actual) => ({ counts, actual })),
-      [
-        words('Actual ↓, predicted →', 3, ({ actual }) => classes[actual]),
-        ...classes.map((title, predicted) =>
-          figures<{ counts: number[] }>(title, 1, ({ counts }) => formatCount(counts[predicted])),
-        ),
-      ],
-    ),
-  ])
+  const cell = (actual: number, predicted: number) =>
+    `${kept.confusion?.[actual][predicted]} (${all.confusion?.[actual][predicted]})`
+  return [
+    heading('Confusion matrix: rows with the kept columns (and with all)'),
+    ...table(range(classes.length), [
+      words('Actual ↓ Predicted →', 1.6, (actual) => classes[actual]),
+      ...classes.map((title, predicted) => figures<number>(title, 1, (actual) => cell(actual, predicted))),
+    ]),
+  ]
 }
 
 function diagnostics(holdout: Holdout): Block[] {

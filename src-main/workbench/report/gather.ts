@@ -37,5 +37,6 @@ export async function gatherFindings(call: Call): Promise<Findings> {
     selection: current('the exclusion', await call('selection.get', {})),
     explanation: current('the explanations', await call('cxplain.get', {})),
     rowShapley: current('the Shapley values for rows', await call('rowShapley.get', {})),
+    rechecks: (await call('recheck.get', {})).filter((one) => current(`the check of ${one.file.name}`, one)),
   }
 }

@@ -1,0 +1,166 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import Papa from 'papaparse'
+import Database from 'better-sqlite3'
+import { extractText, getDocumentProxy } from 'unpdf'
+import { expect, test } from 'vitest'
+import { writeAtomically } from '../../src-main/compute/write-atomically.ts'
+import { csvChunks } from '../../src-main/report/csv.ts'
+import { snippetsFor } from '../../src-main/report/snippets.ts'
+import { formatEstimate } from '../../src-shared/format.ts'
+import { scratchFile, scratchFolder } from '../support/scratch.ts'
+import { smallTable } from '../support/small-table.ts'
+import { createWorkbench } from '../support/workbench.ts'
+
+const longName = 'a_very_long_name_'.repeat(12)
+const names = ['=SUM(A1)', 'Größe Ωμέγα Вес', '<b>{x|y}</b> & 温度', longName]
+
+async function finishedProject() {
+  const { call, events } = createWorkbench()
+  const file = smallTable(names)
+  await call('project.create', { from: { file }, setup: { target: 'y', learner: 'linear' } })
+  const ranking = await call('importance.compute', {})
+  await call('selection.start', {})
+  await call('selection.remove', { columns: [longName], note: '@risk: costly to collect' })
+  await call('selection.run', { until: 'recommendation' })
+  const selection = await call('selection.finish', {})
+  expect(selection.holdout.kept).toEqual(names.slice(0, 2))
+  const folder = scratchFolder()
+  return {
+    call,
+    events,
+    file,
+    ranking,
+    selection,
+    async pdf(paper) {
+      const { path } = await call('report.pdf', { path: join(folder, 'report.pdf'), paper })
+      const document = await getDocumentProxy(new Uint8Array(readFileSync(path)))
+      return { document, text: (await extractText(document, { mergePages: true })).text.replace(/\s+/g, ' ') }
+    },
+    csv: async (table) =>
+      readCsv((await call('report.csv', { path: join(folder, 'table.csv'), table })).path),
+  }
+}
+
+const readCsv = (path) => Papa.parse(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true }).data
+
+test('the PDF gives the conclusion first, and the figures and names as they are', async () => {
+  const { pdf, ranking, selection, events } = await finishedProject()
+  const { document, text } = await pdf('letter')
+  const order = [
+    'Conclusion',
+    'Data',
+    'Model',
+    'Importance',
+    'The exclusion path',
+    'Decision log',
+    'The sealed test',
+    'Substitutes and stability',
+    'Methods and limits',
+    'What reproduces this',
+  ]
+  expect((await document.getOutline()).map(({ title }) => title)).toEqual(order)
+  for (const expected of [
+    selection.holdout.text,
+    formatEstimate(ranking.features[0].total),
+    formatEstimate(selection.branches[0].steps[0].measured),
+    'Größe Ωμέγα Вес',
+    '<b>{x|y}</b> & <U+6E29><U+5EA6>',
+    '@risk: costly to collect',
+    `Page ${document.numPages} of ${document.numPages}`,
+  ]) {
+    expect(text).toContain(expected)
+  }
+  expect(events).toContainEqual({ kind: 'notice', text: expect.stringContaining('cannot draw 2 characters') })
+
+  for (let number = 1; number <= document.numPages; number++) {
+    const page = await document.getPage(number)
+    expect(page.view).toEqual([0, 0, 612, 792])
+    const { items } = await page.getTextContent()
+    expect(
+      items
+        .filter(({ str, transform, width }) => str.trim() && transform[4] + width > 612 - 40)
+        .map(({ str }) => str),
+    ).toEqual([])
+  }
+})
+
+test('a result that a change has outdated is named and left out', async () => {
+  const { call, pdf, csv, ranking } = await finishedProject()
+  await call('project.configure', { learner: 'tree' })
+  const { text } = await pdf()
+  expect(text).toMatch(/Left out, because .* the indices and the exclusion/)
+  expect(text).not.toContain(formatEstimate(ranking.features[0].shapley))
+  await expect(csv('steps')).rejects.toThrow(/out of date/)
+  expect(await call('report.snippets', {})).toBeNull()
+})
+
+test('the CSV tables hold every digit, the original cells, and no live formula', async () => {
+  const { csv, file, ranking, selection } = await finishedProject()
+  const summary = await csv('summary')
+  expect(summary.map(({ column, decision }) => [column, decision])).toEqual([
+    ["'=SUM(A1)", 'kept'],
+    [names[1], 'kept'],
+    [names[2], 'removed'],
+    [longName, 'removed'],
+  ])
+  expect(summary[3]).toMatchObject({ path_step: '1', note: "'@risk: costly to collect" })
+  expect((await csv('indices')).map((row) => Number(row.shapley))).toEqual(
+    ranking.features.map(({ shapley }) => shapley.value),
+  )
+  expect((await csv('steps')).slice(1).map((row) => Number(row.measured_loss))).toEqual(
+    selection.branches[0].steps.map(({ measured }) => measured.value),
+  )
+  expect((await csv('reduced')).map(Object.values)).toEqual(
+    readCsv(file).map((row) => [row[names[0]], row[names[1]], row.y]),
+  )
+})
+
+test.each([
+  ['=1+1', true],
+  ['+cmd|x', true],
+  ['-2+3', true],
+  ['@A1', true],
+  [' =1', true],
+  ['=1\n+2', true],
+  ['-1.5e-3', false],
+  ['-1,5', false],
+  ['-', false],
+  ['a=b', false],
+])('the cell %j is marked as text: %s', async (cell, isMarked) => {
+  const [[written]] = Papa.parse(await text(csvChunks([[cell, 'x']])), { delimiter: ',' }).data
+  expect(written).toBe(isMarked ? `'${cell}` : cell)
+})
+
+test('a snippet keeps an awkward name as one name', () => {
+  const awkward = ['a"; DROP TABLE t; --', "it's\\here"]
+  const { python, sql } = snippetsFor(awkward)
+  expect(python).toBe('kept = [\n    "a\\"; DROP TABLE t; --",\n    "it\'s\\\\here",\n]')
+  const database = new Database(':memory:').exec(
+    'CREATE TABLE your_table ([a"; DROP TABLE t; --], [it\'s\\here])',
+  )
+  expect(
+    database
+      .prepare(sql)
+      .columns()
+      .map(({ name }) => name),
+  ).toEqual(awkward)
+})
+
+test('an export that fails leaves the earlier file, and no export replaces a project', async () => {
+  const path = scratchFile('out.csv', 'earlier')
+  function* failing() {
+    yield 'half'
+    throw new Error('stopped')
+  }
+  await expect(writeAtomically(path, failing())).rejects.toThrow('stopped')
+  expect([readdirSync(dirname(path)), readFileSync(path, 'utf8')]).toEqual([['out.csv'], 'earlier'])
+  await expect(writeAtomically(join(path, '..', 'absent', 'out.csv'), ['x'])).rejects.toThrow(
+    /folder does not exist/,
+  )
+
+  const project = join(dirname(path), 'p.winnow')
+  writeFileSync(project, 'a project')
+  await expect(writeAtomically(project, ['x'])).rejects.toThrow(/project's name/)
+})

@@ -1,0 +1,70 @@
+import assert from 'node:assert/strict'
+import { setTimeout } from 'node:timers/promises'
+import { entryPoint } from '../../src-main/compute/locations.ts'
+import { createRandom } from '../../src-main/compute/random.ts'
+import { EngineProcess } from '../../src-main/hosts/engine-process.ts'
+import { scratchFolder } from './scratch.ts'
+import { smallTable } from './small-table.ts'
+
+/**
+ * Kills the engine at seeded moments of an exclusion, `kills` times in all. After each kill the project must open
+ * with every step that was seen before it, and each finished path must equal one that was never interrupted.
+ */
+export async function survivesKills(kills, seed) {
+  Object.assign(process.env, { WINNOW_PROJECTS: scratchFolder(), WINNOW_SETTINGS: scratchFolder() })
+  const file = smallTable(['a', 'b', 'c', 'd', 'e', 'f'], 300)
+  const random = createRandom(seed)
+  const engine = new EngineProcess(process.execPath, entryPoint('engine'))
+
+  async function call(route, request = {}) {
+    const reply = await engine.send(route, request)
+    if (reply.error) throw Object.assign(new Error(reply.error.message), reply.error)
+    return reply.result
+  }
+  const stepsOf = (selection) => selection?.branches[0].steps ?? []
+  const newProject = () => call('project.create', { from: { file }, setup: { target: 'y' } })
+
+  let seen = []
+  async function walk() {
+    let selection = (await call('selection.get')) ?? (await call('selection.start'))
+    while (!selection.branches[0].atEnd) seen = stepsOf((selection = await call('selection.remove')))
+    return selection
+  }
+
+  try {
+    await newProject()
+    const started = performance.now()
+    const expected = await walk()
+    const duration = performance.now() - started
+    const tally = { kills: 0, paths: 0, stepsAtKill: [] }
+
+    for (let finished = true; tally.kills < kills || !finished;) {
+      if (finished) {
+        await newProject()
+        seen = []
+      }
+      const walking = walk().catch((error) => error)
+      const moment = tally.kills < kills ? [setTimeout(random() * duration, 'kill')] : []
+      if ((await Promise.race([walking, ...moment])) === 'kill') process.kill(engine.pid, 'SIGKILL')
+      const outcome = await walking
+      finished = !(outcome instanceof Error)
+      if (finished) {
+        assert.deepEqual(outcome, expected)
+        tally.paths++
+        // The kill may have come just after the last answer.
+        await call('project.state').catch(() => {})
+        continue
+      }
+      assert.match(outcome.message, /engine (has )?stopped/)
+      tally.kills++
+      const kept = stepsOf(await call('selection.get'))
+      const logged = (await call('project.log')).filter(({ text }) => text.startsWith('Removed'))
+      assert.deepEqual(kept.slice(0, seen.length), seen)
+      assert.equal(logged.length, kept.length)
+      tally.stepsAtKill.push(kept.length)
+    }
+    return tally
+  } finally {
+    await engine.stop()
+  }
+}
