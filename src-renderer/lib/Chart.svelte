@@ -1,0 +1,141 @@
+<script lang="ts" module>
+  export interface Figures {
+    headings: string[]
+    rows: string[][]
+  }
+</script>
+
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download'
+  import Table from '@lucide/svelte/icons/table-2'
+  import { init, type EChartsType } from 'echarts'
+  import { lightPalette, type Palette } from '../../src-shared/charts/palette.ts'
+  import type { ChartOption, Hovered } from '../../src-shared/charts/parts.ts'
+  import { draw, encodeImage, type ImageFormat } from './chart-canvas.ts'
+  import { call } from './host/index.ts'
+  import { saveAs } from './save.ts'
+  import { theme } from './theme.svelte.ts'
+  import VirtualTable from './VirtualTable.svelte'
+
+  interface Props {
+    /** Names the chart for screen readers, and its exported file. */
+    title: string
+    /** What the chart shows, in a sentence, for those who cannot see it. */
+    description: string
+    option: (palette: Palette) => ChartOption
+    /** The same figures as text, which the analyst can switch to. */
+    figures?: () => Figures
+    height?: number
+    onpick?: (picked: Hovered) => void
+  }
+  let { title, description, option, figures, height = 280, onpick }: Props = $props()
+
+  let chart = $state.raw<EChartsType>()
+  let width = $state(0)
+  let asTable = $state(false)
+
+  function start(element: HTMLElement) {
+    const started = init(element)
+    started.on('click', ({ seriesIndex = 0, dataIndex }) => onpick?.({ seriesIndex, dataIndex }))
+    chart = started
+    return () => {
+      chart = undefined
+      started.dispose()
+    }
+  }
+
+  $effect(() => {
+    if (width > 0) chart?.resize({ width, height })
+  })
+
+  $effect(() => {
+    if (chart) draw(chart, option(theme.palette))
+  })
+
+  // Always on white, since an exported chart goes into a document.
+  const save = (format: ImageFormat) =>
+    saveAs(`${title}.${format}`, (path) =>
+      call('report.saveChart', { path, base64: encodeImage(option(lightPalette), format, width, height) }),
+    )
+</script>
+
+<figure aria-label={title} bind:clientWidth={width}>
+  {#if asTable && figures}
+    {@const { headings, rows } = figures()}
+    <div style:height="{height}px">
+      <VirtualTable
+        label={title}
+        headings={headings.map((heading, index) => ({ title: heading, number: index > 0 }))}
+        items={rows}
+        rowHeight={30}
+        maxHeight={height}
+      >
+        {#snippet row(cells)}
+          {#each cells as cell, index (index)}
+            <td class:number={index > 0} title={cell}>{cell}</td>
+          {/each}
+        {/snippet}
+      </VirtualTable>
+    </div>
+  {:else}
+    <div
+      class="canvas"
+      role="img"
+      aria-label="{title}. {description}"
+      style:height="{height}px"
+      {@attach start}
+    ></div>
+  {/if}
+  <div class="tools">
+    {#if figures}
+      <button
+        class="quiet small"
+        aria-pressed={asTable}
+        aria-label="Figures of {title}"
+        onclick={() => (asTable = !asTable)}
+      >
+        <Table size={13} /> Figures
+      </button>
+    {/if}
+    {#each ['png', 'svg'] as const as format (format)}
+      <button
+        class="quiet small"
+        aria-label="Save {title} as {format.toUpperCase()}"
+        onclick={() => save(format)}
+      >
+        <Download size={13} />
+        {format.toUpperCase()}
+      </button>
+    {/each}
+  </div>
+</figure>
+
+<style>
+  figure {
+    min-width: 0;
+  }
+
+  .canvas {
+    contain: size;
+  }
+
+  .canvas :global(.chart-tooltip) {
+    max-width: 320px;
+    white-space: normal;
+  }
+
+  .canvas :global(.chart-tooltip :first-child) {
+    font-weight: 620;
+  }
+
+  .tools {
+    display: flex;
+    justify-content: end;
+    margin: 0 -8px -8px 0;
+  }
+
+  .tools button {
+    gap: 4px;
+    font-size: 11.5px;
+  }
+</style>

@@ -1,0 +1,46 @@
+import { messageOf, WinnowError } from '../../src-shared/errors.ts'
+
+export interface Message {
+  id: number
+  tone: 'info' | 'danger'
+  text: string
+}
+
+const noticeMilliseconds = 8000
+const mostShown = 4
+let nextId = 0
+
+export const messages = $state<{ list: Message[] }>({ list: [] })
+
+export function dismiss(id: number): void {
+  messages.list = messages.list.filter((message) => message.id !== id)
+}
+
+function show(tone: Message['tone'], text: string): number {
+  const id = nextId++
+  messages.list = [...messages.list.filter((other) => other.text !== text), { id, tone, text }].slice(
+    -mostShown,
+  )
+  return id
+}
+
+export function notify(text: string): void {
+  const id = show('info', text)
+  setTimeout(() => dismiss(id), noticeMilliseconds)
+}
+
+/** An error stays until it is dismissed. Cancelling is the analyst's own act, and no error. */
+export function showError(error: unknown): void {
+  if (error instanceof WinnowError && error.code === 'cancelled') return
+  show('danger', messageOf(error))
+}
+
+/** Does what the analyst asked for. A failure is shown, and gives `undefined`. */
+export async function attempt<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+  try {
+    return await action()
+  } catch (error) {
+    showError(error)
+    return undefined
+  }
+}

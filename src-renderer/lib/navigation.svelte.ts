@@ -1,0 +1,16 @@
+export const steps = [
+  { name: 'data', title: 'Data' },
+  { name: 'model', title: 'Model' },
+  { name: 'importance', title: 'Importance' },
+  { name: 'exclude', title: 'Exclude' },
+  { name: 'explain', title: 'Explain' },
+  { name: 'report', title: 'Report' },
+] as const
+
+export type StepName = (typeof steps)[number]['name']
+
+export const navigation = $state<{ step: StepName }>({ step: 'data' })
+
+export function go(step: StepName): void {
+  navigation.step = step
+}

@@ -1,0 +1,96 @@
+<script lang="ts">
+  import GitBranch from '@lucide/svelte/icons/git-branch'
+  import type { Selection } from '../../../src-shared/api/selection.ts'
+  import { branchCurves, pathPoints, type Scale } from '../../../src-shared/charts/exclusion.ts'
+  import { formatCount, formatList } from '../../../src-shared/format.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import Card from '../../lib/Card.svelte'
+  import Chart from '../../lib/Chart.svelte'
+  import { act, isWorking } from './act.ts'
+  import { activeBranch, orderingLabels } from './branch.ts'
+  import BranchDialog from './BranchDialog.svelte'
+
+  let { selection, scale, onswitched }: { selection: Selection; scale: Scale; onswitched: () => void } =
+    $props()
+
+  let creating = $state(false)
+  const { branches } = $derived(selection)
+  const format = $derived(metricFormat(scale.metric))
+  const label = $derived(metricLabel(scale.metric, scale.task))
+
+  async function switchTo(branch: number) {
+    if (await act('selection.switch', { branch })) onswitched()
+  }
+</script>
+
+<Card
+  title="Branches"
+  hint="Try another order, or another choice from some step on, without losing this one."
+>
+  {#snippet actions()}
+    <button
+      class:primary={branches.length === 1}
+      disabled={selection.stale}
+      onclick={() => (creating = true)}
+    >
+      <GitBranch size={15} /> New branch…
+    </button>
+  {/snippet}
+  <table aria-label="Branches">
+    <thead>
+      <tr>
+        <th>Name</th><th>Order of removal</th><th>Recommends</th><th class="number">{label} there</th>
+        <th class="number">Actions</th>
+      </tr>
+    </thead>
+    <tbody>
+      {#each branches as branch (branch.id)}
+        {@const { kept, position, provisional } = branch.recommendation}
+        <tr>
+          <th scope="row">{branch.name}</th>
+          <td>{orderingLabels[branch.ordering]}</td>
+          <td>{formatCount(kept.length)}{provisional ? ' so far' : ''}: {formatList(kept, 5)}</td>
+          <td class="number">{format(pathPoints(branch)[position].score.value)}</td>
+          <td class="number">
+            {#if branch.id === selection.activeBranch}
+              <span class="badge accent">You are here</span>
+            {:else}
+              <button
+                class="small"
+                aria-label="Switch to {branch.name}"
+                disabled={selection.stale}
+                aria-disabled={isWorking()}
+                onclick={() => switchTo(branch.id)}
+              >
+                Switch to it
+              </button>
+            {/if}
+          </td>
+        </tr>
+      {/each}
+    </tbody>
+  </table>
+</Card>
+
+<Card title="Side by side" hint="The better branch holds its score for longer. These scores are optimistic.">
+  <Chart
+    title="Score of each branch"
+    description="{label} by the number of columns kept, for {formatList(branches.map(({ name }) => name))}."
+    option={(palette) => branchCurves(palette, branches, scale)}
+    height={300}
+    figures={() => ({
+      headings: ['Branch', 'Columns', label],
+      rows: branches.flatMap((branch) =>
+        pathPoints(branch).map(({ columns, score }) => [
+          branch.name,
+          formatCount(columns),
+          format(score.value),
+        ]),
+      ),
+    })}
+  />
+</Card>
+
+{#if creating}
+  <BranchDialog from={activeBranch(selection)} onbranched={onswitched} onclose={() => (creating = false)} />
+{/if}

@@ -1,0 +1,119 @@
+<script lang="ts">
+  import type { Selection } from '../../../src-shared/api/selection.ts'
+  import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
+  import { countOf, formatList, formatNumber } from '../../../src-shared/format.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import type { Setup } from '../../../src-shared/setup.ts'
+  import Card from '../../lib/Card.svelte'
+  import Chart from '../../lib/Chart.svelte'
+  import JobPrompt from '../../lib/JobPrompt.svelte'
+  import NumberInput from '../../lib/NumberInput.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
+  import VirtualTable from '../../lib/VirtualTable.svelte'
+  import { act, isWorking } from './act.ts'
+
+  interface Props {
+    selection: Selection
+    scale: Scale
+    costs: Setup['costs']
+    onfinish: (columns: string[]) => void
+  }
+  let { selection, scale, costs, onfinish }: Props = $props()
+
+  const { budgets } = $derived(selection)
+  const label = $derived(metricLabel(scale.metric, scale.task))
+  const costOf = $derived(new Map(costs.map(({ column, cost }) => [column, cost])))
+  const without = (name: string) => costs.filter(({ column }) => column !== name)
+</script>
+
+<div class="panes">
+  <Card title="Cost of each column" hint="In any unit: money, minutes, pain. A column without one is free.">
+    <VirtualTable
+      label="Cost of each column"
+      headings={[{ title: 'Column' }, { title: 'Cost', width: '104px', number: true }]}
+      items={selection.columns}
+      maxHeight={470}
+    >
+      {#snippet row(column)}
+        <th scope="row" title={column}>{column}</th>
+        <td>
+          <NumberInput
+            class="small number"
+            aria-label="Cost of {column}"
+            value={costOf.get(column) ?? null}
+            min={0}
+            placeholder="Free"
+            onchange={(cost) => configure({ costs: [...without(column), { column, cost }] })}
+            onclear={() => configure({ costs: without(column) })}
+          />
+        </td>
+      {/snippet}
+    </VirtualTable>
+  </Card>
+
+  {#if budgets}
+    <Card
+      title="The best score for each budget"
+      hint="These scores are optimistic, since the same rows chose the columns."
+    >
+      <Chart
+        title="Score by cost"
+        description="The same budgets are listed below."
+        option={(palette) => costFrontier(palette, budgets, scale)}
+        height={220}
+      />
+      <VirtualTable
+        label="Best set for each budget"
+        headings={[
+          { title: 'Cost', width: '76px', number: true },
+          { title: label, width: '86px', number: true },
+          { title: 'Columns' },
+          { title: 'Actions', width: '96px', number: true },
+        ]}
+        items={budgets}
+        maxHeight={240}
+      >
+        {#snippet row({ cost, score, kept })}
+          <td class="number">{formatNumber(cost)}</td>
+          <td class="number">{metricFormat(scale.metric)(score.value)}</td>
+          <td title={formatList(kept)}>
+            {kept.length === 0 ? 'None' : `${kept.length}: ${kept.join(', ')}`}
+          </td>
+          <td class="number">
+            <button
+              class="quiet small"
+              aria-label="Choose the {countOf(kept.length, 'column')} that cost {formatNumber(cost)}"
+              disabled={selection.stale || kept.length === 0}
+              onclick={() => onfinish(kept)}
+            >
+              Choose…
+            </button>
+          </td>
+        {/snippet}
+      </VirtualTable>
+    </Card>
+  {:else}
+    <JobPrompt
+      route="selection.budgets"
+      title="What does each budget buy?"
+      text="When some columns cost something to get, such as a lab test or a paid feed, Winnow finds the best set for each budget. Give at least one column a cost."
+    >
+      <button
+        class="primary"
+        disabled={selection.stale || costs.length === 0 || isWorking()}
+        onclick={() => act('selection.budgets', {})}
+      >
+        Find the best sets
+      </button>
+    </JobPrompt>
+  {/if}
+</div>
+
+<style>
+  .panes {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) minmax(0, 2fr);
+    gap: var(--gap);
+    align-items: start;
+  }
+</style>

@@ -1,0 +1,103 @@
+<script lang="ts">
+  import FastForward from '@lucide/svelte/icons/fast-forward'
+  import Flag from '@lucide/svelte/icons/flag'
+  import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
+  import { pathPoints, scoreCurve, type Scale } from '../../../src-shared/charts/exclusion.ts'
+  import {
+    countOf,
+    formatCount,
+    formatEstimate,
+    formatIndex,
+    formatInterval,
+  } from '../../../src-shared/format.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import Card from '../../lib/Card.svelte'
+  import Chart from '../../lib/Chart.svelte'
+  import { act, isWorking } from './act.ts'
+
+  interface Props {
+    selection: Selection
+    branch: Branch
+    scale: Scale
+    onfinish: () => void
+  }
+  let { selection, branch, scale, onfinish }: Props = $props()
+
+  const { recommendation, position } = $derived(branch)
+  const points = $derived(pathPoints(branch))
+  const format = $derived(metricFormat(scale.metric))
+  const label = $derived(metricLabel(scale.metric, scale.task))
+  const atStop = $derived(!recommendation.provisional && position === recommendation.position)
+  const tone = $derived(
+    recommendation.provisional ? 'info' : recommendation.verdict === 'clear' ? 'good' : 'warn',
+  )
+
+  function figures() {
+    const { baseline } = selection
+    const accuracies = ({ accuracy, standardisedAccuracy }: Omit<typeof baseline, 'score'>) =>
+      [accuracy, standardisedAccuracy].filter((value) => value !== null).map(formatIndex)
+    return {
+      headings: [
+        'Columns',
+        label,
+        'Noise band',
+        ...(baseline.accuracy === null ? [] : ['Accuracy', 'Standardised']),
+      ],
+      rows: [
+        ...points.map((point) => [
+          formatCount(point.columns),
+          format(point.score.value),
+          formatInterval(point.score, format),
+          ...accuracies(point),
+        ]),
+        ['Guessing', format(baseline.score), '', ...accuracies(baseline)],
+      ],
+    }
+  }
+</script>
+
+<Card
+  title="{label} {format(points[position].score.value)}, from {format(
+    branch.start.score.value,
+  )} with every column"
+  hint="Guessing scores {format(
+    selection.baseline.score,
+  )}. These scores are optimistic, since the same rows chose the columns."
+>
+  <Chart
+    title="Score along the path"
+    description="With {countOf(branch.kept.length, 'column')} it is {formatEstimate(
+      points[position].score,
+      format,
+    )}."
+    option={(palette) => scoreCurve(palette, branch, scale)}
+    {figures}
+    height={270}
+  />
+  <Banner {tone}><span class="small">{recommendation.text}</span></Banner>
+  <div class="row">
+    {#if recommendation.provisional}
+      <button aria-disabled={isWorking()} onclick={() => act('selection.run', { until: 'recommendation' })}>
+        <FastForward size={15} /> Run to the recommendation
+      </button>
+    {:else if !atStop}
+      <button
+        class:primary={position > recommendation.position}
+        aria-disabled={isWorking()}
+        onclick={() => act('selection.goTo', { position: recommendation.position })}
+      >
+        Go to the recommended stop
+      </button>
+    {/if}
+    <button class:primary={atStop} aria-disabled={isWorking()} onclick={() => isWorking() || onfinish()}>
+      <Flag size={14} /> Finish with {countOf(branch.kept.length, 'column')}…
+    </button>
+  </div>
+</Card>
+
+<style>
+  .row {
+    justify-content: end;
+  }
+</style>

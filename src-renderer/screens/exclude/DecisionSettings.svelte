@@ -1,0 +1,47 @@
+<script lang="ts">
+  import type { StudySummary } from '../../../src-shared/api/project.ts'
+  import { metricLabel } from '../../../src-shared/labels.ts'
+  import { metricsFor } from '../../../src-shared/metrics.ts'
+  import type { MetricName, Setup } from '../../../src-shared/setup.ts'
+  import Choice from '../../lib/Choice.svelte'
+  import Field from '../../lib/Field.svelte'
+  import NumberInput from '../../lib/NumberInput.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
+
+  let { setup, study }: { setup: Setup; study: StudySummary } = $props()
+
+  const hints: Record<MetricName, string> = {
+    r2: 'The share of the variance that is explained.',
+    rmse: 'The typical error. Large errors count more.',
+    mae: 'The mean size of the error.',
+    accuracy: 'The share of rows that are classed rightly.',
+    'balanced-accuracy': 'Accuracy with every class counting alike.',
+    auc: 'How well the rows are put in order.',
+    'log-loss': 'Punishes confident mistakes.',
+    sensitivity: 'The share of the positive class that is found.',
+  }
+</script>
+
+<Field label="Metric" hint={hints[setup.metric]}>
+  <!-- A tolerance is in its metric's units, and means nothing in another's. -->
+  <Choice
+    value={setup.metric}
+    options={metricsFor(study.classes)}
+    label={(metric) => metricLabel(metric, study.task)}
+    onchange={(metric) => configure({ metric, tolerance: null })}
+  />
+</Field>
+<Field label="Tolerance" hint="The most {metricLabel(setup.metric, study.task)} you would give up.">
+  <NumberInput
+    value={setup.tolerance}
+    min={0}
+    placeholder="Only what is noise"
+    onchange={(tolerance) => configure({ tolerance })}
+    onclear={() => configure({ tolerance: null })}
+  />
+</Field>
+{#if study.classes?.length === 2}
+  <Field label="Cut-off" hint="The chance from which a row counts as positive.">
+    <NumberInput value={setup.cutoff} min={0.001} max={0.999} onchange={(cutoff) => configure({ cutoff })} />
+  </Field>
+{/if}

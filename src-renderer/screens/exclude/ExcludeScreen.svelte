@@ -1,0 +1,49 @@
+<script lang="ts">
+  import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal'
+  import type { StudySummary } from '../../../src-shared/api/project.ts'
+  import type { Setup } from '../../../src-shared/setup.ts'
+  import Card from '../../lib/Card.svelte'
+  import Loaded from '../../lib/Loaded.svelte'
+  import { getResults } from '../../lib/results.ts'
+  import Screen from '../../lib/Screen.svelte'
+  import Beginning from './Beginning.svelte'
+  import DecisionSettings from './DecisionSettings.svelte'
+  import Wizard from './Wizard.svelte'
+
+  let { setup, study }: { setup: Setup; study: StudySummary } = $props()
+  const { selection } = getResults()
+  let settingsOpen = $state(false)
+</script>
+
+<Screen
+  title="Exclude"
+  lead="Remove columns one at a time, and see what each one really costs."
+  next="explain"
+  ready={Boolean(selection.value?.holdout && !selection.value.stale)}
+>
+  {#snippet actions()}
+    {#if selection.value}
+      <button aria-expanded={settingsOpen} onclick={() => (settingsOpen = !settingsOpen)}>
+        <SlidersHorizontal size={15} /> Metric and tolerance
+      </button>
+    {/if}
+  {/snippet}
+
+  <Loaded query={selection}>
+    {#snippet children(result)}
+      {#if result}
+        {#if settingsOpen}
+          <Card
+            title="What decides where to stop"
+            hint="The steps stay as they are; the curve and the recommendation follow."
+          >
+            <div class="fields"><DecisionSettings {setup} {study} /></div>
+          </Card>
+        {/if}
+        <Wizard selection={result} {setup} {study} />
+      {:else}
+        <Beginning {setup} {study} />
+      {/if}
+    {/snippet}
+  </Loaded>
+</Screen>

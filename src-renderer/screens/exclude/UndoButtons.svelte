@@ -1,0 +1,22 @@
+<script lang="ts">
+  import Redo from '@lucide/svelte/icons/redo-2'
+  import Undo from '@lucide/svelte/icons/undo-2'
+  import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
+  import { undoable } from '../../lib/undoable.ts'
+  import { act, isWorking } from './act.ts'
+
+  let { selection, branch }: { selection: Selection; branch: Branch } = $props()
+
+  const canUndo = $derived(!selection.stale && branch.position > 0)
+  const canRedo = $derived(!selection.stale && branch.position < branch.steps.length)
+  const undo = () => canUndo && act('selection.undo', {})
+  const redo = () => canRedo && act('selection.redo', {})
+
+  $effect(() => {
+    undoable.current = { undo, redo }
+    return () => (undoable.current = null)
+  })
+</script>
+
+<button class="small" aria-disabled={!canUndo || isWorking()} onclick={undo}><Undo size={14} /> Undo</button>
+<button class="small" aria-disabled={!canRedo || isWorking()} onclick={redo}><Redo size={14} /> Redo</button>

@@ -1,0 +1,13 @@
+import type { Branch, Ordering, Selection } from '../../../src-shared/api/selection.ts'
+
+export const activeBranch = ({ branches, activeBranch: active }: Selection): Branch =>
+  branches.find(({ id }) => id === active) ?? branches[0]
+
+export const orderingLabels: Record<Ordering, string> = {
+  sobol: 'Loss if removed (Sobol)',
+  shapley: 'Fair share (Shapley)',
+  cxplain: 'Row explanations (CXPlain)',
+}
+
+export const sameColumns = (a: string[], b: string[]): boolean =>
+  a.length === b.length && new Set(a).isSupersetOf(new Set(b))

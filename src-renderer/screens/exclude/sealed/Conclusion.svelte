@@ -1,0 +1,82 @@
+<script lang="ts">
+  import type { Holdout, Selection } from '../../../../src-shared/api/selection.ts'
+  import { countOf, formatCount, formatInterval, formatList } from '../../../../src-shared/format.ts'
+  import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+  import type { Task } from '../../../../src-shared/setup.ts'
+  import Banner from '../../../lib/Banner.svelte'
+  import Card from '../../../lib/Card.svelte'
+  import { go } from '../../../lib/navigation.svelte.ts'
+  import Stat from '../../../lib/Stat.svelte'
+  import { activeBranch, sameColumns } from '../branch.ts'
+
+  interface Props {
+    selection: Selection
+    holdout: Holdout
+    task: Task
+    onfinish: () => void
+  }
+  let { selection, holdout, task, onfinish }: Props = $props()
+
+  const { kept: onPath } = $derived(activeBranch(selection))
+  const deciding = $derived(
+    holdout.metrics.find(({ metric }) => metric === selection.metric) ?? holdout.metrics[0],
+  )
+  const format = $derived(metricFormat(deciding.metric))
+  const label = $derived(metricLabel(deciding.metric, task))
+</script>
+
+{#if !selection.stale && !sameColumns(onPath, holdout.kept)}
+  <Banner>
+    The path now stands at another set, of {countOf(onPath.length, 'column')}. This test and the report are
+    about the set below.
+    {#snippet actions()}<button class="small" onclick={() => onfinish()}>
+        Finish with that set…
+      </button>{/snippet}
+  </Banner>
+{/if}
+
+<Card
+  title="{formatCount(holdout.kept.length)} of {countOf(
+    holdout.kept.length + holdout.dropped.length,
+    'column',
+  )} kept"
+  hint="Scored on {countOf(holdout.rows, 'sealed row')}. The test has been opened {countOf(
+    selection.timesOpened,
+    'time',
+  )}."
+>
+  {#snippet actions()}<button onclick={() => go('report')}>Go to the report</button>{/snippet}
+  <ul class="row plain-list" aria-label="Kept columns">
+    {#each holdout.kept as name (name)}<li class="badge accent">
+        <span class="truncate">{name}</span>
+      </li>{/each}
+  </ul>
+  <p>{holdout.text}</p>
+  <div class="row">
+    <Stat
+      label="{label}, all columns"
+      value={format(deciding.all.value)}
+      note={formatInterval(deciding.all, format)}
+    />
+    <Stat
+      label="{label}, kept columns"
+      value={format(deciding.kept.value)}
+      note={formatInterval(deciding.kept, format)}
+    />
+    <Stat label="Loss" value={format(deciding.loss.value)} note={formatInterval(deciding.loss, format)} />
+    <Stat label="Guessing" value={format(deciding.baseline)} note="With no column at all" />
+  </div>
+  {#each holdout.warnings as warning, index (index)}<Banner tone="warn">{warning}</Banner>{/each}
+  {#if holdout.dropped.length > 0}<p class="muted small">Removed: {formatList(holdout.dropped, 20)}.</p>{/if}
+</Card>
+
+<style>
+  ul {
+    gap: 6px;
+  }
+
+  li {
+    max-width: 100%;
+    font-size: 13px;
+  }
+</style>

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import type { Diagnostics, Holdout } from '../../../../src-shared/api/selection.ts'
+  import {
+    calibrationChart,
+    residualChart,
+    rocChart,
+    sides,
+  } from '../../../../src-shared/charts/diagnostics.ts'
+  import { formatCount, formatIndex, formatNumber, formatPercent } from '../../../../src-shared/format.ts'
+  import Card from '../../../lib/Card.svelte'
+  import Chart from '../../../lib/Chart.svelte'
+
+  let { holdout }: { holdout: Holdout } = $props()
+
+  const { diagnostics } = $derived(holdout)
+  const { roc, calibration, residuals } = $derived(diagnostics.kept)
+  let wanted = $state(0)
+  const curve = $derived(Math.min(wanted, roc.length - 1))
+
+  const figures = (headings: string[], rowsOf: (side: Diagnostics) => string[][]) => () => ({
+    headings: ['Model', ...headings],
+    rows: sides.flatMap(({ key, name }) => rowsOf(diagnostics[key]).map((cells) => [name, ...cells])),
+  })
+</script>
+
+<div class="columns">
+  {#if roc.length > 0}
+    <Card title="ROC curve" hint="Finding {roc[curve].class}. Nearer the top left is better.">
+      {#snippet actions()}
+        {#if roc.length > 1}
+          <select class="small" aria-label="Class of the ROC curve" bind:value={wanted}>
+            {#each roc as one, index (index)}<option value={index}>{one.class}</option>{/each}
+          </select>
+        {/if}
+      {/snippet}
+      <Chart
+        title="ROC curve"
+        description="The AUC is {formatIndex(
+          diagnostics.all.roc[curve].auc,
+        )} with all columns and {formatIndex(roc[curve].auc)} with the kept ones."
+        option={(palette) => rocChart(palette, diagnostics, curve)}
+        figures={figures(['False alarms', 'Found'], (side) =>
+          side.roc[curve].points.map((point) =>
+            [point.falsePositiveRate, point.truePositiveRate].map(formatPercent),
+          ),
+        )}
+      />
+    </Card>
+  {/if}
+  {#if calibration.length > 0}
+    <Card title="Calibration" hint="On the diagonal, a predicted chance means what it says.">
+      <Chart
+        title="Calibration"
+        description="The predicted chance against how often it happened."
+        option={(palette) => calibrationChart(palette, diagnostics)}
+        figures={figures(['Predicted', 'Happened', 'Rows'], (side) =>
+          side.calibration.map(({ predicted, observed, rows }) => [
+            formatPercent(predicted),
+            formatPercent(observed),
+            formatCount(rows),
+          ]),
+        )}
+      />
+    </Card>
+  {/if}
+  {#if residuals.length > 0}
+    <Card
+      title="Residuals"
+      hint="An even cloud around zero is good. A bend or a funnel is something that the model misses."
+    >
+      <Chart
+        title="Residuals"
+        description="The error of each sealed row against its prediction."
+        option={(palette) => residualChart(palette, diagnostics)}
+        figures={figures(['Actual', 'Predicted'], (side) =>
+          side.residuals.map(({ actual, predicted }) => [actual, predicted].map(formatNumber)),
+        )}
+      />
+    </Card>
+  {/if}
+</div>
+
+<style>
+  select {
+    max-width: 160px;
+  }
+</style>

@@ -1,0 +1,23 @@
+<script lang="ts">
+  import type { Holdout } from '../../../../src-shared/api/selection.ts'
+  import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+  import type { Task } from '../../../../src-shared/setup.ts'
+  import Banner from '../../../lib/Banner.svelte'
+  import Card from '../../../lib/Card.svelte'
+  import SliceTable from './SliceTable.svelte'
+
+  let { holdout, task }: { holdout: Holdout; task: Task } = $props()
+</script>
+
+<Card
+  title="Protected columns"
+  hint="No model here uses them, but the kept columns may still give them away."
+>
+  {#each holdout.proxies as { column, sentence, through } (column)}
+    <Banner tone={through.length > 0 ? 'warn' : 'info'}>{sentence}</Banner>
+  {/each}
+  {#each holdout.subgroups as { column, metric, groups } (column)}
+    {@const title = `${metricLabel(metric, task)} by ${column}`}
+    <SliceTable label={title} heading={title} slices={groups} format={metricFormat(metric)} />
+  {/each}
+</Card>

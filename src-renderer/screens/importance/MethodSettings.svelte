@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { estimatorLabels } from '../../../src-shared/labels.ts'
+  import { estimatorSchema, shapleyModeSchema, type Setup } from '../../../src-shared/setup.ts'
+  import Card from '../../lib/Card.svelte'
+  import Choice from '../../lib/Choice.svelte'
+  import Field from '../../lib/Field.svelte'
+  import NumberInput from '../../lib/NumberInput.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
+
+  let { setup }: { setup: Setup } = $props()
+
+  const estimatorHints: Record<Setup['estimator'], string> = {
+    learner: 'Suits any table, and foretells the real loss best.',
+    groups: 'No model. Needs discrete columns and repeated rows.',
+    neighbours: 'No model. Only for a few columns.',
+    linear: 'Instant, but sees only straight lines.',
+  }
+  const shapleyLabels: Record<Setup['shapley'], string> = {
+    auto: 'Pick by cost',
+    exact: 'Exact',
+    sampled: 'Sampled',
+    off: 'Off',
+  }
+</script>
+
+<Card title="Method" hint="The defaults suit most tables. These settings hold for the Exclude step too.">
+  <div class="fields">
+    <Field label="Estimator" hint={estimatorHints[setup.estimator]}>
+      <Choice
+        value={setup.estimator}
+        options={estimatorSchema.options}
+        label={(name) => estimatorLabels[name]}
+        onchange={(estimator) => configure({ estimator })}
+      />
+    </Field>
+    <Field label="Shapley effects" hint="Exact visits every set of columns. Off is fastest.">
+      <Choice
+        value={setup.shapley}
+        options={shapleyModeSchema.options}
+        label={(mode) => shapleyLabels[mode]}
+        onchange={(shapley) => configure({ shapley })}
+      />
+    </Field>
+    <Field label="Most sets to evaluate" hint="More sets narrow the sampled intervals.">
+      <NumberInput
+        value={setup.budget}
+        min={2}
+        step={1}
+        placeholder="Pick by cost"
+        disabled={setup.shapley === 'off'}
+        onchange={(budget) => configure({ budget })}
+        onclear={() => configure({ budget: null })}
+      />
+    </Field>
+    <Field label="Folds" hint="Of the cross-validation.">
+      <NumberInput value={setup.folds} min={2} max={20} step={1} onchange={(folds) => configure({ folds })} />
+    </Field>
+    <Field label="Interval level, %" hint="A higher level gives wider intervals.">
+      <NumberInput
+        value={Number((100 * setup.level).toPrecision(12))}
+        min={50}
+        max={99.9}
+        onchange={(percent) => configure({ level: Number((percent / 100).toPrecision(12)) })}
+      />
+    </Field>
+  </div>
+</Card>
+
+<style>
+  .fields {
+    grid-template-columns: repeat(auto-fit, minmax(170px, 1fr));
+  }
+</style>

@@ -1,0 +1,145 @@
+<script lang="ts">
+  import {
+    verdictLabels,
+    verdictSchema,
+    type Ranking,
+    type Verdict,
+  } from '../../../src-shared/api/importance.ts'
+  import {
+    byImportance,
+    importanceChart,
+    importanceChartHeight,
+  } from '../../../src-shared/charts/importance.ts'
+  import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
+  import { formatCount, formatList, formatPercent } from '../../../src-shared/format.ts'
+  import Card from '../../lib/Card.svelte'
+  import Chart from '../../lib/Chart.svelte'
+  import Pager from '../../lib/Pager.svelte'
+
+  let { ranking, ontrace }: { ranking: Ranking; ontrace: (column: string) => void } = $props()
+
+  const pageSize = 15
+  const tones: Record<Verdict, string> = {
+    needed: 'accent',
+    covered: 'good',
+    'no-signal': '',
+    unclear: 'warn',
+  }
+
+  let only = $state<Verdict | null>(null)
+  let search = $state('')
+  let from = $state(0)
+
+  const counts = $derived(Map.groupBy(ranking.features, ({ verdict }) => verdict))
+  const matching = $derived(
+    byImportance(ranking.features).filter(
+      ({ name, verdict }) =>
+        (only ?? verdict) === verdict && name.toLowerCase().includes(search.toLowerCase()),
+    ),
+  )
+  const shown = $derived(matching.slice(from, from + pageSize))
+
+  const figures = () => ({
+    headings: ['Column', 'Sobol total', 'Shapley', 'Alone (first-order)'],
+    rows: shown.map(({ name, total, shapley, firstOrder }) => [
+      name,
+      ...[total, shapley, firstOrder].map(describeBar),
+    ]),
+  })
+</script>
+
+<div class="row spread">
+  <div class="row" role="group" aria-label="Show only">
+    <button class="small" aria-pressed={only === null} onclick={() => (only = null)}>
+      All {formatCount(ranking.features.length)}
+    </button>
+    {#each verdictSchema.options.filter((verdict) => counts.has(verdict) || verdict === only) as verdict (verdict)}
+      <button class="small" aria-pressed={only === verdict} onclick={() => ([only, from] = [verdict, 0])}>
+        {verdictLabels[verdict]}: {formatCount(counts.get(verdict)?.length ?? 0)}
+      </button>
+    {/each}
+  </div>
+  {#if ranking.features.length > pageSize}
+    <div class="row">
+      <input
+        class="small"
+        type="search"
+        placeholder="Find a column"
+        aria-label="Find a column"
+        bind:value={search}
+      />
+      <Pager noun="columns" total={matching.length} size={pageSize} bind:from />
+    </div>
+  {/if}
+</div>
+
+{#if shown.length === 0}
+  <p class="muted">No column matches.</p>
+{:else}
+  <div class="panes">
+    <Card>
+      <Chart
+        title="Importance of each column"
+        description="Strongest first: {formatList(
+          shown.map(({ name }) => name),
+          5,
+        )}."
+        option={(palette) => importanceChart(palette, shown)}
+        {figures}
+        height={importanceChartHeight(shown)}
+        onpick={({ dataIndex }) => ontrace(shown[dataIndex].name)}
+      />
+      <ul class="muted small">
+        <li>
+          The blue bar is what you lose by removing that column alone.
+          {#if ranking.shapley !== 'off'}
+            A long orange bar beside a short blue one means that others cover for it.
+          {/if}
+          Whiskers are {formatPercent(ranking.level)} intervals.
+        </li>
+        {#each ranking.notes as note, index (index)}<li>{note}</li>{/each}
+      </ul>
+    </Card>
+    <Card>
+      <ul class="sentences plain-list" aria-label="Each column in plain words">
+        {#each shown as { name, verdict, sentence } (name)}
+          <li>
+            <div>
+              <button class="link" title="Show the shape of its effect" onclick={() => ontrace(name)}>
+                <strong class="truncate">{name}</strong>
+              </button>
+              <span class="badge {tones[verdict]}">{verdictLabels[verdict]}</span>
+            </div>
+            <p class="small">{sentence}</p>
+          </li>
+        {/each}
+      </ul>
+    </Card>
+  </div>
+{/if}
+
+<style>
+  .panes {
+    display: grid;
+    grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+    gap: var(--gap);
+    align-items: start;
+  }
+
+  .sentences li + li {
+    margin-top: 7px;
+    padding-top: 6px;
+    border-top: 1px solid var(--line);
+  }
+
+  .sentences div {
+    display: flex;
+    align-items: center;
+    justify-content: space-between;
+    gap: 8px;
+  }
+
+  .sentences button {
+    min-width: 0;
+  }
+</style>

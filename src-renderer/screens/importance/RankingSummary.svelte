@@ -1,0 +1,40 @@
+<script lang="ts">
+  import type { Ranking } from '../../../src-shared/api/importance.ts'
+  import { countOf, formatIndex, formatInterval, formatPercent } from '../../../src-shared/format.ts'
+  import { estimatorLabels, learnerLabels } from '../../../src-shared/labels.ts'
+  import Card from '../../lib/Card.svelte'
+  import Stat from '../../lib/Stat.svelte'
+
+  let { ranking }: { ranking: Ranking } = $props()
+  const { scores, baseline, learner, estimator } = $derived(ranking)
+</script>
+
+<Card>
+  <div class="row">
+    <Stat
+      label="Variance explained"
+      value={formatIndex(ranking.explained)}
+      note="{formatPercent(ranking.level)} interval {formatInterval(ranking.explainedInterval)}"
+    />
+    <Stat label="Unexplained" value={formatIndex(ranking.unexplained)} note="Noise, or missed" />
+    {#if scores}
+      <Stat
+        label="Accuracy"
+        value={formatIndex(scores.accuracy)}
+        note={baseline ? `Guessing gives ${formatIndex(baseline.accuracy)}` : undefined}
+      />
+      <Stat
+        label="Balanced accuracy"
+        value={formatIndex(scores.balancedAccuracy)}
+        note="AUC {scores.auc === null ? '–' : formatIndex(scores.auc)}, log loss {formatIndex(
+          scores.logLoss,
+        )}"
+      />
+    {/if}
+    <Stat
+      label="Measured with"
+      value={learner ? learnerLabels[learner] : estimatorLabels[estimator]}
+      note="{countOf(ranking.rows, 'row')}, Shapley {ranking.shapley}"
+    />
+  </div>
+</Card>

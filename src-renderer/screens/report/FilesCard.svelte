@@ -1,0 +1,112 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download'
+  import type { CsvTable } from '../../../src-shared/api/report.ts'
+  import Card from '../../lib/Card.svelte'
+  import { call } from '../../lib/host/index.ts'
+  import { query } from '../../lib/query.svelte.ts'
+  import { getResults } from '../../lib/results.ts'
+  import { saveAs } from '../../lib/save.ts'
+
+  let { name }: { name: string } = $props()
+
+  const { ranking, selection } = getResults()
+  const explanation = query('cxplain.get', () => ({}))
+  const rowShapley = query('rowShapley.get', () => ({}))
+
+  /** Each gives what must be done first, or null when there is something to save. */
+  const needs = (result: unknown, first: string) => (result ? null : first)
+  const needsRanking = $derived(needs(ranking.value, 'Rank the columns first.'))
+  const needsPath = $derived(
+    needs(
+      selection.value?.branches.some(({ steps }) => steps.length > 0) || selection.value?.holdout,
+      'Remove a column first.',
+    ),
+  )
+  const needsModel = $derived(
+    needs(selection.value?.holdout, 'Open the sealed test first.') ??
+      needs(selection.value?.holdout?.exportable, 'This learner cannot be exported.'),
+  )
+
+  const csv = (table: CsvTable) => ({
+    format: 'CSV',
+    save: () => saveAs(`${name} ${table}.csv`, (path) => call('report.csv', { path, table })),
+  })
+
+  const files = $derived([
+    {
+      title: 'Summary',
+      text: 'Each column with its indices and its fate.',
+      first: needsRanking && needsPath && needsRanking,
+      ...csv('summary'),
+    },
+    {
+      title: 'Indices',
+      text: 'Sobol and Shapley, with their intervals.',
+      first: needsRanking,
+      ...csv('indices'),
+    },
+    {
+      title: 'Steps',
+      text: 'The foretold and the measured loss of each.',
+      first: needsPath,
+      ...csv('steps'),
+    },
+    {
+      title: 'Explanations',
+      text: 'What mattered in each row.',
+      first: needs(explanation.value, 'Explain the rows first.'),
+      ...csv('explanations'),
+    },
+    {
+      title: 'Shapley values',
+      text: 'Each row’s prediction, shared out among the columns.',
+      first: needs(rowShapley.value, 'Compute them under Explain first.'),
+      ...csv('row-shapley'),
+    },
+    {
+      title: 'Reduced table',
+      text: 'The kept columns, with their original values.',
+      first: needsPath,
+      ...csv('reduced'),
+    },
+    {
+      title: 'Reduced model',
+      text: 'With its handling of categories and gaps inside.',
+      first: needsModel,
+      format: 'ONNX',
+      save: () => saveAs(`${name} model.onnx`, (path) => call('selection.exportModel', { path })),
+    },
+  ])
+</script>
+
+<Card title="Files to take away">
+  <ul class="plain-list">
+    {#each files as { title, text, first, format, save } (title)}
+      <li>
+        <div>
+          <strong>{title}</strong>
+          <p class="muted small">{text} {first}</p>
+        </div>
+        <button aria-label="{title} as {format}" disabled={first !== null} onclick={save}>
+          <Download size={14} />
+          {format}
+        </button>
+      </li>
+    {/each}
+  </ul>
+</Card>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: 1fr 92px;
+    gap: 12px;
+    align-items: center;
+  }
+
+  li + li {
+    margin-top: 9px;
+    padding-top: 9px;
+    border-top: 1px solid var(--line);
+  }
+</style>

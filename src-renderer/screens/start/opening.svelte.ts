@@ -1,0 +1,28 @@
+import { WinnowError } from '../../../src-shared/errors.ts'
+import type { PathKind } from '../../../src-shared/host.ts'
+import { call, host } from '../../lib/host/index.ts'
+import { attempt, showError } from '../../lib/messages.svelte.ts'
+
+/** The file whose reading options the analyst is being asked for. */
+export const unread = $state<{ path: string | null }>({ path: null })
+
+export const openProject = (path: string) => attempt(() => call('project.open', { path }))
+
+export async function chooseAndOpen(kind: PathKind): Promise<void> {
+  const path = await attempt(() => host.choose(kind))
+  if (path === null || path === undefined) return
+  if (kind === 'folder') await attempt(() => call('project.create', { from: { file: path } }))
+  else await (kind === 'project' ? openProject(path) : openFile(path))
+}
+
+/** Opens a project, or imports a table into a new one. */
+export async function openFile(path: string): Promise<void> {
+  if (path.toLowerCase().endsWith('.winnow')) return void (await openProject(path))
+  try {
+    await call('project.create', { from: { file: path } })
+  } catch (error) {
+    const optionsMayHelp = error instanceof WinnowError && ['ambiguous-file', 'bad-file'].includes(error.code)
+    if (optionsMayHelp) unread.path = path
+    else showError(error)
+  }
+}

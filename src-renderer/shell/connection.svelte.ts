@@ -1,0 +1,1 @@
+export const connection = $state<{ lostBecause: string | null }>({ lostBecause: null })

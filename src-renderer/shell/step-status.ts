@@ -1,0 +1,48 @@
+import type { ProjectState } from '../../src-shared/api/project.ts'
+import { countOf, formatCount } from '../../src-shared/format.ts'
+import { learnerLabels } from '../../src-shared/labels.ts'
+import type { StepName } from '../lib/navigation.svelte.ts'
+import type { Results } from '../lib/results.ts'
+import { activeBranch } from '../screens/exclude/branch.ts'
+
+export interface StepStatus {
+  text: string
+  state?: 'done' | 'stale'
+}
+
+const outOfDate: StepStatus = { text: 'Out of date', state: 'stale' }
+
+function rankingStatus(ranking: Results['ranking']['value']): StepStatus {
+  if (!ranking) return { text: 'What matters' }
+  return ranking.stale
+    ? outOfDate
+    : { text: `${countOf(ranking.features.length, 'column')} ranked`, state: 'done' }
+}
+
+function selectionStatus(selection: Results['selection']['value']): StepStatus {
+  if (!selection) return { text: 'What can go' }
+  if (selection.stale) return outOfDate
+  const { kept } = selection.holdout ?? activeBranch(selection)
+  const share = `${formatCount(kept.length)} of ${formatCount(selection.columns.length)}`
+  return selection.holdout ? { text: `${share} kept`, state: 'done' } : { text: `${share} left` }
+}
+
+export const stepStatuses = (
+  { setup, study }: ProjectState,
+  results: Results,
+): Record<StepName, StepStatus> => ({
+  data: study
+    ? { text: `Target: ${setup.target}`, state: 'done' }
+    : { text: setup.target === null ? 'Choose a target' : 'Needs a look' },
+  model: { text: learnerLabels[setup.learner], state: study ? 'done' : undefined },
+  importance: rankingStatus(results.ranking.value),
+  exclude: selectionStatus(results.selection.value),
+  explain: { text: 'Single rows, optional' },
+  report: { text: 'PDF, CSV and code' },
+})
+
+/** Where a project opens when this machine has not seen it before. */
+export function furthestStep({ study }: ProjectState, { ranking, selection }: Results): StepName {
+  if (study && selection.value) return 'exclude'
+  return study && ranking.value ? 'importance' : 'data'
+}
