@@ -54,7 +54,7 @@ function architectureFor(
 }
 
 const schedules: Record<ExplainerName, Schedule> = {
-  mlp: { epochs: 30, patience: 8, batchSize: 64, learningRate: 3e-3, weightDecay: 0.01 },
+  mlp: { epochs: 30, patience: 8, batchSize: 64, learningRate: 1e-2, weightDecay: 0.5 },
   unet: { epochs: 8, patience: 4, batchSize: 16, learningRate: 1e-2, weightDecay: 0.01 },
   sequence: { epochs: 12, patience: 3, batchSize: 32, learningRate: 1e-2, weightDecay: 0.01 },
 }

@@ -11,9 +11,9 @@ import type { ProjectStore } from '../../store/project-store.ts'
 import { cellText, hasLevels } from '../../table/columns.ts'
 import { levelFinder, makeTarget } from '../../table/features.ts'
 import { readTableFile } from '../../table/read/index.ts'
-import { applyRepairs } from '../../table/repairs.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { Context, OpenProject } from '../context.ts'
+import { repairedLike } from '../model/rows.ts'
 import { requireSaved } from './saved.ts'
 import { folderImages } from './subject.ts'
 
@@ -40,15 +40,13 @@ export async function applyTo(
   const saved = requireSaved(project)
   const own = project.study().table
   const read = await readLike(own, file, reading, run.signal)
-  const has = new Set(read.table.columns.map(({ name }) => name))
-  const repairs = project.setup.repairs.filter(({ kind, column }) => kind !== 'row-filter' && has.has(column))
-  const repaired = applyRepairs(read.table, repairs, { lenient: true })
-  const notes = [...read.notes, ...repaired.notes]
-  const explained = columnsNamed(repaired.table, saved.columns)
+  const repaired = repairedLike(project, read.table)
+  const notes = [...read.notes]
+  const explained = columnsNamed(repaired, saved.columns)
   const models = columnsNamed(own, saved.columns)
   const conformed = new Map(explained.map((column, place) => [column, conform(column, models[place], notes)]))
-  const columns = repaired.table.columns.map((column) => conformed.get(column) ?? column)
-  const table = { rows: repaired.table.rows, columns }
+  const columns = repaired.columns.map((column) => conformed.get(column) ?? column)
+  const table = { rows: repaired.rows, columns }
   const parts = columns.flatMap((column): unknown[] =>
     hasLevels(column)
       ? [column.name, column.codes, column.levels, column.images?.pixels]

@@ -6,7 +6,7 @@ import { explainModel } from '../../cxplain/explain.ts'
 import type { Subject } from '../../cxplain/subjects.ts'
 import type { Target } from '../../table/dataset.ts'
 import type { Context } from '../context.ts'
-import { explanationBasis } from './basis.ts'
+import { modelBasis } from '../model/stored-wrapping.ts'
 import { withMeasuring } from './measuring.ts'
 import { save } from './saved.ts'
 
@@ -43,7 +43,7 @@ export function computeExplanation(
   keep = true,
 ): Promise<Explanation> {
   const { project, run } = context
-  const basis = explanationBasis(project)
+  const basis = modelBasis(project)
   return withMeasuring(context, settings, async ({ modelName, data, subject, measurement }) => {
     const level = settings.level ?? project.setup.level
     const ensemble =

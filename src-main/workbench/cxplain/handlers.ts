@@ -1,11 +1,10 @@
 import type { cxplainRoutes } from '../../../src-shared/api/cxplain.ts'
 import type { Handlers } from '../context.ts'
-import { isStale } from './basis.ts'
 import { applyTo } from './applied.ts'
 import { computeExplanation } from './compute.ts'
 import { rowContent } from './content.ts'
 import { explainRows } from './rows.ts'
-import { explanationDocument } from './saved.ts'
+import { explanationDocument, isStale } from './saved.ts'
 import { findSubjects } from './subject.ts'
 
 export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
@@ -13,7 +12,7 @@ export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
   'cxplain.compute': (settings, context) => computeExplanation(context, settings),
   'cxplain.get'(_, { project }) {
     const saved = project.store.get(explanationDocument)
-    return saved && { ...saved.explanation, stale: isStale(project, saved.basis) }
+    return saved && { ...saved.explanation, stale: isStale(project, saved) }
   },
   'cxplain.apply': ({ file, reading }, context) => applyTo(file, reading, context),
   'cxplain.rows': explainRows,

@@ -1,9 +1,8 @@
 import { explainSettingsSchema } from '../../../src-shared/api/cxplain.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { Context } from '../context.ts'
-import { isStale } from './basis.ts'
 import { computeExplanation } from './compute.ts'
-import { explanationDocument } from './saved.ts'
+import { explanationDocument, isStale } from './saved.ts'
 import { findSubjects } from './subject.ts'
 
 /**
@@ -21,7 +20,7 @@ export async function cxplainRanking(context: Context): Promise<number[]> {
     )
   }
   const saved = project.store.get(explanationDocument)
-  const fresh = saved && !isStale(project, saved.basis) ? saved : null
+  const fresh = saved && !isStale(project, saved) ? saved : null
   const { settings, layout, ensemble } = fresh?.explanation ?? {}
   const fits = fresh && ensemble && settings?.rows === 'working' && layout?.kind === 'table'
   const explanation = fits

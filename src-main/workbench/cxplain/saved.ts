@@ -8,7 +8,7 @@ import type { Architecture } from '../../networks/types.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
-import { isStale } from './basis.ts'
+import { modelBasis } from '../model/stored-wrapping.ts'
 
 const size = z.int().min(1)
 const sizes = z.array(size).min(1)
@@ -51,8 +51,10 @@ export function requireSaved({ store }: OpenProject): Saved {
   throw new WinnowError('bad-request', 'This project has no explanation yet: train an explainer first.')
 }
 
+export const isStale = (project: OpenProject, { basis }: Saved): boolean => basis !== modelBasis(project)
+
 export function requireFresh(project: OpenProject, saved: Saved): void {
-  if (!isStale(project, saved.basis)) return
+  if (!isStale(project, saved)) return
   throw new WinnowError(
     'bad-request',
     'The data or the model has changed since this explanation was made: compute it again.',
