@@ -1,3 +1,69 @@
+import { z } from 'zod'
+import { estimateSchema } from '../estimate.ts'
+import { readingSchema } from '../reading.ts'
+import { metricSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 
-export const recheckRoutes = {} satisfies Routes
+const change = z.object({ before: z.number(), after: z.number() })
+
+export const driftSchema = z.object({
+  column: z.string(),
+  role: z.enum(['target', 'kept', 'removed']),
+  /** The population stability index. */
+  psi: z.number(),
+  /** From 0.1 and 0.25 of that index, where chance does not explain it. */
+  shift: z.enum(['none', 'moderate', 'large']),
+  missingShare: change,
+  /** Of a number column that has values in both files. */
+  mean: change.nullable(),
+  /** The commonest categories that the first file lacks, and how many rows have any such. */
+  newCategories: z.array(z.string()),
+  newCategoryRows: z.int(),
+})
+export type Drift = z.infer<typeof driftSchema>
+
+export const recheckSchema = z.object({
+  file: z.object({ name: z.string(), sha256: z.string(), rows: z.int() }),
+  at: z.iso.datetime(),
+  /** The frozen choice. */
+  kept: z.array(z.string()),
+  /** The findings in plain words. */
+  summary: z.array(z.string()),
+  notes: z.array(z.string()),
+  scoredRows: z.int(),
+  /** Empty if the file has no target. The setup's metric is first. */
+  scores: z.array(
+    z.object({
+      metric: metricSchema,
+      /** The kept columns on the first file's sealed test. */
+      sealed: estimateSchema.nullable(),
+      kept: estimateSchema,
+      /** These two are null if the file lacks a removed column. `loss` is paired. */
+      all: estimateSchema.nullable(),
+      loss: estimateSchema.nullable(),
+    }),
+  ),
+  drift: z.array(driftSchema),
+  /** The same settings run on the new file, against the frozen choice. */
+  selection: z
+    .object({ kept: z.array(z.string()), added: z.array(z.string()), dropped: z.array(z.string()) })
+    .nullable(),
+})
+export type Recheck = z.infer<typeof recheckSchema>
+
+export const recheckRoutes = {
+  'recheck.compute': {
+    job: 'Checking a new file',
+    request: z.strictObject({
+      path: z.string(),
+      reading: readingSchema.default({}),
+      select: z.boolean().default(true),
+    }),
+    result: recheckSchema,
+  },
+  'recheck.get': {
+    request: z.strictObject({}),
+    /** One for each file, oldest first. `stale` once the setup or the final choice has changed. */
+    result: z.array(recheckSchema.extend({ stale: z.boolean() })),
+  },
+} satisfies Routes

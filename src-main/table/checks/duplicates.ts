@@ -2,7 +2,8 @@ import type { Finding } from '../../../src-shared/api/data.ts'
 import { cellValue, hasLevels } from '../columns.ts'
 import type { Column } from '../table.ts'
 import { quoted, quotedList } from '../wording.ts'
-import { mix, type Scanned, type Scene } from './scan.ts'
+import { mix } from '../row-keys.ts'
+import { type Scanned, type Scene } from './scan.ts'
 
 /** Only where values repeat does a one-to-one match mean anything: any two measurements match one to one. */
 const isDiscrete = ({ column, seen, values }: Scanned) =>

@@ -2,8 +2,9 @@ import type { Finding } from '../../../src-shared/api/data.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
 import { cellValue, hasLevels, tally } from '../columns.ts'
+import { rowKeys } from '../row-keys.ts'
 import { listed, quoted } from '../wording.ts'
-import { isNamedLikeAnId, mix, wordsOf, type Scanned, type Scene } from './scan.ts'
+import { isNamedLikeAnId, wordsOf, type Scanned, type Scene } from './scan.ts'
 
 const fewestRows = 50
 const fewestInAClass = 10
@@ -51,17 +52,12 @@ export function repeatedRowFindings({ features, rows, target, setup }: Scene): F
   const variety = features.reduce((bits, { seen }) => bits + Math.log2(seen.values.length || 1), 0)
   const measured = features.some(({ seen }) => seen.values.length >= 20)
   if (setup.group !== null || !measured || variety < 2 * Math.log2(rows.length)) return []
-  const [low, high] = [new Int32Array(rows.length), new Int32Array(rows.length).fill(1)]
-  for (const { column } of features)
-    for (let at = 0; at < rows.length; at++) {
-      const value = cellValue(column, rows[at])
-      low[at] = mix(low[at], value)
-      high[at] = mix(high[at] + low[at], value)
-    }
-  const keys = Float64Array.from(
-    low,
-    (hash, at) => mix(hash, target?.values[at] ?? 0) + (high[at] >> 11) * 2 ** 32,
+  const readers = features.map(
+    ({ column }) =>
+      (at: number) =>
+        cellValue(column, rows[at]),
   )
+  const keys = rowKeys(rows.length, [...readers, (at) => target?.values[at] ?? 0])
   const repeats = rows.length - tally(keys).values.length
   if (repeats === 0 || repeats < rows.length / 100) return []
   const text = `${countOf(repeats, 'row repeats', 'rows repeat')} an earlier row exactly. A copy on each side of a split makes scores look better than they are.`

@@ -60,14 +60,3 @@ export function isNamedLikeAnId(name: string): boolean {
     isCounter
   )
 }
-
-const bits = new Float64Array(1)
-const halves = new Int32Array(bits.buffer)
-
-/** Folds a number into a 32-bit hash. */
-export function mix(hash: number, value: number): number {
-  bits[0] = Number.isNaN(value) ? Infinity : value + 0
-  const low = Math.imul(hash ^ halves[0], 0x9e3779b1)
-  const both = Math.imul(low ^ (low >>> 15) ^ halves[1], 0x85ebca6b)
-  return both ^ (both >>> 13)
-}

@@ -1,14 +1,14 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
-import { sharedFloat64 } from '../../compute/shared-arrays.ts'
+import { createPause } from '../../compute/pause.ts'
 import type { Column, Table } from '../table.ts'
 import { quoted, quotedList, suggestion } from '../wording.ts'
 import { bodyOf } from './body.ts'
 import { CellCollector, NumberCollector } from './collectors.ts'
-import { valueNotes, type ReadColumn } from './column-notes.ts'
+import { categoryNotes, valueNotes, type ReadCategory, type ReadColumn } from './column-notes.ts'
 import { dateOrderOf, decimalOf, kindOf, shownDateOrder, shownDecimal, unsureNumber } from './conventions.ts'
-import { readDate } from './dates.ts'
+import { dateOfNumber, readDate } from './dates.ts'
 import { textOf, type Cell, type Grid } from './grid.ts'
 import type { Layout } from './layout.ts'
 import { isMissingMark, truthOf } from './marks.ts'
@@ -60,14 +60,14 @@ function straysOf(collector: CellCollector, values: Float64Array): Sightings {
   return strays
 }
 
-/** Turns the rows of data into typed columns. */
+/** Turns the rows of data into typed columns. `places` says where in a row each one's cell is. */
 export async function assemble(
   file: string,
   grid: Grid,
   layout: Layout,
   given: Reading,
   signal?: AbortSignal,
-) {
+): Promise<{ result: ReadResult; places: number[] }> {
   const { names } = layout
   const notes = [...grid.notes, ...layout.notes]
   const chosen = chosenKinds(layout, given)
@@ -81,6 +81,12 @@ export async function assemble(
   if (rows === 0) throw new WinnowError('bad-file', `${file} has no rows of data. Choose a file with rows.`)
   const locate = (row: number) => (grid.names ? `row ${row}` : `row ${row} (line ${lines[row]})`)
 
+  collectors.forEach((collector, column) => {
+    if (collector instanceof NumberCollector || (chosen[column] ?? 'number') !== 'number') return
+    // A few values with a unit, such as "36 months" and "60 months", serve as well as categories.
+    const unit = collector.removeUnit(chosen[column] ? 1 : 12)
+    if (unit) notes.push(`${quoted(names[column])} is read as numbers, without the unit ${quoted(unit)}.`)
+  })
   const surveys = collectors.map((collector) =>
     collector instanceof NumberCollector ? collector.survey : collector.survey('.'),
   )
@@ -116,25 +122,25 @@ export async function assemble(
 
   const marks = new Set<string>()
   const valued: ReadColumn[] = []
+  const categories: ReadCategory[] = []
   function build(place: number): Column {
     const [name, kind, survey, collector] = [names[place], kinds[place], surveys[place], collectors[place]]
     if (collector instanceof CellCollector && (kind === 'category' || kind === 'text')) {
       const { column, gaps } = levelColumn(name, collector, rows, chosen[place], notes)
       for (const mark of gaps) marks.add(mark)
+      if (!chosen[place]) categories.push({ column, survey })
       return column
     }
     let values: Float64Array
     let strays: ReadColumn['strays']
     if (collector instanceof NumberCollector) {
-      values = sharedFloat64(rows)
-      values.set(collector.values.subarray(0, rows))
-      collector.values = new Float64Array(0)
+      values = collector.take(rows)
       const first = [...survey.words.first, ...survey.infinite.first].sort((a, b) => a.row - b.row)
       strays = { count: survey.words.count + survey.infinite.count, first }
     } else {
       const order = kind === 'date' ? dateOrderOf(name, survey, reading, locate) : null
       const read = (cell: Cell) => {
-        if (order) return readDate(textOf(cell).replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3'))?.[order] ?? NaN
+        if (order) return readDate(textOf(cell))?.[order] ?? dateOfNumber(Number(textOf(cell)))
         if (typeof cell === 'number') return cell
         return survey.numbers === 0 ? Number(truthOf(cell.trim())) : readNumber(cell, decimals[place])
       }
@@ -152,7 +158,12 @@ export async function assemble(
     return !layout.header?.[place] && numbers + dates + words.count + infinite.count + marks.size === 0
   }
   const places = [...names.keys()].filter((place) => !isVoid(place))
-  const columns = places.map(build)
+  const pause = createPause(signal)
+  const columns: Column[] = []
+  for (const place of places) {
+    columns.push(build(place))
+    await pause()
+  }
   if (places.length < names.length)
     notes.push(`Dropped ${countOf(names.length - places.length, 'empty column')}.`)
   const unnamed = layout.header ? places.filter((place) => !layout.header?.[place]) : []
@@ -162,7 +173,9 @@ export async function assemble(
     )
   if (marks.size > 0) notes.push(`Read as missing: ${quotedList([...marks], 10)}.`)
   if (reading.decimal === ',' && !given.decimal) notes.push('Numbers are read with a decimal comma.')
-  notes.push(...valueNotes(valued, locate))
-  const result: ReadResult = { table: { rows, columns }, reading: JSON.parse(JSON.stringify(reading)), notes }
-  return { ...result, places }
+  notes.push(...valueNotes(valued, locate), ...categoryNotes(categories, locate))
+  const settled: Reading = Object.fromEntries(
+    Object.entries(reading).filter(([, value]) => value !== undefined),
+  )
+  return { result: { table: { rows, columns }, reading: settled, notes }, places }
 }

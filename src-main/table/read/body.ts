@@ -2,8 +2,18 @@ import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { createPause } from '../../compute/pause.ts'
 import { listed, quoted } from '../wording.ts'
-import { filledCount, filledWidth, isBlank, textOf, type Batch, type Cell, type Grid } from './grid.ts'
-import { isPresent, isValue, type Layout } from './layout.ts'
+import { cellsIn, isPresent, isValue } from './cells.ts'
+import {
+  filledCount,
+  filledWidth,
+  firstText,
+  isBlank,
+  textOf,
+  type Batch,
+  type Cell,
+  type Grid,
+} from './grid.ts'
+import type { Layout } from './layout.ts'
 import { checkSize } from './limits.ts'
 
 const mostFooterRows = 8
@@ -37,17 +47,19 @@ export async function* bodyOf(
   const recorded = grid.names !== undefined
   const [empty, repeats, comments, short] = [new Lines(), new Lines(), new Lines(), new Lines()]
 
-  const wordsIn = (column: number) =>
-    sample.map((row) => row[column]).filter((cell) => isPresent(cell) && !isValue(cell))
-  const isLoneText = (row: Cell[]) => named > 1 && filledCount(row) === 1 && !row.some(isValue)
   function isFooter(row: Cell[]): boolean {
-    const column = row.findIndex((cell) => !isBlank(cell))
-    const label = textOf(row[column])
-    const words = wordsIn(column).map(textOf)
-    if (words.filter((word) => word === label).length > 1) return false
+    const label = firstText(row)
+    const above = cellsIn(
+      sample,
+      row.findIndex((cell) => !isBlank(cell)),
+    ).map(textOf)
+    if (above.filter((text) => text === label).length > 1) return false
     if (totalWord.test(label)) return true
-    const amongWords = words.length > sample.length / 2
-    return isLoneText(row) && isPresent(label) && (!amongWords || row.length < named || /[\s:]/.test(label))
+    if (named < 2 || filledCount(row) > 1 || !isPresent(label) || isValue(label)) return false
+    // A lone text may also be a row that lacks its other cells, if the column holds such texts.
+    const isSentence = (text: string) => /[\s:]/.test(text)
+    const alike = above.filter((text) => !isValue(text) && isSentence(text) === isSentence(label))
+    return row.length < named || alike.length < above.length / 4
   }
 
   function admit(row: Cell[], line: number): boolean {
@@ -85,14 +97,14 @@ export async function* bodyOf(
         held.lines.push(lines[at])
         count++
       }
-    checkSize(file, count, named)
+    checkSize(file, count, width)
     const ready = held
     held = { rows: ready.rows.splice(-mostFooterRows), lines: ready.lines.splice(-mostFooterRows) }
     yield fit(ready)
     await pause()
   }
   const end = recorded ? held.rows.length : held.rows.findLastIndex((row) => !isFooter(row)) + 1
-  const footers = held.rows.splice(end).map((row) => quoted(textOf(row.find((cell) => !isBlank(cell)))))
+  const footers = held.rows.splice(end).map((row) => quoted(firstText(row)))
   yield fit(held)
 
   if (empty.count > 0) notes.push(`Dropped ${countOf(empty.count, 'empty row')} (${empty}).`)

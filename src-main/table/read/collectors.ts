@@ -1,17 +1,16 @@
-import type { Cell } from './grid.ts'
+import { sharedFloat64 } from '../../compute/shared-arrays.ts'
+import { isNumber, isPresent } from './cells.ts'
+import { textOf, type Cell } from './grid.ts'
 import type { DecimalMark } from './numbers.ts'
 import { Survey } from './survey.ts'
 
-function grown<Values extends Float64Array | Int32Array>(values: Values, needed: number): Values {
-  if (needed <= values.length) return values
-  const larger = new (values.constructor as new (length: number) => Values)(Math.ceil(needed * 1.5))
-  larger.set(values)
-  return larger
-}
+/** Frees the old memory at once, where a copy would leave it to the garbage collector. */
+const withRoom = (buffer: ArrayBuffer, bytes: number): ArrayBuffer =>
+  bytes <= buffer.byteLength ? buffer : buffer.transferToFixedLength(8 * Math.ceil((1.5 * bytes) / 8))
 
 /** For a column that starts with numbers: keeps their values and forgets their spelling. */
 export class NumberCollector {
-  values = new Float64Array(0)
+  #buffer = new ArrayBuffer(0)
   readonly survey: Survey
 
   constructor(decimal: DecimalMark) {
@@ -19,9 +18,18 @@ export class NumberCollector {
   }
 
   add(rows: Cell[][], column: number, firstRow: number): void {
-    const values = (this.values = grown(this.values, firstRow + rows.length))
+    this.#buffer = withRoom(this.#buffer, 8 * (firstRow + rows.length))
+    const values = new Float64Array(this.#buffer)
     for (let at = 0; at < rows.length; at++)
       values[firstRow + at] = this.survey.see(rows[at][column], firstRow + at, 1)
+  }
+
+  /** Moves the values into shared memory. */
+  take(rows: number): Float64Array {
+    const values = sharedFloat64(rows)
+    values.set(new Float64Array(this.#buffer, 0, rows))
+    this.#buffer.transfer(0)
+    return values
   }
 }
 
@@ -34,13 +42,27 @@ export class CellCollector {
   #known = new Map<Cell, number>()
 
   add(rows: Cell[][], column: number, firstRow: number): void {
-    const codes = (this.codes = grown(this.codes, firstRow + rows.length))
+    const codes = (this.codes = new Int32Array(withRoom(this.codes.buffer, 4 * (firstRow + rows.length))))
     for (let at = 0; at < rows.length; at++) {
       const cell = rows[at][column]
       const code = this.#known.get(cell) ?? this.#learn(cell, firstRow + at)
       codes[firstRow + at] = code
       this.counts[code]++
     }
+  }
+
+  /** Where many different numbers all carry one unit, as in "12 kg", takes it off them and gives it. */
+  removeUnit(fewest: number): string | null {
+    const partsOf = (cell: Cell) => /^(.*\d)\s?([\p{L}°][\p{L}°/²³]{0,7})$/u.exec(textOf(cell))
+    const sample = this.cells.slice(0, 1000).filter(isPresent)
+    const unit = sample.map(partsOf).find((parts) => parts && isNumber(parts[1]))?.[2]
+    const bare = (cell: Cell) => {
+      const parts = partsOf(cell)
+      return parts && parts[2] === unit && isNumber(parts[1]) ? parts[1] : cell
+    }
+    if (!unit || sample.length < fewest || !sample.map(bare).every(isNumber)) return null
+    this.cells.forEach((cell, code) => (this.cells[code] = bare(cell)))
+    return unit
   }
 
   survey(decimal: DecimalMark): Survey {

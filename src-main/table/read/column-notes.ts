@@ -1,11 +1,13 @@
 import { countOf } from '../../../src-shared/format.ts'
-import type { NumberColumn } from '../table.ts'
+import type { LevelColumn, NumberColumn } from '../table.ts'
 import { listed, quoted, quotedList } from '../wording.ts'
 import type { Locate } from './conventions.ts'
+import { dateOfNumber } from './dates.ts'
 import { clue } from './numbers.ts'
 import type { Sighting, Survey } from './survey.ts'
 
 const mostNotesOfASort = 20
+const dateWord = /date|datum|day|time|_(?:at|on|dt)$/i
 
 export interface ReadColumn {
   column: NumberColumn
@@ -37,6 +39,25 @@ export function valueNotes(columns: ReadColumn[], locate: Locate): string[] {
 
   if (showing(clue.percent).length > 0)
     notes.push(`Percentages are read as fractions (5% is 0.05) in ${namesOf(showing(clue.percent))}.`)
+  const dated = columns.filter(
+    ({ column, survey: { lowest, highest } }) =>
+      column.kind === 'number' &&
+      dateWord.test(column.name) &&
+      lowest > 20_000 &&
+      dateOfNumber(lowest) < dateOfNumber(highest),
+  )
+  if (dated.length > 0)
+    notes.push(
+      `The numbers in ${namesOf(dated)} may be dates (--kind "${dated[0].column.name}=date" reads them so).`,
+    )
+  for (const { column, survey } of columns
+    .filter(({ survey }) => survey.clues === clue.unsureComma)
+    .slice(0, 1)) {
+    const { text, row } = survey.firstWith.get(clue.unsureComma) as Sighting
+    notes.push(
+      `${quoted(text)} in ${quoted(column.name)} is read as ${column.values[row]} (--decimal sets the decimal mark).`,
+    )
+  }
   const mixed = showing(clue.decimalPoint | clue.decimalComma)
   if (mixed.length > 0)
     notes.push(`Both the point and the comma are read as decimal marks in ${namesOf(mixed)}.`)
@@ -46,4 +67,25 @@ export function valueNotes(columns: ReadColumn[], locate: Locate): string[] {
         `${quoted(column.name)} mixes the currencies ${quotedList([...survey.currencies])}. The amounts are read as they stand, unconverted.`,
       )
   return notes
+}
+
+export interface ReadCategory {
+  column: LevelColumn
+  survey: Survey
+}
+
+/** Says why a column that is mostly numbers or dates has become a category. */
+export function categoryNotes(columns: ReadCategory[], locate: Locate): string[] {
+  const notes = columns.flatMap(({ column: { name }, survey: { numbers, dates, words, firstWith } }) => {
+    if (numbers + dates < Math.max(2, words.count / 2)) return []
+    const kind = numbers >= dates ? 'number' : 'date'
+    const mend = `--kind "${name}=${kind}"`
+    const [code, word] = [firstWith.get(clue.code), words.first.at(0)]
+    if (!word && code)
+      return `${quoted(name)} holds codes such as ${quoted(code.text)}, so it is a category (${mend} reads numbers).`
+    const example = word ? `words such as ${quoted(word.text)} in ${locate(word.row)}` : 'dates'
+    return `${quoted(name)} mixes ${word ? kind : 'number'}s with ${example}, so it is a category (${mend} makes the others gaps).`
+  })
+  const unsaid = notes.splice(mostNotesOfASort).length
+  return unsaid > 0 ? [...notes, `The same goes for ${countOf(unsaid, 'more column')}.`] : notes
 }

@@ -8,15 +8,21 @@ import type { Sighting, Survey } from './survey.ts'
 /** Says where a row is, for a message. */
 export type Locate = (row: number) => string
 
+/** How many other cells a column can have and still be one of numbers or dates. */
+function mostStrays(survey: Survey, values: number): number {
+  const { numbers, dates, words, clues, storedFractions, lowest, highest } = survey
+  const few = values >= 12 ? 3 : values >= 3 ? 1 : 0
+  // Among a handful of whole numbers, a word that keeps coming back is one more category: 2, 3, 4, "5 or more".
+  const isScale = numbers > dates && !(clues & ~clue.code) && !storedFractions && highest - lowest <= 10
+  if (isScale || clues === clue.code) return Math.max(few, values / 100)
+  const spellings = new Set(words.first.map(({ text }) => text)).size
+  return Math.max(few, values >= 10 && spellings <= 2 && Math.min(numbers, dates) === 0 ? values : values / 4)
+}
+
 /** `category` stands for text too: the levels decide between them. */
-export function kindOf({ numbers, dates, words, clues, infinite }: Survey): ColumnKind {
-  const values = Math.max(numbers, dates)
-  const strays = words.count + Math.min(numbers, dates)
-  const spellings = new Set(words.first.map(({ text }) => text))
-  const measured = dates > numbers || clues & ~clue.code
-  // Among whole numbers a word that keeps coming back is a category of its own, as in 2, 3, 4, "5more".
-  const mostStrays = Math.max(values >= 4 ? 1 : 0, values >= 12 ? 3 : 0, values * (measured ? 0.25 : 0.1))
-  if (strays > mostStrays || (values === 0 && spellings.size + infinite.count > 0)) return 'category'
+export function kindOf(survey: Survey): ColumnKind {
+  const { numbers, dates, words, clues } = survey
+  if (words.count + Math.min(numbers, dates) > mostStrays(survey, Math.max(numbers, dates))) return 'category'
   if (dates > numbers) return 'date'
   return clues === clue.code ? 'category' : 'number'
 }

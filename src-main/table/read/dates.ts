@@ -60,3 +60,12 @@ export function readDate(text: string): DateReadings | null {
   if (Number.isNaN(offset) || (Number.isNaN(dmy) && Number.isNaN(mdy))) return null
   return { dmy: dmy + offset, mdy: mdy + offset }
 }
+
+/** For a column that is known to hold dates: 20250304, a year, or a spreadsheet's count of days. Else NaN. */
+export function dateOfNumber(value: number): number {
+  if (Number.isInteger(value) && value >= 1e7 && value < 3e7)
+    return midnight(String(value).slice(0, 4), Math.floor(value / 100) % 100, value % 100)
+  if (Number.isInteger(value) && value >= 1000 && value < 3000) return midnight(String(value), 1, 1)
+  const daysUntil1970 = 25_569
+  return value >= 3000 && value < 100_000 ? Math.round((value - daysUntil1970) * 86_400) * 1000 : NaN
+}

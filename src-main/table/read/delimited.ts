@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
-import { chosenDelimiter, detectDelimiter, unpadded } from './delimiter.ts'
+import { chosenDelimiter, detectDelimiter, requoted, unpadded } from './delimiter.ts'
 import type { Batch, Grid, SourceFile } from './grid.ts'
 import { checkSize, limits } from './limits.ts'
 import { textChunks } from './text.ts'
@@ -41,12 +41,15 @@ async function* lineChunks(file: SourceFile, encoding: string): AsyncGenerator<s
 }
 
 async function* parse(file: SourceFile, encoding: string, delimiter: string): AsyncGenerator<Batch> {
+  const cut = (text: string): Papa.ParseResult<string[]> =>
+    new Papa.Parser({ delimiter, newline: '\n' }).parse(text, 0, true)
   let line = 1
   let rest = ''
   for await (const chunk of lineChunks(file, encoding)) {
-    const text = unpadded(rest + (line === 1 ? chunk.replace(separatorLine, '\n') : chunk), delimiter)
-    const parser = new Papa.Parser({ delimiter, newline: '\n' })
-    const { data: rows, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, true)
+    let text = unpadded(rest + (line === 1 ? chunk.replace(separatorLine, '\n') : chunk), delimiter)
+    let parsed = cut(text)
+    if (parsed.errors.length > 0) parsed = cut((text = requoted(text, delimiter)))
+    const { data: rows, errors, meta } = parsed
     const quotes = text.includes('"')
     const lines = rows.map((row) => {
       const start = line++

@@ -2,7 +2,7 @@ import Papa from 'papaparse'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { quoted } from '../wording.ts'
 import { isBlank } from './grid.ts'
-import { readNumber } from './numbers.ts'
+import { isNumber } from './cells.ts'
 
 /** Stands for any run of spaces and tabs. */
 export const spaces = ' '
@@ -36,6 +36,19 @@ export function unpadded(text: string, delimiter: string): string {
   return text.replace(new RegExp(`${start} *("[^"]*(?:""[^"]*)*"?)`, 'gm'), '$1')
 }
 
+/** A cell such as `"Fine" she said` comes from a program that does not quote. This quotes it, marks and all. */
+export function requoted(text: string, delimiter: string): string {
+  const edge = RegExp.escape(delimiter)
+  const inside = `(?:(?!${edge})[^\\n])`
+  const proper = `"[^"]*(?:""[^"]*)*"(?= *(?:${edge}|$))`
+  const literal = `"(?:(?!")${inside})*"${inside}+`
+  return text.replace(new RegExp(`(?<=^|${edge})(?:${proper}|(${literal}))`, 'gm'), (match, cell?: string) =>
+    cell && !cell.includes('\\"') && cell.split('"').length % 2 === 1
+      ? `"${cell.replaceAll('"', '""')}"`
+      : match,
+  )
+}
+
 /** How well a delimiter fits: the share of rows that have the commonest number of cells, if that is over one. */
 function fitOf(sample: string, delimiter: string): { share: number; rows: string[][] } {
   const parsed = Papa.parse<string[]>(unpadded(sample, delimiter), { delimiter, newline: '\n', preview: 200 })
@@ -50,8 +63,6 @@ function fitOf(sample: string, delimiter: string): { share: number; rows: string
   const share = (rows.length + (split - rows.length) / 2) / (split + (filled.length - split) / 2 || 1)
   return { share: parsed.errors.some(({ code }) => code === 'InvalidQuotes') ? share * 0.9 : share, rows }
 }
-
-const isNumber = (text: string) => !Number.isNaN(readNumber(text, '.'))
 
 /** Of equal fits the rarer character wins: commas also turn up in numbers and sentences, and tabs do not. */
 export function detectDelimiter(sample: string): string {

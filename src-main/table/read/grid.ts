@@ -31,6 +31,8 @@ export const textOf = (cell: Cell | undefined): string => String(cell ?? '').tri
 
 export const isBlank = (cell: Cell | undefined): boolean => typeof cell !== 'number' && !cell?.trim()
 
+export const firstText = (row: Cell[]): string => textOf(row.find((cell) => !isBlank(cell)))
+
 /** The place after the last cell that holds something. */
 export const filledWidth = (row: Cell[]): number => row.findLastIndex((cell) => !isBlank(cell)) + 1
 

@@ -45,12 +45,8 @@ export async function readGrid(
   reading: Reading,
   signal?: AbortSignal,
 ): Promise<ReadResult> {
-  const {
-    table,
-    reading: settled,
-    notes,
-  } = await assemble(name, grid, await findLayout(name, grid, reading), reading, signal)
-  return { table, reading: settled, notes }
+  const layout = await findLayout(name, grid, reading)
+  return (await assemble(name, grid, layout, reading, signal)).result
 }
 
 export async function readTable(
@@ -66,6 +62,35 @@ export const readTableFile = async (
   reading: Reading = {},
   signal?: AbortSignal,
 ): Promise<ReadResult> => readTable(await readSourceFile(path), reading, signal)
+
+/**
+ * Reads a later file of the same kind as one that was read with `earlier`. Its columns get the kinds that were
+ * chosen then, and the earlier conventions settle what the file itself leaves open.
+ */
+export async function readLaterTable(
+  file: SourceFile,
+  given: Reading,
+  earlier: Reading,
+  signal?: AbortSignal,
+): Promise<ReadResult> {
+  const grid = await openGrid(file, given)
+  const { names } = await findLayout(file.name, grid, given)
+  const kinds = [
+    ...(earlier.kinds ?? []).filter(({ column }) => names.includes(column)),
+    ...(given.kinds ?? []),
+  ]
+  try {
+    return await readGrid(file.name, grid, { ...given, kinds }, signal)
+  } catch (error) {
+    if (!(error instanceof WinnowError && error.code === 'ambiguous-file')) throw error
+    const { decimal = earlier.decimal, dateOrder = earlier.dateOrder } = given
+    const result = await readGrid(file.name, grid, { ...given, kinds, decimal, dateOrder }, signal)
+    return {
+      ...result,
+      notes: [...result.notes, 'Numbers or dates that could be read two ways are read as in the first file.'],
+    }
+  }
+}
 
 /** The cells as the file spells them, in the rows and columns of the table that `readTable` gives. */
 export async function readOriginalCells(

@@ -1,12 +1,10 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
-import { listed, quoted, quotedList } from '../wording.ts'
-import { readDate } from './dates.ts'
-import { filledCount, filledWidth, isBlank, textOf, type Cell, type Grid } from './grid.ts'
-import { checkSize } from './limits.ts'
-import { isMissingMark } from './marks.ts'
-import { readNumber } from './numbers.ts'
+import { listed, quoted } from '../wording.ts'
+import { filledWidth, firstText, isBlank, textOf, type Cell, type Grid } from './grid.ts'
+import { countTitles, hasHeader, isUnitsRow, median, type Line } from './header.ts'
+import { checkSize, limits } from './limits.ts'
 
 /** Where the table is in the grid. */
 export interface Layout {
@@ -22,16 +20,6 @@ export interface Layout {
   notes: string[]
 }
 
-interface Line {
-  cells: Cell[]
-  line: number
-}
-
-export const isNumberCell = (cell: Cell): boolean =>
-  typeof cell === 'number' || !Number.isNaN(readNumber(cell, '.'))
-export const isValue = (cell: Cell): boolean => isNumberCell(cell) || readDate(textOf(cell)) !== null
-export const isPresent = (cell: Cell | undefined): cell is Cell => !isMissingMark(textOf(cell))
-
 async function topOf(grid: Grid, skipRows: number): Promise<Line[]> {
   const top: Line[] = []
   for await (const { rows, lines } of grid.batches())
@@ -42,68 +30,7 @@ async function topOf(grid: Grid, skipRows: number): Promise<Line[]> {
   return top
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]
-
-/** Titles, comments and lines such as "Exported:, today" fill far fewer cells than the rows below them. */
-function countTitles(top: Line[]): number {
-  const usual = median(top.slice(top.length >> 1).map(({ cells }) => filledCount(cells)))
-  const isAllWords = ({ cells }: Line) => !cells.some(isValue)
-  const start = top.findIndex((row, at) => {
-    const filled = filledCount(row.cells)
-    const below = top[at + 1]
-    if (!below) return true
-    const first = textOf(row.cells.find((cell) => !isBlank(cell)))
-    const outdone = filledCount(below.cells) > filled
-    if (first.startsWith('#') && (filled !== usual || textOf(below.cells[0]).startsWith('#')))
-      if (row.cells.length !== top.at(-1)?.cells.length || isAllWords(below)) return false
-    if (filled === 1 && usual > 1)
-      return !isAllWords(row) || (usual === 2 && isBlank(row.cells[0]) && !isAllWords(below))
-    if (first.endsWith(':') && filled <= 2) return false
-    if (row.cells.length < (top.at(-1)?.cells.length ?? 0) - 1 && filled < usual - 1) return false
-    if (filled < usual && below.line > row.line + 1 && top[at + 2]?.line !== below.line + 2) return false
-    const headerFollows = isAllWords(below) && top.slice(at + 2, at + 5).some((later) => !isAllWords(later))
-    return !(outdone && (headerFollows || filled < usual / 2) && isAllWords(below))
-  })
-  return Math.max(0, start)
-}
-
-/** A header has words above columns of numbers or dates, or at least words that the rows do not repeat. */
-function hasHeader(file: string, first: Line, below: Cell[][]): boolean {
-  let wordsAboveValues = 0
-  let namesAboveWords = 0
-  let repeated = 0
-  const valuesAboveValues: Cell[] = []
-  first.cells.forEach((cell, column) => {
-    const cells = below.map((row) => row[column]).filter(isPresent)
-    if (!isPresent(cell) || cells.length === 0) return
-    if (cells.filter(isValue).length > cells.length / 2) {
-      if (isValue(cell)) valuesAboveValues.push(cell)
-      else wordsAboveValues++
-    } else if (cells.some((other) => textOf(other) === textOf(cell))) repeated++
-    else namesAboveWords++
-  })
-  if (valuesAboveValues.length === 0) return wordsAboveValues > 0 || repeated <= namesAboveWords
-  // Years, wavelengths and pandas' 0, 1, 2 name columns by numbers in even steps.
-  const numbers = valuesAboveValues.map((cell) => Number(textOf(cell)))
-  const step = numbers[1] - numbers[0]
-  const inSteps =
-    numbers.length > 2 &&
-    step !== 0 &&
-    numbers.every((value, at) => Math.abs(value - numbers[0] - at * step) < 1e-9)
-  const years = numbers.every((value) => Number.isInteger(value) && value > 1800 && value < 2200)
-  if (wordsAboveValues >= valuesAboveValues.length || (wordsAboveValues > 0 && (inSteps || years)))
-    return true
-  const likeData = (cell: Cell, column: number) => below.some((row) => textOf(row[column]) === textOf(cell))
-  if (wordsAboveValues === 0 && (!inSteps || first.cells.every(likeData) || repeated > 0)) return false
-  if (inSteps && (years || (numbers[0] === 0 && step === 1 && numbers.length > 3))) return true
-  throw new WinnowError(
-    'ambiguous-file',
-    `Line ${first.line} of ${file} (${quotedList(first.cells.map(textOf), 4)}) could be column names or data. ` +
-      `Say which with --header or --no-header.`,
-  )
-}
-
-export const standInName = (column: number): string => `column${column + 1}`
+const standInName = (column: number): string => `column${column + 1}`
 
 function uniqueNames(written: string[], notes: string[]): string[] {
   const tidy = written.map((name) =>
@@ -127,6 +54,23 @@ function uniqueNames(written: string[], notes: string[]): string[] {
   })
   if (renamed.length > 0) notes.push(`Repeated column names were numbered: ${listed(renamed)}.`)
   return names
+}
+
+/** The names, one for each cell of the rows below. */
+function alignedHeader(cells: Cell[], sample: Cell[][], { delimiter }: Reading): string[] {
+  const names = cells.map(textOf)
+  // NumPy writes its header as a comment.
+  if (
+    names[0] === '#' &&
+    sample.every((row) => filledWidth(row) === filledWidth(cells) - 1) &&
+    delimiter === ' '
+  )
+    return names.slice(1)
+  // R names every column but that of its row names.
+  const hasRowNames = sample.every(
+    (row, at) => row.length === cells.length + 1 && !isBlank(row.at(-1)) && textOf(row[0]) === String(at + 1),
+  )
+  return hasRowNames && sample.length > 2 ? ['', ...names] : names
 }
 
 export async function findLayout(file: string, grid: Grid, reading: Reading): Promise<Layout> {
@@ -155,19 +99,28 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   if (titles.length > 0)
     notes.push(
       `Dropped ${countOf(titles.length, 'title line')} above the table, starting ` +
-        `${quoted(textOf(titles[0].cells.find((cell) => !isBlank(cell))))} (--skip-rows sets how many lines go).`,
+        `${quoted(firstText(titles[0].cells))} (--skip-rows sets how many lines go).`,
     )
+  if (reading.skipRows) notes.push(`Skipped the first ${countOf(reading.skipRows, 'line')}.`)
   const [first, ...rest] = top
   const headed = reading.header ?? hasHeader(file, first, cellsOf(rest))
-  const sample = cellsOf(headed ? rest : top)
-  if (sample.length === 0)
+  const body = headed ? rest : top
+  if (body.length === 0)
     throw new WinnowError(
       'bad-file',
       `${file} has column names but no rows of data. Choose a file with rows.`,
     )
-  // The parser may see empty cells beyond the header, from a delimiter that ends each row.
-  const width = Math.min(Math.max(first.cells.length, headed ? 0 : median(sample.map(filledWidth))), 2 ** 15)
-  const written = Array.from({ length: width }, (_, column) => (headed ? textOf(first.cells[column]) : ''))
+  if (headed && isUnitsRow(body[0].cells, cellsOf(body.slice(1)))) {
+    const [{ cells, line }] = body.splice(0, 1)
+    notes.push(
+      `Dropped line ${line}, which has units or remarks (${quoted(firstText(cells))}) and no values.`,
+    )
+  }
+  const sample = cellsOf(body)
+  const width = Math.max(first.cells.length, median(sample.map(filledWidth)))
+  const written = (
+    headed ? alignedHeader(first.cells, sample, grid.reading) : Array<string>(width).fill('')
+  ).slice(0, limits.columns)
   const names = uniqueNames(written, notes)
   if (!headed && reading.header === undefined)
     notes.push(
@@ -177,7 +130,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   return {
     skipRows: first.line - 1,
     header: headed ? written : null,
-    firstLine: first.line + (headed ? 1 : 0),
+    firstLine: body[0].line,
     names,
     sample,
     notes,

@@ -68,7 +68,8 @@ function readDecorated(cell: string, decimal: DecimalMark): number {
     lastNumber.clues = clue.decimalPoint
     return finite(Number(cell))
   }
-  const text = cell.trim()
+  // Keyboards for Chinese and Japanese type full-width digits.
+  const text = cell.trim().replace(/[\uFF01-\uFF5E]/g, (wide) => wide.normalize('NFKC'))
   const parts = text.length <= 60 && decorated.exec(text)
   if (!parts) return NaN
   const [, outerSign, before, innerSign, body, exponent, percent, after, closing] = parts

@@ -1,4 +1,6 @@
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { createPause } from '../../compute/pause.ts'
+import { range, sum } from '../../compute/statistics.ts'
 import { dateText } from '../columns.ts'
 import { rowsPerBatch, type Batch, type Cell, type Grid, type SourceFile } from './grid.ts'
 import { checkBytes, checkSize } from './limits.ts'
@@ -14,7 +16,7 @@ function cellOf(value: unknown): Cell {
 }
 
 export async function openParquet({ name, bytes }: SourceFile): Promise<Grid> {
-  const [{ parquetMetadataAsync, parquetRead, parquetSchema }, { compressors }] = await Promise.all([
+  const [{ parquetScan, parquetSchema }, { compressors }] = await Promise.all([
     import('hyparquet'),
     import('hyparquet-compressors'),
   ])
@@ -30,44 +32,39 @@ export async function openParquet({ name, bytes }: SourceFile): Promise<Grid> {
     byteLength: bytes.length,
     slice: (start: number, end?: number) => new Uint8Array(bytes.subarray(start, end)).buffer,
   }
-  const { metadata, names, groups } = await attempt(async () => {
-    const metadata = await parquetMetadataAsync(file)
+  const { scan, names } = await attempt(async () => {
+    const scan = await parquetScan({ file, compressors })
     return {
-      metadata,
-      names: parquetSchema(metadata).children.map(({ element }) => element.name.toString()),
-      groups: metadata.row_groups.map((group) => ({
-        rows: Number(group.num_rows),
-        bytes: Number(group.total_byte_size),
-      })),
+      scan,
+      names: parquetSchema(scan.metadata).children.map(({ element }) => element.name.toString()),
     }
   })
-  checkSize(
-    name,
-    groups.reduce((total, group) => total + group.rows, 0),
-    names.length,
-  )
-  checkBytes(
-    name,
-    groups.reduce((total, group) => total + group.bytes, 0),
-  )
+  const groups = scan.metadata.row_groups
+  checkSize(name, sum(groups.map((group) => Number(group.num_rows))), names.length)
+  checkBytes(name, sum(groups.map((group) => Number(group.total_byte_size))))
+
+  async function readColumn(column: string, rowStart: number, rowEnd: number): Promise<ArrayLike<unknown>> {
+    const values = await scan.readColumn({ column, rowStart, rowEnd })
+    if (values.length !== rowEnd - rowStart) throw new Error('its columns differ in length')
+    return values
+  }
 
   async function* batches(): AsyncGenerator<Batch> {
-    let rowStart = 0
-    for (const group of groups) {
-      const rowEnd = rowStart + group.rows
-      let rows: unknown[][] = []
-      await attempt(() =>
-        parquetRead({ file, metadata, compressors, rowStart, rowEnd, onComplete: (read) => (rows = read) }),
-      )
-      const size = rowsPerBatch(names.length)
-      for (let start = 0; start < rows.length; start += size) {
-        const some = rows.slice(start, start + size)
+    const pause = createPause()
+    const size = rowsPerBatch(names.length)
+    for (const { rowStart, rowEnd } of scan.ranges) {
+      const columns: ArrayLike<unknown>[] = []
+      for (const column of names) {
+        columns.push(await attempt(() => readColumn(column, rowStart, rowEnd)))
+        await pause()
+      }
+      for (let start = rowStart; start < rowEnd; start += size) {
+        const lines = range(Math.min(size, rowEnd - start)).map((at) => start + at + 1)
         yield {
-          rows: some.map((row) => row.map(cellOf)),
-          lines: some.map((_, at) => rowStart + start + at + 1),
+          rows: lines.map((line) => columns.map((values) => cellOf(values[line - 1 - rowStart]))),
+          lines,
         }
       }
-      rowStart = rowEnd
     }
   }
   return { format: 'parquet', batches, reading: {}, names, notes: [] }

@@ -1,5 +1,5 @@
 import { readDate } from './dates.ts'
-import type { Cell } from './grid.ts'
+import { textOf, type Cell } from './grid.ts'
 import { isMissingMark } from './marks.ts'
 import { clue, lastNumber, readNumber, type DecimalMark } from './numbers.ts'
 
@@ -24,9 +24,13 @@ export class Sightings {
 /** What one column's cells look like. Its kind and conventions are decided from this. */
 export class Survey {
   numbers = 0
+  lowest = Infinity
+  highest = -Infinity
   /** The bits of `clue`, and the first cell that showed each. */
   clues = 0
   firstWith = new Map<number, Sighting>()
+  /** A workbook's and a Parquet file's numbers have no spelling to show this. */
+  storedFractions = false
   currencies = new Set<string>()
   dates = 0
   dayFirst: Sighting | null = null
@@ -44,16 +48,16 @@ export class Survey {
 
   /** Takes in a cell that occurs `count` times, and gives its value as a number. */
   see(cell: Cell, row: number, count: number): number {
-    if (typeof cell === 'number') {
-      this.numbers += count
-      return cell
+    const value = typeof cell === 'number' ? cell : readNumber(cell, this.decimal)
+    if (Number.isNaN(value)) {
+      this.#seeOther(textOf(cell), row, count)
+      return NaN
     }
-    const value = readNumber(cell, this.decimal)
-    if (Number.isNaN(value)) this.#seeOther(cell.trim(), row, count)
-    else {
-      this.numbers += count
-      if (lastNumber.clues & (~this.clues | clue.currency)) this.#noteClues(cell, row)
-    }
+    this.numbers += count
+    if (value < this.lowest) this.lowest = value
+    if (value > this.highest) this.highest = value
+    if (typeof cell === 'number') this.storedFractions ||= !Number.isInteger(cell)
+    else if (lastNumber.clues & (~this.clues | clue.currency)) this.#noteClues(cell, row)
     return value
   }
 

@@ -4,7 +4,7 @@ import type { Reading } from '../../../src-shared/reading.ts'
 import { dateText } from '../columns.ts'
 import { quoted, quotedList, suggestion } from '../wording.ts'
 import { filledWidth, rowsPerBatch, type Batch, type Cell, type Grid, type SourceFile } from './grid.ts'
-import { limits, tooLarge } from './limits.ts'
+import { checkSize, limits, tooLarge } from './limits.ts'
 
 /** What a zip archive's directory says that its files unpack to. */
 function unpackedSize(bytes: Uint8Array): number {
@@ -44,9 +44,10 @@ function rowsOf(sheet: WorkSheet | undefined): Cell[][] {
   return Array.from(data, (row) => Array.from(row ?? [], cellOf))
 }
 
-function* batchesOf(rows: Cell[][]): Generator<Batch> {
+function* batchesOf(file: string, rows: Cell[][]): Generator<Batch> {
   const end = rows.findLastIndex((row) => filledWidth(row) > 0) + 1
   const width = rows.reduce((widest, row) => Math.max(widest, filledWidth(row)), 0)
+  checkSize(file, end, width)
   const size = rowsPerBatch(width)
   for (let start = 0; start < end; start += size) {
     const some = rows.slice(start, Math.min(end, start + size))
@@ -92,7 +93,7 @@ export async function openWorkbook({ name, bytes }: SourceFile, reading: Reading
   const rows = rowsOf(Sheets[sheet])
   return {
     format: 'workbook',
-    batches: () => batchesOf(rows),
+    batches: () => batchesOf(name, rows),
     reading: { sheet },
     sheets,
     notes:

@@ -1,4 +1,135 @@
-import type { recheckRoutes } from '../../../src-shared/api/recheck.ts'
-import type { Handlers } from '../context.ts'
+import { z } from 'zod'
+import {
+  recheckSchema,
+  type Drift,
+  type Recheck,
+  type recheckRoutes,
+} from '../../../src-shared/api/recheck.ts'
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
+import { createPause } from '../../compute/pause.ts'
+import { defineDocument } from '../../store/document.ts'
+import { buildDataset } from '../../table/build-dataset.ts'
+import { cellValue, columnNamed } from '../../table/columns.ts'
+import { driftOf } from '../../table/drift.ts'
+import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
+import type { Table } from '../../table/table.ts'
+import { quotedList } from '../../table/wording.ts'
+import type { Context, Handlers, OpenProject } from '../context.ts'
+import { finalChoice, selectAgain } from '../selection/final-choice.ts'
+import { selectionDocument } from '../selection/record.ts'
+import { isStale } from '../selection/view.ts'
+import { laterRows, type LaterRows } from './later-rows.ts'
+import { scoreLater } from './scores.ts'
+import { summarise } from './summary.ts'
 
-export const recheckHandlers: Handlers<typeof recheckRoutes> = {}
+const recheckDocument = defineDocument('recheck', z.object({ basis: z.string(), result: recheckSchema }))
+
+/** Null unless there is a final choice that was made under today's settings. */
+function basisOf(project: OpenProject): string | null {
+  const record = project.store.get(selectionDocument)
+  if (!record?.final || isStale(project, record)) return null
+  const { metric, cutoff, tolerance } = project.setup
+  return fingerprint(record.basis, record.final.kept, metric, cutoff, tolerance)
+}
+
+async function driftByColumn({ project, run }: Context, later: LaterRows, kept: string[]): Promise<Drift[]> {
+  const { table, all } = project.study()
+  const pause = createPause(run.signal)
+  const levelsOf = new Map([
+    [all.target.name, all.target.classes],
+    ...all.features.map(({ column, levels }) => [column, levels] as const),
+  ])
+  const drift: Drift[] = []
+  for (const [name, levels] of levelsOf) {
+    if (!later.has(name)) continue
+    const role = name === all.target.name ? 'target' : kept.includes(name) ? 'kept' : 'removed'
+    const column = columnNamed(later.table, name)
+    // The first file's rows without a target were left out, so gaps there are no drift.
+    const rows =
+      role === 'target' ? later.rows.filter((row) => !Number.isNaN(cellValue(column, row))) : later.rows
+    if (rows.length > 0)
+      drift.push({
+        column: name,
+        role,
+        ...driftOf({ column: columnNamed(table, name), rows: all.tableRows }, { column, rows }, levels),
+      })
+    await pause()
+  }
+  return drift
+}
+
+/** Chooses among the same columns as before, so that the two choices can be compared. */
+async function selectOn(
+  context: Context,
+  imported: Table,
+  { setup }: LaterRows,
+  frozen: string[],
+  notes: string[],
+) {
+  const others = imported.columns
+    .map(({ name }) => name)
+    .filter((name) => name !== setup.target && !setup.include.includes(name))
+  try {
+    const { dataset } = buildDataset(imported, { ...setup, ignore: others }, { lenient: true })
+    const { kept, verdict, text } = await selectAgain(context, dataset)
+    if (verdict !== 'clear') notes.push(`The choice on the new file: ${text}`)
+    const notIn = (names: string[]) => (name: string) => !names.includes(name)
+    return { kept, added: kept.filter(notIn(frozen)), dropped: frozen.filter(notIn(kept)) }
+  } catch (error) {
+    if (!(error instanceof WinnowError && error.code === 'bad-setup')) throw error
+    notes.push(`No choice could be made on the new file. ${error.message}`)
+    return null
+  }
+}
+
+export const recheckHandlers: Handlers<typeof recheckRoutes> = {
+  async 'recheck.compute'({ path, reading, select }, context) {
+    const { project, run } = context
+    const choice = await finalChoice(context)
+    try {
+      const basis = basisOf(project)
+      if (basis === null)
+        throw new WinnowError(
+          'bad-request',
+          'The settings have changed since the final choice was made. Put them back, or finish the exclusion again.',
+        )
+      const study = project.study()
+      const file = await readSourceFile(path)
+      const { table, notes } = await readLaterTable(file, reading, project.source.reading, run.signal)
+      const later = laterRows(study, file.name, table, choice.reduced.inputs, notes)
+      const unknown = table.columns
+        .map(({ name }) => name)
+        .filter((name) => !project.source.columns.includes(name))
+      if (unknown.length > 0)
+        notes.push(`Not used, since the first file has no such column: ${quotedList(unknown)}.`)
+
+      const drift = await driftByColumn(context, later, choice.reduced.inputs)
+      const scored = await scoreLater(context, choice, later, notes)
+      const selection =
+        select && scored.scoredRows > 0 ? await selectOn(context, table, later, choice.kept, notes) : null
+      const findings = { ...scored, drift, selection }
+      const summary = summarise(findings, study.all.target)
+      return project.store.transaction((): Recheck => {
+        const sha256 = project.store.putFile(file.bytes)
+        const about = { file: { name: file.name, sha256, rows: table.rows }, at: new Date().toISOString() }
+        const result = { ...about, kept: choice.kept, summary, notes, ...findings }
+        project.store.put(recheckDocument, { basis, result }, sha256)
+        project.store.log(
+          'recheck',
+          `Checked the final choice on ${file.name}, ${countOf(table.rows, 'row')}. ${summary[0]}`,
+        )
+        return result
+      })
+    } finally {
+      await Promise.all([choice.full.close(), choice.reduced.close()])
+    }
+  },
+
+  'recheck.get'(_, { project }) {
+    const saved = project.store.list(recheckDocument)
+    const current = saved.length > 0 ? basisOf(project) : null
+    return saved.map(({ basis, result }) => ({ ...result, stale: basis !== current }))
+  },
+}

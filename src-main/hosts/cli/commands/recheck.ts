@@ -1,0 +1,38 @@
+import { Command } from 'commander'
+import { byConcern, driftTable, scoreTable } from '../../../../src-shared/recheck-tables.ts'
+import { formatTable, printNote, printResult } from '../output.ts'
+import { addReadingOptions, readingOf, type ReadingOptions } from '../reading-options.ts'
+import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'
+
+export const command = addReadingOptions(
+  addRunOptions(
+    new Command('recheck')
+      .description("score a project's final choice on a new file, and show what has drifted")
+      .argument('<project>', 'a .winnow file with a final choice')
+      .argument('<file>', 'a later table with the same column names')
+      .option('--no-select', 'do not run the exclusion again on the new file'),
+  ),
+).action((project: string, path: string, options: RunOptions & ReadingOptions & { select: boolean }) =>
+  withWorkbench(options, async (call) => {
+    await call('project.open', { path: project })
+    const result = await call('recheck.compute', {
+      path,
+      reading: readingOf(options),
+      select: options.select,
+    })
+    const { file, kept, scoredRows, scores, drift, selection, summary, notes } = result
+    notes.forEach(printNote)
+    printResult(
+      options,
+      { rows: file.rows, kept, scoredRows, scores, drift, selection, summary, notes },
+      () => {
+        const tables = [scoreTable(result), driftTable(byConcern(drift))].filter(
+          ({ rows }) => rows.length > 0,
+        )
+        return [summary.join('\n'), ...tables.map(({ headings, rows }) => formatTable(headings, rows))].join(
+          '\n\n',
+        )
+      },
+    )
+  }),
+)

@@ -1,0 +1,110 @@
+import { WinnowError } from '../../../src-shared/errors.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
+import { tally } from '../../table/columns.ts'
+import type { Feature } from '../../table/dataset.ts'
+import { makeFeatures, makeTarget } from '../../table/features.ts'
+import { applyRepairs } from '../../table/repairs.ts'
+import { rowKeys } from '../../table/row-keys.ts'
+import type { Table } from '../../table/table.ts'
+import { quotedList } from '../../table/wording.ts'
+import type { Study } from '../study.ts'
+
+const fewestNewRows = 20
+
+export interface LaterRows {
+  /** After the project's repairs. */
+  table: Table
+  has(column: string): boolean
+  /** The rows that pass the filters and are not in the first file. */
+  rows: Int32Array
+  /** The project's setup, without what names a column that this file lacks. */
+  setup: Setup
+}
+
+function setupWithin(study: Study, has: (column: string) => boolean): Setup {
+  const { setup, all } = study
+  const ifThere = (column: string | null) => (column !== null && has(column) ? column : null)
+  const columnsOf = (features: number[]) =>
+    [...new Set(features.map((at) => all.features[at].column))].filter(has)
+  const players = all.players.map(({ name, features }) => ({ name, members: columnsOf(features) }))
+  const present = players.filter(({ members }) => members.length > 0)
+  const used = present.flatMap(({ members }) => members)
+  return {
+    ...setup,
+    task: all.target.task,
+    group: ifThere(setup.group),
+    time: ifThere(setup.time),
+    weight: ifThere(setup.weight),
+    testColumn: null,
+    ignore: setup.ignore.filter(has),
+    protect: setup.protect.filter(has),
+    include: used,
+    keep: setup.keep.filter((name) => used.includes(name) || present.some((player) => player.name === name)),
+    columnGroups: present.filter(({ name }) => setup.columnGroups.some((group) => group.name === name)),
+    repairs: setup.repairs.filter(({ column }) => has(column)),
+  }
+}
+
+/** An export often starts again from the first row, and the models would be scored on what they were fitted to. */
+function withoutKnownRows({ all }: Study, later: Omit<LaterRows, 'setup'>, notes: string[]): Int32Array {
+  const { table, rows, has } = later
+  const shared = all.features.filter(({ column }) => has(column))
+  const keysOf = (count: number, columns: Pick<Feature, 'values'>[]) =>
+    rowKeys(
+      count,
+      columns.map(
+        ({ values }) =>
+          (row) =>
+            values[row],
+      ),
+    )
+  const withTarget = has(all.target.name)
+  const known = keysOf(all.rows, [...shared, ...(withTarget ? [all.target] : [])])
+  const keys = keysOf(rows.length, [
+    ...makeFeatures(table, shared, rows),
+    ...(withTarget ? [makeTarget(table, all.target, rows)] : []),
+  ])
+  const isKnown = new Set(known)
+  const fresh = rows.filter((_, at) => !isKnown.has(keys[at]))
+  const repeated = rows.length - fresh.length
+  // Rows of a few discrete columns coincide by chance, as often as the first file's own rows do.
+  const byChance = 1 - tally(known).values.length / all.rows
+  if (repeated / rows.length <= 3 * byChance) return rows
+  if (fresh.length >= fewestNewRows) {
+    notes.push(`Left out ${countOf(repeated, 'row')} that the first file has too.`)
+    return fresh
+  }
+  notes.push(
+    `The first file has ${countOf(repeated, 'row')} of this one. The models were fitted to most of those, so the scores are too good.`,
+  )
+  return rows
+}
+
+/** Prepares a later file as the project's own was prepared. */
+export function laterRows(
+  study: Study,
+  file: string,
+  imported: Table,
+  needed: string[],
+  notes: string[],
+): LaterRows {
+  const names = new Set(imported.columns.map(({ name }) => name))
+  const has = (column: string) => names.has(column)
+  const filtered = study.setup.repairs.filter(({ kind }) => kind === 'row-filter').map(({ column }) => column)
+  for (const [columns, why] of [
+    [needed, 'the final choice keeps'],
+    [filtered, 'the project filters its rows by'],
+  ] as const) {
+    const lacking = columns.filter((column) => !has(column))
+    if (lacking.length > 0)
+      throw new WinnowError(
+        'bad-request',
+        `${file} lacks ${quotedList(lacking)}, which ${why}. Choose a file with the first file's column names.`,
+      )
+  }
+  const setup = setupWithin(study, has)
+  const { table, rows, notes: repairs } = applyRepairs(imported, setup.repairs, { lenient: true })
+  notes.push(...repairs)
+  return { table, has, setup, rows: withoutKnownRows(study, { table, has, rows }, notes) }
+}

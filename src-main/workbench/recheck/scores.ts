@@ -1,0 +1,85 @@
+import type { Recheck } from '../../../src-shared/api/recheck.ts'
+
+import { countOf } from '../../../src-shared/format.ts'
+import { metricsFor } from '../../../src-shared/metrics.ts'
+import { pairedInterval } from '../../importance/intervals.ts'
+import { scoreRows } from '../../models/metrics/metrics.ts'
+import type { Model } from '../../models/model.ts'
+import { scoreWithInterval } from '../../selection/compare.ts'
+import { lossByRow, type Truth } from '../../selection/judge.ts'
+import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
+import { makeTarget } from '../../table/features.ts'
+import { groupCodes, usableRows } from '../../table/study-rows.ts'
+import { quoted, quotedList } from '../../table/wording.ts'
+import type { Context } from '../context.ts'
+import type { FinalChoice } from '../selection/final-choice.ts'
+import type { Study } from '../study.ts'
+import type { LaterRows } from './later-rows.ts'
+
+/** Null where no row has a value of the target. */
+function truthOf(
+  { all }: Study,
+  later: LaterRows,
+  notes: string[],
+): (Truth & { tableRows: Int32Array }) | null {
+  const { table, setup } = later
+  const { name } = all.target
+  const column = later.has(name) ? columnNamed(table, name) : null
+  if (!column || later.rows.every((row) => Number.isNaN(cellValue(column, row)))) return null
+  const labelled = usableRows(table, later.rows, { ...setup, sampleRows: null }, notes)
+  const { values } = makeTarget(table, all.target, labelled)
+  const rows = labelled.filter((_, at) => !Number.isNaN(values[at]))
+  if (rows.length < labelled.length)
+    notes.push(
+      `Not scored: ${countOf(labelled.length - rows.length, 'row')} with a class of ${quoted(name)} that the first file lacks.`,
+    )
+  const role = <Values>(named: string | null, read: (name: string) => Values) =>
+    named === null ? null : read(named)
+  return {
+    rows: rows.length,
+    tableRows: rows,
+    target: makeTarget(table, all.target, rows),
+    weights: role(setup.weight, (weight) => valuesAt(columnNamed(table, weight), rows)),
+    groups: role(setup.group, (group) => groupCodes(columnNamed(table, group), rows, notes)),
+    times: role(setup.time, (time) => valuesAt(columnNamed(table, time), rows)),
+  }
+}
+
+/** The frozen models on the later rows, beside the kept columns on the sealed test. */
+export async function scoreLater(
+  { project, run }: Context,
+  { full, reduced }: FinalChoice,
+  later: LaterRows,
+  notes: string[],
+): Promise<Pick<Recheck, 'scores' | 'scoredRows'>> {
+  const study = project.study()
+  const { setup, sealed } = study
+  const truth = truthOf(study, later, notes)
+  if (!truth || truth.rows === 0) return { scores: [], scoredRows: 0 }
+  if (setup.weight !== later.setup.weight)
+    notes.push(`The file has no ${quoted(setup.weight ?? '')}, so its rows count equally.`)
+  const lacking = full.inputs.filter((column) => !later.has(column))
+  if (lacking.length > 0)
+    notes.push(`The file lacks ${quotedList(lacking)}, so the model with all columns is not scored.`)
+
+  const batch = takeTableRows(later.table, truth.tableRows)
+  const predict = async (model: Model) => (await model.predict(batch, run.signal)).values
+  const byKept = await predict(reduced)
+  const byAll = lacking.length === 0 ? await predict(full) : null
+  const onSealed = await reduced.predictDataset(sealed, run)
+  const metrics = metricsFor(truth.target.classes).sort(
+    (a, b) => Number(b === setup.metric) - Number(a === setup.metric),
+  )
+  const scores = metrics.flatMap((metric) => {
+    const kept = scoreWithInterval(metric, truth, byKept, setup)
+    if (!kept) return []
+    const all = byAll && scoreWithInterval(metric, truth, byAll, setup)
+    const [allRows, keptRows] = [all && byAll, byKept].map(
+      (values) => values && scoreRows(metric, truth, values, setup),
+    )
+    const loss =
+      allRows && keptRows && pairedInterval(truth, lossByRow(metric, allRows, keptRows), setup.level)
+    return { metric, sealed: scoreWithInterval(metric, sealed, onSealed, setup), kept, all, loss }
+  })
+  return { scores, scoredRows: truth.rows }
+}

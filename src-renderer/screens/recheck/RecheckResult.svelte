@@ -1,0 +1,91 @@
+<script lang="ts">
+  import type { Recheck } from '../../../src-shared/api/recheck.ts'
+  import { countOf, formatList } from '../../../src-shared/format.ts'
+  import { byConcern, driftTable, scoreTable } from '../../../src-shared/recheck-tables.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import Card from '../../lib/Card.svelte'
+  import { formatMoment } from '../../lib/dates.ts'
+  import VirtualTable from '../../lib/VirtualTable.svelte'
+
+  let { result }: { result: Recheck & { stale: boolean } } = $props()
+  const scores = $derived(scoreTable(result))
+  const drift = $derived(driftTable(byConcern(result.drift)))
+  const widths = [undefined, '84px', '100px', '70px', '170px', '130px', undefined]
+</script>
+
+<Card title={result.file.name} hint="{countOf(result.file.rows, 'row')}, checked {formatMoment(result.at)}">
+  {#if result.stale}
+    <Banner tone="warn">
+      <strong>Out of date.</strong> The settings or the final choice have changed since. Add the file again to check
+      them.
+    </Banner>
+  {/if}
+  <ul>
+    {#each result.summary as sentence, at (at)}<li>{sentence}</li>{/each}
+  </ul>
+  {#if result.notes.length > 0}<p class="muted small">{result.notes.join(' ')}</p>{/if}
+  {#if scores.rows.length > 0}
+    <table aria-label="Scores">
+      <thead>
+        <tr>
+          {#each scores.headings as heading, at (heading)}<th scope="col" class:number={at > 0}>
+              {heading}
+            </th>{/each}
+        </tr>
+      </thead>
+      <tbody>
+        {#each scores.rows as [metric, ...cells] (metric)}
+          <tr>
+            <th scope="row">{metric}</th>
+            {#each cells as cell, at (at)}<td class="number">{cell}</td>{/each}
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  {/if}
+</Card>
+
+{#if result.selection}
+  {@const { kept, added, dropped } = result.selection}
+  <Card
+    title="The two choices"
+    hint="Columns that stand in for each other may swap places without any change in the data."
+  >
+    <table aria-label="The two choices">
+      <tbody>
+        {#each Object.entries( { 'Kept both times': kept.filter((name) => !added.includes(name)), 'Only in the frozen choice': dropped, 'Only on the new file': added } ) as [label, names] (label)}
+          <tr><th scope="row" class="label">{label}</th><td>{formatList(names) || 'none'}</td></tr>
+        {/each}
+      </tbody>
+    </table>
+  </Card>
+{/if}
+
+<Card
+  title="Drift"
+  hint="PSI is the population stability index: moderate from 0.1 and large from 0.25, where chance does not explain it."
+>
+  <VirtualTable
+    label="Drift"
+    headings={drift.headings.map((title, at) => ({ title, width: widths[at], number: at >= 3 && at <= 5 }))}
+    items={drift.rows}
+  >
+    {#snippet row([column, role, shift, psi, mean, gaps, categories])}
+      <th scope="row" title={column}>{column}</th>
+      <td class="muted">{role}</td>
+      <td>
+        <span class="badge" class:warn={shift === 'moderate'} class:danger={shift === 'large'}>{shift}</span>
+      </td>
+      <td class="number">{psi}</td>
+      <td class="number">{mean}</td>
+      <td class="number">{gaps}</td>
+      <td title={categories}>{categories}</td>
+    {/snippet}
+  </VirtualTable>
+</Card>
+
+<style>
+  .label {
+    width: 200px;
+  }
+</style>
