@@ -1,4 +1,5 @@
 import { fingerprint } from '../compute/fingerprint.ts'
+import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
@@ -13,16 +14,11 @@ export interface CrossFitOptions {
   keep?: (subset: Subset) => boolean
 }
 
-function remembered<Key extends object>(compute: (key: Key) => string): (key: Key) => string {
-  const known = new WeakMap<Key, string>()
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as string)
-}
-
-const valuesKey = remembered<ArrayBufferView>(fingerprint)
-const foldsKey = remembered<readonly Fold[]>((folds) =>
+const valuesKey = remembered((values: Float64Array) => fingerprint(values))
+const foldsKey = remembered((folds: readonly Fold[]) =>
   fingerprint(...folds.flatMap(({ train, test }) => [train, test])),
 )
-const rowsKey = remembered<Dataset>(({ target, weights, groups, times }) =>
+const rowsKey = remembered(({ target, weights, groups, times }: Dataset) =>
   fingerprint(target.classes, target.values, weights, groups, times),
 )
 

@@ -2,21 +2,12 @@ import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
-import type { Dataset, Target } from '../table/dataset.ts'
+import type { Dataset } from '../table/dataset.ts'
 import { columnsFor, predictColumns } from './fitted/fitted-model.ts'
 import { replacingPredictor } from './fitted/scores.ts'
 import type { StoredModel } from './fitted/stored-model.ts'
 import type { FittedModel, Subset } from './learner.ts'
-
-function squaredErrors({ classes, values }: Target, predictions: Float64Array): Float64Array {
-  if (!classes) return values.map((value, row) => (predictions[row] - value) ** 2)
-  return values.map((value, row) => {
-    let error = 0
-    for (let k = 0; k < classes.length; k++)
-      error += (predictions[row * classes.length + k] - +(k === value)) ** 2
-    return error
-  })
-}
+import { squaredErrors } from './metrics/metrics.ts'
 
 const riseFrom = (before: Float64Array, after: Float64Array) => after.map((error, row) => error - before[row])
 
@@ -44,12 +35,9 @@ export const permutationTask = defineTask(
       parameters.kind === 'trees' || parameters.kind === 'linear'
         ? replacingPredictor(parameters, original, data.rows)
         : (columns: Float64Array[]) => predictColumns(stored, columns, data.rows).values
-    const before = squaredErrors(data.target, predict(original))
+    const before = squaredErrors(data, predict(original))
     return players.map((player) =>
-      riseFrom(
-        before,
-        squaredErrors(data.target, predict(columnsFor(stored, withShuffled(data, player, seed)))),
-      ),
+      riseFrom(before, squaredErrors(data, predict(columnsFor(stored, withShuffled(data, player, seed))))),
     )
   },
 )
@@ -71,7 +59,7 @@ export async function permutationLosses(
     )
     return (await Promise.all(losses)).flat()
   }
-  const errorsOn = async (rows: Dataset) => squaredErrors(data.target, await fitted.predictDataset(rows, run))
+  const errorsOn = async (rows: Dataset) => squaredErrors(data, await fitted.predictDataset(rows, run))
   const before = await errorsOn(data)
   const losses: Float64Array[] = []
   for (const player of players)

@@ -55,7 +55,7 @@ it('learns nothing from the rows that it is tested on', () => {
   const [fold] = makeFolds(datasetOf(columns, y), 3, 0)
   const [changed] = fold.test
   const predictOthers = (size, target) =>
-    mlp.predict(sampleOf(datasetOf({ ...columns, size }, target), fold), [0, 1], 0).slice(1)
+    mlp.predict(sampleOf(datasetOf({ ...columns, size }, target), fold), [0, 1], 0).predictions.slice(1)
   expect(predictOthers(columns.size.with(changed, -1e12), y.with(changed, 0))).toEqual(
     predictOthers(columns.size, y),
   )

@@ -1,15 +1,17 @@
-// The hot loops of the tree learners. models/fitted/trees/kernel.ts describes what each export is for.
+// The hot loops of the tree learners, which models/fitted/trees/kernel.ts loads.
 export {
   begin,
   columns,
   features,
+  findLeaves,
   gains,
   nodes,
   nodeWeights,
+  seedFeatures,
   stride,
   values,
-  findLeaves,
 } from './trees/table'
-export { beginBoosting, growBoostedTree } from './trees/boosted-tree'
+export { admit, beginBoosting, convincing, growBoostedTree, setGrowth, setSearch } from './trees/boosted-tree'
 export { addTree, beginScores, rowWeights, scores, setGradients, targets, updateFitted } from './trees/scores'
+export { beginPairs, findPair, firstOfPair, secondOfPair } from './trees/pairs'
 export { beginDeepTrees, deepTargets, deepWeights, growDeepTree } from './trees/deep-tree'

@@ -1,13 +1,28 @@
+import { remembered } from '../../compute/remembered.ts'
+import type { Run } from '../../compute/run.ts'
 import { range } from '../../compute/statistics.ts'
 import { featuresOf, type Dataset } from '../../table/dataset.ts'
 import type { Fold } from '../../table/splits.ts'
 import { placeFold, untestedPredictions } from '../cross-fit.ts'
 import type { Learner, Subset } from '../learner.ts'
+import { EarlierFits } from './earlier-fits.ts'
 import { fitTask, predictFoldTask, type BuiltInName } from './fit-tasks.ts'
 import { fittedModelOf } from './fitted-model.ts'
-import { sampleOf, trainingTarget, type Sample } from './sample.ts'
 import { startingScores } from './link.ts'
+import { sampleOf, trainingTarget, type Sample } from './sample.ts'
 import { storedModelOf, type ModelParameters } from './stored-model.ts'
+
+interface BuiltIn {
+  name: BuiltInName
+  /** Raise it with any change to the predictions, or projects will mix cached results with new ones. */
+  version: number
+  relativeCost: Learner['relativeCost']
+  /** For a method that reports what it touched: all else that its fit depends on. */
+  settingsFor?: (sample: Sample, features: readonly number[]) => unknown
+}
+
+/** Long enough that passing messages costs little, and short enough that progress moves. */
+const millisecondsPerTask = 25
 
 /** By name, so that ties between features fall the same way in any column order. */
 export const sortedFeatures = (data: Dataset, players: Subset): number[] =>
@@ -19,55 +34,70 @@ function meanOnly(sample: Sample): ModelParameters {
   return { kind: 'linear', link, base: start.map((score) => target.centre + score), terms: [] }
 }
 
-/** Long enough that passing messages costs little, and short enough that progress moves. */
-const millisecondsPerTask = 25
+/** Returns what gives each feature set's predictions on each fold, fitting only where no earlier fit serves. */
+function foldPredictor({ name, settingsFor }: BuiltIn, data: Dataset, folds: readonly Fold[]) {
+  const samples = folds.map((fold) => sampleOf(data, fold))
+  const earlier = folds.map(() => new EarlierFits())
+  return (featureSets: number[][], seed: number, { pool, signal }: Run): Promise<Float64Array[][]> =>
+    Promise.all(
+      samples.map(async (sample, fold) => {
+        const settings = featureSets.map((features) =>
+          JSON.stringify([seed, settingsFor?.(sample, features)]),
+        )
+        const found = featureSets.map((features, place) => earlier[fold].find(features, settings[place]))
+        const missing = featureSets.filter((_, place) => !found[place])
+        const job = { learner: name, fold, featureSets: missing, seed }
+        const fits = missing.length > 0 ? await pool.run(predictFoldTask, samples, job, signal) : []
+        let next = 0
+        return found.map((predictions, place) => {
+          if (predictions) return predictions
+          earlier[fold].add(featureSets[place], settings[place], fits[next])
+          return fits[next++].predictions
+        })
+      }),
+    )
+}
 
-export function builtInLearner(
-  name: BuiltInName,
-  version: number,
-  relativeCost: Learner['relativeCost'],
-): Learner {
-  const known = new WeakMap<Dataset, WeakMap<readonly Fold[], Sample[]>>()
-  function samplesOf(data: Dataset, folds: readonly Fold[]): Sample[] {
-    const byFolds = known.get(data) ?? new WeakMap<readonly Fold[], Sample[]>()
-    const samples = byFolds.get(folds) ?? folds.map((fold) => sampleOf(data, fold))
-    known.set(data, byFolds.set(folds, samples))
-    return samples
-  }
-
+export function builtInLearner(builtIn: BuiltIn): Learner {
+  const { name, version, relativeCost } = builtIn
+  const predictorFor = remembered((data: Dataset) =>
+    remembered((folds: readonly Fold[]) => foldPredictor(builtIn, data, folds)),
+  )
   return {
     name,
     fingerprint: `${name} ${version}`,
     relativeCost,
 
-    async predictOutOfFold({ data, folds, subsets, seed }, { pool, signal }, deliver) {
-      const samples = samplesOf(data, folds)
-      const fairShare = Math.ceil(subsets.length / (4 * pool.size))
+    async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
+      const predict = predictorFor(data)(folds)
+      // Larger subsets go first, since their fits may serve smaller ones.
+      const order = range(subsets.length).sort((a, b) => subsets[b].length - subsets[a].length)
+      const union = [...new Set(subsets.flat())]
+      if (builtIn.settingsFor && subsets.length >= 6 && subsets[order[0]].length >= union.length - 1)
+        await predict([sortedFeatures(data, union)], seed, run)
+
+      const fairShare = Math.ceil(subsets.length / (4 * run.pool.size))
       const perTask = Math.min(Math.ceil(millisecondsPerTask / relativeCost(data)), fairShare)
       let next = 0
       // Only a few batches are under way at once, which bounds the predictions held in memory.
       async function lane(): Promise<void> {
         while (next < subsets.length) {
-          const first = next
-          const featureSets = subsets
-            .slice(first, (next += perTask))
-            .map((subset) => sortedFeatures(data, subset))
-          const byFold = await Promise.all(
-            folds.map((_, fold) =>
-              pool.run(predictFoldTask, samples, { learner: name, fold, featureSets, seed }, signal),
-            ),
+          const batch = order.slice(next, (next += perTask))
+          const byFold = await predict(
+            batch.map((index) => sortedFeatures(data, subsets[index])),
+            seed,
+            run,
           )
-          for (const place of featureSets.keys()) {
-            signal.throwIfAborted()
+          for (const [place, index] of batch.entries()) {
+            run.signal.throwIfAborted()
             const predictions = untestedPredictions(data)
-            folds.forEach((fold, index) => placeFold(predictions, fold, byFold[index][place]))
-            deliver(first + place, predictions)
+            folds.forEach((fold, which) => placeFold(predictions, fold, byFold[which][place]))
+            deliver(index, predictions)
           }
         }
       }
-      await Promise.all(range(Math.ceil(pool.size / folds.length) + 1).map(lane)).finally(
-        () => (next = Infinity),
-      )
+      const lanes = range(Math.ceil(run.pool.size / folds.length) + 1).map(lane)
+      await Promise.all(lanes).finally(() => (next = Infinity))
     },
 
     async fit(data, players, seed, { pool, signal }) {
@@ -77,7 +107,7 @@ export function builtInLearner(
         features.length > 0
           ? await pool.run(fitTask, sample, { learner: name, features, seed }, signal)
           : meanOnly(sample)
-      return fittedModelOf(storedModelOf(name, data, features, parameters))
+      return fittedModelOf(storedModelOf(name, data, features, parameters), pool)
     },
   }
 }

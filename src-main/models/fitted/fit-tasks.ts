@@ -1,6 +1,7 @@
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Method } from './method.ts'
 import type { Sample } from './sample.ts'
+import { defaultBoosting } from './trees/boosting-settings.ts'
 
 /** Loaded in the worker, so that the engine's main thread never compiles the kernel. */
 const methods = {
@@ -12,8 +13,8 @@ const methods = {
     return forestWith(forestSettings)
   },
   boosted: async () => {
-    const { boostedWith, boostingSettings } = await import('./trees/boosted.ts')
-    return boostedWith(boostingSettings)
+    const { boostedWith } = await import('./trees/boosted.ts')
+    return boostedWith(defaultBoosting)
   },
 } satisfies Record<string, () => Promise<Method>>
 
@@ -24,14 +25,13 @@ export interface FoldJob {
   fold: number
   featureSets: number[][]
   seed: number
-  wider?: number[]
 }
 
 export const predictFoldTask = defineTask(
   'fitted.predictFold',
-  async (samples: Sample[], { learner, fold, featureSets, seed, wider }: FoldJob) => {
+  async (samples: Sample[], { learner, fold, featureSets, seed }: FoldJob) => {
     const method = await methods[learner]()
-    return featureSets.map((features) => method.predict(samples[fold], features, seed, wider))
+    return featureSets.map((features) => method.predict(samples[fold], features, seed))
   },
 )
 

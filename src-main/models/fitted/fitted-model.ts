@@ -1,4 +1,6 @@
 import { fingerprint } from '../../compute/fingerprint.ts'
+import type { Pool } from '../../compute/pool.ts'
+import { range, sum } from '../../compute/statistics.ts'
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFeatures } from '../../table/features.ts'
@@ -32,10 +34,42 @@ export function columnsFor(stored: StoredModel, data: Dataset): Float64Array[] {
 export const predictTask = defineTask(
   'fitted.predict',
   (stored: StoredModel, { columns, rows }: { columns: Float64Array[]; rows: number }) =>
-    predictColumns(stored, columns, rows).values,
+    predictColumns(stored, columns, rows),
 )
 
-export function fittedModelOf(stored: StoredModel): FittedModel {
+const fewestRowsPerTask = 512
+
+function joined(parts: Float64Array[]): Float64Array {
+  const whole = new Float64Array(sum(parts.map((part) => part.length)))
+  let at = 0
+  for (const part of parts) whole.set(part, (at += part.length) - part.length)
+  return whole
+}
+
+async function predictInPool(
+  stored: StoredModel,
+  columns: Float64Array[],
+  rows: number,
+  pool: Pool,
+  signal: AbortSignal,
+): Promise<Predictions> {
+  const size = Math.max(fewestRowsPerTask, Math.ceil(rows / pool.size))
+  const parts = await Promise.all(
+    range(Math.ceil(rows / size)).map((part) => {
+      const [start, end] = [part * size, Math.min(rows, (part + 1) * size)]
+      const input = { columns: columns.map((column) => column.slice(start, end)), rows: end - start }
+      return pool.run(predictTask, stored, input, signal)
+    }),
+  )
+  const logits = parts.flatMap((part) => part.logits ?? [])
+  return {
+    values: joined(parts.map(({ values }) => values)),
+    logits: logits.length > 0 ? joined(logits) : null,
+  }
+}
+
+/** Without a pool, `predict` works on the calling thread. */
+export function fittedModelOf(stored: StoredModel, pool?: Pool): FittedModel {
   let known: string | undefined
   return {
     stored,
@@ -47,10 +81,12 @@ export function fittedModelOf(stored: StoredModel): FittedModel {
     async predict(batch, signal) {
       signal.throwIfAborted()
       const columns = makeFeatures(batch, stored.features).map(({ values }) => values)
-      return predictColumns(stored, columns, batch.rows)
+      return pool && batch.rows > 64
+        ? predictInPool(stored, columns, batch.rows, pool, signal)
+        : predictColumns(stored, columns, batch.rows)
     },
-    predictDataset: (data, { pool, signal }) =>
-      pool.run(predictTask, stored, { columns: columnsFor(stored, data), rows: data.rows }, signal),
+    predictDataset: async (data, run) =>
+      (await predictInPool(stored, columnsFor(stored, data), data.rows, run.pool, run.signal)).values,
     async close() {},
   }
 }

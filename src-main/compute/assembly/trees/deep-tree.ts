@@ -1,4 +1,5 @@
 // A tree that is grown until its leaves are pure. Most nodes are tiny, so only the bins that hold rows are visited.
+import { mix } from './noise'
 import { beginSplits, bestSplit, binSums, keepSplit, nodeSums, order, setSplitRules } from './split'
 import { totalOf, weightOf, writeSplit } from './split'
 import { binCountOf, columnOf, featureCount, nodeAt, nodeWeights, partition, rowOrder, seedOf } from './table'
@@ -31,11 +32,6 @@ export function beginDeepTrees(leafRows: i32, share: f64, price: f64): void {
   deepWeights = heap.alloc(trainRows * 4)
   rowSums = heap.alloc(trainRows * 16)
   nodeRows = heap.alloc(trainRows * 16)
-}
-
-function mix(value: u32): u32 {
-  const mixed = (value ^ (value >> 16)) * 0x21f0aaad
-  return (mixed ^ (mixed >> 15)) * 0x735a2d97
 }
 
 /** The merit of one feature's best split, which is kept if it beats `best`. */

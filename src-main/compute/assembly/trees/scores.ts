@@ -13,6 +13,8 @@ export let residualScale: f64 = 0
 export let curvatureScale: f64 = 0
 /** Σ residual² / Σ curvature: the gain that one degree of freedom wins by chance. */
 export let dispersion: f64 = 0
+/** Counts the calls of `setGradients`. */
+export let gradientVersion = 0
 let probabilities: usize = 0
 let rowNodes: usize = 0
 let outputs = 0
@@ -95,6 +97,7 @@ export function setGradients(output: i32): f64 {
     squares = f32x4.add(squares, f32x4.mul(residual, residual))
     curvatures = f32x4.add(curvatures, curvature)
   }
+  gradientVersion++
   const room = <f64>(1 << 30)
   residualScale = room / max(sumOfLanes(sizes), 1e-12)
   curvatureScale = room / max(sumOfLanes(curvatures), 1e-12)

@@ -2,6 +2,7 @@
 //
 // A sum is an i64 with a signed total in its high half and a weight in its low half, so one addition gathers both.
 // Being integers, sums are exact: equal columns tie exactly, and a sibling's sums follow by subtraction.
+
 import { isCategory, width, zeroed } from './table'
 
 /** `width` sums for each bin. */
@@ -99,6 +100,7 @@ function scan(bins: usize, count: i32, price: f64): f64 {
     rightWeight += ridge
     let merit = (leftSquares * rightWeight + rightSquares * leftWeight) / (leftWeight * rightWeight)
     if (price > 0) merit -= price * logChoices(count, i)
+
     const better = merit > best
     position = select(i, position, better)
     leftAtBest = select(left, leftAtBest, better)

@@ -1,5 +1,7 @@
 // The binned table of one fit, and the tree that is being grown or applied.
 
+import { mix } from './noise'
+
 export let trainRows = 0
 /** Bytes from one column to the next. The training rows come first, then the test rows, then padding. */
 export let stride = 0
@@ -39,9 +41,21 @@ export function begin(train: i32, test: i32, count: i32, maxNodes: i32, valuesPe
   values = heap.alloc(maxNodes * width * 4)
   nodeWeights = heap.alloc(maxNodes * 4)
   gains = heap.alloc(maxNodes * 4)
-  rowOrder = heap.alloc(train * 4)
+  rowOrder = heap.alloc(stride * 4)
   spareRows = heap.alloc(train * 4)
   leaves = heap.alloc(stride * 4)
+}
+
+/** Seeds each feature by its training bins, so that a copy under another name behaves as the original does. */
+export function seedFeatures(): void {
+  for (let feature = 0; feature < featureCount; feature++) {
+    const column = columnOf(feature)
+    let seed: u32 = 1
+    let row = 0
+    for (; row + 4 <= trainRows; row += 4) seed = rotl(seed, 5) + mix(load<u32>(column + row) + row)
+    for (; row < trainRows; row++) seed = mix(seed + load<u8>(column + row))
+    store<u32>(features + feature * 12, seed, 8)
+  }
 }
 
 export function binCountOf(feature: i32): i32 {
@@ -66,6 +80,11 @@ export function nodeAt(index: i32): usize {
 
 function levelGoesLeft(node: usize, bin: u32): u32 {
   return (load<u32>(node + ((bin >> 5) << 2), 16) >> bin) & 1
+}
+
+export function goesLeft(node: usize, bin: i32): i32 {
+  const cut = load<i32>(node, 8)
+  return cut < 0 ? levelGoesLeft(node, bin) : select(load<i32>(node, 12), <i32>(bin <= cut), bin === 0)
 }
 
 /** Moves the node's left rows before its right ones, keeping their order, and returns where the right ones start. */
@@ -110,11 +129,7 @@ export function findLeaves(start: i32, end: i32, step: i32, skipped: usize): usi
     let index = skipped !== 0 && load<f32>(skipped + row * 4) > 0 ? -1 : 0
     for (let node = nodes; index >= 0 && load<i32>(node) >= 0; node = nodeAt(index)) {
       const bin = <i32>load<u8>(columnOf(load<i32>(node)) + row)
-      const cut = load<i32>(node, 8)
-      let goesLeft = <i32>(bin <= cut)
-      if (cut < 0) goesLeft = levelGoesLeft(node, bin)
-      else if (bin === 0) goesLeft = load<i32>(node, 12)
-      index = load<i32>(node, 4) + 1 - goesLeft
+      index = load<i32>(node, 4) + 1 - goesLeft(node, bin)
     }
     store<i32>(into, index)
   }

@@ -95,6 +95,6 @@ export const linear: Method = {
       for (let i = 0; i < test.length; i++) column[i] = data.features[feature].values[test[i]]
       return column
     })
-    return predictAdditive(fit(sample, features), columns, test.length).values
+    return { predictions: predictAdditive(fit(sample, features), columns, test.length).values }
   },
 }

@@ -20,11 +20,12 @@ const roughArchitecture = (data: Dataset): MlpArchitecture => ({
   outputs: outputsOf(data.target),
 })
 
-const onCpu = builtInLearner(
-  'mlp',
-  1,
-  (data) => 1 + data.rows * scheduleFor(data.rows).epochs * (5e-4 + 5e-6 * data.features.length),
-)
+const onCpu = builtInLearner({
+  name: 'mlp',
+  version: 1,
+  relativeCost: (data) =>
+    1 + data.rows * scheduleFor(data.rows).epochs * (5e-4 + 5e-6 * data.features.length),
+})
 
 /** On the CPU each subset is a network of its own. On a GPU they are masked members of one, with the same result. */
 export const mlpLearner: Learner = {

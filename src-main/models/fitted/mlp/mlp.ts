@@ -97,7 +97,7 @@ export function maskedMembers(
 export const mlp: Method = {
   predict(sample, features, seed) {
     const { shape, problem, member, testInputs } = planMlp(sample, features, seed)
-    return predictEncoded(shape, trainMember(problem, member).weights, testInputs).values
+    return { predictions: predictEncoded(shape, trainMember(problem, member).weights, testInputs).values }
   },
   fit(sample, features, seed) {
     const { shape, problem, member } = planMlp(sample, features, seed)

@@ -135,7 +135,7 @@ function averaged(growAll: Grower): Method {
           for (let k = 0; k < width; k++) sums[i * width + k] += tree.values[leaves[i] * width + k]
       }
       const scores = sums.map((sum) => target.centre + (target.scale * sum) / trees.length)
-      return applyLink(linkOf(target), scores, width).values
+      return { predictions: applyLink(linkOf(target), scores, width).values }
     },
     fit(sample, features, seed) {
       const { trees, target, width } = growAll(sample, features, seed)

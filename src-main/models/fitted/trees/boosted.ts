@@ -1,103 +1,105 @@
+import { deriveSeed } from '../../../compute/random.ts'
 import { applyLink, startingScores } from '../link.ts'
 import type { Method } from '../method.ts'
 import { trainingTarget, type Sample } from '../sample.ts'
+import { isBinary, type BoostingSettings } from './boosting-settings.ts'
 import { floatsAt, kernel, loadColumns, readTree, type BinnedTree } from './kernel.ts'
+import { TreeSearch } from './tree-search.ts'
 import { unbinner } from './unbin.ts'
 
-export interface BoostingSettings {
-  rounds: number
-  rate: number
-  depth: number
-  minLeaf: number
-  ridge: number
-  bins: number
-  minGain: number
-  choicePrice: number
-  /** The least evidence for which a tree is added. */
-  enough: number
-}
-
-export const boostingSettings = (rows: number, features: number): BoostingSettings => ({
-  rounds: 300,
-  rate: rows > 10_000 ? 0.2 : 0.1,
-  depth: 6,
-  minLeaf: Math.max(1, Math.min(10, Math.round(rows / 30))),
-  ridge: 1,
-  bins: Math.max(31, Math.min(255, Math.round(rows / 12))),
-  minGain: 1,
-  choicePrice: 1.5,
-  enough: 2 * Math.log(features) + 3,
-})
-
+/** In log-odds. A leaf that holds most of a rare class would otherwise overshoot wildly. */
 const largestStep = 8
 
-function boost(sample: Sample, features: readonly number[], settings: BoostingSettings, keep: boolean) {
-  const { depth, bins, rate } = settings
+/** Boosting as other libraries do it: every feature in every tree, for a fixed count of rounds. */
+function plainSearch(
+  features: readonly number[],
+  settings: BoostingSettings,
+): Pick<TreeSearch, 'next' | 'touched'> {
+  return {
+    touched: new Set(features.keys()),
+    next(_, output, seed) {
+      kernel.setGradients(output)
+      kernel.setSearch(true, -Infinity, 0, Infinity)
+      kernel.setGrowth(
+        settings.minGain,
+        settings.minGainPerDepth[0],
+        settings.featureHeat,
+        settings.cutHeat,
+        seed,
+      )
+      return kernel.growBoostedTree(settings.depth, -1, -1)
+    },
+  }
+}
+
+function boost(
+  sample: Sample,
+  features: readonly number[],
+  settings: BoostingSettings,
+  seed: number,
+  onTree?: (tree: BinnedTree, output: number) => void,
+) {
+  const { depth, bins, rate, tests } = settings
   const target = trainingTarget(sample)
   const { link, start } = startingScores(target)
   const maxNodes = 2 ** (depth + 1)
   loadColumns(sample, features, { bins, maxNodes, width: 1 })
   kernel.beginScores(start.length, link !== 'identity')
-  kernel.beginBoosting(depth, settings.minLeaf, settings.ridge, settings.minGain, settings.choicePrice)
+  kernel.beginBoosting(
+    depth,
+    settings.minLeaf,
+    settings.ridge,
+    settings.choicePrice,
+    tests?.supportShare ?? 0,
+  )
+  const binary = [...features.keys()].filter((place) => isBinary(sample.data.features[features[place]]))
+  const search = tests
+    ? new TreeSearch(sample.train.length, features.length, binary, settings, tests)
+    : plainSearch(features, settings)
+
   const stride = kernel.stride.value
   const scores = floatsAt('scores', stride * start.length)
-  start.forEach((score, k) => scores.fill(score, k * stride, (k + 1) * stride))
+  start.forEach((score, output) => scores.fill(score, output * stride, (output + 1) * stride))
   floatsAt('targets', stride).set(target.values)
   floatsAt('rowWeights', stride).set(target.weights)
   const values = floatsAt('values', maxNodes)
-  const gains = floatsAt('gains', maxNodes)
   const bound = link === 'identity' ? Infinity : largestStep
-  const trees: { tree: BinnedTree; output: number }[] = []
-  const evidence = (count: number) => Math.max(...gains.subarray(0, count))
-  const roots = start.map(() => -1)
-  const active = new Set(start.keys())
-  for (let round = 0; round < settings.rounds && active.size > 0; round++) {
+  const unfinished = new Set(start.keys())
+  let treeSeed = deriveSeed(seed, 'boosted')
+  for (let round = 0; round < settings.rounds && unfinished.size > 0; round++) {
     kernel.updateFitted()
-    for (const output of active) {
-      if (kernel.setGradients(output) < 1e-6 * sample.train.length) {
-        active.delete(output)
-        continue
-      }
-      let count = kernel.growBoostedTree(depth, roots[output], -1, false)
-      if (evidence(count) < settings.enough && roots[output] >= 0)
-        count = kernel.growBoostedTree(depth, (roots[output] = -1), -1, true)
-      if (evidence(count) < settings.enough) {
-        let best = settings.enough + 2 * Math.log(features.length) + 2
-        for (let feature = 0; feature < features.length; feature++) {
-          const found = evidence(kernel.growBoostedTree(2, feature, -1, true))
-          if (found > best) [best, roots[output]] = [found, feature]
-        }
-        if (roots[output] < 0) {
-          active.delete(output)
-          continue
-        }
-        count = kernel.growBoostedTree(depth, roots[output], -1, true)
-      }
+    for (const output of unfinished) {
+      const count = search.next(round, output, (treeSeed = (treeSeed + 1) | 0))
+      if (count === 0) unfinished.delete(output)
+      if (count < 2) continue
       for (let node = 0; node < count; node++)
         values[node] = rate * Math.max(-bound, Math.min(bound, values[node]))
       kernel.addTree(count, output)
-      if (keep) trees.push({ tree: readTree(count, 1), output })
+      onTree?.(readTree(count, 1), output)
     }
   }
-  return { target, link, start, scores, stride, trees }
+  const testScores = start.map((_, output) => scores.subarray(output * stride + sample.train.length))
+  return { target, link, start, testScores, touched: [...search.touched].map((place) => features[place]) }
 }
 
-export const boostedWith = (settingsFor: (rows: number, features: number) => BoostingSettings): Method => ({
-  predict(sample, features) {
-    const settings = settingsFor(sample.train.length, features.length)
-    const { target, link, start, scores, stride } = boost(sample, features, settings, false)
-    const tested = new Float64Array(sample.test.length * start.length)
-    for (let k = 0; k < start.length; k++)
+export const boostedWith = (
+  settingsFor: (sample: Sample, features: readonly number[]) => BoostingSettings,
+): Method => ({
+  predict(sample, features, seed) {
+    const { target, link, testScores, touched } = boost(sample, features, settingsFor(sample, features), seed)
+    const outputs = testScores.length
+    const scores = new Float64Array(sample.test.length * outputs)
+    for (let k = 0; k < outputs; k++)
       for (let i = 0; i < sample.test.length; i++)
-        tested[i * start.length + k] =
-          target.centre + target.scale * scores[k * stride + sample.train.length + i]
-    return applyLink(link, tested, start.length).values
+        scores[i * outputs + k] = target.centre + target.scale * testScores[k][i]
+    return { predictions: applyLink(link, scores, outputs).values, touched }
   },
-  fit(sample, features) {
-    const settings = settingsFor(sample.train.length, features.length)
-    const { target, link, start, trees } = boost(sample, features, settings, true)
+  fit(sample, features, seed) {
+    const settings = settingsFor(sample, features)
+    const grown: [BinnedTree, number][] = []
+    const { target, link, start } = boost(sample, features, settings, seed, (...tree) => grown.push(tree))
     const unbin = unbinner(sample, features, settings.bins, target.scale)
     const base = start.map((score) => target.centre + score)
-    return { kind: 'trees', link, base, trees: trees.map(({ tree, output }) => unbin(tree, output)) }
+    return { kind: 'trees', link, base, trees: grown.map((tree) => unbin(...tree)) }
   },
 })

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs'
-import { kernelPath } from '../../../compute/locations.ts'
-import { deriveSeed } from '../../../compute/random.ts'
+import { loadKernel } from '../../../compute/kernel.ts'
+
 import type { Sample } from '../sample.ts'
 import { binsOf } from './bins.ts'
 
@@ -18,22 +17,42 @@ type Address =
   | 'deepWeights'
 
 /** The exports of compute/assembly/trees.ts, where each is described. It holds one fit at a time. */
-interface TreeKernel extends Record<Address | 'stride', { value: number }> {
+interface TreeKernel extends Record<
+  Address | 'stride' | 'convincing' | 'firstOfPair' | 'secondOfPair',
+  { value: number }
+> {
   memory: WebAssembly.Memory
   begin(train: number, test: number, features: number, maxNodes: number, valuesPerNode: number): void
+  seedFeatures(): void
   findLeaves(start: number, end: number, step: number, skipped: number): number
   beginScores(outputs: number, hasClasses: boolean): void
   updateFitted(): void
   setGradients(output: number): number
   addTree(nodeCount: number, output: number): void
-  beginBoosting(depth: number, minLeaf: number, ridge: number, minGain: number, choicePrice: number): void
-  growBoostedTree(depth: number, first: number, second: number, sameGradients: boolean): number
+  beginBoosting(
+    depth: number,
+    minLeaf: number,
+    ridge: number,
+    choicePrice: number,
+    supportShare: number,
+  ): void
+  admit(feature: number): void
+  setSearch(everyFeature: boolean, entryGain: number, entryGainPerDepth: number, convincingGain: number): void
+  setGrowth(
+    minGain: number,
+    minGainPerDepth: number,
+    featureHeat: number,
+    cutHeat: number,
+    seed: number,
+  ): void
+  growBoostedTree(depth: number, first: number, second: number): number
+  beginPairs(): void
+  findPair(): number
   beginDeepTrees(minLeaf: number, featureShare: number, choicePrice: number): void
   growDeepTree(seed: number): number
 }
 
-export const kernel = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(kernelPath('trees'))))
-  .exports as unknown as TreeKernel
+export const kernel = loadKernel<TreeKernel>('trees')
 
 /** A view that holds until the kernel next allocates. */
 export const floatsAt = (address: Address, length: number): Float32Array =>
@@ -52,10 +71,10 @@ export function loadColumns(
   const columns = new Uint8Array(kernel.memory.buffer, kernel.columns.value >>> 0)
   const descriptions = integersAt(kernel.features.value, 3 * features.length)
   features.forEach((feature, place) => {
-    const { name, levels } = sample.data.features[feature]
     columns.set(binsOf(sample, feature, bins), place * kernel.stride.value)
-    descriptions.set([sample.binCounts[feature], levels ? 1 : 0, deriveSeed(0, name)], 3 * place)
+    descriptions.set([sample.binCounts[feature], sample.data.features[feature].levels ? 1 : 0], 3 * place)
   })
+  kernel.seedFeatures()
 }
 
 /** The integers of a node, as the kernel lays them out. */
