@@ -41,7 +41,7 @@ export async function allowancesFor(
 export const widenedShare = ({ value, low, high }: Estimate, { below, above }: Allowance): Estimate => ({
   value,
   low: low - below,
-  high: Math.min(Math.max(high, 0) + above, Math.max(high, 1)),
+  high: Math.min(Math.max(high, 0) + above, Math.max(value, 1)),
 })
 
 export async function estimateIndices(

@@ -17,7 +17,7 @@ export interface RankingPlan {
 }
 
 const narrowTable = 40
-const mostWorkOnTotals = 100 * second
+const mostWorkOnTotals = 30 * second
 const fewestSingles = 20
 const batchesOfTheRest = 5
 /** Allowing for bias repeats the totals and the first-order indices on fewer rows. */
@@ -43,7 +43,7 @@ export function planRanking(estimator: Estimator, { refitEach = false }: Ranking
     fewestSingles,
   )
   const isBatched =
-    !refitEach && folds && shapley.kind === 'off' && players > Math.max(narrowTable, 2 * affordable)
+    !refitEach && folds && shapley.kind === 'off' && players > Math.max(narrowTable, 3 * affordable)
   const singles = isBatched ? affordable : players
   const batches = isBatched ? batchesOfTheRest : 0
 

@@ -4,7 +4,7 @@ import { range } from '../compute/statistics.ts'
 import { measureAssociation } from './association.ts'
 import { inNameOrder, without, type Estimator } from './estimator.ts'
 import { estimateContrasts, interactionOf, lossOf } from './sobol.ts'
-import { material, type Cover } from './verdict.ts'
+import { isMissed, material, type Cover } from './verdict.ts'
 
 const mostCandidates = 4
 const mostNamed = 3
@@ -13,11 +13,11 @@ const twinAssociation = 0.8
 
 /**
  * Which columns stand in for each one that is not plainly needed. A column with a signal of its own is covered by
- * those that repeat it. Failing that, and if `mayRefitAll`, its near copies are taken away to see if it is missed then.
+ * those that repeat it. Failing that, and if `mayRefitAll`, the columns most like it are taken away to see if it is missed then.
  */
 export async function findCover(
   estimator: Estimator,
-  indices: { totals: Estimate[]; firstOrders: Estimate[] },
+  indices: { totals: Estimate[]; firstOrders: Estimate[]; effects: Estimate[] | null },
   mayRefitAll: boolean,
   run: Run,
 ): Promise<Cover[]> {
@@ -30,13 +30,15 @@ export async function findCover(
     lossWithoutThem: null,
     untestedTwins: [],
   }))
-  const spare = players.filter((player) => indices.totals[player].low <= material)
+  const spare = players.filter((player) => !isMissed(indices.totals[player]))
   const associations = await run.pool.run(measureAssociation, data, spare, run.signal)
   const cases = spare.map((player, place) => {
     const likeness = associations[place]
     const others = without(players, [player]).sort((a, b) => likeness[b] - likeness[a])
     const hasSignal = indices.firstOrders[player].low > material
-    const twins = others.filter((other) => likeness[other] >= twinAssociation)
+    const copies = others.filter((other) => likeness[other] >= twinAssociation)
+    const hasAnySignal = hasSignal || (indices.effects?.[player].low ?? 0) > material
+    const twins = copies.length === 0 && hasAnySignal && mayRefitAll ? others.slice(0, mostNamed) : copies
     return { player, twins, candidates: hasSignal ? others.slice(0, mostCandidates) : [] }
   })
 

@@ -58,32 +58,30 @@ export async function visitErrors(
   deliver: DeliverErrors,
   { stage, keep = true }: VisitOptions = {},
 ): Promise<void> {
-  let done = 0
-  function finish(index: number, errors: Float64Array): void {
-    deliver(index, errors)
-    if (stage) run.progress({ stage, done: ++done, total: subsets.length })
-  }
-
   const pause = createPause(run.signal)
   const waiting = new Map<string, number[]>()
   for (const [index, subset] of subsets.entries()) {
     await pause()
     const key = source.key(subset)
     const cached = run.cache.get(key)
-    if (cached) finish(index, cached)
+    if (cached) deliver(index, cached)
     else waiting.set(key, [...(waiting.get(key) ?? []), index])
   }
   if (waiting.size === 0) return
 
-  if (stage) run.progress({ stage, done, total: subsets.length })
   const missing = [...waiting]
+  let done = 0
+  const report = () => stage && run.progress({ stage, done, total: missing.length })
+  report()
   await source.compute(
     missing.map(([, [index]]) => subsets[index]),
     run,
     (place, errors) => {
       const [key, indices] = missing[place]
       if (keep) run.cache.set(key, errors)
-      for (const index of indices) finish(index, errors)
+      for (const index of indices) deliver(index, errors)
+      done++
+      report()
     },
   )
 }

@@ -1,7 +1,7 @@
 import studentQuantile from '@stdlib/stats-base-dists-t-quantile'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { range, sum } from '../compute/statistics.ts'
-import { outputsOf, type Dataset } from '../table/dataset.ts'
+import type { Dataset } from '../table/dataset.ts'
 import { makeBlocks, sumByBlock } from './blocks.ts'
 
 /**
@@ -35,20 +35,6 @@ export function ratioInterval(
     value,
     marginOf((inflation * squares * blocks) / (blocks - 1) / scale ** 2, blocks, level),
   )
-}
-
-/** Each row's squared error, summed over the classes (the Brier score). NaN where there is no prediction. */
-export function squaredErrors({ target }: Pick<Dataset, 'target'>, predictions: Float64Array): Float64Array {
-  const { values, classes } = target
-  const outputs = outputsOf(target)
-  const errors = new Float64Array(values.length)
-  for (let row = 0; row < values.length; row++) {
-    for (let k = 0; k < outputs; k++) {
-      const truth = classes ? Number(values[row] === k) : values[row]
-      errors[row] += (predictions[row * outputs + k] - truth) ** 2
-    }
-  }
-  return errors
 }
 
 export interface PairedOptions {

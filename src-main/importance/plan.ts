@@ -27,7 +27,7 @@ const mostAutoExactSubsets = 2 ** 14
 const sweepCostPerSubset = 1e-4
 
 const fewestOrders = 5
-const fewestAutoOrders = 8
+const fewestAutoOrders = 16
 export const mostAutoOrders = 64
 
 const off: ShapleyPlan = { kind: 'off', subsets: 0, work: 0, orders: 0 }

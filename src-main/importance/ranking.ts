@@ -78,7 +78,7 @@ export async function rankColumns(
   const [explained] = await estimateIndices(estimator, [valueOf(players)], run)
   const firstOrders = await estimateIndices(estimator, alone, run, 'First-order indices')
   const effects = await shapleyIndices(estimator, run)
-  const covers = await findCover(estimator, { totals, firstOrders }, plan.batches === 0, run)
+  const covers = await findCover(estimator, { totals, firstOrders, effects }, plan.batches === 0, run)
 
   const isPredictable = explained.low > 0
   const { classes, name: target } = data.target

@@ -65,7 +65,8 @@ async function exactEffects(estimator: Estimator, players: Subset, run: Run): Pr
     const subsets = masks.map((mask) => players.filter((_, place) => mask & (1 << place)))
     const withinAll: Run = {
       ...run,
-      progress: ({ stage, done }) => run.progress({ stage, done: first + done, total }),
+      progress: (chunk) =>
+        run.progress({ ...chunk, done: first + masks.length - chunk.total + chunk.done, total }),
     }
     const errors = await errorsOf(estimator, subsets, withinAll, { stage: 'Exact Shapley effects', keep })
     const sums = new Float64Array(players.length * blocks)

@@ -1,4 +1,5 @@
 import type { ColumnIndices, Verdict } from '../../src-shared/api/importance.ts'
+import type { Estimate } from '../../src-shared/estimate.ts'
 import { formatIndex, formatInterval, formatList } from '../../src-shared/format.ts'
 import type { Estimator } from './estimator.ts'
 
@@ -27,6 +28,9 @@ export interface Evidence extends Pick<ColumnIndices, 'total' | 'firstOrder' | '
   estimator: Pick<Estimator, 'method' | 'blindSpot'>
 }
 
+/** No other column can be said to cover for one with such a total index. */
+export const isMissed = ({ value, low }: Estimate): boolean => low > negligible && value > material
+
 function verdictOf({
   total,
   firstOrder,
@@ -40,8 +44,7 @@ function verdictOf({
   const signs = shapley ? [firstOrder, shapley] : [firstOrder]
   const clear = signs.filter(({ low }) => low > material).map(({ value }) => value)
   const signal = Math.max(cover.lossWithoutThem ?? 0, ...clear)
-  const isSpare =
-    total.low <= material && total.value < signal / 4 && total.high < Math.max(bound, signal / 2)
+  const isSpare = !isMissed(total) && total.value < small && total.high < signal / 2
   if (isSpare && cover.by.length > 0) return 'covered'
   if (total.low > negligible && isPredictable) return 'needed'
   const bounded = batched ? signs : [total, ...signs]
@@ -50,10 +53,9 @@ function verdictOf({
 }
 
 function creditOf({ shapley, firstOrder, cover }: Evidence): string {
-  if (cover.lossWithoutThem !== null)
-    return `Without its near copies it would be worth ${formatIndex(cover.lossWithoutThem)}`
-  return shapley && shapley.low > material
-    ? `Shapley credits it with ${formatIndex(shapley.value)}`
+  if (shapley && shapley.low > material) return `Shapley credits it with ${formatIndex(shapley.value)}`
+  return cover.lossWithoutThem !== null && firstOrder.low <= material
+    ? `Without the columns most like it, it would be worth ${formatIndex(cover.lossWithoutThem)}`
     : `Alone it explains ${formatIndex(firstOrder.value)}`
 }
 

@@ -2,12 +2,16 @@
 // estimates the variance that S leaves unexplained.
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../../src-shared/format.ts'
+import { onBackend } from '../../compute/backends/backends.ts'
+import type { DeviceProcess } from '../../compute/backends/device-process.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { mean, range } from '../../compute/statistics.ts'
 import { featuresOf } from '../../table/dataset.ts'
-import { valuesOf, type Estimator, type Problem } from '../estimator.ts'
+import { valuesOf, type ErrorSource, type Estimator, type Problem } from '../estimator.ts'
 import { atMostRows } from '../row-sample.ts'
-import { ignoresTimeNote, pooledErrors, sampleOf } from './model-free.ts'
+import { ignoresTimeNote, placesIn, pooledErrors, sampleOf } from './model-free.ts'
+import { neighbourErrorsOnGpu } from './neighbour-shader.ts'
+import { spaceOf, type NeighbourSample } from './neighbour-space.ts'
 import { neighbourErrors } from './neighbour-sweep.ts'
 
 /** The work grows with the square of the rows. */
@@ -19,6 +23,34 @@ const sharedGapInflation = 2
 /** Bias is read from subsamples without replacement: in a bootstrap, a row's copy would be its neighbour. */
 const halvings = 3
 
+/** Distances that take a core a few seconds, which is how long a GPU takes to open. */
+const distancesWorthGpu = 2e10
+
+function sweptErrors(sample: NeighbourSample): ErrorSource {
+  const onCpu = pooledErrors(neighbourErrors, sample, sample.halving)
+  const { blocks, data } = sample
+  return {
+    key: onCpu.key,
+    async compute(subsets, run, deliver) {
+      async function onDevice(device: DeviceProcess): Promise<void> {
+        const sweep = {
+          space: spaceOf(sample),
+          blocks,
+          weights: data.weights,
+          subsets: subsets.map(placesIn(sample)),
+        }
+        const errors = await device.run(neighbourErrorsOnGpu, sweep, run.signal)
+        errors.forEach((sums, index) => deliver(index, sums))
+      }
+      const worthGpu = subsets.length * data.rows ** 2 >= distancesWorthGpu
+      await onBackend(
+        { backends: ['webgpu'], worthGpu, onDevice, onCpu: () => onCpu.compute(subsets, run, deliver) },
+        run,
+      )
+    },
+  }
+}
+
 export function neighboursEstimator(problem: Problem): Estimator {
   const data = atMostRows(problem.data, mostRows, problem.seed)
   const sample = sampleOf(data)
@@ -28,7 +60,7 @@ export function neighboursEstimator(problem: Problem): Estimator {
       `The neighbours estimator needs more ${data.groups ? 'groups' : data.times ? 'distinct times' : 'rows'} than this table has: use the learner estimator.`,
     )
   }
-  const errorsFor = (halving: number | null) => pooledErrors(neighbourErrors, { ...sample, halving }, halving)
+  const errorsFor = (halving: number | null) => sweptErrors({ ...sample, halving })
   const source = errorsFor(null)
   const halves = range(halvings).map((index) => errorsFor(deriveSeed(problem.seed, 'halving', index)))
 

@@ -3,6 +3,7 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { mean, range } from '../../compute/statistics.ts'
 import { crossFit, crossFitKey } from '../../models/cross-fit.ts'
 import type { Learner } from '../../models/learner.ts'
+import { squaredErrors } from '../../models/metrics/metrics.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
 import { makeBlocks, sumByBlock } from '../blocks.ts'
@@ -14,7 +15,7 @@ import {
   type Estimator,
   type Problem,
 } from '../estimator.ts'
-import { refittingInflation, squaredErrors } from '../intervals.ts'
+import { refittingInflation } from '../intervals.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
 const thinnedShare = 0.625

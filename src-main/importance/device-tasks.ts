@@ -1,0 +1,1 @@
+export { neighbourErrorsOnGpu } from './estimators/neighbour-shader.ts'

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest'
+import { range } from '../../src-main/compute/statistics.ts'
+import { planRanking } from '../../src-main/importance/cost.ts'
+import { pairedInterval } from '../../src-main/importance/intervals.ts'
+import { rankColumns } from '../../src-main/importance/ranking.ts'
+import { learnerNamed } from '../../src-main/models/learners.ts'
+import { datasetOf } from '../support/datasets.ts'
+import { normalWorld } from '../support/known-indices.ts'
+import { createRun } from '../support/run.ts'
+import { estimatorOf, named, normalColumns, rank, watched } from './support.ts'
+
+test('needed, covered and idle columns are told apart, in words', async () => {
+  const [weight, year, idle, blur, noise] = range(5).map(normalColumns(1500))
+  const size = weight.map((value, row) => value + blur[row] / 3)
+  const y = noise.map((value, row) => weight[row] + year[row] + value / 3)
+  const ranking = await rank(datasetOf({ size, weight, year, idle }, y))
+  expect(ranking.features.map(({ verdict }) => verdict)).toEqual(['covered', 'needed', 'needed', 'no-signal'])
+  expect(named(ranking, 'size').sentence).toMatch(
+    /^Shapley credits it with 0\.2\d\d, but removing it costs .*: weight covers for it\.$/,
+  )
+  expect(ranking.unexplained).toBeCloseTo(0.06, 1)
+})
+
+test('a copy of half an XOR is covered, although every index of it is 0', async () => {
+  const [a, b] = range(2)
+    .map(normalColumns(600))
+    .map((column) => column.map(Math.sign))
+  const ranking = await rank(
+    datasetOf(
+      { a, again: a, b },
+      a.map((value, row) => value * b[row]),
+    ),
+    { shapley: 'off' },
+  )
+  expect(named(ranking, 'a').firstOrder.value).toBeLessThan(0.01)
+  expect(named(ranking, 'a')).toMatchObject({ verdict: 'covered', coveredBy: ['again'] })
+})
+
+test('on a few rows of noise nothing is called needed', async () => {
+  for (const seed of range(5)) {
+    const [y, ...columns] = range(7).map(normalColumns(40, seed))
+    const { features, notes } = await rank(datasetOf({ ...columns }, y), { shapley: 'off' })
+    expect(features.map(({ verdict }) => verdict)).toEqual(Array(6).fill('unclear'))
+    expect(notes[0]).toMatch(/^Nothing clearly predicts the target/)
+  }
+})
+
+test('a wide table is refitted in batches, with the used columns removed singly', async () => {
+  const slopes = range(65).map((i) => Number(i % 20 === 7))
+  const data = normalWorld({ slopes, correlation: () => 0, noise: 0.5 }).draw(300, 1)
+  const learner = watched(learnerNamed('linear'), { relativeCost: () => 5000 })
+  const estimator = estimatorOf(data, {}, learner)
+  const { features, notes, shapley } = await rankColumns(estimator, learner, createRun())
+  expect(shapley).toBe('off')
+  expect(notes.at(-1)).toMatch(/only the 20 columns .* the other 45 go in 5 batches/)
+  expect(features.filter(({ batched }) => batched)).toHaveLength(45)
+  expect(features.filter(({ total }) => total.low > 0.1).map(({ name }) => name)).toEqual([
+    'x7',
+    'x27',
+    'x47',
+  ])
+  expect(learner.fitted.filter(({ length }) => length > 40)).toHaveLength(2 * 26)
+  expect(planRanking(estimator, { refitEach: true }).singles).toBe(65)
+})
+
+const plain = (rows) => ({ rows, groups: null, times: null, weights: null })
+const widthOf = ({ low, high }) => high - low
+
+test("a paired interval on a few rows is Student's", () => {
+  // scipy.stats.t.interval(0.9, 4, loc=4, scale=scipy.stats.sem([1, 2, 3, 4, 10]))
+  const { value, low, high } = pairedInterval(plain(6), Float64Array.of(1, 2, NaN, 3, 4, 10), 0.9)
+  expect([value, low, high]).toEqual([4, expect.closeTo(0.6293, 3), expect.closeTo(7.3707, 3)])
+  const weights = Float64Array.of(3, 1, 0)
+  expect(pairedInterval({ ...plain(3), weights }, Float64Array.of(1, 5, 100), 0.9).value).toBe(2)
+})
+
+test('repeating rows within groups, or over time, does not narrow an interval', () => {
+  const once = Float64Array.from(normalColumns(60)())
+  const repeated = Float64Array.from(range(1200), (row) => once[Math.floor(row / 20)])
+  const width = widthOf(pairedInterval(plain(60), once, 0.9))
+  const widthWith = (extras) => widthOf(pairedInterval({ ...plain(1200), ...extras }, repeated, 0.9))
+  expect(widthWith({})).toBeLessThan(width / 3)
+  expect(widthWith({ groups: Int32Array.from(range(1200), (row) => row / 20) })).toBeCloseTo(width, 9)
+  expect(widthWith({ times: Float64Array.from(range(1200)) })).toBeGreaterThan(0.7 * width)
+})
