@@ -6,6 +6,7 @@ import type { RequestOf } from '../../src-shared/api/index.ts'
 import type { Branch, Holdout } from '../../src-shared/api/selection.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { Workbench } from '../../src-main/workbench/workbench.ts'
+import { timed } from './timing.ts'
 
 const folder = mkdtempSync(join(tmpdir(), 'winnow-bench-'))
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
@@ -18,14 +19,6 @@ export function csvOf(columns: Record<string, unknown[]>): string {
   const path = join(folder, 'table.csv')
   writeFileSync(path, Papa.unparse({ fields, data }))
   return path
-}
-
-/** Seconds on the clock, and of all this process's threads together. */
-export async function timed<Result>(work: () => Promise<Result>) {
-  const [began, used] = [performance.now(), process.cpuUsage()]
-  const result = await work()
-  const { user, system } = process.cpuUsage(used)
-  return { result, seconds: (performance.now() - began) / 1000, cpuSeconds: (user + system) / 1e6 }
 }
 
 /** What `winnow select` does, with an empty cache. The times are those of the path alone. */

@@ -13,8 +13,6 @@ export interface BudgetProblem {
   pinned: string[]
   /** The columns to choose from. */
   pool: string[]
-  /** Sets that are known to be good, such as those of a path. */
-  known: string[][]
 }
 
 /**
@@ -23,7 +21,7 @@ export interface BudgetProblem {
  */
 export async function bestSetsByCost(
   { data, estimator }: Selector,
-  { costs, pinned, pool, known }: BudgetProblem,
+  { costs, pinned, pool }: BudgetProblem,
   run: Run,
 ): Promise<string[][]> {
   const names = namesOf(data)
@@ -52,9 +50,6 @@ export async function bestSetsByCost(
     }
   }
 
-  await evaluate(
-    known.filter((set) => without(pinned, set).length === 0).map((set) => playersNamed(data, set)),
-  )
   if (paid.length <= mostPaidEnumerated) {
     await evaluate(
       range(2 ** paid.length).map((mask) => [...given, ...paid.filter((_, bit) => mask & (1 << bit))]),

@@ -68,7 +68,11 @@ export function concludeHoldout(
   if (dropped.length === 0)
     return `Every column is kept. On ${sealed}, ${label} is ${formatEstimate(headline.all, format)}; ${guessing}.${caution}`
   const tolerance = headline.metric === decision.metric ? decision.tolerance : null
-  return `On ${sealed}, ${label} is ${format(headline.kept.value)} with ${kept.length} of the ${kept.length + dropped.length} columns (${formatList(kept, 8)}) and ${format(headline.all.value)} with all of them; ${guessing}. The loss of ${formatEstimate(headline.loss, format)} ${judgeLoss(headline.loss, tolerance, format)}.${caution}`
+  const all = kept.length + dropped.length
+  const howWell =
+    headline.loss.low > 0 ? 'less well than' : headline.loss.high < 0 ? 'better than' : 'about as well as'
+  const lead = `${kept.length} of the ${all} columns ${kept.length === 1 ? 'predicts' : 'predict'} ${target.name} ${howWell} all ${all}: ${formatList(kept, 8)}.`
+  return `${lead} On ${sealed}, ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The loss of ${formatEstimate(headline.loss, format)} ${judgeLoss(headline.loss, tolerance, format)}.${caution}`
 }
 
 /** A rare class has too few rows for any loss to be certain, so a large one is reported without that. */

@@ -38,9 +38,14 @@ function residualsOf({ data }: Selector, predictions: Float64Array, rows: number
 }
 
 /** Sets of dropped players over whose values, alone or with a kept one, the residuals differ beyond chance. */
-async function suspects(selector: Selector, dropped: number[], predictions: Float64Array, run: Run) {
+async function suspects(
+  selector: Selector,
+  kept: number[],
+  dropped: number[],
+  predictions: Float64Array,
+  run: Run,
+) {
   const { data } = selector
-  const kept = without(range(data.players.length), dropped)
   const features = [...inNameOrder(data, dropped), ...inNameOrder(data, kept)].flatMap((player) =>
     data.players[player].features.map((feature) => ({ player, feature: data.features[feature] })),
   )
@@ -78,20 +83,20 @@ async function suspects(selector: Selector, dropped: number[], predictions: Floa
 /**
  * Looks for a dropped column or pair that `set` misses. A pure interaction among many idle columns has no total index
  * until the learner finds it, but it leaves a pattern in the residuals. A suspect counts if it improves a refit on
- * `best`, the set that scores highest.
+ * `best`, the set that scores highest. Columns in `barred` are left alone.
  */
 export async function findMissed(
   selector: Selector,
   judge: Judge,
-  { set, best }: { set: PathSet; best: PathSet },
+  { set, best, barred }: { set: PathSet; best: PathSet; barred: string[] },
   run: Run,
 ): Promise<Move | null> {
   const { data, method } = selector
   const kept = playersNamed(data, set.kept)
-  const dropped = without(range(data.players.length), kept)
+  const dropped = without(range(data.players.length), playersNamed(data, [...set.kept, ...barred]))
   if (dropped.length === 0) return null
   run.progress({ stage: 'Checking the dropped columns', done: 0, total: 1 })
-  const additions = await suspects(selector, dropped, judge.predictions(set.measurement)[0], run)
+  const additions = await suspects(selector, kept, dropped, judge.predictions(set.measurement)[0], run)
   const subsets = additions.map((players) => [...kept, ...players])
   const measurements = await measureSets(selector, subsets, run, 'Checking the dropped columns')
 

@@ -61,5 +61,8 @@ export function setsAlong({ columns, start, steps }: Path): PathSet[] {
 
 export const lastSet = (path: Path): PathSet => setsAlong(path)[path.steps.length]
 
+export const removedByHand = ({ steps }: Path): string[] =>
+  steps.flatMap(({ suggested, removed }) => (suggested ? [] : removed))
+
 export const isAtEnd = (kept: string[], pinned: string[]): boolean =>
   kept.length <= 1 || without(kept, pinned).length === 0

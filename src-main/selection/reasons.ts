@@ -1,18 +1,24 @@
 import type { Candidate, Ordering } from '../../src-shared/api/selection.ts'
-import { countOf, formatEstimate, formatIndex, formatList, formatPercent } from '../../src-shared/format.ts'
+import type { Estimate } from '../../src-shared/estimate.ts'
+import { countOf, formatIndex, formatInterval, formatList, formatPercent } from '../../src-shared/format.ts'
+import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
+import type { Setup } from '../../src-shared/setup.ts'
+import type { Target } from '../table/dataset.ts'
 
 /** A Shapley effect this far above the loss means that other columns hold the same information. */
 const coveredMargin = 0.01
 
-function describeLoss({ sobol, shapley }: Candidate): string {
-  if (!sobol) return ''
-  const loss = `Removing it should cost ${formatEstimate(sobol)} of the target's variance`
-  if (sobol.low > 0) return ` ${loss}, which is a real loss.`
-  const isCovered = shapley && shapley.low > 0 && shapley.value > sobol.value + coveredMargin
-  const cover = isCovered
+const describeCover = (loss: number, shapley: Estimate | null) =>
+  shapley && shapley.low > 0 && shapley.value > loss + coveredMargin
     ? ` Shapley credits it with ${formatIndex(shapley.value)}, but other columns cover for it.`
     : ''
-  return ` ${loss}, which ${sobol.high < 0 ? 'is a gain' : 'cannot be told from nothing'}.${cover}`
+
+function describeLoss({ sobol, shapley }: Candidate): string {
+  if (!sobol) return ''
+  if (sobol.value < 0.0005) return ` Removing it should cost nothing.${describeCover(sobol.value, shapley)}`
+  const loss = ` Removing it should cost ${formatIndex(sobol.value)} of the target's variance`
+  if (sobol.low > 0) return `${loss}, which is more than noise.`
+  return `${loss}, which is within noise.${describeCover(sobol.value, shapley)}`
 }
 
 export function whyWeakest(ordering: Ordering, candidate: Candidate, choices: number): string {
@@ -38,3 +44,49 @@ export const whyScreened = (ordering: Ordering, count: number, left: number): st
 
 export const whyChosen = (columns: string[], instead: string[] | null): string =>
   `The analyst chose ${formatList(columns, 5)}${instead ? ` over the suggested ${formatList(instead, 3)}` : ''}.`
+
+export type Doubt = 'no-signal' | 'lucky-choice' | 'wide-bound' | 'tolerance-unproven'
+
+interface Stop extends Pick<Setup, 'metric' | 'tolerance'> {
+  target: Pick<Target, 'name' | 'task'>
+  kept: string[]
+  /** How many columns there are, and how many the best set has if that is another. */
+  all: number
+  best: number | null
+  loss: Estimate
+  lossLevel: number
+  provisional: boolean
+  hasSmaller: boolean
+  isConstrained: boolean
+  doubt: Doubt | null
+}
+
+export function describeStop(stop: Stop): string {
+  const { metric, tolerance, target, kept, all, best, loss, doubt } = stop
+  const soFar = stop.provisional ? ' so far' : ''
+  if (doubt === 'no-signal')
+    return `Nothing predicts the target: no set of columns${soFar} does better than guessing by more than noise.`
+  const format = metricFormat(metric)
+  const advice =
+    kept.length === all
+      ? `Keep ${all === 1 ? 'the one column' : `all ${all} columns`}${soFar}.`
+      : `Keep ${kept.length} of the ${all} columns: ${formatList(kept, 8)}.`
+  const allowance = tolerance === null ? 'too small to count' : `under the tolerance of ${format(tolerance)}`
+  const excess =
+    tolerance === null ? 'loses more than noise' : `may lose more than the tolerance of ${format(tolerance)}`
+  const reason =
+    best === null
+      ? `This set scores best${stop.hasSmaller ? `, and every smaller one${soFar} ${excess}` : ''}.`
+      : `Against the best set (${countOf(best, 'column')}) the loss in ${metricLabel(metric, target.task)} is ${format(loss.value)}, which is ${allowance}. Its ${formatPercent(stop.lossLevel)} interval is ${formatInterval(loss, format)}: wider than a step's, since the best set is partly the luckiest.`
+  const doubts = {
+    'lucky-choice':
+      'with every column the learner does no better than guessing, so the gain may be the luck of choosing. The sealed test will tell.',
+    'wide-bound': `the rows cannot rule out a loss of ${format(loss.high)}. Set a tolerance to keep a safer set.`,
+    'tolerance-unproven':
+      'a smaller set may lose nothing, but the rows are too few to show that it meets the tolerance.',
+  }
+  const constraint = stop.isConstrained ? ['The steps chosen by hand are taken as given.'] : []
+  return [advice, reason, ...constraint, ...(doubt ? [`This is inconclusive: ${doubts[doubt]}`] : [])].join(
+    ' ',
+  )
+}

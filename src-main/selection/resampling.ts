@@ -21,8 +21,7 @@ export async function selectOn(data: Dataset, seed: number, guide: Guide, decisi
 
 const asPartOf = (run: Run, stage: string, part: number, parts: number): Run => ({
   ...run,
-  progress: ({ done, total }) =>
-    run.progress({ stage: `${stage} ${part + 1} of ${parts}`, done: part + done / total, total: parts }),
+  progress: ({ done, total }) => run.progress({ stage, done: part + done / total, total: parts }),
 })
 
 /** Nogueira, Sechidis and Brown's index. Null where every set holds every column, so that chance would agree too. */
@@ -45,7 +44,7 @@ export async function measureStability(
   for (const resample of range(resamples)) {
     const seed = deriveSeed(guide.selector.seed, 'resample', resample)
     const { train } = splitHoldout({ ...data, times: null }, 1 - resampleShare, seed)
-    const part = asPartOf(run, 'Resample', resample, resamples)
+    const part = asPartOf(run, 'Resamples', resample, resamples)
     const { kept, verdict } = await selectOn(takeRows(data, train), seed, guide, decision, part)
     sets.push(verdict === 'nothing-predicts' ? guide.pinned : kept)
   }
@@ -79,7 +78,7 @@ export async function validateNested(
   const kept = untestedPredictions(data)
   const folds: Nested['folds'] = []
   for (const [place, fold] of outer.entries()) {
-    const part = asPartOf(run, 'Outer fold', place, outer.length)
+    const part = asPartOf(run, 'Outer folds', place, outer.length)
     const chosen = await selectOn(takeRows(data, fold.train), deriveSeed(seed, place), guide, decision, part)
     const subsets = [playersNamed(data, chosen.kept)]
     const [byRow] = await crossFitAll(learner, { data, folds: [fold], subsets, seed }, run)

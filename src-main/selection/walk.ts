@@ -1,9 +1,8 @@
 import type { Recommendation } from '../../src-shared/api/selection.ts'
-import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { Judge } from './judge.ts'
 import { findMissed } from './missed.ts'
-import { isAtEnd, keptAfter, lastSet, setsAlong, shelfInMemory } from './path.ts'
+import { isAtEnd, keptAfter, lastSet, removedByHand, setsAlong, shelfInMemory } from './path.ts'
 import type { Move, Path, PathStep, Shelf } from './path.ts'
 import { Race } from './race.ts'
 import { measureSets, namesOf, playersNamed, quietly, type Selector } from './selector.ts'
@@ -52,7 +51,7 @@ export async function walkToEnd(
     const race = guide.race ? new Race() : undefined
     const first = lastSet(path).kept.length
     for (let { kept } = lastSet(path); !isAtEnd(kept, guide.pinned); { kept } = lastSet(path)) {
-      const stage = `${countOf(kept.length, 'column')} left`
+      const stage = 'Walking the path'
       const report = (share: number) =>
         run.progress({ stage, done: first - kept.length + share, total: first - 1 })
       let furthest = 0
@@ -66,13 +65,14 @@ export async function walkToEnd(
     if (returns === mostReturns) return path
 
     const sets = setsAlong(path)
-    const { position, bestPosition } = recommend(judge, sets, guide.pinned, decision)
+    const { position, bestPosition } = recommend(judge, path, guide.pinned, decision)
     // The analyst's own steps are never undone for them.
     if (path.steps.slice(position).some(({ suggested, note }) => !suggested || note !== null)) return path
+    const barred = removedByHand(path)
     const missed = await findMissed(
       guide.selector,
       judge,
-      { set: sets[position], best: sets[bestPosition] },
+      { set: sets[position], best: sets[bestPosition], barred },
       run,
     )
     if (!missed) return path
@@ -93,5 +93,5 @@ export async function selectColumns(guide: Guide, decision: Decision, run: Run):
   const begun = await beginPath(guide.selector, shelf, run)
   const judge = new Judge(guide.selector.data, shelf, begun.baseline, decision.cutoff)
   const path = await walkToEnd(guide, judge, decision, begun.path, run)
-  return { path, judge, recommendation: recommend(judge, setsAlong(path), guide.pinned, decision) }
+  return { path, judge, recommendation: recommend(judge, path, guide.pinned, decision) }
 }

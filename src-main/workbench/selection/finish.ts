@@ -80,7 +80,7 @@ export async function finish(
   const best = [set, { kept: all, measurement: record.start }].reduce((a, b) =>
     judge.score('r2', b.measurement) > judge.score('r2', a.measurement) ? b : a,
   )
-  const missed = await findMissed(selector, judge, { set, best }, run)
+  const missed = await findMissed(selector, judge, { set, best, barred: [] }, run)
   const warnings = missed ? [`Consider bringing back ${formatList(missed.returned)}. ${missed.why}`] : []
   const proxies = await findProxies({ ...selector, kept: players, table, protect: setup.protect }, run)
 

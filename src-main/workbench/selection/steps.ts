@@ -100,7 +100,7 @@ export async function runOn(wizard: Wizard, until: 'recommendation' | 'end'): Pr
   const path = await walkToEnd(guide, judge, decision, from, wizard.context.run, (longer) =>
     wizard.saveStep(longer),
   )
-  const { position, text } = recommend(judge, setsAlong(path), pinned, decision)
+  const { position, text } = recommend(judge, path, pinned, decision)
   if (until === 'end') goTo(wizard, path.steps.length)
   else goTo(wizard, position, text)
 }

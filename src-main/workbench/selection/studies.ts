@@ -3,7 +3,7 @@ import { bestSetsByCost } from '../../selection/budgets.ts'
 import { costsOf } from '../../selection/costs.ts'
 import { setsAlong } from '../../selection/path.ts'
 import { measureStability, validateNested } from '../../selection/resampling.ts'
-import { measureSets, mostColumnsUnscreened, playersNamed } from '../../selection/selector.ts'
+import { measureSets, mostColumnsUnscreened, playersNamed, without } from '../../selection/selector.ts'
 import { findSubstitutes } from '../../selection/substitutes.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { OpenProject } from '../context.ts'
@@ -30,7 +30,8 @@ export async function findBudgets(wizard: Wizard): Promise<void> {
     throw refuse(
       `Budgets are searched among at most ${mostColumnsUnscreened} columns. Remove more columns first.`,
     )
-  const found = await bestSetsByCost(guide.selector, { costs, pinned, pool, known }, run)
+  const searched = await bestSetsByCost(guide.selector, { costs, pinned, pool }, run)
+  const found = [...searched, ...known.filter((kept) => without(pinned, kept).length === 0)]
   const subsets = found.map((kept) => playersNamed(guide.selector.data, kept))
   const measurements = await measureSets(guide.selector, subsets, run, 'Scoring the best sets')
   const sets = found.map((kept, place) => ({ kept, measurement: judge.shelf.put(measurements[place]) }))

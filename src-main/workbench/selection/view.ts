@@ -63,8 +63,9 @@ function forecastError(steps: Step[]): Forecast {
 function branchView(record: SelectionRecord, branch: BranchRecord, lens: Lens): Branch {
   const { judge, decision, pinned } = lens
   const { id, name, strategy, position, suggestion } = branch
-  const sets = setsAlong(pathOf(record, branch, branch.steps.length))
-  const recommendation = recommend(judge, sets, pinned, decision)
+  const path = pathOf(record, branch, branch.steps.length)
+  const sets = setsAlong(path)
+  const recommendation = recommend(judge, path, pinned, decision)
   const [start, ...points] = sets.map((set) => pointOf(lens, set, sets[recommendation.bestPosition]))
   const steps = branch.steps.map((step, place) => ({
     ...step,

@@ -1,0 +1,128 @@
+import { describe, expect, test } from 'vitest'
+import { range, sum } from '../../src-main/compute/statistics.ts'
+import { shapleyEffects } from '../../src-main/importance/shapley.ts'
+import { learnerNamed } from '../../src-main/models/learners.ts'
+import { agreementOf } from '../../src-main/selection/resampling.ts'
+import { createSelector } from '../../src-main/selection/selector.ts'
+import { sampleShapleyOf } from '../../src-main/selection/shapley-forecast.ts'
+import { defaultSetup } from '../../src-shared/setup.ts'
+import { datasetOf } from '../support/datasets.ts'
+import { createRun } from '../support/run.ts'
+import { activeIn, normalColumns, openTable, smallTable } from './tables.ts'
+
+const linear = { learner: 'linear', shapley: 'off' }
+const costsOf = (costs) => Object.entries(costs).map(([column, cost]) => ({ column, cost }))
+
+describe('studies of a selection', () => {
+  test('budgets, substitutes and stability', async () => {
+    const costs = costsOf({ strong: 100, echo: 10, weak: 1 })
+    const { call, select } = await openTable(smallTable(), { ...linear, costs })
+    await select()
+    const { budgets } = await call('selection.budgets', {})
+    const paidIn = (budget) =>
+      budgets.findLast(({ cost }) => cost <= budget).kept.filter((name) => !name.startsWith('idle'))
+    expect([1, 10, 99, 101].map(paidIn)).toEqual([['weak'], ['echo'], ['weak', 'echo'], ['strong', 'weak']])
+
+    const [strong, weak] = (await call('selection.substitutes', {})).substitutes
+    expect(weak).toMatchObject({ column: 'weak', standIns: [] })
+    expect(strong.standIns.map(({ column }) => column)).toEqual(['echo'])
+    expect(strong.standIns[0].recovered).toBeCloseTo(1 / (1 + 0.4 ** 2), 1)
+
+    const { stability } = await call('selection.stability', { resamples: 4 })
+    expect(stability.columns.filter(({ share }) => share > 0.5)).toEqual([
+      { name: 'strong', share: 1 },
+      { name: 'weak', share: 1 },
+    ])
+    await call('project.configure', { costs: costsOf({ strong: 1 }), tolerance: 0.5 })
+    expect(await call('selection.get', {})).toMatchObject({ budgets: null, stability: null })
+  })
+
+  test('the search among many paid columns takes the cheap signal first', async () => {
+    const idle = normalColumns(['a', 'b', 'c', 'd', 'e', 'f'], 400, 9)
+    const costs = costsOf({ strong: 100, echo: 10, weak: 1, a: 3, b: 3, c: 3, d: 3, e: 3, f: 3 })
+    const { call, act } = await openTable(
+      { ...idle, ...smallTable() },
+      { ...linear, costs, ignore: ['idle1', 'idle2'] },
+    )
+    await act('start')
+    const { budgets } = await call('selection.budgets', {})
+    expect(budgets.map(({ cost }) => cost)).toEqual(expect.arrayContaining([1, 11, 101]))
+  })
+
+  test('nested validation is not fooled by the luck that flatters the path', async () => {
+    const table = normalColumns([...range(20).map((column) => `x${column}`), 'y'], 50, 6)
+    const { call, act } = await openTable(table, linear)
+    await act('start', { race: true })
+    const { steps } = await act('run', { until: 'end' })
+    expect(Math.max(...steps.map(({ after }) => after.r2))).toBeGreaterThan(0.1)
+    const { nested } = await call('selection.nested', { folds: 4 })
+    expect(sum(nested.folds.map(({ rows }) => rows))).toBe(40)
+    expect(nested.metrics[0].kept.value).toBeLessThan(0.02)
+  })
+
+  test("agreement is Nogueira's index", () => {
+    expect(agreementOf([1, 1, 0, 0], 5)).toBe(1)
+    // Two resamples that keep {a, b} and {a, c} of four columns overlap just as chance would have it.
+    expect(agreementOf([1, 0.5, 0.5, 0], 2)).toBe(0)
+    expect(agreementOf([1, 1], 5)).toBeNull()
+  })
+
+  test('a sampled Shapley forecast holds the exact effect in its interval', async () => {
+    const { y, ...columns } = { ...normalColumns(['a', 'b', 'c'], 400, 9), ...smallTable() }
+    const method = { ...defaultSetup, estimator: 'linear', shapley: 'exact' }
+    const { estimator } = createSelector(datasetOf(columns, y), learnerNamed('linear'), method, 0)
+    const run = createRun()
+    const { effects } = await shapleyEffects(estimator, range(8), run)
+    for (const player of range(8)) {
+      const { value, low, high } = await sampleShapleyOf(estimator, range(8), player, run)
+      expect(Math.abs(value - effects[player].value)).toBeLessThan(Math.min(0.01, (high - low) / 2))
+    }
+  })
+})
+
+describe('the sealed test', () => {
+  const { noise, ...columns } = normalColumns(['common', 'marker', 'idle', 'noise'], 1500, 7)
+  const { common, marker } = columns
+
+  test("warns when a rare class's marker goes", async () => {
+    const y = noise.map((value, row) =>
+      marker[row] > 1.9 ? 'rare' : common[row] + 0.3 * value > 0 ? 'high' : 'low',
+    )
+    const { call, act } = await openTable({ ...columns, y }, { shapley: 'off' })
+    await act('start')
+    const { holdout } = await call('selection.finish', { columns: ['common'] })
+    const rare = holdout.perClass.find(({ name }) => name === 'rare')
+    expect(rare).toMatchObject({ kept: 0, all: expect.toSatisfy((found) => found > 0.7) })
+    expect(holdout.warnings).toEqual([expect.stringContaining('Class rare is found less often')])
+    const { confusion } = holdout.diagnostics.kept
+    expect(sum(confusion[holdout.classes.indexOf('rare')])).toBe(rare.rows)
+    expect(sum(confusion.flat())).toBe(holdout.rows)
+  })
+
+  test('finds the subgroup that bears the loss, and the column that gives it away', async () => {
+    const sex = common.map((value) => (value > 0 ? 'f' : 'm'))
+    const y = noise.map((value, row) => (sex[row] === 'f' ? marker[row] : 0) + 2 * common[row] + 0.3 * value)
+    const { call, act } = await openTable(
+      { ...columns, sex, y },
+      { shapley: 'off', protect: ['sex'], metric: 'rmse' },
+    )
+    await act('start')
+    const { holdout } = await call('selection.finish', { columns: ['common', 'idle'] })
+    const lossOf = (sex) => holdout.subgroups[0].groups.find(({ name }) => name === sex).loss
+    expect(lossOf('f').value).toBeCloseTo(Math.hypot(1, 0.3) - 0.35, 0)
+    expect(lossOf('f').low).toBeGreaterThan(0.4)
+    expect(lossOf('m').high).toBeLessThan(0.1)
+    expect(holdout.proxies).toMatchObject([{ column: 'sex', through: ['common'] }])
+  })
+
+  test('sensitivity is not bought by flagging everyone', async () => {
+    const y = noise.map((value, row) => (2 * common[row] + 2 * marker[row] + value > 0 ? 'ill' : 'well'))
+    const setup = { ...linear, metric: 'sensitivity', cutoff: 0.05, positiveClass: 'ill' }
+    const selection = await (await openTable({ ...columns, y }, setup)).select()
+    const { steps, recommendation } = activeIn(selection)
+    expect(steps[1].after.score.value, 'one column flags nearly all').toBeGreaterThan(
+      steps[0].after.score.value - 0.005,
+    )
+    expect(recommendation.kept).toEqual(['common', 'marker'])
+  })
+})

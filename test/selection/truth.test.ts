@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest'
+import { mistakesIn, plantedTable } from '../../bench/support/planted.ts'
+import { range } from '../../src-main/compute/statistics.ts'
+import { normalColumns, openTable, smallTable } from './tables.ts'
+
+const numbered = (count) => range(count).map((column) => `x${column}`)
+const r2Of = ({ metrics }) => metrics.find(({ metric }) => metric === 'r2')
+
+describe('what a selection finds', () => {
+  test("exactly the planted columns of Friedman's function, with its XOR pair and one of two near copies", async () => {
+    const { holdout } = await (
+      await openTable(plantedTable('friedman', 0), { shapley: 'off' })
+    ).select({ race: true })
+    expect(mistakesIn('friedman', holdout.kept)).toEqual({ missed: [], extra: [] })
+  })
+
+  test('an XOR pair that screening lost comes back', async () => {
+    const { noise, ...columns } = normalColumns([...numbered(120), 'noise'], 400, 3)
+    const y = noise.map((value, row) => Math.sign(columns.x7[row] * columns.x90[row]) + 0.5 * value)
+    const { holdout, branch } = await (
+      await openTable({ ...columns, y }, { shapley: 'off', learner: 'tree' })
+    ).select({ race: true })
+    expect(branch.steps[0].kind).toBe('screened')
+    expect(branch.steps.flatMap(({ returned }) => returned)).toContain('x90')
+    expect(branch.recommendation).toMatchObject({ kept: ['x7', 'x90'], verdict: 'clear' })
+    expect(r2Of(holdout).kept.value).toBeGreaterThan(0.5)
+  })
+
+  test.each(['boosted', 'linear'])(
+    'nothing, by a %s learner in 60 rows of 500 noise columns',
+    async (learner) => {
+      const table = normalColumns([...numbered(500), 'y'], 60, 4)
+      const { holdout, branch } = await (await openTable(table, { learner })).select({ race: true })
+      expect(branch.steps.at(-1).after.columns).toBe(1)
+      expect(branch.recommendation.verdict).not.toBe('clear')
+      expect(holdout.predicts).toBe(false)
+      expect(holdout.text).toContain('Nothing predicts the target')
+      expect(r2Of(holdout).kept.low).toBeLessThan(0)
+    },
+  )
+
+  test('that it cannot tell, when the rows are few', async () => {
+    const { branch } = await (await openTable(smallTable(2, 24), { learner: 'linear' })).select()
+    expect(branch.recommendation).toMatchObject({ verdict: 'inconclusive' })
+  })
+
+  test('the same on any number of threads and in any order of columns', async () => {
+    const table = smallTable()
+    const reversed = Object.fromEntries(Object.entries(table).reverse())
+    const one = await (await openTable(table, {}, { threads: 1 })).select()
+    const three = await (await openTable(table, {}, { threads: 3 })).select()
+    expect(three).toEqual(one)
+    expect((await (await openTable(reversed)).select()).branch.steps).toEqual(one.branch.steps)
+  })
+
+  test('the same whatever the sealed rows hold', async () => {
+    const table = { ...smallTable(), sealed: range(400).map((row) => Number(row >= 300)) }
+    const spoilt = { ...table, y: table.y.map((y, row) => (row < 300 ? y : 5 * table.idle1[row])) }
+    const [clean, other] = [
+      await (await openTable(table, { testColumn: 'sealed', learner: 'linear' })).select(),
+      await (await openTable(spoilt, { testColumn: 'sealed', learner: 'linear' })).select(),
+    ]
+    expect(other.branches).toEqual(clean.branches)
+    expect([clean.holdout.predicts, other.holdout.predicts]).toEqual([true, false])
+  })
+})

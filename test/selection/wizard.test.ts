@@ -1,0 +1,163 @@
+import { join } from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
+import { ProjectStore } from '../../src-main/store/project-store.ts'
+import { scratchFolder } from '../support/scratch.ts'
+import { createWorkbench } from '../support/workbench.ts'
+import { activeIn, openTable, smallTable } from './tables.ts'
+
+const linear = { learner: 'linear' }
+const logOf = async (call, kind) => (await call('project.log', {})).filter((entry) => entry.kind === kind)
+
+describe('the exclusion wizard', () => {
+  test('suggests the weakest column, and measures what its removal loses', async () => {
+    const { call, act } = await openTable(smallTable(1, 2000), linear)
+    expect(await call('selection.get', {})).toBeNull()
+    const { suggestion } = await act('start')
+    expect(suggestion.candidates.slice(-2).map(({ name }) => name)).toEqual(['strong', 'weak'])
+    expect(suggestion.why).toContain(suggestion.columns[0])
+
+    const { steps, kept } = await act('remove', { columns: ['weak'], note: 'The lab is closing.' })
+    expect(kept).toEqual(['idle1', 'strong', 'idle2', 'echo'])
+    const [{ predicted, measured, suggested, note }] = steps
+    const trueLoss = 1.5 ** 2 / (3 ** 2 + 1.5 ** 2 + 1)
+    expect(measured.low).toBeLessThan(trueLoss)
+    expect(measured.high).toBeGreaterThan(trueLoss)
+    expect(predicted.sobol).toBeCloseTo(measured.value, 2)
+    expect(predicted.sobol, 'other folds measure it').not.toBeCloseTo(measured.value, 8)
+    expect(predicted.shapley).toBeCloseTo(trueLoss, 1)
+    expect({ suggested, note }).toEqual({ suggested: false, note: 'The lab is closing.' })
+    expect(await logOf(call, 'removed')).toMatchObject([{ reason: 'The lab is closing.' }])
+  })
+
+  test('undoes, redoes, and forgets the undone steps when another is taken', async () => {
+    const { act } = await openTable(smallTable(), linear)
+    const begun = await act('start')
+    await expect(act('undo')).rejects.toThrow('nothing to undo')
+    await act('remove')
+    const second = await act('remove')
+    expect(await act('undo')).toMatchObject({ position: 1, steps: second.steps })
+    expect(await act('redo')).toEqual(second)
+    await expect(act('redo')).rejects.toThrow('nothing more to redo')
+    expect((await act('goTo', { position: 0 })).suggestion).toEqual(begun.suggestion)
+    expect((await act('remove', { columns: ['strong'] })).steps).toHaveLength(1)
+    const back = await act('bringBack', { column: 'strong' })
+    expect(back.kept).toEqual(begun.kept)
+    expect(back.steps[1].measured.value).toBeCloseTo(-back.steps[0].measured.value, 12)
+  })
+
+  test("running on never takes back the analyst's own step", async () => {
+    const { act } = await openTable(smallTable(), linear)
+    await act('start')
+    const { recommendation } = await act('remove', { columns: ['strong'] })
+    expect(recommendation).toMatchObject({ position: 0, provisional: true })
+    expect((await act('run', { until: 'recommendation' })).kept).toEqual(['weak', 'echo'])
+  })
+
+  test('a pin holds a column in, brings it back, and outdates nothing', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
+    await act('start')
+    await act('remove', { columns: ['idle1'] })
+    expect((await act('pin', { column: 'idle1', note: 'Required by law.' })).kept).toContain('idle1')
+    expect((await call('project.state', {})).setup.keep).toEqual(['idle1'])
+    await expect(act('remove', { columns: ['idle1'] })).rejects.toThrow('is pinned')
+    const ended = await act('run', { until: 'end' })
+    expect(ended).toMatchObject({ kept: ['idle1'], atEnd: true, suggestion: null })
+    expect(ended.recommendation.kept).toEqual(['idle1', 'strong', 'weak'])
+    await act('pin', { column: 'idle1', pinned: false })
+    expect(await call('selection.get', {})).toMatchObject({ stale: false, pinned: [] })
+  })
+
+  test('branches share their first steps and then go their own ways', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
+    await act('start')
+    const bySobol = await act('run', { until: 'recommendation' })
+    expect(bySobol).toMatchObject({ position: 3, kept: ['strong', 'weak'] })
+    expect(bySobol.recommendation).toMatchObject({ verdict: 'clear', provisional: false })
+
+    await act('branch', { ordering: 'shapley', position: 0 })
+    const byShapley = await act('run', { until: 'end' })
+    // Shapley effects credit the echo for what `strong` knows too, so the needed `weak` goes before it.
+    expect(byShapley.steps.slice(2).map(({ removed }) => removed[0])).toEqual(['weak', 'echo'])
+    expect(byShapley.forecastError.sobol).toBeLessThan(byShapley.forecastError.shapley / 10)
+    expect(await act('switch', { branch: bySobol.id })).toEqual(bySobol)
+    expect((await act('branch', { name: 'Copy' })).steps).toHaveLength(3)
+    await expect(act('branch', { name: 'Copy' })).rejects.toThrow('already named')
+    expect((await call('selection.get', {})).branches.map(({ name }) => name)).toEqual([
+      'By Sobol',
+      'By Shapley',
+      'Copy',
+    ])
+  })
+
+  test('the metric and the tolerance move the stop without a job', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
+    await act('start')
+    const { start } = await act('run', { until: 'end' })
+    const under = async (setup) => {
+      await call('project.configure', setup)
+      return activeIn(await call('selection.get', {}))
+    }
+    expect((await under({ tolerance: 0.3 })).recommendation.kept).toEqual(['strong'])
+    const inRmse = await under({ metric: 'rmse' })
+    expect(inRmse.recommendation.kept).toEqual(['strong', 'weak'])
+    expect(inRmse.start.score.value).toBeCloseTo(1, 0)
+    expect(inRmse.start.r2).toBe(start.r2)
+    await under({ metric: 'auc' })
+    await expect(act('run', { until: 'end' })).rejects.toThrow('AUC does not suit "y"')
+  })
+
+  test('a changed method makes it stale but still readable, and the openings stay counted', async () => {
+    const { call, act, select } = await openTable(smallTable(), linear)
+    const { holdout } = await select()
+    for (const setup of [{ seed: 1 }, { target: null }]) {
+      await call('project.configure', setup)
+      expect(await call('selection.get', {})).toMatchObject({ stale: true, holdout })
+    }
+    await call('project.configure', { target: 'y' })
+    await expect(act('remove')).rejects.toThrow('Start the exclusion again')
+    expect(await call('selection.start', {})).toMatchObject({ stale: false, holdout: null, timesOpened: 1 })
+    const again = await call('selection.finish', { columns: ['strong'] })
+    expect(again.holdout.warnings.join()).toMatch(/opened 2 times/)
+    expect(await logOf(call, 'sealed-test')).toHaveLength(2)
+  })
+
+  test('a cancelled run keeps its finished steps, and goes on to the same path after reopening', async () => {
+    const table = smallTable()
+    const whole = await (await openTable(table, linear)).select()
+    const path = join(scratchFolder(), 'cut.winnow')
+    const first = await openTable(table, linear, { path })
+    await first.act('start')
+    const { log } = ProjectStore.prototype
+    const spy = vi.spyOn(ProjectStore.prototype, 'log').mockImplementation(function (...entry) {
+      log.apply(this, entry)
+      if (this.logEntries().filter(({ kind }) => kind === 'removed').length === 2)
+        void first.call('job.cancel', { id: first.events.findLast(({ job }) => job).job.id })
+    })
+    await expect(first.act('run', { until: 'end' })).rejects.toThrow()
+    spy.mockRestore()
+    await first.workbench.close()
+
+    const { call } = createWorkbench()
+    await call('project.open', { path })
+    expect(activeIn(await call('selection.get', {})).steps).toHaveLength(2)
+    await call('selection.start', {})
+    const resumed = await call('selection.run', { until: 'recommendation' })
+    expect(resumed.branches).toEqual(whole.branches)
+    expect(await logOf(call, 'removed')).toHaveLength(4)
+  })
+
+  test.each([
+    ['remove', { columns: ['strung'] }, 'Did you mean "strong"?'],
+    ['remove', { columns: ['idle1', 'strong', 'weak', 'idle2', 'echo'] }, 'At least one column must stay'],
+    ['bringBack', { column: 'weak' }, 'has not been removed'],
+    ['note', { step: 0, note: 'x' }, 'There is no step 0'],
+    ['switch', { branch: 7 }, 'There is no branch 7'],
+    ['budgets', {}, 'has a cost'],
+    ['exportModel', { path: 'model.onnx' }, 'no final choice'],
+  ])('%s refuses %j and changes nothing', async (route, request, message) => {
+    const { call, act } = await openTable(smallTable(1, 60), { ...linear, shapley: 'off' }, { threads: 1 })
+    const before = await call('selection.start', {})
+    await expect(act(route, request)).rejects.toThrow(message)
+    expect(await call('selection.get', {})).toEqual(before)
+  })
+})
