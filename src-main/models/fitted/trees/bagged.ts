@@ -114,10 +114,13 @@ function shrinkageJudge({ target, width }: Growing) {
   }
 }
 
-const shrunkCopy = (tree: DeepTree, shrinkage: number): BinnedTree => ({
-  ...tree,
-  values: shrink(tree, shrinkage, new Float32Array(tree.values.length)),
-})
+function shrunkCopy({ target }: Growing, tree: DeepTree, shrinkage: number): BinnedTree {
+  const values = shrink(tree, shrinkage, new Float32Array(tree.values.length))
+  // Rounding can carry a share just past 0 or 1.
+  if (target.classCount > 0)
+    for (let i = 0; i < values.length; i++) values[i] = Math.min(1, Math.max(0, values[i]))
+  return { ...tree, values }
+}
 
 type Grower = (sample: Sample, features: readonly number[], seed: number) => Growing & { trees: BinnedTree[] }
 
@@ -179,7 +182,7 @@ export const forestWith = (settings: ForestSettings): Method =>
       return tree
     })
     const shrinkage = judge.best()
-    return { ...growing, trees: trees.map((tree) => shrunkCopy(tree, shrinkage)) }
+    return { ...growing, trees: trees.map((tree) => shrunkCopy(growing, tree, shrinkage)) }
   })
 
 const innerFolds = 5
@@ -194,5 +197,5 @@ export const singleTree: Method = averaged((sample, features, seed) => {
     const counts = draws.map((draw) => +(Math.floor(draw * innerFolds) !== fold))
     judge.hear(grow(growing, counts, treeSeed))
   }
-  return { ...growing, trees: [shrunkCopy(grow(growing, draws.fill(1), treeSeed), judge.best())] }
+  return { ...growing, trees: [shrunkCopy(growing, grow(growing, draws.fill(1), treeSeed), judge.best())] }
 })
