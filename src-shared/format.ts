@@ -21,6 +21,13 @@ export function formatNumber(value: number): string {
   return (size >= 1000 ? whole : significant).format(value)
 }
 
+/** An error in the target's units. Trailing zeros stay, so that a column of them reads evenly. */
+export function formatError(value: number): string {
+  const size = Math.abs(value)
+  if (size < 1e-4 || size >= 1000) return formatNumber(value)
+  return value.toPrecision(size < 1 ? 3 : 4)
+}
+
 export const formatCount = (count: number): string => whole.format(count)
 
 export function formatPercent(share: number): string {
@@ -40,6 +47,9 @@ export const formatEstimate = (estimate: Estimate, format = formatIndex): string
 /** `1 column`, `1,030 rows` */
 export const countOf = (count: number, singular: string, plural = `${singular}s`): string =>
   `${formatCount(count)} ${count === 1 ? singular : plural}`
+
+export const formatTimes = (count: number): string =>
+  ['never', 'once', 'twice'][count] ?? `${formatCount(count)} times`
 
 /** `age, cement and water`, or `age, cement and 7 more` past `limit` names. */
 export function formatList(names: readonly string[], limit = Infinity): string {

@@ -1,4 +1,4 @@
-import { formatIndex, formatNumber } from './format.ts'
+import { formatError, formatIndex } from './format.ts'
 import type { EstimatorName, LearnerName, MetricName, Task } from './setup.ts'
 
 export const learnerLabels: Record<LearnerName, string> = {
@@ -33,4 +33,4 @@ export const metricLabel = (metric: MetricName, task: Task): string =>
 
 /** RMSE and MAE are in the target's units; the other metrics lie near 0 to 1. */
 export const metricFormat = (metric: MetricName): ((value: number) => string) =>
-  metric === 'rmse' || metric === 'mae' ? formatNumber : formatIndex
+  metric === 'rmse' || metric === 'mae' ? formatError : formatIndex

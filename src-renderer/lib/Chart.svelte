@@ -9,6 +9,7 @@
   import Download from '@lucide/svelte/icons/download'
   import Table from '@lucide/svelte/icons/table-2'
   import { init, type EChartsType } from 'echarts'
+  import type { Snippet } from 'svelte'
   import { lightPalette, type Palette } from '../../src-shared/charts/palette.ts'
   import type { ChartOption, Hovered } from '../../src-shared/charts/parts.ts'
   import { draw, encodeImage, type ImageFormat } from './chart-canvas.ts'
@@ -27,8 +28,10 @@
     figures?: () => Figures
     height?: number
     onpick?: (picked: Hovered) => void
+    /** More buttons, before the usual ones. */
+    tools?: Snippet
   }
-  let { title, description, option, figures, height = 280, onpick }: Props = $props()
+  let { title, description, option, figures, height = 280, onpick, tools }: Props = $props()
 
   let chart = $state.raw<EChartsType>()
   let width = $state(0)
@@ -61,7 +64,7 @@
 
 <figure aria-label={title} bind:clientWidth={width}>
   {#if asTable && figures}
-    {@const { headings, rows } = figures()}
+    {const { headings, rows } = $derived(figures())}
     <div style:height="{height}px">
       <VirtualTable
         label={title}
@@ -72,7 +75,7 @@
       >
         {#snippet row(cells)}
           {#each cells as cell, index (index)}
-            <td class:number={index > 0} title={cell}>{cell}</td>
+            <td class={{ number: index > 0 }} title={cell}>{cell}</td>
           {/each}
         {/snippet}
       </VirtualTable>
@@ -87,6 +90,7 @@
     ></div>
   {/if}
   <div class="tools">
+    {@render tools?.()}
     {#if figures}
       <button
         class="quiet small"
@@ -134,7 +138,7 @@
     margin: 0 -8px -8px 0;
   }
 
-  .tools button {
+  .tools :global(button.small) {
     gap: 4px;
     font-size: 11.5px;
   }

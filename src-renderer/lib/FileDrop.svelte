@@ -46,7 +46,7 @@
 <div
   role="group"
   aria-label={title}
-  class:hovering
+  class={{ hovering }}
   ondragover={hover}
   ondragleave={() => (hovering = false)}
   ondrop={drop}
@@ -55,7 +55,7 @@
   <strong>{title}</strong>
   <p class="muted small">{hint}</p>
   <span class="row">
-    <button class:primary={!plain} onclick={() => take(() => host.choose(kind))}>{button}</button>
+    <button class={{ primary: !plain }} onclick={() => take(() => host.choose(kind))}>{button}</button>
     {@render children?.()}
   </span>
 </div>

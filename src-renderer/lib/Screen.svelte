@@ -25,7 +25,7 @@
     <div class="actions">
       {@render actions?.()}
       {#if next}
-        <button class:primary={ready} onclick={() => go(next)}>
+        <button class={{ primary: ready }} onclick={() => go(next)}>
           Next: {steps.find(({ name }) => name === next)?.title}
           <ArrowRight size={15} />
         </button>

@@ -46,14 +46,14 @@
     <thead>
       <tr aria-rowindex="1">
         {#each headings as { title, width, number }, index (index)}
-          <th scope="col" class:number style:width>{title}</th>
+          <th scope="col" class={{ number }} style:width>{title}</th>
         {/each}
       </tr>
     </thead>
     <tbody>
       <tr aria-hidden="true" style:height="{first * rowHeight}px"></tr>
       {#each shown as item, offset (first + offset)}
-        <tr class="item" class:highlighted={highlighted?.(item)} aria-rowindex={first + offset + 2}>
+        <tr class={['item', { highlighted: highlighted?.(item) }]} aria-rowindex={first + offset + 2}>
           {@render row(item, first + offset)}
         </tr>
       {/each}

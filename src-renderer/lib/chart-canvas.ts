@@ -3,15 +3,17 @@ import type { ChartOption } from '../../src-shared/charts/parts.ts'
 
 const exportScale = 2
 
+type Formatter = (hovered: unknown) => unknown
+
 /** ECharts takes a formatter's string for HTML, so the lines are handed to it as finished text nodes. */
 function withPlainTooltip(option: ChartOption): ChartOption {
   const { tooltip } = option
   if (!tooltip || Array.isArray(tooltip) || typeof tooltip.formatter !== 'function') return option
-  const format = tooltip.formatter
-  const formatter: typeof format = (...hovered) => {
+  const format = tooltip.formatter as Formatter
+  const formatter = (hovered: unknown) => {
     const box = document.createElement('div')
     box.className = 'chart-tooltip'
-    for (const line of String(format(...hovered)).split('\n'))
+    for (const line of String(format(hovered)).split('\n'))
       box.appendChild(document.createElement('p')).textContent = line
     return box
   }

@@ -9,8 +9,9 @@ export const steps = [
 
 export type StepName = (typeof steps)[number]['name']
 
-export const navigation = $state<{ step: StepName }>({ step: 'data' })
+export const navigation = $state<{ step: StepName; tab?: string }>({ step: 'data' })
 
-export function go(step: StepName): void {
+export function go(step: StepName, tab?: string): void {
   navigation.step = step
+  navigation.tab = tab
 }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check'
-  import Folders from '@lucide/svelte/icons/folders'
+
   import type { ProjectState } from '../../src-shared/api/project.ts'
   import { countOf } from '../../src-shared/format.ts'
   import icon from '../icon.svg'
@@ -9,6 +9,7 @@
   import { go, navigation, steps } from '../lib/navigation.svelte.ts'
   import { getResults } from '../lib/results.ts'
   import { commandKey, runCommand } from './commands.ts'
+  import HelpButton from './HelpButton.svelte'
   import { stepStatuses } from './step-status.ts'
   import ThemeButton from './ThemeButton.svelte'
 
@@ -27,7 +28,7 @@
   <nav aria-label="Steps">
     <ol class="plain-list">
       {#each steps as { name, title }, index (name)}
-        {@const status = statuses[name]}
+        {const status = $derived(statuses[name])}
         <li>
           <button
             class={status.state}
@@ -52,10 +53,11 @@
     {/each}
   </section>
 
-  <footer class="row spread">
+  <footer>
     <button class="quiet" title="Everything is saved as you go" onclick={() => runCommand('close')}>
-      <Folders size={16} /> Close project
+      Close project
     </button>
+    <HelpButton />
     <ThemeButton />
   </footer>
 </aside>
@@ -137,6 +139,12 @@
 
   section {
     margin-top: auto;
+  }
+
+  footer {
+    display: grid;
+    grid-template-columns: 1fr auto auto;
+    justify-items: start;
   }
 
   .job {

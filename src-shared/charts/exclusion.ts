@@ -1,5 +1,6 @@
-import type { LineSeriesOption } from 'echarts'
+import type { LineSeriesOption, ScatterSeriesOption } from 'echarts'
 import type { Branch, Budgets, PathPoint, Step } from '../api/selection.ts'
+import type { Estimate } from '../estimate.ts'
 import { countOf, formatEstimate, formatList, formatNumber } from '../format.ts'
 import { metricFormat, metricLabel } from '../labels.ts'
 import type { MetricName, Task } from '../setup.ts'
@@ -31,22 +32,30 @@ const scoreAxis = (palette: Palette, { metric, task }: Scale) => ({
   scale: true,
 })
 
+/** Keeps 2% of the score in view, or the first step's loss of 0.001 would be drawn as a cliff. */
+const leastRange = ({ value }: Estimate): ScatterSeriesOption => ({
+  type: 'scatter',
+  silent: true,
+  symbol: 'none',
+  data: [[0, 0.98 * value]],
+})
+
 const countAxis = (palette: Palette, counts: number[]) => ({
   ...categoryAxis(palette, counts.map(String), 'Columns kept'),
   axisLine: { onZero: false, lineStyle: { color: palette.neutral } },
 })
 
 /** The score after each step with its noise band and the recommended stop. Undone steps are dashed. */
-export function scoreCurve(palette: Palette, branch: Branch, scale: Scale): ChartOption {
+export function scoreCurve(palette: Palette, branch: Branch, scale: Scale, lastStep = Infinity): ChartOption {
   const [blue, , green] = palette.series
-  const points = pathPoints(branch)
+  const points = pathPoints(branch).slice(0, lastStep + 1)
   const { position, recommendation } = branch
   const scores = points.map(({ score }) => score)
   const counts = points.map(({ columns }) => columns)
   // While the path is being walked, the axis leaves room for the next steps.
   const last = counts[counts.length - 1]
   const ahead = Array.from(
-    { length: recommendation.provisional ? Math.min(last - 1, 12) : 0 },
+    { length: recommendation.provisional && lastStep === Infinity ? Math.min(last - 1, 12) : 0 },
     (_, i) => last - 1 - i,
   )
   const curve = (from: number, to: number) =>
@@ -83,12 +92,13 @@ export function scoreCurve(palette: Palette, branch: Branch, scale: Scale): Char
         itemStyle: { opacity: 0.7 },
       },
       band('Noise band', blue, scores),
+      leastRange(scores[0]),
       {
         type: 'scatter',
         name: stop,
         symbol: 'diamond',
-        symbolSize: 17,
-        z: 2,
+        symbolSize: 15,
+        z: 4,
         itemStyle: { color: green, opacity: 1 },
         data: scores.map(({ value }, index) => (index === recommendation.position ? value : '-')),
         markLine: {

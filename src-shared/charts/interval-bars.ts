@@ -51,6 +51,21 @@ function whiskers(palette: Palette, { values }: BarSeries, offset: number): Cust
   }
 }
 
+/** Left to itself, ECharts gives a whole tick's room to a whisker that barely dips below zero. */
+function axisFromLowest(palette: Palette, name: string, series: BarSeries[]) {
+  const axis = valueAxis(palette, name)
+  const lows = series.flatMap(({ values }) =>
+    values.map((value) => (typeof value === 'object' ? Math.min(value.low, value.value) : (value ?? 0))),
+  )
+  const lowest = Math.min(0, ...lows)
+  return {
+    ...axis,
+    min: 1.1 * lowest,
+    axisLabel: { ...axis.axisLabel, showMinLabel: lowest === 0 },
+    splitLine: { ...axis.splitLine, showMinLine: false },
+  }
+}
+
 /** A row for each label, with one horizontal bar for each series and a whisker over its interval. */
 export function intervalBars(
   palette: Palette,
@@ -73,7 +88,7 @@ export function intervalBars(
       ],
       'axis',
     ),
-    xAxis: valueAxis(palette, axisName),
+    xAxis: axisFromLowest(palette, axisName, series),
     yAxis: { ...categoryAxis(palette, labels), inverse: true },
     series: [
       ...series.map(({ name, color, values }) => ({

@@ -4,36 +4,37 @@
   import type { Ordering } from '../../../src-shared/api/selection.ts'
   import { countOf } from '../../../src-shared/format.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
+  import Advanced from '../../lib/Advanced.svelte'
   import Card from '../../lib/Card.svelte'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import { act } from './act.ts'
   import DecisionSettings from './DecisionSettings.svelte'
   import OrderingField from './OrderingField.svelte'
 
-  let { setup, study }: { setup: Setup; study: StudySummary } = $props()
-  let ordering = $state<Ordering>('sobol')
+  let { setup, study, onstarted }: { setup: Setup; study: StudySummary; onstarted: () => void } = $props()
+  const options = $state({ ordering: 'sobol' as Ordering, screen: true, race: false })
 
-  const start = () => act('selection.start', { ordering })
-
-  async function startAndRun() {
-    if (await start()) await act('selection.run', { until: 'recommendation' })
+  async function start(thenRun: boolean) {
+    if (!(await act('selection.start', { ...options }))) return
+    onstarted()
+    if (thenRun) await act('selection.run', { until: 'recommendation' })
   }
 </script>
 
 <JobPrompt
   route="selection."
   title="Find out what can go"
-  text="From all {countOf(
+  text="Winnow suggests which of the {countOf(
     study.players.length,
     'column',
-  )}, Winnow suggests the one that will be missed least, then refits to measure the loss. You can undo any step. {countOf(
+  )} will be missed least, then refits to measure the loss. You can undo any step. {countOf(
     study.sealedRows,
     'row',
   )} stay sealed for one honest test at the end."
 >
   <div class="row">
-    <button class="primary" onclick={start}>Go step by step</button>
-    <button onclick={startAndRun}><FastForward size={15} /> Run to the recommendation</button>
+    <button class="primary" onclick={() => start(false)}>Go step by step</button>
+    <button onclick={() => start(true)}><FastForward size={15} /> Run to the recommendation</button>
   </div>
 </JobPrompt>
 
@@ -41,8 +42,18 @@
   title="What decides where to stop"
   hint="The defaults are fine to begin with, and you can change them later."
 >
-  <div class="fields">
-    <DecisionSettings {setup} {study} />
-    <OrderingField bind:ordering />
-  </div>
+  <div class="fields"><DecisionSettings {setup} {study} /></div>
+  <Advanced>
+    <div class="fields"><OrderingField bind:ordering={options.ordering} /></div>
+    <div class="stack tight">
+      <label class="check">
+        <input type="checkbox" bind:checked={options.screen} /> Screen a wide table first: its weakest columns go
+        in a few quick rounds
+      </label>
+      <label class="check">
+        <input type="checkbox" bind:checked={options.race} /> Run faster: at each step, measure again only the columns
+        that may be the weakest
+      </label>
+    </div>
+  </Advanced>
 </Card>

@@ -10,8 +10,13 @@
   import { activeBranch, orderingLabels } from './branch.ts'
   import BranchDialog from './BranchDialog.svelte'
 
-  let { selection, scale, onswitched }: { selection: Selection; scale: Scale; onswitched: () => void } =
-    $props()
+  interface Props {
+    selection: Selection
+    scale: Scale
+    onswitched: () => void
+    onrestart: () => void
+  }
+  let { selection, scale, onswitched, onrestart }: Props = $props()
 
   let creating = $state(false)
   const { branches } = $derived(selection)
@@ -28,8 +33,9 @@
   hint="Try another order, or another choice from some step on, without losing this one."
 >
   {#snippet actions()}
+    <button onclick={onrestart}>Start again…</button>
     <button
-      class:primary={branches.length === 1}
+      class={{ primary: branches.length === 1 }}
       disabled={selection.stale}
       onclick={() => (creating = true)}
     >
@@ -45,7 +51,7 @@
     </thead>
     <tbody>
       {#each branches as branch (branch.id)}
-        {@const { kept, position, provisional } = branch.recommendation}
+        {const { kept, position, provisional } = $derived(branch.recommendation)}
         <tr>
           <th scope="row">{branch.name}</th>
           <td>{orderingLabels[branch.ordering]}</td>

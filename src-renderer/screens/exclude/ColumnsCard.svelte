@@ -44,7 +44,7 @@
   {/snippet}
   <VirtualTable label="Columns" {headings} items={columns}>
     {#snippet row({ name, pinned, sobol, shapley, cxplain })}
-      <th scope="row" class:muted={!kept.has(name)} title={name}>{name}</th>
+      <th scope="row" class={{ muted: !kept.has(name) }} title={name}>{name}</th>
       {#if kept.has(name)}
         <td class="number">{describeBar(sobol ?? undefined)}</td>
         <td class="number">{describeBar((byCxplain ? cxplain : shapley) ?? undefined)}</td>

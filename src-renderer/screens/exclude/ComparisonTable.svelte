@@ -22,7 +22,7 @@
   </thead>
   <tbody>
     {#each metrics as { metric, all, kept, loss, baseline } (metric)}
-      {@const format = metricFormat(metric)}
+      {const format = $derived(metricFormat(metric))}
       <tr>
         <th scope="row">
           {metricLabel(metric, task)}

@@ -27,7 +27,7 @@
 </script>
 
 <div class="panes">
-  <Card title="Cost of each column" hint="In any unit: money, minutes, pain. A column without one is free.">
+  <Card title="Cost of each column" hint="In any one unit, such as money or minutes.">
     <VirtualTable
       label="Cost of each column"
       headings={[{ title: 'Column' }, { title: 'Cost', width: '104px', number: true }]}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import FastForward from '@lucide/svelte/icons/fast-forward'
   import Flag from '@lucide/svelte/icons/flag'
+  import ZoomIn from '@lucide/svelte/icons/zoom-in'
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
   import { pathPoints, scoreCurve, type Scale } from '../../../src-shared/charts/exclusion.ts'
   import {
@@ -32,6 +33,11 @@
   const tone = $derived(
     recommendation.provisional ? 'info' : recommendation.verdict === 'clear' ? 'good' : 'warn',
   )
+
+  // The last columns cost so much that they flatten the part of the curve where the choice is made.
+  let zoomed = $state(false)
+  const zoomEnd = $derived(Math.max(position, recommendation.position) + 2)
+  const canZoom = $derived(zoomEnd < branch.steps.length)
 
   function figures() {
     const { baseline } = selection
@@ -71,10 +77,18 @@
       points[position].score,
       format,
     )}."
-    option={(palette) => scoreCurve(palette, branch, scale)}
+    option={(palette) => scoreCurve(palette, branch, scale, zoomed && canZoom ? zoomEnd : undefined)}
     {figures}
     height={270}
-  />
+  >
+    {#snippet tools()}
+      {#if canZoom}
+        <button class="quiet small" aria-pressed={zoomed} onclick={() => (zoomed = !zoomed)}>
+          <ZoomIn size={13} /> Zoom in on the stop
+        </button>
+      {/if}
+    {/snippet}
+  </Chart>
   <Banner {tone}><span class="small">{recommendation.text}</span></Banner>
   <div class="row">
     {#if recommendation.provisional}
@@ -83,14 +97,14 @@
       </button>
     {:else if !atStop}
       <button
-        class:primary={position > recommendation.position}
+        class={{ primary: position > recommendation.position }}
         aria-disabled={isWorking()}
         onclick={() => act('selection.goTo', { position: recommendation.position })}
       >
         Go to the recommended stop
       </button>
     {/if}
-    <button class:primary={atStop} aria-disabled={isWorking()} onclick={() => isWorking() || onfinish()}>
+    <button class={{ primary: atStop }} aria-disabled={isWorking()} onclick={() => isWorking() || onfinish()}>
       <Flag size={14} /> Finish with {countOf(branch.kept.length, 'column')}…
     </button>
   </div>

@@ -2,6 +2,7 @@
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal'
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
+  import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Loaded from '../../lib/Loaded.svelte'
   import { getResults } from '../../lib/results.ts'
@@ -13,6 +14,7 @@
   let { setup, study }: { setup: Setup; study: StudySummary } = $props()
   const { selection } = getResults()
   let settingsOpen = $state(false)
+  let restarting = $state(false)
 </script>
 
 <Screen
@@ -22,7 +24,7 @@
   ready={Boolean(selection.value?.holdout && !selection.value.stale)}
 >
   {#snippet actions()}
-    {#if selection.value}
+    {#if selection.value && !restarting}
       <button aria-expanded={settingsOpen} onclick={() => (settingsOpen = !settingsOpen)}>
         <SlidersHorizontal size={15} /> Metric and tolerance
       </button>
@@ -31,7 +33,7 @@
 
   <Loaded query={selection}>
     {#snippet children(result)}
-      {#if result}
+      {#if result && !restarting}
         {#if settingsOpen}
           <Card
             title="What decides where to stop"
@@ -40,9 +42,19 @@
             <div class="fields"><DecisionSettings {setup} {study} /></div>
           </Card>
         {/if}
-        <Wizard selection={result} {setup} {study} />
+        <Wizard selection={result} {setup} {study} onrestart={() => (restarting = true)} />
       {:else}
-        <Beginning {setup} {study} />
+        {#if result}
+          <Banner tone={result.stale ? 'warn' : 'info'}>
+            {result.stale
+              ? 'Starting again replaces the steps that are out of date. The log keeps its record of them.'
+              : 'This starts a new branch. Your other branches stay.'}
+            {#snippet actions()}<button class="small" onclick={() => (restarting = false)}>
+                Go back
+              </button>{/snippet}
+          </Banner>
+        {/if}
+        <Beginning {setup} {study} onstarted={() => (restarting = false)} />
       {/if}
     {/snippet}
   </Loaded>

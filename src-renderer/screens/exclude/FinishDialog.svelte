@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Selection } from '../../../src-shared/api/selection.ts'
-  import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+  import { countOf, formatCount, formatList, formatTimes } from '../../../src-shared/format.ts'
   import Banner from '../../lib/Banner.svelte'
   import Dialog from '../../lib/Dialog.svelte'
   import Field from '../../lib/Field.svelte'
@@ -28,8 +28,8 @@
   </p>
   {#if selection.timesOpened > 0}
     <Banner tone="warn">
-      This project’s sealed test has been opened {countOf(selection.timesOpened, 'time')} already. The report will
-      say so.
+      This project’s sealed test has been opened {formatTimes(selection.timesOpened)} already. The report will say
+      so.
     </Banner>
   {/if}
   <Field label="Reason, for the log (optional)"><input bind:value={note} /></Field>

@@ -33,9 +33,9 @@
     />
   {/snippet}
   {#if stability}
-    {@const everKept = stability.columns.filter(({ share }) => share > 0)}
-    {@const shown = everKept.slice(from, from + pageSize)}
-    {@const never = stability.columns.filter(({ share }) => share === 0).map(({ name }) => name)}
+    {const everKept = $derived(stability.columns.filter(({ share }) => share > 0))}
+    {const shown = $derived(everKept.slice(from, from + pageSize))}
+    {const never = $derived(stability.columns.filter(({ share }) => share === 0).map(({ name }) => name))}
     <div class="row spread">
       <p>
         {#if stability.agreement !== null}

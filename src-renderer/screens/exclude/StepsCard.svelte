@@ -36,9 +36,9 @@
     highlighted={(step) => step === branch.steps[branch.position - 1]}
   >
     {#snippet row(step, index)}
-      {@const muted = index >= branch.position}
-      <td class:muted>{index + 1}</td>
-      <th scope="row" class:muted title={step.why}>
+      {const muted = $derived(index >= branch.position)}
+      <td class={{ muted }}>{index + 1}</td>
+      <th scope="row" class={{ muted }} title={step.why}>
         {stepLabel(step)}
         {#if index + 1 === branch.recommendation.position && !branch.recommendation.provisional}
           <span class="badge good">Stop here</span>
@@ -47,11 +47,11 @@
         {#if !step.suggested}<span class="badge">Your choice</span>{/if}
         {#if step.note}<span class="note muted" title={step.note}>{step.note}</span>{/if}
       </th>
-      <td class="number" class:muted>{describeBar(step.predicted.sobol)}</td>
-      <td class="number" class:muted>{describeBar(step.predicted.shapley)}</td>
-      <td class="number" class:muted>{formatEstimate(step.measured)}</td>
-      <td class="number" class:muted>{formatCount(step.after.columns)}</td>
-      <td class="number" class:muted>{metricFormat(scale.metric)(step.after.score.value)}</td>
+      <td class={['number', { muted }]}>{describeBar(step.predicted.sobol)}</td>
+      <td class={['number', { muted }]}>{describeBar(step.predicted.shapley)}</td>
+      <td class={['number', { muted }]}>{formatEstimate(step.measured)}</td>
+      <td class={['number', { muted }]}>{formatCount(step.after.columns)}</td>
+      <td class={['number', { muted }]}>{metricFormat(scale.metric)(step.after.score.value)}</td>
       <td class="number">
         <button class="quiet small" aria-label="Note on step {index + 1}" onclick={() => (opened = index)}>
           <NotebookPen size={13} /> Note

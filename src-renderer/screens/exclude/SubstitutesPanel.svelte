@@ -77,6 +77,10 @@
     width: 90px;
   }
 
+  tr > :nth-child(3) {
+    padding-left: 36px;
+  }
+
   tbody tr {
     vertical-align: top;
   }

@@ -1,7 +1,8 @@
 <script lang="ts">
   import Pin from '@lucide/svelte/icons/pin'
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
-  import { countOf, formatCount, formatIndex } from '../../../src-shared/format.ts'
+  import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
+  import { countOf, formatCount, formatIndex, formatList } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import JobProgress from '../../lib/JobProgress.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
@@ -30,6 +31,11 @@
         ? suggestion.columns[0]
         : countOf(suggestion?.columns.length ?? 0, 'column')),
   )
+  const nextInLine = $derived(
+    suggestion?.kind === 'removed'
+      ? suggestion.candidates.filter(({ name, pinned }) => !pinned && name !== single).slice(0, 3)
+      : [],
+  )
   const pastStop = $derived(!recommendation.provisional && position >= recommendation.position)
 
   async function remove() {
@@ -50,7 +56,7 @@
 
   <div class="question stack tight">
     {#if suggestion}
-      <h3>Remove <span>{subject}</span>?</h3>
+      <h3>{pastStop ? 'Go further, and remove' : 'Remove'} <span>{subject}</span>?</h3>
       <p class="small">{other ? 'This is your choice, in place of the suggestion.' : suggestion.why}</p>
       <div class="row">
         {#if foretold.sobol !== undefined}<Stat
@@ -58,10 +64,26 @@
             value={formatIndex(foretold.sobol)}
           />{/if}
         {#if foretold.shapley !== undefined}<Stat
-            label="Its credit (Shapley)"
+            label="Shapley’s credit{suggestion.shapleySampled ? ', sampled' : ''}"
             value={formatIndex(foretold.shapley)}
           />{/if}
       </div>
+      {#if suggestion.kind === 'screened' && !other}
+        <p class="muted small">They are {formatList(suggestion.columns, 12)}.</p>
+      {:else if nextInLine.length > 0}
+        <table aria-label="Next in line">
+          <thead><tr><th>Next in line</th><th class="number">Foretold loss</th></tr></thead>
+          <tbody>
+            {#each nextInLine as { name, sobol } (name)}
+              <tr>
+                <td class="truncate" title={name}>{name}</td><td class="number">
+                  {describeBar(sobol?.value)}
+                </td>
+              </tr>
+            {/each}
+          </tbody>
+        </table>
+      {/if}
     {:else if job}
       <JobProgress {job} />
     {:else if branch.atEnd}
@@ -75,7 +97,7 @@
   </div>
 
   {#if !branch.atEnd}
-    {@const idle = isWorking() || !suggestion}
+    {const idle = $derived(isWorking() || !suggestion)}
     <div class="stack tight">
       <input
         aria-label="Note for the log"
@@ -83,7 +105,9 @@
         bind:value={note}
       />
       <div class="choices">
-        <button class:primary={!pastStop && suggestion} aria-disabled={idle} onclick={remove}>Remove</button>
+        <button class={{ primary: !pastStop && suggestion }} aria-disabled={idle} onclick={remove}>
+          Remove
+        </button>
         <button
           aria-disabled={idle || single === undefined}
           title="Keep this column whatever its score"
@@ -115,6 +139,27 @@
 
   h3 span {
     color: var(--accent);
+  }
+
+  table {
+    table-layout: fixed;
+    font-size: 12.5px;
+  }
+
+  th,
+  td {
+    padding: 1px 0;
+    border: none;
+    color: var(--muted);
+  }
+
+  thead th {
+    padding-top: 6px;
+    border-top: 1px solid var(--line);
+  }
+
+  th.number {
+    width: 100px;
   }
 
   .choices {

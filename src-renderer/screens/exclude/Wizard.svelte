@@ -3,10 +3,11 @@
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
+  import { navigation } from '../../lib/navigation.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import Tabs from '../../lib/Tabs.svelte'
   import { act, isWorking } from './act.ts'
-  import { activeBranch } from './branch.ts'
+  import { activeBranch, sameColumns } from './branch.ts'
   import BranchesPanel from './BranchesPanel.svelte'
   import CostsPanel from './CostsPanel.svelte'
   import FinishDialog from './FinishDialog.svelte'
@@ -16,7 +17,13 @@
   import StabilityPanel from './StabilityPanel.svelte'
   import SubstitutesPanel from './SubstitutesPanel.svelte'
 
-  let { selection, setup, study }: { selection: Selection; setup: Setup; study: StudySummary } = $props()
+  interface Props {
+    selection: Selection
+    setup: Setup
+    study: StudySummary
+    onrestart: () => void
+  }
+  let { selection, setup, study, onrestart }: Props = $props()
 
   const tabs = [
     { name: 'path', title: 'Path' },
@@ -27,7 +34,11 @@
     { name: 'stability', title: 'Stability' },
     { name: 'sealed', title: 'Sealed test' },
   ] as const
-  let tab = $state<(typeof tabs)[number]['name']>(untrack(() => (selection.holdout ? 'sealed' : 'path')))
+  const askedFor = tabs.find(({ name }) => name === navigation.tab)?.name
+  const isFinished = untrack(
+    () => selection.holdout && sameColumns(selection.holdout.kept, activeBranch(selection).kept),
+  )
+  let tab = $state(askedFor ?? (isFinished ? 'sealed' : 'path'))
   let finishing = $state.raw<string[] | null>(null)
 
   const branch = $derived(activeBranch(selection))
@@ -40,15 +51,10 @@
     tab = 'sealed'
     await act('selection.finish', { columns, note })
   }
-
-  function restart() {
-    tab = 'path'
-    return act('selection.start', { ordering: branch.ordering })
-  }
 </script>
 
 {#if selection.stale}
-  <StaleBanner action="Start again" disabled={isWorking()} onrefresh={restart} />
+  <StaleBanner action="Start again…" disabled={isWorking()} onrefresh={onrestart} />
 {/if}
 
 <Tabs label="Parts of the exclusion" {tabs} bind:selected={tab}>
@@ -57,7 +63,7 @@
   {:else if tab === 'forecast'}
     <ForecastPanel {branch} />
   {:else if tab === 'branches'}
-    <BranchesPanel {selection} {scale} onswitched={() => (tab = 'path')} />
+    <BranchesPanel {selection} {scale} {onrestart} onswitched={() => (tab = 'path')} />
   {:else if tab === 'costs'}
     <CostsPanel {selection} {scale} costs={setup.costs} onfinish={finish} />
   {:else if tab === 'substitutes'}

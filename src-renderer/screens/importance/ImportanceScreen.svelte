@@ -28,7 +28,11 @@
   let traced = $state<string>()
   let settingsOpen = $state(false)
 
-  const compute = () => runJob('importance.compute', {})
+  let refitEach = $state(false)
+
+  async function compute() {
+    if (await runJob('importance.compute', { refitEach })) refitEach = false
+  }
 
   function trace(column: string) {
     traced = column
@@ -52,14 +56,17 @@
 
   <Loaded query={ranking}>
     {#snippet children(result)}
-      {#if !result || (result.stale && isBusy('importance.compute'))}
+      {#if !result || refitEach || (result.stale && isBusy('importance.compute'))}
         <JobPrompt
           route="importance.compute"
           title="Find out which columns matter"
           text="Winnow measures what is lost when each column goes, and shares out the credit among columns that overlap. The sealed test rows stay out of it."
         >
-          <button class="primary" onclick={compute}>Rank the columns</button>
-          <CostOfRun />
+          <div class="row">
+            <button class="primary" onclick={compute}>Rank the columns</button>
+            {#if refitEach}<button onclick={() => (refitEach = false)}>Go back</button>{/if}
+          </div>
+          <CostOfRun {refitEach} />
         </JobPrompt>
       {:else}
         {#if result.stale}
@@ -69,7 +76,7 @@
         <RankingSummary ranking={result} />
         <Tabs label="Views of importance" {tabs} bind:selected={tab}>
           {#if tab === 'columns'}
-            <RankingPanel ranking={result} ontrace={trace} />
+            <RankingPanel ranking={result} ontrace={trace} onrefit={() => (refitEach = true)} />
           {:else if tab === 'pairs'}
             <InteractionPanel players={study.players} />
           {:else}

@@ -101,7 +101,7 @@
 </Loaded>
 
 {#if chosen}
-  {@const columns = chosen}
+  {const columns = $derived(chosen)}
   <Dialog title="Pairs of which columns?" onclose={() => (chosen = null)}>
     <p class="muted">Choose from 2 to {mostColumns}.</p>
     <ColumnPicker label="Columns to pair" columns={players} bind:chosen />

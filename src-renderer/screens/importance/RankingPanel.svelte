@@ -16,7 +16,12 @@
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
 
-  let { ranking, ontrace }: { ranking: Ranking; ontrace: (column: string) => void } = $props()
+  interface Props {
+    ranking: Ranking
+    ontrace: (column: string) => void
+    onrefit: () => void
+  }
+  let { ranking, ontrace, onrefit }: Props = $props()
 
   const pageSize = 15
   const tones: Record<Verdict, string> = {
@@ -99,6 +104,9 @@
         </li>
         {#each ranking.notes as note, index (index)}<li>{note}</li>{/each}
       </ul>
+      {#if ranking.features.some(({ batched }) => batched)}
+        <div><button class="small" onclick={onrefit}>Measure every column singly…</button></div>
+      {/if}
     </Card>
     <Card>
       <ul class="sentences plain-list" aria-label="Each column in plain words">

@@ -23,7 +23,7 @@
 <Card title="The kept columns as code">
   {#snippet actions()}
     {#if snippets.value}
-      {@const code = snippets.value[language]}
+      {const code = $derived(snippets.value[language])}
       <button class="small" onclick={() => attempt(() => copy(code))}><Copy size={13} /> Copy</button>
     {/if}
   {/snippet}

@@ -20,17 +20,19 @@
   )
   let paper = $state<Paper>(usesLetter ? 'letter' : 'a4')
 
-  const parts = $derived.by((): { title: string; step: StepName; result?: { stale: boolean } | null }[] => {
-    const chosen = selection.value
-    return [
-      { title: 'Importance', step: 'importance', result: ranking.value },
-      { title: 'The path of removals', step: 'exclude', result: chosen },
-      { title: 'The sealed test', step: 'exclude', result: chosen?.holdout && chosen },
-      { title: 'Substitutes', step: 'exclude', result: chosen?.substitutes && chosen },
-      { title: 'Stability', step: 'exclude', result: chosen?.stability && chosen },
-      { title: 'Explanations of rows', step: 'explain', result: explanation.value },
-    ]
-  })
+  const parts = $derived.by(
+    (): { title: string; step: StepName; tab?: string; result?: { stale: boolean } | null }[] => {
+      const chosen = selection.value
+      return [
+        { title: 'Importance', step: 'importance', result: ranking.value },
+        { title: 'The path of removals', step: 'exclude', tab: 'path', result: chosen },
+        { title: 'The sealed test', step: 'exclude', tab: 'sealed', result: chosen?.holdout && chosen },
+        { title: 'Substitutes', step: 'exclude', tab: 'substitutes', result: chosen?.substitutes && chosen },
+        { title: 'Stability', step: 'exclude', tab: 'stability', result: chosen?.stability && chosen },
+        { title: 'Explanations of rows', step: 'explain', result: explanation.value },
+      ]
+    },
+  )
 
   const save = () => saveAs(`${name} report.pdf`, (path) => call('report.pdf', { path, paper }))
 </script>
@@ -40,7 +42,7 @@
   hint="The conclusion first, then the data, the evidence, the decision log, and what it takes to reproduce it."
 >
   <ul class="plain-list" aria-label="What the report holds">
-    {#each parts as { title, step, result } (title)}
+    {#each parts as { title, step, tab, result } (title)}
       <li>
         {#if result?.stale === false}
           <Check size={15} color="var(--good)" />
@@ -48,7 +50,7 @@
         {:else}
           <Minus size={15} color="var(--muted)" />
           <span class="muted">{title}</span>
-          <button class="link small" onclick={() => go(step)}>
+          <button class="link small" onclick={() => go(step, tab)}>
             <span class="visually-hidden">{title}:</span>
             {result ? 'Out of date' : 'Not run'}
           </button>

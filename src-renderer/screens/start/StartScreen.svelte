@@ -9,6 +9,7 @@
   import { activeJob, runJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
   import { query } from '../../lib/query.svelte.ts'
+  import HelpButton from '../../shell/HelpButton.svelte'
   import ThemeButton from '../../shell/ThemeButton.svelte'
   import { chooseAndOpen, openFile, openProject } from './opening.svelte.ts'
 
@@ -24,7 +25,7 @@
       <h1>Winnow</h1>
       <p class="muted">Find out which columns your model can do without. Your data stays on this computer.</p>
     </div>
-    <ThemeButton />
+    <span><HelpButton /><ThemeButton /></span>
   </header>
 
   {#if importing}
@@ -60,9 +61,7 @@
                 </button>
               </li>
             {:else}
-              <li class="none muted">
-                Nothing yet. Each project is saved as you work, and will be listed here.
-              </li>
+              <li class="none muted">None yet. A project is saved as you work.</li>
             {/each}
           </ul>
         {/snippet}
@@ -92,7 +91,7 @@
   main {
     max-width: 1000px;
     margin-inline: auto;
-    padding: 40px 24px 24px;
+    padding: max(24px, 9vh) 24px 24px;
   }
 
   header {

@@ -1,6 +1,12 @@
 <script lang="ts">
   import type { Holdout, Selection } from '../../../../src-shared/api/selection.ts'
-  import { countOf, formatCount, formatInterval, formatList } from '../../../../src-shared/format.ts'
+  import {
+    countOf,
+    formatCount,
+    formatInterval,
+    formatList,
+    formatTimes,
+  } from '../../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
   import type { Task } from '../../../../src-shared/setup.ts'
   import Banner from '../../../lib/Banner.svelte'
@@ -40,9 +46,8 @@
     holdout.kept.length + holdout.dropped.length,
     'column',
   )} kept"
-  hint="Scored on {countOf(holdout.rows, 'sealed row')}. The test has been opened {countOf(
+  hint="Scored on {countOf(holdout.rows, 'sealed row')}. The test has been opened {formatTimes(
     selection.timesOpened,
-    'time',
   )}."
 >
   {#snippet actions()}<button onclick={() => go('report')}>Go to the report</button>{/snippet}

@@ -20,8 +20,7 @@
           <th scope="row" class="truncate" title={classes[actual]}>{classes[actual]}</th>
           {#each counts as count, predicted (predicted)}
             <td
-              class:muted={count === 0}
-              class:right={actual === predicted}
+              class={{ muted: count === 0, right: actual === predicted }}
               style:--share={count && count / totals[actual]}
             >
               {formatCount(count)}

@@ -34,7 +34,7 @@
         <tr>
           <th scope="row">{metricLabel(metric, task)}</th>
           {#each models as { role, scores } (role)}
-            {@const found = scores.find((entry) => entry.metric === metric)}
+            {const found = $derived(scores.find((entry) => entry.metric === metric))}
             <td class="number">{found ? formatEstimate(found.score, metricFormat(metric)) : '–'}</td>
           {/each}
         </tr>

@@ -22,7 +22,7 @@
 
 <div class={fitSideBySide ? 'columns' : 'stack'}>
   {#each sides as { key, name } (key)}
-    {@const { confusion } = holdout.diagnostics[key]}
+    {const { confusion } = $derived(holdout.diagnostics[key])}
     {#if confusion}
       <Card
         title="Confusion matrix: {name.toLowerCase()}"

@@ -17,7 +17,7 @@
     <Banner tone={through.length > 0 ? 'warn' : 'info'}>{sentence}</Banner>
   {/each}
   {#each holdout.subgroups as { column, metric, groups } (column)}
-    {@const title = `${metricLabel(metric, task)} by ${column}`}
+    {const title = $derived(`${metricLabel(metric, task)} by ${column}`)}
     <SliceTable label={title} heading={title} slices={groups} format={metricFormat(metric)} />
   {/each}
 </Card>
