@@ -5,11 +5,12 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import type { Run } from '../../compute/run.ts'
 import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
 import { meanOfTarget } from '../../models/fitted/target-mean.ts'
+import { squaredErrors } from '../../models/metrics/metrics.ts'
 import type { Model } from '../../models/model.ts'
 import { everyRow, hasLevels, takeTableRows, tally, valuesAt } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import type { Column, Table } from '../../table/table.ts'
-import { pairedInterval, squaredErrors } from '../intervals.ts'
+import { pairedInterval } from '../intervals.ts'
 
 export interface Disturbance {
   masked: Estimate

@@ -4,7 +4,8 @@ import { loadGraphModel } from '@tensorflow/tfjs-converter'
 import * as tf from '@tensorflow/tfjs-core'
 import { loadLayersModel } from '@tensorflow/tfjs-layers'
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
-import { badModel, type ModelFile, type Runtime } from './runtime.ts'
+import { sum } from '../../compute/statistics.ts'
+import { badModel, damagedModel, type ModelFile, type Runtime } from './runtime.ts'
 import { fixedBatch, inputsOfTensors, runInBatches, tensorParts, type TensorSpec } from './tensors.ts'
 
 interface Loaded {
@@ -34,7 +35,15 @@ async function loadGraph(artifacts: tf.io.ModelArtifacts): Promise<Loaded> {
     summary: 'TensorFlow.js Graph model',
     inputs: model.inputs,
     squashes: false,
-    predict: (inputs) => model.executeAsync(inputs),
+    async predict(inputs) {
+      try {
+        return model.execute(inputs)
+      } catch (error) {
+        // Only a graph with control flow needs the slower call, and it says so.
+        if (messageOf(error).includes('executeAsync')) return model.executeAsync(inputs)
+        throw error
+      }
+    },
     dispose: () => model.dispose(),
   }
 }
@@ -51,11 +60,32 @@ async function explained<Result>(what: string, work: () => Promise<Result>): Pro
   }
 }
 
+const bytesPerValue = new Map([
+  ['float32', 4],
+  ['int32', 4],
+  ['uint16', 2],
+  ['float16', 2],
+  ['complex64', 8],
+])
+
+function requireWhole(weights: tf.io.WeightsManifestEntry[], shards: ModelFile[]): void {
+  const needed = sum(
+    weights.map(
+      ({ shape, dtype, quantization }) =>
+        tf.util.sizeFromShape(shape) * (bytesPerValue.get(quantization?.dtype ?? dtype) ?? 1),
+    ),
+  )
+  const found = sum(shards.map(({ bytes }) => bytes.length))
+  if (found < needed)
+    throw damagedModel('TensorFlow.js', `its weights need ${needed} bytes, and their files hold ${found}`)
+}
+
 export async function loadTfjs(json: tf.io.ModelJSON, shards: ModelFile[]): Promise<Runtime> {
   // The SIMD backend has every kernel that predicting needs. Other work in this thread may choose another.
   const useWasm = () => tf.setBackend('wasm')
   await useWasm()
   const model = await explained('load the model', async () => {
+    requireWhole(tf.io.getWeightSpecs(json.weightsManifest), shards)
     const artifacts = await tf.io.getModelArtifactsForJSON(json, async (manifest) => [
       tf.io.getWeightSpecs(manifest),
       shards.map(({ bytes }) => Uint8Array.from(bytes).buffer),
@@ -90,13 +120,9 @@ export async function loadTfjs(json: tf.io.ModelJSON, shards: ModelFile[]): Prom
               dtype,
             )
           })
-          const outputs = [
-            await model
-              .predict(inputs)
-              .catch((error: unknown) => (tf.dispose(inputs), Promise.reject(error))),
-          ].flat()
+          const outputs = [await model.predict(inputs).finally(() => tf.dispose(inputs))].flat()
           const numbers = (outputs.find(({ dtype }) => dtype === 'float32') ?? outputs[0]).dataSync()
-          tf.dispose([inputs, outputs])
+          tf.dispose(outputs)
           return [numbers]
         }),
       )

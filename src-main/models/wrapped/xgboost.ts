@@ -6,6 +6,9 @@ import { buildEnsemble, justBelow, treeRuntime, type Link, type TreeSource } fro
 const wholes = z.array(z.int())
 const count = z.coerce.number().int().min(0).max(mostInputs)
 
+/** Of the trees of a model that was trained with dropout. Older versions keep them beside the forest. */
+const weightsSchema = z.array(z.number()).optional()
+
 const treeSchema = z.object({
   left_children: wholes,
   right_children: wholes,
@@ -22,6 +25,7 @@ const treeSchema = z.object({
 const forestSchema = z.object({
   trees: z.array(treeSchema),
   tree_info: wholes,
+  weight_drop: weightsSchema,
   gbtree_model_param: z.object({ num_parallel_tree: count.default(1) }),
   /** Since XGBoost 3.1: each column's categories, as numbers or as the bytes of texts. */
   cats: z
@@ -37,7 +41,7 @@ const learnerSchema = z.object({
     name: z.string(),
     model: z.unknown().optional(),
     gbtree: z.object({ model: z.unknown() }).optional(),
-    weight_drop: z.array(z.number()).optional(),
+    weight_drop: weightsSchema,
   }),
   learner_model_param: z.object({
     base_score: z.string(),
@@ -147,7 +151,9 @@ export function loadXgboost(json: unknown): Runtime {
       link,
       single: true,
     },
-    used.map((tree, index) => sourceOf(tree, forest.tree_info[index], booster.weight_drop?.[index] ?? 1)),
+    used.map((tree, index) =>
+      sourceOf(tree, forest.tree_info[index], (forest.weight_drop ?? booster.weight_drop)?.[index] ?? 1),
+    ),
   )
   const inputs = Array.from({ length: parameters.num_feature }, (_, index): InputSpec => {
     const name = learner.feature_names[index] ?? null

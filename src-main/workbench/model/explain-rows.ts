@@ -12,28 +12,12 @@ import { readTableFile } from '../../table/read/index.ts'
 import type { Column } from '../../table/table.ts'
 import { listed, quoted, suggestion } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
-import type { Study } from '../study.ts'
 import { currentModel, withModel } from './current-model.ts'
-import { chosenRows, modelRows, repairedLike } from './rows.ts'
+import { chosenRows, modelRows, playersOf, repairedLike } from './rows.ts'
 
 type Request = z.output<(typeof modelRoutes)['rowShapley.compute']['request']>
 
 const mostValues = 2_000_000
-
-/** The model's columns in the file's order, with the study's groups of columns as one. */
-function playersOf({ inputs }: Model, { table, all }: Study): { name: string; columns: string[] }[] {
-  const groupOf = new Map(
-    all.players.flatMap(({ name, features }) =>
-      features.map((index) => [all.features[index].column, name] as const),
-    ),
-  )
-  const read = new Set(inputs)
-  const columns = table.columns.map(({ name }) => name).filter((name) => read.has(name))
-  return Array.from(
-    Map.groupBy(columns, (name) => groupOf.get(name) ?? name),
-    ([name, own]) => ({ name, columns: own }),
-  )
-}
 
 function outputOf({ classes }: Model, asked: string | undefined): number {
   if (asked === undefined) return (classes?.length ?? 1) - 1
@@ -75,7 +59,7 @@ export async function explainRows(request: Request, context: Context): Promise<O
   )
 
   return withModel(currentModel(context), async ({ model, name }) => {
-    const players = playersOf(model, study)
+    const players = playersOf(model.inputs, study)
     if (chosen.length * players.length > mostValues)
       throw new WinnowError(
         'too-large',

@@ -8,6 +8,7 @@ import { takeTableRows } from '../../table/columns.ts'
 import { applyRepairs } from '../../table/repairs.ts'
 import type { Table } from '../../table/table.ts'
 import type { OpenProject } from '../context.ts'
+import type { Study } from '../study.ts'
 
 /** `sampled` holds the rows that a sample is drawn from; by default all. */
 export function chosenRows(
@@ -48,4 +49,19 @@ export function repairedLike({ setup }: OpenProject, table: Table): Table {
   const has = new Set(table.columns.map(({ name }) => name))
   const repairs = setup.repairs.filter(({ kind, column }) => kind !== 'row-filter' && has.has(column))
   return applyRepairs(table, repairs, { lenient: true }).table
+}
+
+/** The model's columns in the file's order, with the study's groups of columns as one. */
+export function playersOf(inputs: string[], { table, all }: Study): { name: string; columns: string[] }[] {
+  const groupOf = new Map(
+    all.players.flatMap(({ name, features }) =>
+      features.map((index) => [all.features[index].column, name] as const),
+    ),
+  )
+  const read = new Set(inputs)
+  const columns = table.columns.map(({ name }) => name).filter((name) => read.has(name))
+  return Array.from(
+    Map.groupBy(columns, (name) => groupOf.get(name) ?? name),
+    ([name, own]) => ({ name, columns: own }),
+  )
 }

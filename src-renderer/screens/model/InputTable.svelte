@@ -27,7 +27,7 @@
   </thead>
   <tbody>
     {#each ordered.slice(from, from + size) as match, place (from + place)}
-      {@const { input, column, by, suggestions } = match}
+      {const { input, column, by, suggestions } = $derived(match)}
       <tr>
         <th scope="row" class="truncate" title={input}>{input}</th>
         <td>
@@ -49,7 +49,7 @@
           </select>
         </td>
         <td>
-          <span class="badge" class:danger={!by} class:warn={by === 'similar-name'}>
+          <span class={['badge', { danger: !by, warn: by === 'similar-name' }]}>
             {by ? reasons[by] : 'Which?'}
           </span>
         </td>

@@ -31,7 +31,7 @@
 >
   <div class="learners" role="radiogroup" aria-label="Learner">
     {#each offered as name (name)}
-      <label class:chosen={name === chosen}>
+      <label class={{ chosen: name === chosen }}>
         <span class="name">
           <input type="radio" name="learner" checked={name === chosen} onchange={() => choose(name)} />
           <strong>{learnerLabels[name]}</strong>

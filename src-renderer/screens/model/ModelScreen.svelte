@@ -23,7 +23,7 @@
   ready={!editing}
 >
   {#if project.state}
-    {@const { setup, source, study } = project.state}
+    {const { setup, source, study } = $derived(project.state)}
     <Loaded query={wrapped}>
       {#snippet children(model)}
         {#if editing}

@@ -44,7 +44,7 @@
         <button disabled={isBusy('modelUse.')} onclick={measure}>Measure what it uses</button>
       </JobPrompt>
     {:else}
-      {@const features = byUse(use.features).slice(from, from + size)}
+      {const features = $derived(byUse(use.features).slice(from, from + size))}
       <Card
         title="What the model uses"
         hint="On {countOf(use.rows, 'row')}{use.inSample ? ', in-sample' : ''}, with {formatPercent(
@@ -56,7 +56,7 @@
           {#if use.stale}<StaleBanner disabled={isBusy('modelUse.')} onrefresh={measure} />{/if}
           <div class="columns">
             {#each panels as { title, text, axis, figures } (title)}
-              {@const shown = figures.filter(({ key }) => features[0]?.[key])}
+              {const shown = $derived(figures.filter(({ key }) => features[0]?.[key]))}
               <section class="stack tight">
                 <h3>{title}</h3>
                 <p class="muted small">{text}</p>

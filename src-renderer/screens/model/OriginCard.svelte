@@ -28,6 +28,7 @@
 >
   <div class="columns">
     <FileDrop
+      plain
       kind="model"
       title="Drop a model file here"
       hint="ONNX, XGBoost JSON, LightGBM text, or a TensorFlow.js model with its weights"

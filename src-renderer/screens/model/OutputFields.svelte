@@ -72,7 +72,7 @@
   {#if draft.takesImage}{@render divide()}{/if}
 </div>
 {#if draft.classes}
-  {@const { classes } = draft}
+  {const { classes } = $derived(draft)}
   <div class="fields">
     {#each classes as name, place (place)}
       <Field label="Class of output {place + 1}">
@@ -89,7 +89,7 @@
 <Advanced title="Images, scaling and gaps">
   <div class="fields">
     <Field label="Image size" hint="Height x width, and x channels.">
-      {@const { image } = wrapping}
+      {const { image } = $derived(wrapping)}
       <input
         type="text"
         placeholder="From the model"

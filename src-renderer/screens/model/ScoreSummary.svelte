@@ -8,7 +8,7 @@
 </script>
 
 {#if score}
-  {@const [metric, guess] = score.metric === 'r2' ? ['R²', 'mean'] : ['Accuracy', 'majority']}
+  {const [metric, guess] = $derived(score.metric === 'r2' ? ['R²', 'mean'] : ['Accuracy', 'majority'])}
   <div class="stats">
     <Stat
       label={inSample ? `${metric}, in-sample` : metric}

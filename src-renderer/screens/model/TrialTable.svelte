@@ -20,7 +20,7 @@
   </thead>
   <tbody>
     {#each trial.rows as row, place (row)}
-      {@const actual = trial.actual[place] ?? ''}
+      {const actual = $derived(trial.actual[place] ?? '')}
       <tr>
         <th scope="row">{row}</th>
         <td class="truncate">{classes ? actual : formatNumber(Number(actual))}</td>

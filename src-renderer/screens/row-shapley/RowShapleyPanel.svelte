@@ -79,14 +79,16 @@
             </Field>
           {/if}
           <div>
-            <button class:primary={!result} disabled={busy} onclick={compute}>Compute Shapley values</button>
+            <button class={{ primary: !result }} disabled={busy} onclick={compute}>
+              Compute Shapley values
+            </button>
           </div>
         </div>
       {/if}
     </Card>
     {#if result}
       {#if result.stale}<StaleBanner disabled={busy} onrefresh={compute} />{/if}
-      {@const shown = result.rows.find(({ row }) => row === picked) ?? result.rows[0]}
+      {const shown = $derived(result.rows.find(({ row }) => row === picked) ?? result.rows[0])}
       <div class="columns">
         <BeeswarmCard {result} picked={shown.row} onpick={(row) => (picked = row)} />
         <WaterfallCard

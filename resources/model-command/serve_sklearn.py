@@ -1,0 +1,62 @@
+"""Serves a pickled scikit-learn model or pipeline to Winnow.
+
+    winnow predict data.csv --command "python serve_sklearn.py model.pkl"
+
+Each line on standard input is one question in JSON, and gets one line of JSON back.
+A pickle can run any code, so load only one that you trust.
+"""
+
+import json
+import sys
+
+import joblib
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+
+# Whatever the model prints must not be taken for an answer.
+answers, sys.stdout = sys.stdout, sys.stderr
+sys.stdin.reconfigure(encoding="utf-8")
+
+original = model = joblib.load(sys.argv[1])
+names = getattr(original, "feature_names_in_", None)
+classes = getattr(original, "classes_", None)
+
+
+def table(question):
+    frame = pd.DataFrame(question["rows"], columns=question["columns"]).fillna(np.nan).infer_objects()
+    return frame.to_numpy() if names is None else frame
+
+
+def describe(_):
+    return {
+        "inputs": getattr(original, "n_features_in_", None) if names is None else names.tolist(),
+        "classes": None if classes is None else classes.tolist(),
+        "output": "value" if classes is None else "probabilities",
+        "fit": True,
+    }
+
+
+def predict(question):
+    if classes is None:
+        return {"predictions": model.predict(table(question)).tolist()}
+    # A refitted model may have met only some of the classes.
+    known = pd.DataFrame(model.predict_proba(table(question)), columns=model.classes_)
+    return {"predictions": known.reindex(columns=classes, fill_value=0).to_numpy().tolist()}
+
+
+def fit(question):
+    global model
+    model = clone(original)
+    model.set_params(**{key: question["seed"] for key in model.get_params() if key.endswith("random_state")})
+    step = f"{model.steps[-1][0]}__" if isinstance(model, Pipeline) else ""
+    weights = {f"{step}sample_weight": question["weights"]} if question["weights"] else {}
+    model.fit(table(question), question["target"] if classes is None else classes[question["target"]], **weights)
+    return {}
+
+
+for line in sys.stdin:
+    question = json.loads(line)
+    answer = {"describe": describe, "predict": predict, "fit": fit}[question["call"]](question)
+    print(json.dumps(answer), file=answers, flush=True)
