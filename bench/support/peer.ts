@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { packagePath } from '../../src-main/compute/locations.ts'
 
-const python = process.env.WINNOW_PYTHON ?? 'python3'
+export const python = process.env.WINNOW_PYTHON ?? 'python3'
 
 /** Whether the Python that `WINNOW_PYTHON` names has these modules. */
 export const peerHas = (...modules: string[]): boolean =>

@@ -80,8 +80,10 @@ function defaultRows({ measurement: { masker }, data, ensemble }: ExplainRequest
 async function measureExamples(request: ExplainRequest, run: Run) {
   const { measurement, data, seed } = request
   const places = shuffle(range(data.rows), createRandom(deriveSeed(seed, 'rows to explain')))
+    .values()
     .filter((place) => measurement.masker.featureCount(data.tableRows[place]) > 0)
-    .slice(0, request.mostRows ?? defaultRows(request))
+    .take(request.mostRows ?? defaultRows(request))
+    .toArray()
     .sort((a, b) => a - b)
   const rows = places.map((place) => data.tableRows[place])
   const effects = await measureEffects(measurement, rows, run)

@@ -23,12 +23,12 @@ export interface Applied {
   basis: string
 }
 
-// Another file's rows are looked at, not made part of the project.
-const appliedTo = new WeakMap<ProjectStore, Applied>()
+// Another file's rows are looked at, not made part of the project. They were checked only for the columns named.
+const appliedTo = new WeakMap<ProjectStore, { applied: Applied; columns: string }>()
 
-export function requireApplied({ store }: OpenProject): Applied {
-  const applied = appliedTo.get(store)
-  if (applied) return applied
+export function requireApplied(project: OpenProject): Applied {
+  const held = appliedTo.get(project.store)
+  if (held?.columns === fingerprint(requireSaved(project).columns)) return held.applied
   throw new WinnowError('bad-request', 'No other file is open for explaining: choose one first.')
 }
 
@@ -52,7 +52,10 @@ export async function applyTo(
       ? [column.name, column.codes, column.levels, column.images?.pixels]
       : [column.name, column.values],
   )
-  appliedTo.set(project.store, { table, basis: fingerprint(...parts) })
+  appliedTo.set(project.store, {
+    applied: { table, basis: fingerprint(...parts) },
+    columns: fingerprint(saved.columns),
+  })
   return { name: basename(file), rows: table.rows, notes }
 }
 

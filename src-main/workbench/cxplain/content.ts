@@ -6,9 +6,9 @@ import { columnsNamed } from '../../cxplain/cells.ts'
 import { picturesOf } from '../../cxplain/pictures.ts'
 import { textAt, wordsOf } from '../../cxplain/words.ts'
 import { cellText } from '../../table/columns.ts'
-import { columnGroupsOf } from '../../table/roles.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { OpenProject } from '../context.ts'
+import { playersOf } from '../model/rows.ts'
 import { requireApplied } from './applied.ts'
 import { requireSaved } from './saved.ts'
 import { folderImages } from './subject.ts'
@@ -36,10 +36,11 @@ export async function rowContent(
   if (layout.kind === 'text') return { ...content, between: betweenWords(textAt(columns[0], row)) }
   if (layout.kind === 'image')
     return { ...content, picture: await pictureOf(table, names, layout.shape, row) }
-  const groupOf = columnGroupsOf(study.table, study.setup)
-  const members = Map.groupBy(columns, ({ name }) => groupOf.get(name) ?? name)
+  const members = new Map(playersOf(names, study).map((player) => [player.name, player.columns]))
   const cells = layout.features.map((name) =>
-    (members.get(name) ?? []).map((column) => shownCell(column, row)).join(', '),
+    columnsNamed(table, members.get(name) ?? [])
+      .map((column) => shownCell(column, row))
+      .join(', '),
   )
   return { ...content, cells }
 }

@@ -5,14 +5,14 @@ import { formatCount } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import { range } from '../../compute/statistics.ts'
 import { columnsNamed } from '../../cxplain/cells.ts'
-import type { ColumnFeature } from '../../cxplain/masks/columns.ts'
 import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
 import { columnNamed, hasLevels } from '../../table/columns.ts'
 import { describeShape, valuesPerImage } from '../../table/images/images.ts'
-import { candidateColumns, columnGroupsOf } from '../../table/roles.ts'
+import { candidateColumns } from '../../table/roles.ts'
 import type { Table } from '../../table/table.ts'
 import { quoted } from '../../table/wording.ts'
 import type { OpenProject } from '../context.ts'
+import { playersOf } from '../model/rows.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import type { Study } from '../study.ts'
 
@@ -72,7 +72,8 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
   }
   const rows = settings.rows === 'all' ? range(table.rows) : Array.from(study.working.tableRows)
   const population = { table, rows, seed: setup.seed }
-  if (!image) return tableSubject(population, columnFeatures(study, inputs), settings.mask)
+  if (inputs.length === 0) throw refuse('The model reads no column, so there is nothing to explain.')
+  if (!image) return tableSubject(population, playersOf(inputs, study), settings.mask)
   const folder = folderImages(table)
   const columns = folder ? [folder.column] : pixelColumns(study, inputs, image)
   const withRegions = inputs.some((name) => name !== folder?.column)
@@ -83,18 +84,6 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
     mask: settings.mask,
     withRegions,
   })
-}
-
-/** Every column that the model reads, in the file's order, whether or not the study uses it. */
-function columnFeatures({ table, setup }: Study, inputs: string[]): ColumnFeature[] {
-  const groupOf = columnGroupsOf(table, setup)
-  const read = new Set(inputs)
-  const names = table.columns.map(({ name }) => name).filter((name) => read.has(name))
-  if (names.length === 0) throw refuse('The model reads no column, so there is nothing to explain.')
-  return Array.from(
-    Map.groupBy(names, (name) => groupOf.get(name) ?? name),
-    ([name, columns]) => ({ name, columns }),
-  )
 }
 
 /** A learner leaves out the pixels that never change, so its inputs alone may not make an image. */

@@ -4,11 +4,9 @@
   import { explainCaveat } from '../../../src-shared/explain-words.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
-  import { call } from '../../lib/host/index.ts'
   import JobProgress from '../../lib/JobProgress.svelte'
-  import { activeJob } from '../../lib/jobs.svelte.ts'
+  import { activeJob, runJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
-  import { attempt } from '../../lib/messages.svelte.ts'
   import { query, type Query } from '../../lib/query.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import GlobalCard from './GlobalCard.svelte'
@@ -24,7 +22,7 @@
 
   async function compute(settings: ExplainSettings) {
     editing = true
-    if (await attempt(() => call('cxplain.compute', { ...settings, rows: 'working' }))) editing = false
+    if (await runJob('cxplain.compute', { ...settings, rows: 'working' })) editing = false
   }
 </script>
 

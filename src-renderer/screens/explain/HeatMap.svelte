@@ -29,7 +29,7 @@
   >
     {#if picture}
       <image
-        class:dimmed={values.length > 0}
+        class={{ dimmed: values.length > 0 }}
         href="data:image/png;base64,{picture}"
         width={shape.width}
         height={shape.height}
@@ -37,7 +37,7 @@
     {/if}
     {#each values as value, place (place)}
       {#if value > 0}
-        {@const { x, y } = corner(place)}
+        {const { x, y } = $derived(corner(place))}
         <rect {x} {y} width={block} height={block} fill-opacity={(0.95 * value) / most}>
           <title>y{y} x{x}: {formatNumber(value)}</title>
         </rect>

@@ -34,9 +34,9 @@
     {#if rows.length === 0}
       <p class="muted">Row {row} has no Ω: it is sealed for the test, or it lacks a label or a prediction.</p>
     {:else}
-      {@const shown = withMeasures(rows[0])}
-      {@const held = content.value?.row === shown.row ? content.value : undefined}
-      {@const uncertainty = widths(shown)}
+      {const shown = $derived(withMeasures(rows[0]))}
+      {const held = $derived(content.value?.row === shown.row ? content.value : undefined)}
+      {const uncertainty = $derived(widths(shown))}
       <div class="stack">
         <h3>
           Row {shown.row}{#if held?.label}<span class="muted">&nbsp;· {held.label}</span>{/if}

@@ -50,7 +50,7 @@
     </button>
   {/snippet}
   <div class="rows">
-    <nav class="stack tight" aria-label="Rows">
+    <div class="stack tight" role="group" aria-label="Rows">
       <div class="pager">
         <button
           class="small"
@@ -96,7 +96,7 @@
           </ul>
         {/snippet}
       </Loaded>
-    </nav>
+    </div>
     <RowDetail {explanation} {source} row={chosen} measure={!stale && !applied} />
   </div>
 </Card>

@@ -110,7 +110,7 @@
       {/if}
     </div>
     {#if settings.image}
-      {@const image = settings.image}
+      {const image = $derived(settings.image)}
       <div class="fields">
         {#if !subjects.isFolder}
           {#each dimensions as { key, label } (key)}
@@ -151,7 +151,7 @@
       </label>
     </Advanced>
     <div class="row">
-      <button class:primary={!oncancel} onclick={() => onstart($state.snapshot(settings))}>
+      <button class={{ primary: !oncancel }} onclick={() => onstart($state.snapshot(settings))}>
         {trains ? 'Train the explainer' : 'Measure importance'}
       </button>
       {#if oncancel}<button class="quiet" onclick={oncancel}>Keep the present one</button>{/if}

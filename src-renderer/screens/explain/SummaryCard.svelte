@@ -19,7 +19,7 @@
   {/snippet}
   <div class="fields">
     {#if ensemble}
-      {@const { fidelity } = ensemble}
+      {const { fidelity } = $derived(ensemble)}
       <Stat
         label="Error on {countOf(fidelity.rows, 'held-out row')} (KL)"
         value={formatIndex(fidelity.kl)}

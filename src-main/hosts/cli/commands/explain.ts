@@ -85,8 +85,9 @@ async function printRows(
   mayMeasure: boolean,
 ) {
   explanation.warnings.forEach(printNote)
-  const applied =
-    options.apply && (await call('cxplain.apply', { file: options.apply, reading: readingOf(options) }))
+  // The explained columns take the kinds that they have in the project, and the file may lack the others.
+  const reading = { ...readingOf(options), kinds: undefined }
+  const applied = options.apply && (await call('cxplain.apply', { file: options.apply, reading }))
   if (applied) applied.notes.forEach(printNote)
   const total = applied ? applied.rows : project.source.rows
   requireRows(options.rows, total)
@@ -140,7 +141,7 @@ const projectOptions = new Set(['rows', 'apply', 'json', 'threads', 'backend'])
 function explain(file: string, options: ExplainOptions): Promise<void> {
   if (file.endsWith('.winnow')) {
     const extra = Object.keys(options).find(
-      (name) => !projectOptions.has(name) && !(name in readingOf(options)) && name !== 'kind',
+      (name) => !projectOptions.has(name) && !(name in readingOf(options)),
     )
     if (!extra) return withWorkbench(options, (call) => explainProject(call, file, options))
     throw new WinnowError(

@@ -1,0 +1,89 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { mean, range } from '../../src-main/compute/statistics.ts'
+import { cellText } from '../../src-main/table/columns.ts'
+import { readImageFolder } from '../../src-main/table/images/image-folder.ts'
+import { imageAt, resize } from '../../src-main/table/images/images.ts'
+import { writeImage } from '../support/image-folders.ts'
+import { scratchFolder } from '../support/scratch.ts'
+
+function folderOf(files) {
+  const folder = scratchFolder()
+  for (const [name, ...image] of files) writeImage(join(folder, name), ...image)
+  return folder
+}
+
+const texts = (table, place) => range(table.rows).map((row) => cellText(table.columns[place], row))
+const grey = (level) => () => [level, level, level]
+
+test('a folder for each class becomes rows in natural order, with pixels line by line', async () => {
+  const folder = folderOf([
+    ['dog/10.PNG', 2, 1, (x) => [x, 20, 30]],
+    ['dog/2.png', 2, 1, () => [1, 2, 3]],
+    ['cat/indoors/a.jpeg', 2, 1, () => [200, 100, 50]],
+  ])
+  for (const name of ['.DS_Store', 'dog/._2.png', 'dog/Thumbs.db', 'labels.txt'])
+    writeFileSync(join(folder, name), 'x')
+  const { table, notes } = await readImageFolder(folder)
+  expect(texts(table, 0)).toEqual(['cat/indoors/a.jpeg', 'dog/2.png', 'dog/10.PNG'])
+  expect(texts(table, 1)).toEqual(['cat', 'dog', 'dog'])
+  const { images } = table.columns[0]
+  expect([...imageAt(images, 2)]).toEqual([0, 20, 30, 1, 20, 30])
+  expect([...imageAt(images, 0)].slice(0, 3)).toEqual(
+    [200, 100, 50].map((level) => expect.closeTo(level, -1)),
+  )
+  expect(table.columns.find(({ name }) => name === 'red y0 x1').values[2]).toBe(1)
+  expect(notes).toEqual(['Read 3 images as 1×2×3.', 'Left out what is not a PNG or JPEG file: labels.txt.'])
+})
+
+test('grey images have one channel, and take the commonest size', async () => {
+  const { table, notes } = await readImageFolder(
+    folderOf([
+      ['a/1.png', 4, 4, (x) => grey(40 * x)()],
+      ['a/2.png', 2, 2, grey(7)],
+      ['b/3.png', 2, 2, grey(255)],
+    ]),
+  )
+  expect([...table.columns[0].images.pixels]).toEqual([20, 100, 20, 100, 7, 7, 7, 7, 255, 255, 255, 255])
+  expect(notes[1]).toMatch(/^1 image of another size/)
+})
+
+test('a large photograph is brought down to 224×224, and loose images have no class', async () => {
+  const { table } = await readImageFolder(folderOf([['photo.jpg', 320, 240, () => [9, 90, 200]]]))
+  expect(table.columns[0].images).toMatchObject({ height: 224, width: 224, channels: 3 })
+  expect(table.columns.some(({ name }) => name === 'class')).toBe(false)
+})
+
+test('the fingerprint follows the images and their classes', async () => {
+  const hashOf = async (name, level) => (await readImageFolder(folderOf([[name, 1, 1, grey(level)]]))).sha256
+  const hashes = [await hashOf('a/1.png', 1), await hashOf('a/1.png', 2), await hashOf('b/1.png', 1)]
+  expect(new Set(hashes).size).toBe(3)
+  expect(await hashOf('a/1.png', 1)).toBe(hashes[0])
+})
+
+test.each(['', 'GIF89a', '\x89PNG\r\n\x1a\n\0\0'])('a damaged image (%j) is named', async (contents) => {
+  const folder = folderOf([['a/1.png', 1, 1, grey(1)]])
+  writeFileSync(join(folder, 'a', '2.png'), contents, 'latin1')
+  await expect(readImageFolder(folder)).rejects.toMatchObject({
+    code: 'bad-file',
+    message: expect.stringContaining('"a/2.png"'),
+  })
+})
+
+test('a folder without images is refused', async () => {
+  await expect(readImageFolder(scratchFolder())).rejects.toThrow(/holds no PNG or JPEG images/)
+})
+
+test('resizing keeps the mean', () => {
+  const side = fc.integer({ min: 1, max: 9 })
+  fc.assert(
+    fc.property(side, side, side, side, (width, height, newWidth, newHeight) => {
+      const pixels = range(width * height).map((place) => (place * 37) % 256)
+      const resized = resize(pixels, { width, height, channels: 1 }, { width: newWidth, height: newHeight })
+      expect(mean(resized)).toBeCloseTo(mean(pixels), 9)
+    }),
+    { seed: 3 },
+  )
+})
