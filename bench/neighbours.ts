@@ -1,4 +1,5 @@
 // Exact Shapley effects by neighbours on 2000 × 12, beside scikit-learn's neighbours on every subset.
+// Arguments: other numbers of rows and columns.
 import { availableParallelism } from 'node:os'
 import { scratchFile } from '../test/support/scratch.ts'
 import { sweepTable, timeNeighbourSweep } from './support/neighbour-sweep.ts'
@@ -7,7 +8,7 @@ import { peerHas, runPeer } from './support/peer.ts'
 const threads = availableParallelism()
 const describe = ({ seconds, cpuSeconds }) =>
   `${seconds.toFixed(2)} s on ${threads} cores, ${cpuSeconds.toFixed(2)} s of CPU`
-const data = sweepTable()
+const data = sweepTable(...process.argv.slice(2).map(Number))
 const ours = await timeNeighbourSweep(data, { threads })
 console.log(`Winnow: ${describe(ours)}`)
 

@@ -27,3 +27,15 @@ export function bandsOf({ levels, values }: Pick<Feature, 'levels' | 'values'>, 
   const count = distinct.length > 0 ? band + 1 : 0
   return { count, ofRow: Uint8Array.from(values, (value) => bandOf.get(value) ?? count) }
 }
+
+/** Each row's code among the distinct values, by first appearance. A gap is a value. */
+export function distinctCodes(values: ArrayLike<number>): { codes: Int32Array; count: number } {
+  const seen = new Map<number, number>()
+  const codes = new Int32Array(values.length)
+  for (let row = 0; row < values.length; row++) {
+    let code = seen.get(values[row])
+    if (code === undefined) seen.set(values[row], (code = seen.size))
+    codes[row] = code
+  }
+  return { codes, count: seen.size }
+}

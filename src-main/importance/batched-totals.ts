@@ -7,13 +7,19 @@ import { permutationLosses } from '../models/permutation-loss.ts'
 import { takeRows } from '../table/dataset.ts'
 import { estimateIndices } from './bias.ts'
 import type { RankingPlan } from './cost.ts'
-import { inNameOrder, type Estimator } from './estimator.ts'
+import { inNameOrder, without, type Estimator } from './estimator.ts'
 import { lossOf } from './sobol.ts'
+
+export interface Totals {
+  ofPlayers: { total: Estimate; batched: boolean }[]
+  /** The players that the learner leans on. Null unless some were removed in batches. */
+  used: Subset | null
+}
 
 const screeningFolds = 3
 
-/** By how much held-out error rises when each is shuffled. It decides where refits go, and enters no index. */
-async function mostUsedFirst(estimator: Estimator, learner: Learner, run: Run): Promise<number[]> {
+/** The players whose shuffling raises held-out error, most first. It decides where refits go, and enters no index. */
+async function usedPlayers(estimator: Estimator, learner: Learner, run: Run): Promise<number[]> {
   const { data, seed } = estimator
   const players = inNameOrder(data, range(data.players.length))
   const folds = (estimator.folds ?? []).slice(-screeningFolds)
@@ -33,6 +39,7 @@ async function mostUsedFirst(estimator: Estimator, learner: Learner, run: Run): 
     run.cache.set(key, use)
   }
   return range(players.length)
+    .filter((place) => use[place] > 0)
     .sort((a, b) => use[b] - use[a])
     .map((place) => players[place])
 }
@@ -46,16 +53,17 @@ export async function totalsOfAll(
   learner: Learner,
   { singles, batches }: RankingPlan,
   run: Run,
-): Promise<{ total: Estimate; batched: boolean }[]> {
+): Promise<Totals> {
   const players = range(estimator.data.players.length)
-  const ordered = batches > 0 ? await mostUsedFirst(estimator, learner, run) : players
+  const used = batches > 0 ? await usedPlayers(estimator, learner, run) : null
+  const ordered = used ? [...used, ...inNameOrder(estimator.data, without(players, used))] : players
   const removals: Subset[] = [
     ...ordered.slice(0, singles).map((player) => [player]),
     ...range(batches).map((batch) => ordered.slice(singles).filter((_, place) => place % batches === batch)),
   ]
   const contrasts = removals.map((removed) => lossOf(players, removed))
   const losses = await estimateIndices(estimator, contrasts, run, 'Sobol total indices')
-  return players.map((player) => {
+  const ofPlayers = players.map((player) => {
     const place = removals.findIndex((removed) => removed.includes(player))
     const { value, low, high } = losses[place]
     const { length } = removals[place]
@@ -63,4 +71,5 @@ export async function totalsOfAll(
       ? { total: losses[place], batched: false }
       : { total: { value: value / length, low: Math.min(low, 0), high: Math.max(high, 0) }, batched: true }
   })
+  return { ofPlayers, used }
 }

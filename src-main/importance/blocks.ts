@@ -2,6 +2,7 @@ import { createRandom, shuffle } from '../compute/random.ts'
 import { sharedInt32 } from '../compute/shared-arrays.ts'
 import { range } from '../compute/statistics.ts'
 import type { Dataset } from '../table/dataset.ts'
+import { distinctCodes } from './bands.ts'
 
 /**
  * Rows gathered into blocks that are nearly independent of each other: whole groups, or stretches of time. Intervals
@@ -17,19 +18,31 @@ type Rows = Pick<Dataset, 'rows' | 'groups' | 'times' | 'weights'>
 
 const mostBlocks = 64
 
-export function makeBlocks({ rows, groups, times }: Rows, scored: readonly number[] = range(rows)): Blocks {
-  const ordered = times ? scored.toSorted((a, b) => times[a] - times[b]) : scored
-  const whole = [...Map.groupBy(ordered, (row) => groups?.[row] ?? times?.[row] ?? row).values()]
+/** Each row's unit, counted in order of appearance: its group, or else its time, or else itself. */
+function unitsOf({ groups, times }: Rows, ordered: readonly number[]): { units: Int32Array; count: number } {
+  const keys = groups ?? times
+  if (!keys) return { units: Int32Array.from(ordered.keys()), count: ordered.length }
+  const { codes, count } = distinctCodes(ordered.map((row) => keys[row]))
   // A lone group has no spread, so its halves stand in: one degree of freedom, and a very wide interval.
-  const half = Math.ceil(ordered.length / 2)
-  const units = whole.length > 1 ? whole : [ordered.slice(0, half), ordered.slice(half)]
-  if (!times) shuffle(units, createRandom(0))
+  return count > 1
+    ? { units: codes, count }
+    : { units: codes.map((_, place) => Number(2 * place >= codes.length)), count: 2 }
+}
+
+export function makeBlocks(data: Rows, scored: readonly number[] = range(data.rows)): Blocks {
+  const { rows, times } = data
+  const ordered = times ? scored.toSorted((a, b) => times[a] - times[b]) : scored
+  const { units, count: unitCount } = unitsOf(data, ordered)
   // Stretches must be long enough to hold the serial dependence, so there are far fewer of them.
-  const count = Math.min(units.length, mostBlocks, times ? Math.ceil(Math.cbrt(units.length)) + 1 : Infinity)
+  const count = Math.max(
+    2,
+    Math.min(unitCount, mostBlocks, times ? Math.ceil(Math.cbrt(unitCount)) + 1 : Infinity),
+  )
+  const unitOrder = times ? range(unitCount) : shuffle(range(unitCount), createRandom(0))
+  const blockOf = new Int32Array(unitCount)
+  unitOrder.forEach((unit, place) => (blockOf[unit] = Math.floor((place * count) / unitCount)))
   const ofRow = sharedInt32(rows).fill(-1)
-  units.forEach((unit, place) => {
-    for (const row of unit) ofRow[row] = Math.floor((place * count) / units.length)
-  })
+  ordered.forEach((row, place) => (ofRow[row] = blockOf[units[place]]))
   return { count, ofRow }
 }
 

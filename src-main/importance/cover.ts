@@ -1,6 +1,7 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
+import type { Subset } from '../models/learner.ts'
 import { measureAssociation } from './association.ts'
 import { inNameOrder, without, type Estimator } from './estimator.ts'
 import { estimateContrasts, interactionOf, lossOf } from './sobol.ts'
@@ -13,12 +14,13 @@ const twinAssociation = 0.8
 
 /**
  * Which columns stand in for each one that is not plainly needed. A column with a signal of its own is covered by
- * those that repeat it. Failing that, and if `mayRefitAll`, the columns most like it are taken away to see if it is missed then.
+ * those that repeat it. Failing that, the columns most like it are taken away, to see if it is missed then; on a wide
+ * table that is too dear, and they are only named.
  */
 export async function findCover(
   estimator: Estimator,
   indices: { totals: Estimate[]; firstOrders: Estimate[]; effects: Estimate[] | null },
-  mayRefitAll: boolean,
+  usedOfWideTable: Subset | null,
   run: Run,
 ): Promise<Cover[]> {
   const { data } = estimator
@@ -38,7 +40,8 @@ export async function findCover(
     const hasSignal = indices.firstOrders[player].low > material
     const copies = others.filter((other) => likeness[other] >= twinAssociation)
     const hasAnySignal = hasSignal || (indices.effects?.[player].low ?? 0) > material
-    const twins = copies.length === 0 && hasAnySignal && mayRefitAll ? others.slice(0, mostNamed) : copies
+    const twins =
+      copies.length === 0 && hasAnySignal && !usedOfWideTable ? others.slice(0, mostNamed) : copies
     return { player, twins, candidates: hasSignal ? others.slice(0, mostCandidates) : [] }
   })
 
@@ -59,8 +62,11 @@ export async function findCover(
   }
 
   const masked = cases.filter(({ player, twins }) => twins.length > 0 && covers[player].by.length === 0)
-  if (!mayRefitAll) {
-    for (const { player, twins } of masked) covers[player].untestedTwins = namesOf(twins)
+  if (usedOfWideTable) {
+    // Copies can hide a signal only if the learner uses one of them.
+    for (const { player, twins } of masked)
+      if ([player, ...twins].some((copy) => usedOfWideTable.includes(copy)))
+        covers[player].untestedTwins = namesOf(twins)
     return covers
   }
   const removals = masked.map(({ player, twins }) => lossOf(without(players, twins), [player]))

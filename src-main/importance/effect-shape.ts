@@ -2,11 +2,11 @@ import type { EffectShape } from '../../src-shared/api/importance.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { formatNumber } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
-import { mean, quantileOfSorted, range, sum } from '../compute/statistics.ts'
+import { mean, quantileOfSorted, range, sampleVariance, sum } from '../compute/statistics.ts'
 import type { FittedModel } from '../models/learner.ts'
 import { outputsOf, type Dataset, type Feature } from '../table/dataset.ts'
 import { bandsOf } from './bands.ts'
-import { marginOf, pairedInterval } from './intervals.ts'
+import { marginOf, pairedInterval, withMargin } from './intervals.ts'
 import { atMostRows } from './row-sample.ts'
 
 const mostBands = 12
@@ -67,7 +67,11 @@ function observedIn({ data, output, level }: ShapeRequest, rows: number[]): Esti
   const outcomes = new Float64Array(data.rows).fill(NaN)
   for (const row of rows) outcomes[row] = classes ? Number(values[row] === output) : values[row]
   const estimate = pairedInterval(data, outcomes, level)
-  return classes ? shareInterval(estimate, rows.length, level) : estimate
+  if (classes) return shareInterval(estimate, rows.length, level)
+  // A lone row has no spread of its own, so the whole target's stands in.
+  return rows.length > 1
+    ? estimate
+    : withMargin(estimate.value, marginOf(sampleVariance(values), data.rows, level))
 }
 
 /** How the target varies along a column: as observed, and as the learner has it with the other columns held. */

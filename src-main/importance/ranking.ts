@@ -58,6 +58,8 @@ async function shapleyIndices(estimator: Estimator, run: Run): Promise<Estimate[
   })
 }
 
+const lopsided =
+  "Each figure, and its interval's low end, is for this learner on this many rows. The high end also allows for what more rows would reveal."
 const unpredictable =
   'Nothing clearly predicts the target: all the columns together explain no more than chance allows, so the indices are mostly noise.'
 
@@ -73,12 +75,12 @@ export async function rankColumns(
   const players = range(data.players.length)
   const alone = players.map((player) => valueOf([player]))
 
-  const losses = await totalsOfAll(estimator, learner, plan, run)
+  const { ofPlayers: losses, used } = await totalsOfAll(estimator, learner, plan, run)
   const totals = losses.map(({ total }) => total)
   const [explained] = await estimateIndices(estimator, [valueOf(players)], run)
   const firstOrders = await estimateIndices(estimator, alone, run, 'First-order indices')
   const effects = await shapleyIndices(estimator, run)
-  const covers = await findCover(estimator, { totals, firstOrders, effects }, plan.batches === 0, run)
+  const covers = await findCover(estimator, { totals, firstOrders, effects }, used, run)
 
   const isPredictable = explained.low > 0
   const { classes, name: target } = data.target
@@ -106,6 +108,11 @@ export async function rankColumns(
       const evidence = { ...indices, cover: covers[player], isPredictable, estimator }
       return { name, ...indices, ...judge(evidence) }
     }),
-    notes: [...(isPredictable ? [] : [unpredictable]), ...estimator.notes, plan.cost.text],
+    notes: [
+      ...(isPredictable ? [] : [unpredictable]),
+      ...estimator.notes,
+      ...(estimator.folds ? [lopsided] : []),
+      plan.cost.text,
+    ],
   }
 }

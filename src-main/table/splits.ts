@@ -67,8 +67,12 @@ function requireRows(data: Rows, fewest: number): void {
   )
 }
 
-const rowsWhere = (rows: number, holds: (row: number) => boolean) =>
-  Int32Array.from(range(rows).filter(holds))
+function rowsWhere(rows: number, holds: (row: number) => boolean): Int32Array {
+  const found = new Int32Array(rows)
+  let count = 0
+  for (let row = 0; row < rows; row++) if (holds(row)) found[count++] = row
+  return found.slice(0, count)
+}
 
 const foldOf = (partOf: Int32Array, part: number): Fold => ({
   train: rowsWhere(partOf.length, (row) => partOf[row] !== part),

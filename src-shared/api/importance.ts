@@ -152,7 +152,7 @@ export const importanceRoutes = {
   'importance.get': { request: nothing, result: rankingSchema.extend(stale).nullable() },
   'importance.interactions.compute': {
     /** Without `columns`: all of a narrow table, and the strongest of a wide one. */
-    request: z.strictObject({ ...scope, columns: z.array(z.string()).min(2).max(40).optional() }),
+    request: z.strictObject({ ...scope, columns: z.array(z.string()).optional() }),
     result: interactionsSchema,
     job: 'Measuring interactions',
   },

@@ -49,7 +49,7 @@ test('a ranking leaves the sealed rows out, is saved, and goes stale with the se
     [{ learner: 'boosted' }, false],
     [{ target: null }, true],
   ]) {
-    await call('project.configure', { setup })
+    await call('project.configure', setup)
     expect((await call('importance.get', {})).stale).toBe(stale)
   }
 })

@@ -4,10 +4,10 @@ import { formatPercent } from '../../../src-shared/format.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Subset } from '../../models/learner.ts'
+import { distinctCodes } from '../bands.ts'
 import { sumByBlock } from '../blocks.ts'
 import type { Estimator, Problem } from '../estimator.ts'
 import {
-  distinctCodes,
   ignoresTimeNote,
   inSampleShortfalls,
   pooledErrors,

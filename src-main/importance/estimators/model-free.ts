@@ -127,18 +127,6 @@ export function standardised(values: Float64Array): Float64Array {
   return values.map((value) => (Number.isNaN(value) ? 0 : (value - centre) / spread))
 }
 
-/** Each row's code among the distinct values, by first appearance. A gap is a value. */
-export function distinctCodes(values: ArrayLike<number>): { codes: Int32Array; count: number } {
-  const seen = new Map<number, number>()
-  const codes = new Int32Array(values.length)
-  for (let row = 0; row < values.length; row++) {
-    let code = seen.get(values[row])
-    if (code === undefined) seen.set(values[row], (code = seen.size))
-    codes[row] = code
-  }
-  return { codes, count: seen.size }
-}
-
 export const ignoresTimeNote = ({ times }: Dataset): string[] =>
   times
     ? [

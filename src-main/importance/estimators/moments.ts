@@ -1,7 +1,8 @@
 // Least squares on any subset from one matrix of cross-products, by the sweep operator.
 import { range } from '../../compute/statistics.ts'
 import type { Feature } from '../../table/dataset.ts'
-import { distinctCodes, standardised, targetColumns, type Sample } from './model-free.ts'
+import { distinctCodes } from '../bands.ts'
+import { standardised, targetColumns, type Sample } from './model-free.ts'
 
 /** Adds `values[row]`, or 1, to the column `first + codes[row]`, or `first`, of the design matrix. */
 export interface Term {

@@ -1,7 +1,8 @@
 import { createRandom, shuffle } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Feature } from '../../table/dataset.ts'
-import { distinctCodes, standardised, targetColumns, type Sample } from './model-free.ts'
+import { distinctCodes } from '../bands.ts'
+import { standardised, targetColumns, type Sample } from './model-free.ts'
 
 export interface NeighbourSample extends Sample {
   /** Where it is not null, neighbours are sought within each half of the blocks, as this seed cuts them. */

@@ -62,6 +62,17 @@ const playerNamed = ({ players }: Dataset, name: string) =>
     'columns that are studied',
   )
 
+const mostChosenPlayers = 40
+
+function playersNamed(data: Dataset, names: string[]): number[] {
+  const players = [...new Set(names)].map((name) => playerNamed(data, name))
+  if (players.length >= 2 && players.length <= mostChosenPlayers) return players
+  throw new WinnowError(
+    'bad-request',
+    `Interactions are measured among 2 to ${mostChosenPlayers} columns, not ${players.length}: name that many, or none.`,
+  )
+}
+
 async function playersToMap({ project, run }: Context, estimator: Estimator, allRows: boolean) {
   const { length } = estimator.data.players
   if (length <= mostMappedPlayers) return range(length)
@@ -89,7 +100,7 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     const { basis } = project.study()
     const estimator = estimatorFor(project, allRows)
     const players = columns
-      ? [...new Set(columns)].map((name) => playerNamed(estimator.data, name))
+      ? playersNamed(estimator.data, columns)
       : await playersToMap(context, estimator, allRows)
     const result = await measureInteractions(estimator, players, columns ? 'chosen' : 'strongest', run)
     if (!allRows) project.store.put(interactionsDocument, { basis, result })

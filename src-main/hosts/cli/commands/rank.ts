@@ -90,11 +90,12 @@ export const command = addEstimatorOptions(
       const cost = await call('importance.cost', request)
       const isLong = cost.duration !== 'seconds'
       if (isLong) printNote(`This will take ${cost.duration}. ${cost.text}`)
-      const ranking = await call('importance.compute', request)
-      ranking.notes.filter((note) => !isLong || note !== cost.text).forEach(printNote)
+      // Pairs come first, so that a misspelt name is met before the long work. Their fits are cached for it.
       const columns = Array.isArray(options.interactions) ? options.interactions : undefined
       const interactions =
         options.interactions && (await call('importance.interactions.compute', { allRows, columns }))
+      const ranking = await call('importance.compute', request)
+      ranking.notes.filter((note) => !isLong || note !== cost.text).forEach(printNote)
       printResult(options, { ...ranking, interactions }, () =>
         [
           describeFit(ranking).join('\n'),
