@@ -5,6 +5,7 @@ import Papa from 'papaparse'
 import type { RequestOf } from '../../src-shared/api/index.ts'
 import type { Branch, Holdout } from '../../src-shared/api/selection.ts'
 import type { Setup } from '../../src-shared/setup.ts'
+import { packagePath } from '../../src-main/compute/locations.ts'
 import { Workbench } from '../../src-main/workbench/workbench.ts'
 import { timed } from './timing.ts'
 
@@ -12,6 +13,8 @@ const folder = mkdtempSync(join(tmpdir(), 'winnow-bench-'))
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
 
 export const workbench = new Workbench({ emit() {}, folders: { projects: folder, settings: folder } })
+
+export const dataFile = (name: string): string => packagePath('..', 'shared', 'data', name)
 
 export function csvOf(columns: Record<string, unknown[]>): string {
   const fields = Object.keys(columns)

@@ -1,10 +1,11 @@
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
+import { without } from '../compute/without.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { subsetValues } from '../importance/sobol.ts'
 import type { Subset } from '../models/learner.ts'
 import { frontier, totalCost } from './costs.ts'
-import { namesOf, playersNamed, without, type Selector } from './selector.ts'
+import { namesOf, playersNamed, type Selector } from './selector.ts'
 
 const mostPaidEnumerated = 8
 

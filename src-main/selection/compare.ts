@@ -34,8 +34,34 @@ const possibleRange: Record<MetricName, [number, number]> = {
 
 const isFinite = (estimate: Estimate) => Object.values(estimate).every(Number.isFinite)
 
+/** When a handful of rows all agree their spread is 0, which says nothing of rows that were not seen. */
+function allowingForUnseen({ value, low, high }: Estimate, rows: number, level: number): Estimate {
+  const margin = 1 - ((1 - level) / 2) ** (1 / rows)
+  return {
+    value,
+    low: Math.max(-1, Math.min(low, value - margin)),
+    high: Math.min(1, Math.max(high, value + margin)),
+  }
+}
+
+const isShareOfRows = (metric: MetricName) => possibleRange[metric][0] === 0 && possibleRange[metric][1] === 1
+
+function intervalOver(
+  metric: MetricName,
+  truth: Truth,
+  byRow: Float64Array,
+  options: CompareOptions,
+): Estimate {
+  const estimate = pairedInterval(truth, byRow, options.level, options)
+  if (!isShareOfRows(metric)) return estimate
+  const counted = byRow.filter(
+    (value, row) => !Number.isNaN(value) && (metric !== 'sensitivity' || truth.target.values[row] === 1),
+  )
+  return allowingForUnseen(estimate, counted.length, options.level)
+}
+
 function intervalOf(metric: MetricName, truth: Truth, scores: RowScores, options: CompareOptions): Estimate {
-  const { low, high } = pairedInterval(truth, scores.byRow, options.level, options)
+  const { low, high } = intervalOver(metric, truth, scores.byRow, options)
   const [least, most] = possibleRange[metric]
   return { value: scores.value, low: Math.max(low, least), high: Math.min(high, most) }
 }
@@ -63,7 +89,7 @@ export function compareModels(
     const kept = scoreRows(metric, truth, predictions.kept, options)
     const baseline = score(metric, truth, predictions.baseline, options)
     if (!all || !kept || baseline === null) return []
-    const loss = pairedInterval(truth, lossByRow(metric, all, kept), options.level, options)
+    const loss = intervalOver(metric, truth, lossByRow(metric, all, kept), options)
     if (!isFinite(loss)) return []
     const interval = (scores: RowScores) => intervalOf(metric, truth, scores, options)
     return [{ metric, all: interval(all), kept: interval(kept), loss, baseline }]
@@ -85,11 +111,7 @@ export function compareByClass(truth: Truth, rivals: Rivals, options: CompareOpt
     if (!Number.isFinite(all[k].value)) return []
     const rows = values.filter((value, row) => value === k && !Number.isNaN(all[k].byRow[row])).length
     const loss = pairedInterval(truth, lossByRow('sensitivity', all[k], kept[k]), options.level, options)
-    // When a handful of rows all agree, their spread is 0, and says nothing of the rows that were not seen.
-    const unseen = 1 - ((1 - options.level) / 2) ** (1 / rows)
-    const low = Math.max(-1, Math.min(loss.low, loss.value - unseen))
-    const high = Math.min(1, Math.max(loss.high, loss.value + unseen))
-    return sliceOf(name, rows, all[k].value, kept[k].value, { value: loss.value, low, high })
+    return sliceOf(name, rows, all[k].value, kept[k].value, allowingForUnseen(loss, rows, options.level))
   })
 }
 
@@ -111,7 +133,7 @@ export function compareBySubgroup(
     })
     if (!all || !kept) return []
     const rows = all.byRow.filter((value) => !Number.isNaN(value)).length
-    const loss = pairedInterval(truth, lossByRow(metric, all, kept), options.level, options)
+    const loss = intervalOver(metric, truth, lossByRow(metric, all, kept), options)
     return sliceOf(name, rows, all.value, kept.value, loss)
   })
 }

@@ -2,7 +2,8 @@ import { WinnowError } from '../../src-shared/errors.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { lowerIsBetter } from '../../src-shared/metrics.ts'
 import { range } from '../compute/statistics.ts'
-import { pairedInterval } from '../importance/intervals.ts'
+import { makeBlocks, sumByBlock, type Blocks } from '../importance/blocks.ts'
+import { ratioInterval, refittingInflation } from '../importance/intervals.ts'
 import { scoreRows, type Measure } from '../models/metrics/metrics.ts'
 import { averageScore, type RowScores } from '../models/metrics/row-scores.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
@@ -22,6 +23,9 @@ export class Judge {
   /** The measurement of no columns at all. */
   readonly baseline: string
   readonly cutoff: number
+  /** Every measurement tests the same rows, so they are gathered once. */
+  #blocks: Blocks
+  #masses: Float64Array
   #scores = new Map<string, RowScores | null>()
   #losses = new Map<string, Estimate>()
 
@@ -30,6 +34,12 @@ export class Judge {
     this.shelf = shelf
     this.baseline = baseline
     this.cutoff = cutoff
+    const [predictions] = this.predictions(baseline)
+    const tested = range(truth.rows).filter(
+      (row) => !Number.isNaN(predictions[row * outputsOf(truth.target)]),
+    )
+    this.#blocks = makeBlocks(truth, tested)
+    this.#masses = sumByBlock(this.#blocks, new Float64Array(truth.rows).fill(1), truth.weights)
   }
 
   /** The predictions of each shuffle. */
@@ -53,7 +63,12 @@ export class Judge {
     let loss = this.#losses.get(key)
     if (!loss) {
       const byRow = lossByRow(metric, this.#rows(metric, from), this.#rows(metric, to))
-      loss = pairedInterval(this.truth, byRow, level, { refitted: true })
+      loss = ratioInterval(
+        sumByBlock(this.#blocks, byRow, this.truth.weights),
+        this.#masses,
+        level,
+        refittingInflation,
+      )
       this.#losses.set(key, loss)
     }
     return loss

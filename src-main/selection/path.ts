@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { orderingSchema, stepSchema } from '../../src-shared/api/selection.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
-import { without, type Measurement } from './selector.ts'
+import { without } from '../compute/without.ts'
+import { type Measurement } from './selector.ts'
 
 /** Holds measurements by name, so that a path is plain JSON. */
 export interface Shelf {

@@ -71,13 +71,14 @@ export function describeStop(stop: Stop): string {
     kept.length === all
       ? `Keep ${all === 1 ? 'the one column' : `all ${all} columns`}${soFar}.`
       : `Keep ${kept.length} of the ${all} columns: ${formatList(kept, 8)}.`
-  const allowance = tolerance === null ? 'too small to count' : `under the tolerance of ${format(tolerance)}`
+  const slight = loss.low > 0 ? 'is too small to matter' : 'cannot be told from noise'
+  const allowance = tolerance === null ? slight : `is under the tolerance of ${format(tolerance)}`
   const excess =
     tolerance === null ? 'loses more than noise' : `may lose more than the tolerance of ${format(tolerance)}`
   const reason =
     best === null
       ? `This set scores best${stop.hasSmaller ? `, and every smaller one${soFar} ${excess}` : ''}.`
-      : `Against the best set (${countOf(best, 'column')}) the loss in ${metricLabel(metric, target.task)} is ${format(loss.value)}, which is ${allowance}. Its ${formatPercent(stop.lossLevel)} interval is ${formatInterval(loss, format)}: wider than a step's, since the best set is partly the luckiest.`
+      : `Against the best set (${countOf(best, 'column')}) the loss in ${metricLabel(metric, target.task)} is ${format(loss.value)}, which ${allowance}. Its ${formatPercent(stop.lossLevel)} interval is ${formatInterval(loss, format)}: wider than a step's, since the best set is partly the luckiest.`
   const doubts = {
     'lucky-choice':
       'with every column the learner does no better than guessing, so the gain may be the luck of choosing. The sealed test will tell.',

@@ -86,10 +86,5 @@ export const aliasesOf = (data: Dataset): Aliases[] =>
 export const pinnedBy = (players: readonly Aliases[], keep: readonly string[]): string[] =>
   players.filter(({ aliases }) => aliases.some((alias) => keep.includes(alias))).map(({ name }) => name)
 
-export function without<Item>(items: readonly Item[], leaving: readonly Item[]): Item[] {
-  const gone = new Set(leaving)
-  return items.filter((item) => !gone.has(item))
-}
-
 /** For inner work whose own progress would hide that of the whole. */
 export const quietly = (run: Run): Run => ({ ...run, progress() {} })

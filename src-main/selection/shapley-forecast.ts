@@ -2,12 +2,13 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
+import { without } from '../compute/without.ts'
 import { inNameOrder, type Estimator } from '../importance/estimator.ts'
 import { marginOf, withMargin } from '../importance/intervals.ts'
 import { planShapley } from '../importance/plan.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
 import type { Subset } from '../models/learner.ts'
-import { without, type Selector } from './selector.ts'
+import { type Selector } from './selector.ts'
 
 /** A table with more columns gets Shapley forecasts only for the last steps, where they are exact and cheap. */
 const mostColumnsSampled = 16

@@ -2,11 +2,11 @@ import type { Recommendation } from '../../src-shared/api/selection.ts'
 import { lowerIsBetter } from '../../src-shared/metrics.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
+import { without } from '../compute/without.ts'
 import type { Measure } from '../models/metrics/metrics.ts'
 import type { Judge } from './judge.ts'
 import { isAtEnd, setsAlong, type Path, type PathSet } from './path.ts'
 import { describeStop, type Doubt } from './reasons.ts'
-import { without } from './selector.ts'
 
 export type Decision = Pick<Setup, 'metric' | 'cutoff' | 'tolerance' | 'level'>
 
@@ -17,9 +17,8 @@ export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfB
 // These are shares of what the best set gains over guessing.
 /** With enough rows even a learner's quirks are more than noise. */
 const negligibleShare = 0.002
-/** A loss this large gets no allowance for the best set's luck. */
+/** A loss this large gets no allowance for the best set's luck, and one that may be this large is inconclusive. */
 const materialShare = 0.05
-const wideShare = 0.1
 
 /** Sensitivity can be bought by flagging more rows, so it is judged together with specificity. */
 const measuresOf = ({ metric }: Decision): Measure[] =>
@@ -84,7 +83,7 @@ export function recommend(judge: Judge, path: Path, pinned: string[], decision: 
     // Only the first set's score is free of the luck of choosing.
     if (!beatsGuessing(sets[0], level) && !isBeyondLuck(judge, sets[position], sets[0].kept.length))
       return 'lucky-choice'
-    if (tolerance === null) return behind(position).high > wideShare * gain ? 'wide-bound' : null
+    if (tolerance === null) return behind(position).high > materialShare * gain ? 'wide-bound' : null
     const mayDo = smaller !== undefined && behind(smaller).low <= 0 && behind(smaller).high > tolerance
     return mayDo ? 'tolerance-unproven' : null
   }

@@ -2,11 +2,12 @@ import { setImmediate } from 'node:timers/promises'
 import type { Substitutes } from '../../src-shared/api/selection.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
+import { without } from '../compute/without.ts'
 import { bandsOf, type Bands } from '../importance/bands.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { atMostRows } from '../importance/row-sample.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
-import { playersNamed, without, type Selector } from './selector.ts'
+import { playersNamed, type Selector } from './selector.ts'
 
 /** For each kept column, this many dropped ones are refitted in its place: those most like it. */
 const mostTried = 8

@@ -1,6 +1,7 @@
 import type { Candidate, Forecast, Suggestion } from '../../src-shared/api/selection.ts'
 import { WinnowError } from '../../src-shared/errors.ts'
 import type { Run } from '../compute/run.ts'
+import { without } from '../compute/without.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { planShapley } from '../importance/plan.ts'
 import { shapleyEffects } from '../importance/shapley.ts'
@@ -9,7 +10,7 @@ import type { Move, Strategy } from './path.ts'
 import type { Race } from './race.ts'
 import { whyChosen, whyScreened, whyWeakest } from './reasons.ts'
 import { needsScreening, relianceOn, roundSize } from './screening.ts'
-import { playersNamed, without, type Selector } from './selector.ts'
+import { playersNamed, type Selector } from './selector.ts'
 import { sampleShapleyOf, shapleyForecastFor } from './shapley-forecast.ts'
 
 /** All that decides the next step from a set of columns. */
@@ -35,13 +36,15 @@ export function checkGuide({ selector, ordering }: Pick<Guide, 'selector' | 'ord
 
 type Entry = Candidate & { player: number }
 
-/** In the order of their names, so that ties do not depend on the order of the file's columns. */
+/** Ties go by name and not by the file's order; the later name goes first, so that `a` outlasts `a_copy`. */
 function entriesFor({ selector: { data }, pinned, ranking }: Guide, kept: string[]): Entry[] {
-  return inNameOrder(data, playersNamed(data, kept)).map((player) => {
-    const { name } = data.players[player]
-    const cxplain = ranking?.[player] ?? null
-    return { player, name, pinned: pinned.includes(name), sobol: null, shapley: null, cxplain }
-  })
+  return inNameOrder(data, playersNamed(data, kept))
+    .reverse()
+    .map((player) => {
+      const { name } = data.players[player]
+      const cxplain = ranking?.[player] ?? null
+      return { player, name, pinned: pinned.includes(name), sobol: null, shapley: null, cxplain }
+    })
 }
 
 const playersOf = (entries: Entry[]) => entries.map(({ player }) => player)

@@ -81,6 +81,6 @@ export async function exportModel(
   const stored = storedModel(project, final.models.reduced)
   const { exportOnnx } = await import('../../models/fitted/onnx/export.ts')
   await writeAtomically(path, [exportOnnx(stored)])
-  project.store.log('export', `Exported the reduced model as ONNX.`)
+  project.store.log('export', 'Exported the reduced model as ONNX.')
   return { path, columns: fittedModelOf(stored).inputs }
 }

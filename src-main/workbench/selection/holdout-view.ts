@@ -1,5 +1,6 @@
 import type { Holdout } from '../../../src-shared/api/selection.ts'
 import { learnerLabels } from '../../../src-shared/labels.ts'
+import { without } from '../../compute/without.ts'
 import { diagnose } from '../../models/metrics/diagnostics.ts'
 import {
   compareByClass,
@@ -9,7 +10,6 @@ import {
 } from '../../selection/compare.ts'
 import { concludeHoldout, warnOfClasses, warnOfSubgroups, weighEvidence } from '../../selection/conclusion.ts'
 import type { Judge } from '../../selection/judge.ts'
-import { without } from '../../selection/selector.ts'
 import type { Decision } from '../../selection/stop.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { lastForProject } from './judging.ts'

@@ -1,6 +1,6 @@
 import { countOf } from '../../../src-shared/format.ts'
+import { without } from '../../compute/without.ts'
 import { setsAlong } from '../../selection/path.ts'
-import { without } from '../../selection/selector.ts'
 import { recommend } from '../../selection/stop.ts'
 import { accept, chooseRemoval } from '../../selection/suggest.ts'
 import { walkToEnd } from '../../selection/walk.ts'

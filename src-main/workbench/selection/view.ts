@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type {
   Branch,
   Budgets,
+  Comparison,
   Forecast,
   PathPoint,
   Selection,
@@ -18,7 +19,7 @@ import { pinnedBy } from '../../selection/selector.ts'
 import { merit, noiseLevel, recommend, type Decision } from '../../selection/stop.ts'
 import type { OpenProject } from '../context.ts'
 import { holdoutView } from './holdout-view.ts'
-import { budgetSettings, decisionOf, judgeOf, resamplingSettings } from './judging.ts'
+import { budgetSettings, decisionOf, judgeOf, lastForProject, resamplingSettings } from './judging.ts'
 import { columnsOf, mapPredictions, pathOf, timesOpened } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
 
@@ -110,6 +111,8 @@ export function isStale(project: OpenProject, { basis }: SelectionRecord): boole
   }
 }
 
+const lastNested = lastForProject<Comparison[]>()
+
 export function selectionView(project: OpenProject, record: SelectionRecord): Selection {
   const { setup, store } = project
   const { budgets, stability, nested } = record
@@ -141,10 +144,12 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
       nested?.settings === settings
         ? {
             folds: nested.folds,
-            metrics: compareModels(judge.truth, mapPredictions(nested.predictions, judge.shelf.get), {
-              ...decision,
-              refitted: true,
-            }),
+            metrics: lastNested(store, [nested.predictions, decision], () =>
+              compareModels(judge.truth, mapPredictions(nested.predictions, judge.shelf.get), {
+                ...decision,
+                refitted: true,
+              }),
+            ),
           }
         : null,
   }

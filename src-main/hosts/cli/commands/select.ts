@@ -5,12 +5,13 @@ import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/sele
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
 import { WinnowError } from '../../../../src-shared/errors.ts'
 import { metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
+import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
 import { parseList, parseNumber, parsePairs } from '../option-values.ts'
 import { printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
 import { describeSelection } from './select-text.ts'
 
-interface SelectOptions extends TableOptions {
+interface SelectOptions extends TableOptions, ModelOptions {
   by: Ordering
   screen: boolean
   race?: boolean
@@ -87,7 +88,7 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
   }
 }
 
-export const command = addEstimatorOptions(
+const selectCommand = addEstimatorOptions(
   tableCommand('select', 'remove columns one by one, and recommend where to stop', 'required').optionsGroup(
     'Selection:',
   ),
@@ -124,44 +125,46 @@ export const command = addEstimatorOptions(
     parseNumber(selectionRoutes['selection.nested'].request.shape.folds),
   )
   .option('--export-model <file.onnx>', 'write the reduced model', parseModelPath)
-  .action(async (file: string, options: SelectOptions) => {
-    const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
-    if (exportModel && (options.learner === 'mlp' || options.learner === 'wrapped')) {
-      throw new WinnowError('bad-request', '--export-model needs --learner linear, tree, forest or boosted.')
-    }
-    if (ordering === 'cxplain' && (stability || nested))
-      throw new WinnowError('bad-request', '--stability and --nested need --by sobol or --by shapley.')
-    await withTable(
-      file,
-      options,
-      async (call) => {
-        await call('selection.start', { ordering, screen, race })
-        await call('selection.run', { until: 'recommendation' })
-        let selection = await call('selection.finish', {})
-        if (cost) selection = await call('selection.budgets', {})
-        if (options.substitutes) selection = await call('selection.substitutes', {})
-        if (stability) selection = await call('selection.stability', { resamples: countIn(stability) })
-        if (nested) selection = await call('selection.nested', { folds: countIn(nested) })
-        if (exportModel) await call('selection.exportModel', { path: exportModel })
 
-        const branch = selection.branches.find(({ id }) => id === selection.activeBranch) as Branch
-        const holdout = selection.holdout as Holdout
-        // So that a report on the project has its section on importance.
-        if (options.project && branch.steps[0]?.kind === 'removed') await call('importance.compute', {})
-        if (options.json && !holdout.predicts) printNote(holdout.text)
-        else if (options.json && branch.recommendation.verdict !== 'clear')
-          printNote(branch.recommendation.text)
-        holdout.warnings.forEach(printNote)
-        const extras = {
-          budgets: (cost && selection.budgets) ?? undefined,
-          substitutes: (options.substitutes && selection.substitutes) || undefined,
-          stability: (stability && selection.stability) || undefined,
-          nested: (nested && selection.nested) || undefined,
-        }
-        printResult(options, { ...toJson(selection, branch, holdout), ...extras }, () =>
-          describeSelection(selection, branch, holdout, extras),
-        )
-      },
-      { setup: cost && { costs: cost } },
-    )
-  })
+export const command = addModelOptions(selectCommand).action(async (file: string, options: SelectOptions) => {
+  const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
+  if (exportModel && (options.learner === 'mlp' || options.learner === 'wrapped')) {
+    throw new WinnowError('bad-request', '--export-model needs --learner linear, tree, forest or boosted.')
+  }
+  if (ordering === 'cxplain' && (stability || nested))
+    throw new WinnowError('bad-request', '--stability and --nested need --by sobol or --by shapley.')
+  await withTable(
+    file,
+    options,
+    async (call) => {
+      await wrapFromOptions(call, options)
+      await call('selection.start', { ordering, screen, race })
+      await call('selection.run', { until: 'recommendation' })
+      let selection = await call('selection.finish', {})
+      if (cost) selection = await call('selection.budgets', {})
+      if (options.substitutes) selection = await call('selection.substitutes', {})
+      if (stability) selection = await call('selection.stability', { resamples: countIn(stability) })
+      if (nested) selection = await call('selection.nested', { folds: countIn(nested) })
+      if (exportModel) await call('selection.exportModel', { path: exportModel })
+
+      const branch = selection.branches.find(({ id }) => id === selection.activeBranch) as Branch
+      const holdout = selection.holdout as Holdout
+      // So that a report on the project has its section on importance.
+      if (options.project && branch.steps[0]?.kind === 'removed') await call('importance.compute', {})
+      if (options.json && !holdout.predicts) printNote(holdout.text)
+      else if (options.json && branch.recommendation.verdict !== 'clear')
+        printNote(branch.recommendation.text)
+      holdout.warnings.forEach(printNote)
+      const extras = {
+        budgets: (cost && selection.budgets) ?? undefined,
+        substitutes: (options.substitutes && selection.substitutes) || undefined,
+        stability: (stability && selection.stability) || undefined,
+        nested: (nested && selection.nested) || undefined,
+      }
+      printResult(options, { ...toJson(selection, branch, holdout), ...extras }, () =>
+        describeSelection(selection, branch, holdout, extras),
+      )
+    },
+    { setup: cost && { costs: cost } },
+  )
+})
