@@ -9,12 +9,16 @@ export function mix(hash: number, value: number): number {
   return both ^ (both >>> 13)
 }
 
-/** A 53-bit hash of each row, given a reader for each column. Equal rows have equal keys. */
-export function rowKeys(rows: number, columns: ((row: number) => number)[]): Float64Array {
+/** A 53-bit hash of each row. Equal rows have equal keys. */
+export function rowKeys(
+  rows: number,
+  columns: number,
+  read: (row: number, column: number) => number,
+): Float64Array {
   const [low, high] = [new Int32Array(rows), new Int32Array(rows).fill(1)]
-  for (const read of columns)
+  for (let column = 0; column < columns; column++)
     for (let row = 0; row < rows; row++) {
-      const value = read(row)
+      const value = read(row, column)
       low[row] = mix(low[row], value)
       high[row] = mix(high[row] + low[row], value)
     }

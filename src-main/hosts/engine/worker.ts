@@ -2,6 +2,7 @@ import { parentPort, type MessagePort } from 'node:worker_threads'
 import { serveTasks } from '../../compute/worker-task.ts'
 
 serveTasks(parentPort as MessagePort, {
+  table: () => import('../../table/tasks.ts'),
   fitted: () => import('../../models/fitted/tasks.ts'),
   wrapped: () => import('../../models/wrapped/tasks.ts'),
   networks: () => import('../../networks/tasks.ts'),

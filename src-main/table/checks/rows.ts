@@ -49,15 +49,13 @@ export function rareClassFindings({ target, setup }: Scene): Finding[] {
 
 export function repeatedRowFindings({ features, rows, target, setup }: Scene): Finding[] {
   // Rows of a few discrete columns repeat by nature.
-  const variety = features.reduce((bits, { seen }) => bits + Math.log2(seen.values.length || 1), 0)
+  const targetValues = target ? (target.classes?.length ?? tally(target.values).values.length) : 1
+  const combinations = features.reduce((count, { seen }) => count * (seen.values.length || 1), targetValues)
   const measured = features.some(({ seen }) => seen.values.length >= 20)
-  if (setup.group !== null || !measured || variety < 2 * Math.log2(rows.length)) return []
-  const readers = features.map(
-    ({ column }) =>
-      (at: number) =>
-        cellValue(column, rows[at]),
+  if (setup.group !== null || !measured || combinations < rows.length ** 2 / 2) return []
+  const keys = rowKeys(rows.length, features.length + 1, (at, place) =>
+    place < features.length ? cellValue(features[place].column, rows[at]) : (target?.values[at] ?? 0),
   )
-  const keys = rowKeys(rows.length, [...readers, (at) => target?.values[at] ?? 0])
   const repeats = rows.length - tally(keys).values.length
   if (repeats === 0 || repeats < rows.length / 100) return []
   const text = `${countOf(repeats, 'row repeats', 'rows repeat')} an earlier row exactly. A copy on each side of a split makes scores look better than they are.`

@@ -17,6 +17,7 @@ import type { Layout } from './layout.ts'
 import { checkSize } from './limits.ts'
 
 const mostFooterRows = 8
+const remark = /^\w[\w ]*:\s|\s\S+\s/
 const totalWord = /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|average|mean)\s*:?$/i
 
 /** Lines of one sort: how many, and the first few. */
@@ -57,8 +58,7 @@ export async function* bodyOf(
     if (totalWord.test(label)) return true
     if (named < 2 || filledCount(row) > 1 || !isPresent(label) || isValue(label)) return false
     // A lone text may also be a row that lacks its other cells, if the column holds such texts.
-    const isSentence = (text: string) => /[\s:]/.test(text)
-    const alike = above.filter((text) => !isValue(text) && isSentence(text) === isSentence(label))
+    const alike = above.filter((text) => !isValue(text) && remark.test(text) === remark.test(label))
     return row.length < named || alike.length < above.length / 4
   }
 

@@ -3,13 +3,12 @@ import { basename } from 'node:path'
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { assemble, type ReadResult } from './assemble.ts'
+import { openParquet, openWorkbook } from './binary/open.ts'
 import { bodyOf } from './body.ts'
 import { openDelimited } from './delimited.ts'
 import type { Grid, SourceFile } from './grid.ts'
 import { findLayout } from './layout.ts'
 import { checkBytes } from './limits.ts'
-import { openParquet } from './parquet.ts'
-import { openWorkbook } from './workbook.ts'
 
 export type { ReadResult, SourceFile }
 
@@ -32,11 +31,11 @@ export async function readSourceFile(path: string): Promise<SourceFile> {
 }
 
 /** By its first bytes, since exports often carry the wrong extension. */
-export function openGrid(file: SourceFile, reading: Reading): Promise<Grid> {
+export function openGrid(file: SourceFile, reading: Reading, signal?: AbortSignal): Promise<Grid> {
   const signature = Buffer.from(file.bytes.subarray(0, 5)).toString('latin1')
   if (signature.startsWith('PK\x03\x04') || signature.startsWith('\xD0\xCF\x11\xE0'))
-    return openWorkbook(file, reading)
-  return signature === 'PAR1\x15' ? openParquet(file) : openDelimited(file, reading)
+    return openWorkbook(file, reading, signal)
+  return signature === 'PAR1\x15' ? openParquet(file, signal) : openDelimited(file, reading)
 }
 
 export async function readGrid(
@@ -54,7 +53,7 @@ export async function readTable(
   reading: Reading,
   signal?: AbortSignal,
 ): Promise<ReadResult> {
-  return readGrid(file.name, await openGrid(file, reading), reading, signal)
+  return readGrid(file.name, await openGrid(file, reading, signal), reading, signal)
 }
 
 export const readTableFile = async (
@@ -73,7 +72,7 @@ export async function readLaterTable(
   earlier: Reading,
   signal?: AbortSignal,
 ): Promise<ReadResult> {
-  const grid = await openGrid(file, given)
+  const grid = await openGrid(file, given, signal)
   const { names } = await findLayout(file.name, grid, given)
   const kinds = [
     ...(earlier.kinds ?? []).filter(({ column }) => names.includes(column)),

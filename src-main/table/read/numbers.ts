@@ -53,7 +53,7 @@ export function readNumber(text: string, decimal: DecimalMark): number {
 
 const finite = (value: number) => (Number.isFinite(value) ? value + 0 : NaN)
 
-const currency = String.raw`(?:[A-Z]{1,2}\$|\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|kr\.?|zł)`
+const currency = String.raw`(?:[A-Z]{1,2}\$|\$(?:US|CA|AU)|\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|kr\.?|zł)`
 const decorated = new RegExp(
   String.raw`^([-+−–(]?)\s?(${currency})?\s?([-+−(]?)([\d.,](?:[\d.,'’\s]*[\d.,])?)(?:[eE]([-+]?\d{1,3}))?\s?(?:(%)|(${currency}))?([-)]?)$`,
   'u',
@@ -61,7 +61,7 @@ const decorated = new RegExp(
 const scientific = /^-?\d\.\d+[eE][-+]?\d+$/
 const ungrouped = /^(\d*)(?:([.,])(\d*))?$/
 // The second form of group is India's: 12,34,567.
-const grouped = /^([1-9]\d{0,2}([.,'’\s])(?:\d{3}\2)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})(?:(?!\2)([.,])(\d*))?$/
+const grouped = /^([1-9]\d{0,2}([.,'’\s])(?:\d{3}\2)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3})(?:([.,])(\d*))?$/
 
 function readDecorated(cell: string, decimal: DecimalMark): number {
   if (scientific.test(cell)) {
@@ -87,6 +87,7 @@ function readDecorated(cell: string, decimal: DecimalMark): number {
     const groups = grouped.exec(body)
     if (!groups) return NaN
     const [, whole, separator = ',', mark, fraction = ''] = groups
+    if (mark === separator) return NaN
     if (mark === '.' || separator === ',') lastNumber.clues = clue.decimalPoint
     else lastNumber.clues = mark === ',' || separator === '.' ? clue.decimalComma : 0
     plain = `${whole.replace(/\D/g, '')}.${fraction}`

@@ -19,7 +19,7 @@ export function pageOf(table: Table, firstRow: number, rows: number, firstColumn
 export async function preview(file: SourceFile, given: Reading, signal: AbortSignal): Promise<Preview> {
   const result: Preview = { table: null, problem: null, format: null, sheets: [], firstLines: [] }
   try {
-    const grid = await openGrid(file, given)
+    const grid = await openGrid(file, given, signal)
     result.format = grid.format
     result.sheets = grid.sheets ?? []
     for await (const { rows } of grid.batches()) {

@@ -110,7 +110,7 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
       const selection =
         select && scored.scoredRows > 0 ? await selectOn(context, table, later, choice.kept, notes) : null
       const findings = { ...scored, drift, selection }
-      const summary = summarise(findings, study.all.target)
+      const summary = summarise(findings, study.all.target, later.knownRows)
       return project.store.transaction((): Recheck => {
         const sha256 = project.store.putFile(file.bytes)
         const about = { file: { name: file.name, sha256, rows: table.rows }, at: new Date().toISOString() }

@@ -16,8 +16,10 @@ export interface LaterRows {
   /** After the project's repairs. */
   table: Table
   has(column: string): boolean
-  /** The rows that pass the filters and are not in the first file. */
+  /** The rows that pass the filters, without those of the first file where enough are left. */
   rows: Int32Array
+  /** How many of them the first file has all the same. */
+  knownRows: number
   /** The project's setup, without what names a column that this file lacks. */
   setup: Setup
 }
@@ -47,18 +49,11 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
 }
 
 /** An export often starts again from the first row, and the models would be scored on what they were fitted to. */
-function withoutKnownRows({ all }: Study, later: Omit<LaterRows, 'setup'>, notes: string[]): Int32Array {
+function withoutKnownRows({ all }: Study, later: Pick<LaterRows, 'table' | 'rows' | 'has'>, notes: string[]) {
   const { table, rows, has } = later
   const shared = all.features.filter(({ column }) => has(column))
   const keysOf = (count: number, columns: Pick<Feature, 'values'>[]) =>
-    rowKeys(
-      count,
-      columns.map(
-        ({ values }) =>
-          (row) =>
-            values[row],
-      ),
-    )
+    rowKeys(count, columns.length, (row, column) => columns[column].values[row])
   const withTarget = has(all.target.name)
   const known = keysOf(all.rows, [...shared, ...(withTarget ? [all.target] : [])])
   const keys = keysOf(rows.length, [
@@ -70,15 +65,10 @@ function withoutKnownRows({ all }: Study, later: Omit<LaterRows, 'setup'>, notes
   const repeated = rows.length - fresh.length
   // Rows of a few discrete columns coincide by chance, as often as the first file's own rows do.
   const byChance = 1 - tally(known).values.length / all.rows
-  if (repeated / rows.length <= 3 * byChance) return rows
-  if (fresh.length >= fewestNewRows) {
-    notes.push(`Left out ${countOf(repeated, 'row')} that the first file has too.`)
-    return fresh
-  }
-  notes.push(
-    `The first file has ${countOf(repeated, 'row')} of this one. The models were fitted to most of those, so the scores are too good.`,
-  )
-  return rows
+  if (repeated / rows.length <= 3 * byChance) return { rows, knownRows: 0 }
+  if (fresh.length < fewestNewRows) return { rows, knownRows: repeated }
+  notes.push(`Left out ${countOf(repeated, 'row')} that the first file has too.`)
+  return { rows: fresh, knownRows: 0 }
 }
 
 /** Prepares a later file as the project's own was prepared. */
@@ -106,5 +96,5 @@ export function laterRows(
   const setup = setupWithin(study, has)
   const { table, rows, notes: repairs } = applyRepairs(imported, setup.repairs, { lenient: true })
   notes.push(...repairs)
-  return { table, has, setup, rows: withoutKnownRows(study, { table, has, rows }, notes) }
+  return { table, has, setup, ...withoutKnownRows(study, { table, has, rows }, notes) }
 }

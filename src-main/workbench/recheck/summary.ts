@@ -10,7 +10,7 @@ function aboutScores({ scores, scoredRows }: Findings, { name, task }: Target): 
   if (scores.length === 0) return [`The file has too few values of ${name} to score the choice.`]
   const [{ metric, sealed, kept, loss }] = scores
   const format = metricFormat(metric)
-  let sentence = `${metricLabel(metric, task)} with the kept columns is ${formatEstimate(kept, format)} on ${countOf(scoredRows, 'new row')}`
+  let sentence = `${metricLabel(metric, task)} with the kept columns is ${formatEstimate(kept, format)} on ${countOf(scoredRows, 'row')} of this file`
   if (sealed) {
     // The two sets of rows are independent, so their half-widths add as squares.
     const noise = Math.hypot(kept.high - kept.low, sealed.high - sealed.low) / 2
@@ -20,7 +20,7 @@ function aboutScores({ scores, scoredRows }: Findings, { name, task }: Target): 
     sentence += `, ${relation} the ${format(sealed.value)} of the sealed test`
   }
   if (!loss) return [`${sentence}.`]
-  const verdict = loss.low > 0 ? 'All columns do better there' : 'All columns do not do clearly better there'
+  const verdict = loss.low > 0 ? 'All columns do better there' : 'All columns are not clearly better there'
   return [
     `${sentence}.`,
     `${verdict}: the loss from using only the kept ones is ${formatEstimate(loss, format)}.`,
@@ -61,7 +61,12 @@ function aboutSelection({ selection }: Findings): string[] {
   ]
 }
 
-export const summarise = (findings: Findings, target: Target): string[] => [
+export const summarise = (findings: Findings, target: Target, knownRows: number): string[] => [
+  ...(knownRows > 0 && findings.scoredRows > 0
+    ? [
+        `The first file has ${countOf(knownRows, 'row')} of this one, and the models were fitted to most of those, so the scores are too good.`,
+      ]
+    : []),
   ...aboutScores(findings, target),
   ...aboutDrift(findings),
   ...aboutSelection(findings),

@@ -34,7 +34,7 @@
         <tr>
           <th scope="row" class="number muted">{firstRow + row}</th>
           {#each cells as cell, column (column)}
-            <td class="truncate" class:gap={cell === null} title={cell}>{cell ?? 'missing'}</td>
+            <td class={['truncate', { gap: cell === null }]} title={cell}>{cell ?? 'missing'}</td>
           {/each}
         </tr>
       {/each}

@@ -75,9 +75,9 @@
   highlighted={({ name }) => name === setup.target}
 >
   {#snippet row(column)}
-    {@const { name, kind, missing, flags } = column}
-    {@const role = roleOf(setup, name, flags)}
-    <th scope="row" title={name} class:muted={role === 'ignore'}>{name}</th>
+    {const { name, kind, missing, flags } = $derived(column)}
+    {const role = $derived(roleOf(setup, name, flags))}
+    <th scope="row" title={name} class={{ muted: role === 'ignore' }}>{name}</th>
     <td>
       <SmallSelect
         label="Type of {name}"

@@ -32,12 +32,11 @@
 </script>
 
 {#if project}
-  {@const { source, setup, study } = project}
-  {@const told = new Set([
-    ...(profile.value?.findings.map(({ text }) => text) ?? []),
-    ...(profile.value?.repairs ?? []),
-  ])}
-  {@const notes = profile.value ? (study?.notes.filter((note) => !told.has(note)) ?? []) : []}
+  {const { source, setup, study } = $derived(project)}
+  {const told = $derived(
+    new Set([...(profile.value?.findings.map(({ text }) => text) ?? []), ...(profile.value?.repairs ?? [])]),
+  )}
+  {const notes = $derived(profile.value ? (study?.notes.filter((note) => !told.has(note)) ?? []) : [])}
   <Screen
     title="Data"
     lead="{source.name}: {countOf(source.rows, 'row')}, {countOf(source.columns.length, 'column')}."
@@ -105,7 +104,7 @@
 {/if}
 
 {#if reading}
-  {@const chosen = reading}
+  {const chosen = $derived(reading)}
   <Dialog title="Reading options" wide onclose={() => (reading = null)}>
     <ImportPreview bind:reading />
     {#snippet actions()}

@@ -5,6 +5,6 @@
   let { flag }: { flag: FindingKind } = $props()
 </script>
 
-<span class="badge" class:danger={flag === 'leak'} class:warn={flag !== 'leak' && !leavesOut(flag)}>
+<span class={['badge', { danger: flag === 'leak', warn: flag !== 'leak' && !leavesOut(flag) }]}>
   {flagLabels[flag]}
 </span>

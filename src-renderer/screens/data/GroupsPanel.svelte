@@ -37,7 +37,7 @@
   <button onclick={() => (draft = { name: '', pattern: '', chosen: [] })}>Add a group…</button>
 </div>
 {#if draft}
-  {@const name = draft.name.trim()}
+  {const name = $derived(draft.name.trim())}
   <Dialog title="Add a column group" wide onclose={() => (draft = null)}>
     <div class="fields">
       <Field label="Name"><input bind:value={draft.name} /></Field>

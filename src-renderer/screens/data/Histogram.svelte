@@ -13,13 +13,13 @@
   aria-label={tallest.count > 0
     ? `Most often ${tallest.label}, in ${countOf(tallest.count, 'row')}`
     : 'No values'}
-  class:ordered={column.range !== null}
+  class={{ ordered: column.range !== null }}
   style:height="{height}px"
 >
   {#each column.histogram as { label, count }, bin (bin)}
     <span
       title="{label}: {countOf(count, 'row')}"
-      class:filled={count > 0}
+      class={{ filled: count > 0 }}
       style:height="{(100 * count) / tallest.count}%"
     ></span>
   {/each}

@@ -19,7 +19,7 @@
 <Loaded query={preview}>
   {#snippet children({ table, problem, firstLines })}
     {#if table}
-      {@const columns = table.columns.slice(0, table.firstRows[0].length)}
+      {const columns = $derived(table.columns.slice(0, table.firstRows[0].length))}
       <p role="status">
         <strong>{countOf(table.rows, 'row')}, {countOf(table.columns.length, 'column')}.</strong>
         <span class="muted small">{preview.loading ? 'Reading again…' : table.notes.join(' ')}</span>

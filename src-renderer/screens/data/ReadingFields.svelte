@@ -56,9 +56,10 @@
 </script>
 
 {#snippet choice<Name extends Chosen>(name: Name, label: string, options: Options<Name>)}
-  {@const labelOf = (value: unknown) =>
-    options.find(([option]) => String(option) === String(value))?.[1] ?? String(value)}
-  {@const current = String(reading[name] ?? '')}
+  {const labelOf = $derived(
+    (value: unknown) => options.find(([option]) => String(option) === String(value))?.[1] ?? String(value),
+  )}
+  {const current = $derived(String(reading[name] ?? ''))}
   <Field {label}>
     <Choice
       value={current}

@@ -66,10 +66,10 @@
 
 <Loaded query={checks}>
   {#snippet children(results)}
-    {@const result = results.find(({ file }) => file.sha256 === shown) ?? results.at(-1)}
+    {const result = $derived(results.find(({ file }) => file.sha256 === shown) ?? results.at(-1))}
     {#if result && results.length > 1}
-      {@const labels = new Map(
-        results.map(({ file, at }) => [file.sha256, `${file.name}, ${formatMoment(at)}`]),
+      {const labels = $derived(
+        new Map(results.map(({ file, at }) => [file.sha256, `${file.name}, ${formatMoment(at)}`])),
       )}
       <div class="fields">
         <Field label="Checked file">
@@ -87,7 +87,7 @@
 </Loaded>
 
 {#if unread}
-  {@const { path, reading } = unread}
+  {const { path, reading } = $derived(unread)}
   <Dialog title="How should this file be read?" wide onclose={() => (unread = null)}>
     <ImportPreview {path} bind:reading={unread.reading} />
     {#snippet actions()}

@@ -28,7 +28,7 @@
     <table aria-label="Scores">
       <thead>
         <tr>
-          {#each scores.headings as heading, at (heading)}<th scope="col" class:number={at > 0}>
+          {#each scores.headings as heading, at (heading)}<th scope="col" class={{ number: at > 0 }}>
               {heading}
             </th>{/each}
         </tr>
@@ -46,7 +46,7 @@
 </Card>
 
 {#if result.selection}
-  {@const { kept, added, dropped } = result.selection}
+  {const { kept, added, dropped } = $derived(result.selection)}
   <Card
     title="The two choices"
     hint="Columns that stand in for each other may swap places without any change in the data."
@@ -74,7 +74,7 @@
       <th scope="row" title={column}>{column}</th>
       <td class="muted">{role}</td>
       <td>
-        <span class="badge" class:warn={shift === 'moderate'} class:danger={shift === 'large'}>{shift}</span>
+        <span class={['badge', { warn: shift === 'moderate', danger: shift === 'large' }]}>{shift}</span>
       </td>
       <td class="number">{psi}</td>
       <td class="number">{mean}</td>
