@@ -1,7 +1,7 @@
 // How often the 90% intervals hold the true index, over simulated tables whose indices are known in closed form.
 // Arguments: the number of tables for each study (200), and a pattern that picks studies by name.
 import { mean, range } from '../src-main/compute/statistics.ts'
-import { without } from '../src-main/importance/estimator.ts'
+import { without } from '../src-main/compute/without.ts'
 import { createEstimator } from '../src-main/importance/estimators.ts'
 import { measureInteractions } from '../src-main/importance/interactions.ts'
 import { rankColumns } from '../src-main/importance/ranking.ts'

@@ -1,9 +1,10 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
+import { without } from '../compute/without.ts'
 import type { Subset } from '../models/learner.ts'
 import { measureAssociation } from './association.ts'
-import { inNameOrder, without, type Estimator } from './estimator.ts'
+import { inNameOrder, type Estimator } from './estimator.ts'
 import { estimateContrasts, interactionOf, lossOf } from './sobol.ts'
 import { isMissed, material, type Cover } from './verdict.ts'
 

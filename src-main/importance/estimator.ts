@@ -127,6 +127,3 @@ export const inNameOrder = ({ players }: Pick<Dataset, 'players'>, subset: Subse
   subset.toSorted(
     (a, b) => Number(players[a].name > players[b].name) - Number(players[a].name < players[b].name),
   )
-
-export const without = (players: Subset, removed: Subset): number[] =>
-  players.filter((player) => !removed.includes(player))

@@ -3,9 +3,10 @@
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sampleVariance, sum } from '../compute/statistics.ts'
+import { without } from '../compute/without.ts'
 import type { Subset } from '../models/learner.ts'
 import { addScaled } from './blocks.ts'
-import { baselineErrors, errorsOf, without, type Estimator } from './estimator.ts'
+import { baselineErrors, errorsOf, type Estimator } from './estimator.ts'
 import { marginOf, ratioInterval } from './intervals.ts'
 
 export interface SampledEffect {

@@ -60,9 +60,12 @@ async function exactEffects(estimator: Estimator, players: Subset, run: Run): Pr
   const names = players.map((player) => estimator.data.players[player].name)
   const keep = players.length <= mostPlayersWithCachedSubsets
 
+  // The last players vary fastest, so that a chunk's subsets share their first ones, and the work on them.
+  const holds = (mask: number, place: number) => (mask >> (players.length - 1 - place)) & 1
+
   async function sumChunk(first: number): Promise<Float64Array> {
     const masks = range(Math.min(subsetsPerChunk, total - first)).map((offset) => first + offset)
-    const subsets = masks.map((mask) => players.filter((_, place) => mask & (1 << place)))
+    const subsets = masks.map((mask) => players.filter((_, place) => holds(mask, place)))
     const withinAll: Run = {
       ...run,
       progress: (chunk) =>
@@ -75,7 +78,7 @@ async function exactEffects(estimator: Estimator, players: Subset, run: Run): Pr
       const size = subsets[index].length
       const explained = baseline.map((error, block) => error - errors[index][block])
       ofPlayer.forEach((into, place) =>
-        addScaled(into, explained, mask & (1 << place) ? weights[size - 1] : -weights[size]),
+        addScaled(into, explained, holds(mask, place) ? weights[size - 1] : -weights[size]),
       )
     })
     return sums
@@ -85,7 +88,7 @@ async function exactEffects(estimator: Estimator, players: Subset, run: Run): Pr
   const pause = createPause(run.signal)
   for (let first = 0; first < total; first += subsetsPerChunk) {
     await pause()
-    const key = fingerprint('shapley-sums', estimator.key(players), names, first)
+    const key = fingerprint('shapley-chunk', estimator.key(players), names, first)
     let chunk = run.cache.get(key)
     if (!chunk) run.cache.set(key, (chunk = await sumChunk(first)))
     addScaled(sums, chunk, 1)

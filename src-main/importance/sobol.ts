@@ -1,8 +1,9 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
+import { without } from '../compute/without.ts'
 import type { Subset } from '../models/learner.ts'
 import { addScaled } from './blocks.ts'
-import { baselineErrors, errorsOf, valuesOf, without, type Estimator } from './estimator.ts'
+import { baselineErrors, errorsOf, valuesOf, type Estimator } from './estimator.ts'
 import { ratioInterval } from './intervals.ts'
 
 /** Σ v(plus) − Σ v(minus) */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { range, sum } from '../../src-main/compute/statistics.ts'
+import { without } from '../../src-main/compute/without.ts'
 import { planRanking } from '../../src-main/importance/cost.ts'
-import { without } from '../../src-main/importance/estimator.ts'
 import { planShapley } from '../../src-main/importance/plan.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { totalIndices } from '../../src-main/importance/sobol.ts'
