@@ -9,7 +9,7 @@ import { dataSetupKey, prepareStudyData, type StudyData } from '../study.ts'
 import { describeChanges } from './setup-changes.ts'
 
 const sourceDocument = defineDocument('source', sourceSchema)
-const setupDocument = defineDocument('setup', setupSchema)
+export const setupDocument = defineDocument('setup', setupSchema)
 
 function attemptStudy(source: Source, table: Table, setup: Setup): StudyData | WinnowError {
   try {
