@@ -15,3 +15,4 @@ export { admit, beginBoosting, convincing, growBoostedTree, setGrowth, setSearch
 export { addTree, beginScores, rowWeights, scores, setGradients, targets, updateFitted } from './trees/scores'
 export { beginPairs, findPair, firstOfPair, secondOfPair } from './trees/pairs'
 export { beginDeepTrees, deepTargets, deepWeights, growDeepTree } from './trees/deep-tree'
+export { beginGroups, measureLikeness, rowGroups } from './trees/groups'

@@ -1,3 +1,4 @@
+import { remembered } from '../../compute/remembered.ts'
 import { sharedInt32, sharedUint8 } from '../../compute/shared-arrays.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import type { Fold } from '../../table/splits.ts'
@@ -33,6 +34,14 @@ export function trainingWeights({ data: { weights }, train }: Sample): Float64Ar
   for (let i = 0; i < train.length; i++) scaled[i] = weights[train[i]] / mean
   return scaled
 }
+
+/** The training rows' groups, numbered anew from 0. */
+export const trainingGroups = remembered(({ data: { groups }, train }: Sample) => {
+  const numbers = new Map<number, number>()
+  const codes =
+    groups && train.map((row) => numbers.get(groups[row]) ?? numbers.set(groups[row], numbers.size).size - 1)
+  return { codes, count: numbers.size }
+})
 
 export interface TrainingTarget {
   /** Class indices, or (value − centre) / scale. */

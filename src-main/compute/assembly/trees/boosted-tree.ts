@@ -2,11 +2,12 @@
 //
 // A split's gain is a χ²: its fall in loss over the dispersion, less a price for the choice among its cuts.
 import { bestMerit, drawCut, drawnCut, setCutRules } from './cuts'
+import { designEffect, forFewGroups, measureResiduals } from './groups'
 import { buildHistogram, Layout, subtractHistogram } from './histogram'
 import { beginNoise, gumbelsFrom, mix } from './noise'
 import { curvatureScale, dispersion, gradientVersion, residualScale } from './scores'
 import { beginSplits, bestSplit, binSums, blindSplit, keepSplit, keptLeft, nodeSums } from './split'
-import { order, setSplitRules, totalOf, weightOf, writeSplit } from './split'
+import { order, setLevelPrice, setSplitRules, totalOf, weightOf, writeSplit } from './split'
 import { supportOf } from './support'
 import { binCountOf, featureCount, gains, isCategory, nodeAt, partition, rowOrder, seedOf } from './table'
 import { trainRows, values, zeroed } from './table'
@@ -112,13 +113,16 @@ function listBins(histogram: usize, slot: i32): i32 {
 
 function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: i32, end: i32): i32 {
   const unsplit = (<f64>totalOf(whole) * <f64>totalOf(whole)) / (<f64>weightOf(whole) + scaledRidge)
-  const perMerit = 1 / chanceMerit
+
   let best = -Infinity
   let chosen = -1
   for (let slot = 0; slot < layout.slots; slot++) {
     const feature = layout.featureAt(slot)
+    const chance = chanceMerit * designEffect(feature)
+    setLevelPrice(choicePrice * chance)
     let gain: f64
-    if (isCategory(feature)) gain = (bestSplit(feature, listBins(histogram, slot), 0) - unsplit) * perMerit
+    if (isCategory(feature))
+      gain = forFewGroups((bestSplit(feature, listBins(histogram, slot), 0) - unsplit) / chance, feature)
     else {
       const first = histogram + layout.startOf(slot)
       const last = histogram + layout.startOf(slot + 1)
@@ -126,7 +130,9 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
       let merit = bestMerit(first, last, 0)
       if (gaps !== 0) merit = max(merit, bestMerit(first, last, gaps))
       if (merit === 0) continue
-      gain = (<f64>merit - unsplit) * perMerit - choicePrice * load<f64>(cutChoices + feature * 8)
+      gain =
+        forFewGroups((<f64>merit - unsplit) / chance, feature) -
+        choicePrice * load<f64>(cutChoices + feature * 8)
     }
     if (gain <= minGain + minGainPerDepth * depth) continue
     const isNew = load<i32>(admittedPlaces + feature * 4) === 0
@@ -183,8 +189,10 @@ function writeSlotSplit(
   seed: u32,
 ): i64 {
   const feature = layout.featureAt(slot)
+  const chance = chanceMerit * designEffect(feature)
+  setLevelPrice(choicePrice * chance)
   if (!blind && !isCategory(feature))
-    return splitNumber(node, histogram, slot, whole, <f32>(heat * chanceMerit), mix(seed + seedOf(feature)))
+    return splitNumber(node, histogram, slot, whole, <f32>(heat * chance), mix(seed + seedOf(feature)))
   const count = listBins(histogram, slot)
   if (count < 2) return 0
   if (blind) blindSplit(feature, count)
@@ -211,7 +219,7 @@ function grow(index: i32, depth: i32, histogram: usize, whole: i64, start: i32, 
   const minWeight = max(1, <i32>(((<f64>minLeaf - 0.5) * <f64>weightOf(whole)) / <f64>(end - start)))
   const seed = mix(treeSeed + depth)
   store<i64>(nodeSums, whole)
-  setSplitRules(scaledRidge, minWeight, choicePrice * chanceMerit)
+  setSplitRules(scaledRidge, minWeight)
   setCutRules(whole, <f32>scaledRidge, minWeight)
   const forced = depth === 0 ? rootFeature : depth === 1 ? secondFeature : -1
   let slot = forced
@@ -259,6 +267,7 @@ export function growBoostedTree(depth: i32, first: i32, second: i32): i32 {
     rows = i32x4.add(rows, i32x4.splat(4))
   }
   if (rootVersion !== gradientVersion) buildHistogram(layout, histograms, 0, trainRows)
+  if (rootVersion !== gradientVersion) measureResiduals()
   rootVersion = gradientVersion
   const whole = load<i64>(histograms + layout.startOf(1) - 8)
   nodeCount = 1

@@ -46,10 +46,13 @@ export function beginSplits(): void {
     store<f64>(logFactorials + i * 8, load<f64>(logFactorials + (i - 1) * 8) + Math.log(i))
 }
 
-/** `price` is charged for each nat that it takes to say which levels of a category go left. */
-export function setSplitRules(addedWeight: f64, leastWeight: f64, price: f64): void {
+export function setSplitRules(addedWeight: f64, leastWeight: f64): void {
   ridge = addedWeight
   minWeight = leastWeight
+}
+
+/** The price is charged for each nat that it takes to say which levels of a category go left. */
+export function setLevelPrice(price: f64): void {
   levelPrice = price
 }
 

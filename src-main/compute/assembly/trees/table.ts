@@ -42,7 +42,7 @@ export function begin(train: i32, test: i32, count: i32, maxNodes: i32, valuesPe
   nodeWeights = heap.alloc(maxNodes * 4)
   gains = heap.alloc(maxNodes * 4)
   rowOrder = heap.alloc(stride * 4)
-  spareRows = heap.alloc(train * 4)
+  spareRows = heap.alloc(stride * 4)
   leaves = heap.alloc(stride * 4)
 }
 
@@ -123,15 +123,28 @@ export function partition(node: usize, start: i32, end: i32): i32 {
   return <i32>((left - rowOrder) >> 2)
 }
 
-/** The leaf of every `step`th row from `start` to `end`, or -1 where `skipped` (an f32 a row, or 0 for none) is positive. */
-export function findLeaves(start: i32, end: i32, step: i32, skipped: usize): usize {
-  for (let row = start, into = leaves; row < end; row += step, into += 4) {
-    let index = skipped !== 0 && load<f32>(skipped + row * 4) > 0 ? -1 : 0
-    for (let node = nodes; index >= 0 && load<i32>(node) >= 0; node = nodeAt(index)) {
-      const bin = <i32>load<u8>(columnOf(load<i32>(node)) + row)
-      index = load<i32>(node, 4) + 1 - goesLeft(node, bin)
-    }
-    store<i32>(into, index)
+function descend(index: i32, start: i32, end: i32): void {
+  const node = nodeAt(index)
+  if (load<i32>(node) < 0) {
+    for (let i = start; i < end; i++) store<i32>(leaves + load<u32>(rowOrder + i * 4) * 4, index)
+    return
   }
-  return leaves
+  const middle = partition(node, start, end)
+  if (middle > start) descend(load<i32>(node, 4), start, middle)
+  if (middle < end) descend(load<i32>(node, 4) + 1, middle, end)
+}
+
+/**
+ * Returns an i32 for each row from `start`, which for every `step`th row up to `end` is its leaf, or -1 where
+ * `skipped` (an f32 a row, or 0 for none) is positive.
+ */
+export function findLeaves(start: i32, end: i32, step: i32, skipped: usize): usize {
+  let count = 0
+  for (let row = start; row < end; row += step) {
+    store<i32>(leaves + row * 4, -1)
+    store<i32>(rowOrder + count * 4, row)
+    count += <i32>(skipped === 0 || load<f32>(skipped + row * 4) === 0)
+  }
+  descend(0, 0, count)
+  return leaves + start * 4
 }

@@ -1,24 +1,12 @@
 import { createRandom, deriveSeed } from '../../../compute/random.ts'
-import { indexOfLargest, range } from '../../../compute/statistics.ts'
+import { range } from '../../../compute/statistics.ts'
 import { applyLink } from '../link.ts'
 import type { Method } from '../method.ts'
-import { trainingTarget, type Sample, type TrainingTarget } from '../sample.ts'
+import { trainingGroups, trainingTarget, type Sample, type TrainingTarget } from '../sample.ts'
 import { mostBins } from './bins.ts'
-import {
-  floatsAt,
-  integersAt,
-  kernel,
-  loadColumns,
-  nodeField,
-  readTree,
-  writeTree,
-  type BinnedTree,
-} from './kernel.ts'
+import { floatsAt, integersAt, kernel, loadColumns, readTree, writeTree, type BinnedTree } from './kernel.ts'
+import { ShrinkageJudge, shrunkCopy, type DeepTree } from './shrinkage.ts'
 import { unbinner } from './unbin.ts'
-
-interface DeepTree extends BinnedTree {
-  weights: Float32Array
-}
 
 /** A fit in progress. `width` is the count of numbers in a node. */
 interface Growing {
@@ -27,100 +15,44 @@ interface Growing {
   width: number
 }
 
-const shrinkages = [0, 2, 6, 20, 60, 200, 1000, 10_000, 1e9]
-const mostRowsJudged = 4000
 const levelPrice = 2
 
 function begin(sample: Sample, features: readonly number[], featureShare: number, minLeaf: number): Growing {
   const target = trainingTarget(sample)
   const width = target.classCount > 2 ? target.classCount : 1
   loadColumns(sample, features, { bins: mostBins, maxNodes: 2 * sample.train.length, width })
-  kernel.beginDeepTrees(minLeaf, featureShare, levelPrice)
+  kernel.beginDeepTrees(target.classCount > 0, minLeaf, featureShare, levelPrice)
   floatsAt('deepTargets', sample.train.length).set(target.values)
   return { sample, target, width }
 }
 
-/** A uniform draw for each training row. The rows of a group share one, so they are left out together. */
-function drawsOf({ data: { groups }, train }: Sample, seed: number): Float64Array {
+/** A draw from 0 to 255 for each training row. The rows of a group share one, so they are left out together. */
+function drawsOf(sample: Sample, seed: number): Uint8Array {
   const random = createRandom(seed)
-  const draws = new Float64Array(train.length)
-  const byGroup: number[] = []
-  for (let i = 0; i < train.length; i++)
-    draws[i] = groups ? (byGroup[groups[train[i]]] ??= random()) : random()
-  return draws
+  const { codes, count } = trainingGroups(sample)
+  const units = codes ? count : sample.train.length
+  const words = new Uint32Array(Math.ceil(units / 4))
+  for (let i = 0; i < words.length; i++) words[i] = random() * 2 ** 32
+  const draws = new Uint8Array(words.buffer, 0, units)
+  return codes ? Uint8Array.from(codes, (group) => draws[group]) : draws
 }
 
-function grow({ target, width }: Growing, counts: Float64Array, seed: number): DeepTree {
-  const weights = floatsAt('deepWeights', counts.length)
-  const isEmpty = counts.every((count) => count === 0)
-  for (let i = 0; i < counts.length; i++) weights[i] = target.weights[i] * (isEmpty ? 1 : counts[i])
+/** Each row counts as often as `countOfDraw` says of its draw, or once if that would leave no row. */
+function grow(
+  { target, width }: Growing,
+  draws: Uint8Array,
+  countOfDraw: Uint8Array,
+  seed: number,
+): DeepTree {
+  const weights = floatsAt('deepWeights', draws.length)
+  for (let i = 0; i < draws.length; i++) weights[i] = target.weights[i] * countOfDraw[draws[i]]
+  if (!weights.some((weight) => weight > 0)) weights.set(target.weights)
   const count = kernel.growDeepTree(seed)
   return { ...readTree(count, width), weights: floatsAt('nodeWeights', count).slice() }
 }
 
-/** Hierarchical shrinkage: each step from a node to its child is divided by 1 + shrinkage / the node's weight. */
-function shrink(
-  { count, nodes, values, weights }: DeepTree,
-  shrinkage: number,
-  into: Float32Array,
-): Float32Array {
-  const width = values.length / count
-  for (let k = 0; k < width; k++) into[k] = values[k]
-  for (let node = 0; node < count; node++) {
-    if (nodes[node * nodeField.size + nodeField.feature] < 0) continue
-    const kept = weights[node] / (weights[node] + shrinkage)
-    const left = nodes[node * nodeField.size + nodeField.left] * width
-    for (let k = 0, at = node * width; k < width; k++, at++) {
-      into[left + k] = into[at] + kept * (values[left + k] - values[at])
-      into[left + width + k] = into[at] + kept * (values[left + width + k] - values[at])
-    }
-  }
-  return into
-}
-
-/** Finds the shrinkage under which trees best predict the training rows that they did not see. */
-function shrinkageJudge({ target, width }: Growing) {
-  const rows = target.values.length
-  const step = Math.ceil(rows / mostRowsJudged)
-  const votes = new Int32Array(Math.ceil(rows / step))
-  const sums = shrinkages.map(() => new Float64Array(votes.length * width))
-  const shrunk = new Float32Array(2 * rows * width)
-  return {
-    /** Takes the tree that was grown last. */
-    hear(tree: DeepTree): void {
-      const leaves = integersAt(kernel.findLeaves(0, rows, step, kernel.deepWeights.value), votes.length)
-      const unseen = range(votes.length).filter((i) => leaves[i] >= 0)
-      for (const i of unseen) votes[i]++
-      sums.forEach((sum, choice) => {
-        shrink(tree, shrinkages[choice], shrunk)
-        for (const i of unseen)
-          for (let k = 0; k < width; k++) sum[i * width + k] += shrunk[leaves[i] * width + k]
-      })
-    },
-    best(): number {
-      const merits = sums.map((sum) => {
-        let merit = 0
-        for (let i = 0; i < votes.length; i++) {
-          const value = target.values[i * step]
-          for (let k = 0; k < width && votes[i] > 0; k++)
-            merit -=
-              target.weights[i * step] *
-              (sum[i * width + k] / votes[i] - (width > 1 ? +(value === k) : value)) ** 2
-        }
-        return merit
-      })
-      return shrinkages[indexOfLargest(merits)]
-    },
-  }
-}
-
-function shrunkCopy({ target }: Growing, tree: DeepTree, shrinkage: number): BinnedTree {
-  const values = shrink(tree, shrinkage, new Float32Array(tree.values.length))
-  // Rounding can carry a share just past 0 or 1.
-  if (target.classCount > 0)
-    for (let i = 0; i < values.length; i++) values[i] = Math.min(1, Math.max(0, values[i]))
-  return { ...tree, values }
-}
+const countsBy = (countOf: (quantile: number) => number) =>
+  Uint8Array.from(range(256), (draw) => countOf((draw + 0.5) / 256))
 
 type Grower = (sample: Sample, features: readonly number[], seed: number) => Growing & { trees: BinnedTree[] }
 
@@ -150,39 +82,43 @@ function averaged(growAll: Grower): Method {
 }
 
 /** Poisson(1) counts make a bootstrap sample in which each row's count is its own draw. */
-function poissonCount(draw: number): number {
+const bootstrapCounts = countsBy((quantile) => {
   let count = 0
-  for (let chance = Math.exp(-1); draw > chance && count < 9; chance /= ++count) draw -= chance
+  for (let chance = Math.exp(-1); quantile > chance; chance /= ++count) quantile -= chance
   return count
-}
+})
 
 export interface ForestSettings {
   trees: number
   minLeaf(rows: number): number
   featureShare(features: number, hasClasses: boolean): number
-  shrinks: boolean
+  /** How many trees choose the shrinkage. With none there is none. */
+  judgedTrees: number
 }
 
 export const forestSettings: ForestSettings = {
   trees: 100,
   minLeaf: (rows) => Math.ceil(rows / 5000),
   featureShare: (features, hasClasses) => (hasClasses ? 1 / Math.sqrt(features) : 1),
-  shrinks: true,
+  judgedTrees: 50,
 }
 
 export const forestWith = (settings: ForestSettings): Method =>
   averaged((sample, features, seed) => {
     const share = settings.featureShare(features.length, sample.data.target.classes !== null)
     const growing = begin(sample, features, share, settings.minLeaf(sample.train.length))
-    const judge = shrinkageJudge(growing)
+    const judge = new ShrinkageJudge(growing.target, growing.width)
     const trees = range(settings.trees).map((index) => {
       const treeSeed = deriveSeed(seed, 'forest', index)
-      const tree = grow(growing, drawsOf(sample, treeSeed).map(poissonCount), treeSeed)
-      if (settings.shrinks) judge.hear(tree)
+      const tree = grow(growing, drawsOf(sample, treeSeed), bootstrapCounts, treeSeed)
+      if (index < settings.judgedTrees) judge.hear(tree)
       return tree
     })
     const shrinkage = judge.best()
-    return { ...growing, trees: trees.map((tree) => shrunkCopy(growing, tree, shrinkage)) }
+    return {
+      ...growing,
+      trees: trees.map((tree) => shrunkCopy(tree, shrinkage, growing.target.classCount > 0)),
+    }
   })
 
 const innerFolds = 5
@@ -190,12 +126,18 @@ const innerFolds = 5
 /** One tree on all the rows, shrunk by as much as suited the trees of an inner cross-validation. */
 export const singleTree: Method = averaged((sample, features, seed) => {
   const growing = begin(sample, features, 1, forestSettings.minLeaf(sample.train.length))
-  const judge = shrinkageJudge(growing)
+  const judge = new ShrinkageJudge(growing.target, growing.width)
   const treeSeed = deriveSeed(seed, 'tree')
   const draws = drawsOf(sample, treeSeed)
   for (let fold = 0; fold < innerFolds; fold++) {
-    const counts = draws.map((draw) => +(Math.floor(draw * innerFolds) !== fold))
-    judge.hear(grow(growing, counts, treeSeed))
+    const counts = countsBy((quantile) => Number(Math.floor(quantile * innerFolds) !== fold))
+    judge.hear(grow(growing, draws, counts, treeSeed))
   }
-  return { ...growing, trees: [shrunkCopy(growing, grow(growing, draws.fill(1), treeSeed), judge.best())] }
+  const tree = grow(
+    growing,
+    draws,
+    countsBy(() => 1),
+    treeSeed,
+  )
+  return { ...growing, trees: [shrunkCopy(tree, judge.best(), growing.target.classCount > 0)] }
 })

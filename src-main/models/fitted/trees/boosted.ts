@@ -1,9 +1,9 @@
 import { deriveSeed } from '../../../compute/random.ts'
 import { applyLink, startingScores } from '../link.ts'
 import type { Method } from '../method.ts'
-import { trainingTarget, type Sample } from '../sample.ts'
+import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
 import { isBinary, type BoostingSettings } from './boosting-settings.ts'
-import { floatsAt, kernel, loadColumns, readTree, type BinnedTree } from './kernel.ts'
+import { floatsAt, integersAt, kernel, loadColumns, readTree, type BinnedTree } from './kernel.ts'
 import { TreeSearch } from './tree-search.ts'
 import { unbinner } from './unbin.ts'
 
@@ -52,6 +52,12 @@ function boost(
     settings.choicePrice,
     tests?.supportShare ?? 0,
   )
+  const groups = trainingGroups(sample)
+  kernel.beginGroups(groups.count)
+  if (groups.codes) {
+    integersAt(kernel.rowGroups.value, groups.codes.length).set(groups.codes)
+    kernel.measureLikeness()
+  }
   const binary = [...features.keys()].filter((place) => isBinary(sample.data.features[features[place]]))
   const search = tests
     ? new TreeSearch(sample.train.length, features.length, binary, settings, tests)

@@ -32,6 +32,8 @@ export interface ChanceTests {
   supportShare: number
   /** What a blind split must add to the gain of the splits below it. */
   interactionGain: number
+  /** The rounds in which all pairs of features are screened for an interaction. */
+  pairRounds: number[]
   /** Whether, before giving up, each feature is tried as a blind root, and each two binary ones as a blind top. */
   triesEveryRoot: boolean
   triesBinaryPairs: boolean
@@ -73,6 +75,7 @@ export function defaultBoosting(sample: Sample, features: readonly number[]): Bo
       credit: 2,
       supportShare: sample.data.target.classes ? 0 : 0.5,
       interactionGain: 2 * entryGain + 3,
+      pairRounds: doublings < 2 ? [8, 16, 32, 64, 128] : [16, 64],
       triesEveryRoot: doublings === 0,
       triesBinaryPairs:
         features.filter((feature) => isBinary(sample.data.features[feature])).length <= fewBinaryFeatures,

@@ -18,7 +18,7 @@ type Address =
 
 /** The exports of compute/assembly/trees.ts, where each is described. It holds one fit at a time. */
 interface TreeKernel extends Record<
-  Address | 'stride' | 'convincing' | 'firstOfPair' | 'secondOfPair',
+  Address | 'stride' | 'rowGroups' | 'convincing' | 'firstOfPair' | 'secondOfPair',
   { value: number }
 > {
   memory: WebAssembly.Memory
@@ -36,6 +36,8 @@ interface TreeKernel extends Record<
     choicePrice: number,
     supportShare: number,
   ): void
+  beginGroups(count: number): void
+  measureLikeness(): void
   admit(feature: number): void
   setSearch(everyFeature: boolean, entryGain: number, entryGainPerDepth: number, convincingGain: number): void
   setGrowth(
@@ -48,7 +50,7 @@ interface TreeKernel extends Record<
   growBoostedTree(depth: number, first: number, second: number): number
   beginPairs(): void
   findPair(): number
-  beginDeepTrees(minLeaf: number, featureShare: number, choicePrice: number): void
+  beginDeepTrees(hasClasses: boolean, minLeaf: number, featureShare: number, choicePrice: number): void
   growDeepTree(seed: number): number
 }
 

@@ -17,7 +17,6 @@ interface Progress {
 const leastShareToEnter = 1e-4
 const leastShareUnexplained = 1e-5
 
-const isPowerOfTwo = (round: number) => (round & (round - 1)) === 0
 /** Most rounds look at the admitted features alone, which is what makes idle ones cheap. */
 const looksAtEveryFeature = (round: number) => round < 4 || round % (round < 32 ? 4 : 16) === 0
 
@@ -64,7 +63,7 @@ export class TreeSearch {
       (leastShareToEnter * this.#rows) / unexplained,
     )
 
-    let top = round >= 8 && isPowerOfTwo(round) ? this.#findTop(progress, this.#screenedTops()) : null
+    let top = this.#tests.pairRounds.includes(round) ? this.#findTop(progress, this.#screenedTops()) : null
     top ??= this.#keptTop(progress)
     let count = this.#grow(top ?? [], looksAtEveryFeature(round), unexplained, seed)
     if (!kernel.convincing.value && progress.credit < 1 && !looksAtEveryFeature(round))
