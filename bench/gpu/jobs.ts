@@ -1,16 +1,12 @@
-import { defaultSetup } from '../../src-shared/setup.ts'
 import type { DeviceBackend } from '../../src-main/compute/backends/device-task.ts'
-import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import type { Run } from '../../src-main/compute/run.ts'
 import { range } from '../../src-main/compute/statistics.ts'
-import { valuesOf } from '../../src-main/importance/estimator.ts'
-import { neighboursEstimator } from '../../src-main/importance/estimators/neighbours.ts'
 import { maskedMembers, planMlp } from '../../src-main/models/fitted/mlp/mlp.ts'
 import { sampleOf } from '../../src-main/models/fitted/sample.ts'
 import { trainEnsemble } from '../../src-main/networks/ensemble.ts'
 import { makeFolds } from '../../src-main/table/splits.ts'
-import { datasetOf } from '../../test/support/datasets.ts'
 import { explainerJob, type TrainingJob } from '../support/explainer-training.ts'
+import { sweepTable, timeNeighbourSweep } from '../support/neighbour-sweep.ts'
 
 export interface Job {
   title: string
@@ -20,13 +16,6 @@ export interface Job {
   /** Training carries rounding differences forward, so it is held to less than one pass is. */
   tolerance: number
   forPyTorch?: TrainingJob
-}
-
-function table(rows: number, columns: number) {
-  const random = createRandom(0)
-  const x = range(columns).map(() => range(rows).map(() => randomNormal(random)))
-  const y = range(rows).map((row) => x[0][row] * x[1][row] + x[2][row] + 0.3 * randomNormal(random))
-  return datasetOf(Object.fromEntries(x.map((values, column) => [`x${column}`, values])), y)
 }
 
 const everySubset = (columns: number) =>
@@ -49,30 +38,31 @@ function explainers(size: Parameters<typeof explainerJob>[0]): Job {
 }
 
 function maskedSubsets(rows: number, columns: number, epochs: number): Job {
-  const data = table(rows, columns)
+  const data = sweepTable(rows, columns)
   const plan = planMlp(sampleOf(data, makeFolds(data, 5, 0)[0]), range(columns), 0)
   const problem = { ...plan.problem, schedule: { ...plan.problem.schedule, epochs, patience: epochs } }
   const members = maskedMembers(plan, range(columns), everySubset(columns))
-  return training(`MLPs on all ${members.length} subsets, ${epochs} epochs of a fold of ${rows} rows`, {
+  return training(`MLPs on all ${members.length} subsets, ${epochs} × a fold of ${rows} rows`, {
     problem,
     members,
   })
 }
 
 function neighbours(rows: number, columns: number): Job {
-  const estimator = neighboursEstimator({ data: table(rows, columns), method: defaultSetup, seed: 0 })
+  const data = sweepTable(rows, columns)
   return {
-    title: `Neighbours on all ${2 ** columns - 1} subsets of ${rows} rows`,
+    title: `Exact Shapley effects by neighbours, ${rows} × ${columns}`,
     backends: ['webgpu'],
-    perform: (run) => valuesOf(estimator, everySubset(columns), run),
+    perform: async ({ backend, pool }) =>
+      (await timeNeighbourSweep(data, { backend, threads: pool.size })).effects,
     tolerance: 1e-3,
   }
 }
 
-/** Small enough for a software driver. They also compile a GPU's kernels before it is timed. */
+/** Small enough for a software driver. They are checked and not timed, and warm each backend up. */
 export const smallJobs = (): Job[] => [
   explainers({ columns: 14, hidden: [16], rows: 256, members: 4, epochs: 2 }),
-  maskedSubsets(60, 3, 2),
+  maskedSubsets(90, 3, 1),
   neighbours(200, 4),
 ]
 

@@ -8,11 +8,11 @@ import { createRun } from '../../test/support/run.ts'
 import { trainInPyTorch } from '../support/explainer-training.ts'
 import { peerHas } from '../support/peer.ts'
 import { timed } from '../support/timing.ts'
-import { fullJobs, smallJobs, type Job } from './jobs.ts'
+import { fullJobs, smallJobs } from './jobs.ts'
 import { pack } from './pack.ts'
 
 const { values: options } = parseArgs({
-  options: { pack: { type: 'string' }, threads: { type: 'string', default: '2' } },
+  options: { pack: { type: 'string' }, full: { type: 'boolean' }, threads: { type: 'string', default: '2' } },
 })
 if (options.pack) {
   pack(options.pack)
@@ -29,6 +29,11 @@ for (const { name, device, reason } of statuses)
 const working = statuses.filter(({ name, available }) => available && name !== 'cpu')
 const hasPyTorch = peerHas('torch')
 
+/** After a fallback the numbers are the CPU's, and must not pass for the backend's. */
+function notice(text: string): never {
+  throw new Error(text)
+}
+
 function verdict(error: number, tolerance: number): string {
   const agrees = error <= tolerance
   if (!agrees) process.exitCode = 1
@@ -41,27 +46,37 @@ for (const { name } of working) {
     const expected = firstGradientOnCpu(problem, members)
     const { losses, gradient } = await devices[name].run(firstGradientTask, { problem, members }, signal)
     const error = Math.max(relativeError(losses, expected.losses), relativeError(gradient, expected.gradient))
-    // NVIDIA's tensor cores round their inputs to ten bits.
-    console.log(`  ${network}: ${verdict(error, name === 'tensorflow' ? 1e-2 : 1e-4)}`)
+
+    console.log(`  ${network}: ${verdict(error, 1e-4)}`)
   }
 }
 
-async function compare(
-  { title, backends, perform, tolerance, forPyTorch }: Job,
-  against: typeof working,
-): Promise<void> {
+for (const { title, backends, perform, tolerance } of smallJobs()) {
+  console.log(`\n${title}`)
+  const expected = await perform(createRun({ pool }))
+  for (const { name } of working.filter(({ name }) => backends.includes(name))) {
+    const result = await perform(createRun({ pool, backend: name, notice }))
+    console.log(`  ${name}: ${verdict(relativeError(result, expected), tolerance)}`)
+  }
+}
+
+const timedBackends = working.filter(({ gpu }) => gpu || options.full)
+if (timedBackends.length === 0)
+  console.log('\nNo GPU was found, so nothing was timed. --full times whatever works.')
+for (const { title, backends, perform, tolerance, forPyTorch } of timedBackends.length > 0
+  ? fullJobs()
+  : []) {
   console.log(`\n${title}`)
   const onCpu = await timed(() => perform(createRun({ pool })))
   const pace = (seconds: number) =>
-    `${seconds.toFixed(2)} s, ${(onCpu.seconds / seconds).toPrecision(2)}× the CPU's speed`
+    `${seconds.toFixed(2)} s, ${(onCpu.seconds / seconds).toFixed(2)}× the speed of cpu`
   console.log(`  cpu, ${pool.size} threads: ${onCpu.seconds.toFixed(2)} s`)
-  for (const { name, gpu } of against.filter(({ name }) => backends.includes(name))) {
+  for (const { name, gpu } of timedBackends.filter(({ name }) => backends.includes(name))) {
     await devices[name].open(signal)
-    const run = createRun({ pool, backend: name })
-    const { result, seconds } = await timed(() => perform(run))
-    if (run.notices.length > 0) process.exitCode = 1
-    const outcome = `${verdict(relativeError(result, onCpu.result), tolerance)}, ${pace(seconds)}`
-    console.log(`  ${name}${gpu ? '' : ' (not a GPU)'}: ${run.notices[0] ?? outcome}`)
+    const { result, seconds } = await timed(() => perform(createRun({ pool, backend: name, notice })))
+    console.log(
+      `  ${name}${gpu ? '' : ' (not a GPU)'}: ${pace(seconds)}, ${verdict(relativeError(result, onCpu.result), tolerance)}`,
+    )
   }
   if (forPyTorch && hasPyTorch) {
     const peer = trainInPyTorch(forPyTorch, { way: 'batched', threads: pool.size, gpu: true })
@@ -69,9 +84,4 @@ async function compare(
     console.log(`  batched PyTorch on ${peer.device}: ${pace(peer.seconds)}, ${losses}`)
   }
 }
-
-for (const job of smallJobs()) await compare(job, working)
-const gpus = working.filter(({ gpu }) => gpu)
-if (gpus.length === 0) console.log('\nNo GPU was found, so the full-size jobs were not timed.')
-else for (const job of fullJobs()) await compare(job, gpus)
 await pool.close()

@@ -1,19 +1,15 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { packagePath } from '../../src-main/compute/locations.ts'
 
 const sources = ['package.json', 'src-main', 'src-shared', 'bench', 'test/support', 'out/kernels']
-const packages = [
-  '@stdlib/stats-base-dists-t-quantile',
-  '@tensorflow/tfjs-backend-webgpu',
-  '@tensorflow/tfjs-core',
-  '@tensorflow/tfjs-layers',
-  'ml-matrix',
-  'webgpu',
-  'zod',
-]
+/** The large dependencies that the jobs never load. */
+const leftBehind =
+  /^(node|onnx.*|echarts|pdfmake|fontkit|dejavu.*|better-sqlite3|hyparquet.*|.*hono.*|@e965\/xlsx|.*wasm)$/
+const { dependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'))
+const packages = Object.keys(dependencies).filter((name) => !leftBehind.test(name))
 
 /** Source maps, types, TensorFlow.js's browser builds and Dawn for other systems. */
 const unneeded = new RegExp(

@@ -191,7 +191,7 @@ export function costOf(architecture: Architecture): { products: number; widest: 
 /** A masked member starts exactly as a network would that had only its inputs. */
 export function initialWeights(
   { parameters, size }: Network,
-  { seed, inputMask }: Pick<Member, 'seed' | 'inputMask'>,
+  { seed, inputMask, inputNames }: Pick<Member, 'seed' | 'inputMask' | 'inputNames'>,
 ): Float32Array {
   const weights = new Float32Array(size)
   const random = createRandom(deriveSeed(seed, 'weights'))
@@ -200,8 +200,10 @@ export function initialWeights(
     const bound = Math.sqrt(3) * (mask ? reluSpread(sum(mask)) : spread)
     for (let row = 0; row < rows; row++) {
       if (bound === 0 || mask?.[row] === 0) continue
+      const draw =
+        offset === 0 && inputNames ? createRandom(deriveSeed(seed, 'input', inputNames[row])) : random
       for (let column = 0; column < columns; column++)
-        weights[offset + row * columns + column] = bound * (2 * random() - 1)
+        weights[offset + row * columns + column] = bound * (2 * draw() - 1)
     }
   }
   return weights

@@ -50,6 +50,8 @@ export interface Member {
   validationRows: Int32Array
   /** For an MLP: 0 for each input that the member must not use. Its weights from those inputs stay 0. */
   inputMask: Uint8Array | null
+  /** For an MLP: an input starts from the same weights wherever it has the same name, and so do the later layers. */
+  inputNames?: string[]
 }
 
 /** AdamW, with a learning rate that falls to 0 along a cosine over `epochs`, and a running average of the weights. */

@@ -86,6 +86,17 @@ describeOnBackend('webgpu', (device) => {
   })
 })
 
+describeOnBackend('tensorflow', () => {
+  it('trains members in turn when they would not fit in memory together', async () => {
+    const problem = { ...small.problem, schedule: { ...small.problem.schedule, batchSize: 2 ** 25 } }
+    const progress = vi.fn()
+    const there = await trainEnsemble(problem, small.members, createRun({ backend: 'tensorflow', progress }))
+    const here = await trainEnsemble(problem, small.members, createRun())
+    expect(progress).toHaveBeenCalledTimes(small.members.length * problem.schedule.epochs)
+    expect(relativeError(there.ensemble.weights, here.ensemble.weights)).toBeLessThan(1e-3)
+  })
+})
+
 describe('choosing a backend', () => {
   const work = {
     backends: ['tensorflow', 'webgpu'],

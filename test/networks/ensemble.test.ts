@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { Pool } from '../../src-main/compute/pool.ts'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
-import { range, sum } from '../../src-main/compute/statistics.ts'
+import { mean, range, sum } from '../../src-main/compute/statistics.ts'
 import { initialWeights, networkOf, outputCount } from '../../src-main/networks/architectures.ts'
 import { meanCurves } from '../../src-main/networks/course.ts'
 import { predictEnsemble, trainEnsemble } from '../../src-main/networks/ensemble.ts'
@@ -149,6 +149,30 @@ describe('an ensemble', () => {
     )
     expect(one.ensemble.weights.slice(-networkOf(mlp).size)).toEqual(trainMember(problem, members[3]).weights)
     await pool.close()
+  })
+
+  // Projects store weights and shapes. If these digits move, stored explainers would silently give other answers.
+  it('reads stored weights as it always has', () => {
+    const summaries = agreementCases.map(({ problem: { architecture, inputs, loss } }) => {
+      const weights = new Float32Array(networkOf(architecture).size).map(
+        (_, place) => Math.sin(place * place) / 2,
+      )
+      const [outputs] = predictMembers({ architecture, loss, members: 1, weights }, inputs)
+      return Number(mean(outputs.map((value, place) => value * (place % 7))).toPrecision(4))
+    })
+    expect(summaries).toEqual([0.5762, 0.1014, -3.001, 0.09617, 0.2965])
+  })
+
+  it('refuses weights that do not fit its shape', () => {
+    const ensemble = {
+      architecture: mlp,
+      loss: 'kl',
+      members: 2,
+      weights: new Float32Array(networkOf(mlp).size),
+    }
+    expect(() => predictMembers(ensemble, problemOf(mlp).inputs)).toThrow(
+      /has 422 weights where its shape needs 844/,
+    )
   })
 
   it('gives a text the same shares however far it is padded', () => {

@@ -18,6 +18,8 @@ function environmentFor(backend: DeviceBackend): NodeJS.ProcessEnv {
   return {
     TF_CPP_MIN_LOG_LEVEL: '2',
     TF_FORCE_GPU_ALLOW_GROWTH: 'true',
+    // Tensor cores would round each factor to ten bits.
+    NVIDIA_TF32_OVERRIDE: '0',
     ...(runtime && existsSync(runtime) ? { LD_PRELOAD: runtime } : {}),
     ...process.env,
   }

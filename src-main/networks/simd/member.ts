@@ -1,3 +1,4 @@
+import { WinnowError } from '../../../src-shared/errors.ts'
 import { initialWeights } from '../architectures.ts'
 import { Course } from '../course.ts'
 import type { Curves, Ensemble, Inputs, Member, Problem, TrainedMember } from '../types.ts'
@@ -37,8 +38,9 @@ export function predictMembers(
   const simd = new SimdNetwork({ architecture, loss, inputs }, null)
   const { size } = simd.network
   if (weights.length !== members * size)
-    throw new Error(
-      `The stored network has ${weights.length} weights, and its shape needs ${members * size}.`,
+    throw new WinnowError(
+      'bad-project',
+      `The stored network has ${weights.length} weights where its shape needs ${members * size}: train it again.`,
     )
   return Array.from({ length: members }, (_, member) => {
     simd.weights = weights.subarray(member * size, (member + 1) * size)

@@ -62,6 +62,10 @@ export function planMlp(sample: Sample, features: readonly number[], seed: numbe
     hidden: hiddenUnits,
     output: classCount > 0 ? { classes: classCount } : { centre, scale },
   }
+  // Fits with and without a column then start alike, so that less of their difference is chance.
+  const inputNames = features.flatMap((feature, place) =>
+    range(widthOf(encodings[place])).map((part) => `${part} ${data.features[feature].name}`),
+  )
   const targets = classCount > 0 ? new Float32Array(train.length * classCount) : new Float32Array(values)
   if (classCount > 0) values.forEach((value, place) => (targets[place * classCount + value] = 1))
   return {
@@ -74,7 +78,7 @@ export function planMlp(sample: Sample, features: readonly number[], seed: numbe
       rowWeights: new Float32Array(weights),
       schedule: scheduleFor(train.length),
     },
-    member: { seed: deriveSeed(seed, 'mlp'), ...splitForStopping(sample, seed), inputMask: null },
+    member: { seed: deriveSeed(seed, 'mlp'), ...splitForStopping(sample, seed), inputMask: null, inputNames },
     testInputs: encode(encodings, columns, test),
   }
 }
