@@ -20,7 +20,7 @@
   }
 </script>
 
-<dialog class={['stack', { wide }]} aria-labelledby={id} {onclose} {@attach showModal}>
+<dialog class={['stack', { wide }]} aria-labelledby={id} oncancel={onclose} {onclose} {@attach showModal}>
   <h2 {id}>{title}</h2>
   {@render children()}
   {#if actions}<div class="row">{@render actions()}</div>{/if}

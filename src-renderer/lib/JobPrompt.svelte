@@ -3,7 +3,7 @@
   import Card from './Card.svelte'
   import EmptyState from './EmptyState.svelte'
   import JobProgress from './JobProgress.svelte'
-  import { activeJob } from './jobs.svelte.ts'
+  import { activeJob, isBusy } from './jobs.svelte.ts'
 
   interface Props {
     title: string
@@ -20,6 +20,8 @@
   <EmptyState {title} {text}>
     {#if job}
       <div><JobProgress {job} /></div>
+    {:else if isBusy(route)}
+      <p class="muted" aria-busy="true">Working…</p>
     {:else}
       {@render children()}
     {/if}

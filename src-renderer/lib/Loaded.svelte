@@ -7,7 +7,10 @@
 </script>
 
 {#if query.error !== null}
-  <Banner tone="danger">{query.error}</Banner>
+  <Banner tone="danger">
+    {query.error}
+    {#snippet actions()}<button class="small" onclick={query.retry}>Try again</button>{/snippet}
+  </Banner>
 {:else if query.value !== undefined}
   {@render children(query.value)}
 {:else if query.loading}

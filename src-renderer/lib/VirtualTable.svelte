@@ -39,6 +39,7 @@
   aria-label={label}
   tabindex="0"
   style:max-height="{maxHeight}px"
+  style:--fixed-width="calc({headings.map(({ width }) => width ?? '0px').join(' + ')})"
   style:--row-height="{rowHeight}px"
   onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
 >
@@ -71,6 +72,7 @@
   }
 
   table {
+    min-width: calc(var(--fixed-width) + 110px);
     border-collapse: separate;
     border-spacing: 0;
     table-layout: fixed;

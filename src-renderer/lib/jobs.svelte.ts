@@ -3,7 +3,8 @@ import type { Job } from '../../src-shared/api/events.ts'
 import type { RequestOf, ResultOf, RouteName } from '../../src-shared/api/index.ts'
 import { call } from './host/index.ts'
 import { attempt } from './messages.svelte.ts'
-import { refreshProject } from './project.svelte.ts'
+import { refreshProject, settingsSaved } from './project.svelte.ts'
+import { queriesAnswered } from './query.svelte.ts'
 
 let list = $state.raw<Job[]>([])
 const asked = new SvelteSet<string>()
@@ -40,8 +41,12 @@ export async function runJob<Name extends RouteName>(
 ): Promise<ResultOf<Name> | undefined> {
   if (asked.has(name)) return undefined
   asked.add(name)
+  // Clicking the button is often what commits the field above it.
+  await settingsSaved()
   const result = await attempt(() => call(name, request))
+  // Busy until the result is on screen, or the next click would answer a question that has not been shown.
   await refreshProject()
+  await queriesAnswered()
   asked.delete(name)
   return result
 }

@@ -6,6 +6,8 @@ import { attempt } from './messages.svelte.ts'
 let state = $state.raw<ProjectState | null>(null)
 let revision = $state(0)
 let latestRequest = 0
+let lastRefresh = Promise.resolve()
+let lastChange = Promise.resolve(true)
 
 export const project = {
   /** Null on the start screen. */
@@ -18,18 +20,33 @@ export const project = {
   },
 }
 
-export async function refreshProject(): Promise<void> {
+export function refreshProject(): Promise<void> {
   const request = ++latestRequest
-  const fresh = await attempt(() => call('project.state', {}))
-  if (fresh === undefined || request !== latestRequest) return
-  state = fresh
-  revision++
+  lastRefresh = attempt(() => call('project.state', {})).then((fresh) => {
+    // An overtaken refresh is done when the one that overtook it is.
+    if (request !== latestRequest) return lastRefresh
+    if (fresh === undefined) return
+    state = fresh
+    revision++
+  })
+  return lastRefresh
 }
 
-/** Changes the setup; false if the engine refused, which the analyst has then been told. */
-export async function configure(patch: Partial<Setup>): Promise<boolean> {
-  const changed = await attempt(() => call('project.configure', $state.snapshot(patch)))
-  // The next patch may be built from this one before the `changed` event arrives.
-  if (changed) state = changed
-  return changed !== undefined
+/**
+ * Changes the setup; false if the engine refused, which the analyst has then been told. Changes wait for a running
+ * job and for each other, so one that edits a list is given as a function of the setup that it will meet.
+ */
+export function configure(change: Partial<Setup> | ((setup: Setup) => Partial<Setup>)): Promise<boolean> {
+  const path = state?.path
+  lastChange = lastChange.then(async () => {
+    if (!state || state.path !== path) return false
+    const patch = $state.snapshot(typeof change === 'function' ? change(state.setup) : change)
+    const changed = await attempt(() => call('project.configure', patch))
+    if (changed && state?.path === path) state = changed
+    return changed !== undefined
+  })
+  return lastChange
 }
+
+/** Resolves when the settings that the analyst has entered so far are in force. */
+export const settingsSaved = (): Promise<unknown> => lastChange

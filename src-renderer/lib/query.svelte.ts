@@ -1,3 +1,4 @@
+import { tick } from 'svelte'
 import type { RequestOf, ResultOf, RouteName } from '../../src-shared/api/index.ts'
 import { messageOf } from '../../src-shared/errors.ts'
 import { call } from './host/index.ts'
@@ -8,6 +9,15 @@ export interface Query<Result> {
   readonly value: Result | undefined
   readonly error: string | null
   readonly loading: boolean
+  retry(): void
+}
+
+let unanswered: Promise<unknown> = Promise.resolve()
+
+/** Resolves once what is on screen has caught up with the last refresh of the project. */
+export async function queriesAnswered(): Promise<void> {
+  await tick()
+  await unanswered
 }
 
 /**
@@ -21,39 +31,36 @@ export function query<Name extends RouteName>(
   let value = $state.raw<ResultOf<Name>>()
   let error = $state<string | null>(null)
   let loading = $state(true)
+  let retries = $state(0)
   // As text, so that an equal request does not ask again, and no reactive proxy reaches the host.
   const wanted = $derived(JSON.stringify(request()))
-  let asking = false
-  let next: RequestOf<Name> | null = null
+  let latest = ''
+  let isDue = false
+  let isAsking = false
 
   // One call at a time: a job that saves every step must not pile up requests.
   async function ask() {
-    asking = true
-    while (next !== null) {
-      const current = next
-      const asked = JSON.stringify(current)
-      next = null
-      const outcome = await call(name, current).then(
+    isAsking = true
+    while (isDue) {
+      isDue = false
+      const asked = latest
+      const outcome = await call(name, JSON.parse(asked)).then(
         (result) => ({ result, failure: null }),
         (cause: unknown) => ({ result: undefined, failure: messageOf(cause) }),
       )
-      if (asked !== latest) continue
-      value = outcome.result
-      error = outcome.failure
+      if (asked === latest) [value, error] = [outcome.result, outcome.failure]
     }
-    asking = false
+    isAsking = false
     loading = false
   }
 
-  let latest = ''
   $effect(() => {
-    void project.revision
+    void [project.revision, retries]
     latest = wanted
-    next = JSON.parse(wanted)
-    loading = next !== null
-    if (next === null) [value, error] = [undefined, null]
-    else if (!asking) void ask()
-    return () => (next = null)
+    loading = isDue = wanted !== 'null'
+    if (!isDue) [value, error] = [undefined, null]
+    else if (!isAsking) unanswered = Promise.all([unanswered, ask()]).then(() => undefined)
+    return () => (isDue = false)
   })
 
   return {
@@ -66,5 +73,6 @@ export function query<Name extends RouteName>(
     get loading() {
       return loading
     },
+    retry: () => void retries++,
   }
 }

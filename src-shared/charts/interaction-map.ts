@@ -12,24 +12,25 @@ export const pairKindLabels: Record<Interactions['pairs'][number]['kind'], strin
 const mostColumnsWithFigures = 10
 
 export const interactionMapHeight = ({ columns }: Interactions): number =>
-  Math.min(640, 170 + Math.max(columns.length, 5) * 28)
+  Math.min(640, 200 + Math.max(columns.length, 8) * 20)
 
-/** The lower triangle of pairs. Those within noise are faded. */
+/** The upper triangle of pairs. Those within noise are faded. */
 export function interactionMap(palette: Palette, { columns, pairs }: Interactions): ChartOption {
   // Without a floor, a table with no interaction at all would be painted in full colour.
   const reach = Math.max(0.02, ...pairs.map(({ interaction }) => Math.abs(interaction.value)))
-  const across = categoryAxis(palette, columns.slice(0, -1), '', 16)
-  const down = categoryAxis(palette, columns.slice(1), '', 20)
+  const across = categoryAxis(palette, columns.slice(1), '', 16)
+  const down = categoryAxis(palette, columns.slice(0, -1), '', 20)
   const base = baseOption(palette)
   return {
     ...base,
-    grid: { ...base.grid, top: 44 },
+    grid: { ...base.grid, top: 36 },
     tooltip: tooltip(palette, ({ dataIndex }) => {
       const { first, second, interaction, kind } = pairs[dataIndex]
       return [`${first} and ${second}`, `${pairKindLabels[kind]}: ${formatEstimate(interaction)}`]
     }),
     xAxis: {
       ...across,
+      position: 'top',
       axisLine: { show: false },
       axisLabel: { ...across.axisLabel, interval: 0, rotate: 40 },
     },
@@ -59,9 +60,9 @@ export function interactionMap(palette: Palette, { columns, pairs }: Interaction
       type: 'heatmap',
       itemStyle: { borderColor: palette.background, borderWidth: 2, borderRadius: 3 },
       data: pairs.map(({ first, second, interaction: { value }, kind }) => {
-        const [left, right] = [columns.indexOf(first), columns.indexOf(second)].sort((a, b) => a - b)
+        const [earlier, later] = [columns.indexOf(first), columns.indexOf(second)].sort((a, b) => a - b)
         return {
-          value: [left, right - 1, value],
+          value: [later - 1, earlier, value],
           itemStyle: { opacity: kind === 'unclear' ? 0.45 : 1 },
           label: {
             show: kind !== 'unclear' && columns.length <= mostColumnsWithFigures,

@@ -60,6 +60,8 @@ function axisFromLowest(palette: Palette, name: string, series: BarSeries[]) {
   const lowest = Math.min(0, ...lows)
   return {
     ...axis,
+    // On top, where it is in view however long the list.
+    position: 'top' as const,
     min: 1.1 * lowest,
     axisLabel: { ...axis.axisLabel, showMinLabel: lowest === 0 },
     splitLine: { ...axis.splitLine, showMinLine: false },

@@ -68,7 +68,7 @@
                 aria-disabled={isWorking()}
                 onclick={() => switchTo(branch.id)}
               >
-                Switch to it
+                Switch
               </button>
             {/if}
           </td>

@@ -6,9 +6,10 @@
   import type { Setup } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
+  import { setCost } from '../../lib/costs.ts'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import NumberInput from '../../lib/NumberInput.svelte'
-  import { configure } from '../../lib/project.svelte.ts'
+
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'
 
@@ -23,10 +24,9 @@
   const { budgets } = $derived(selection)
   const label = $derived(metricLabel(scale.metric, scale.task))
   const costOf = $derived(new Map(costs.map(({ column, cost }) => [column, cost])))
-  const without = (name: string) => costs.filter(({ column }) => column !== name)
 </script>
 
-<div class="panes">
+<div class="panes" style:--left="1fr" style:--right="2fr">
   <Card title="Cost of each column" hint="In any one unit, such as money or minutes.">
     <VirtualTable
       label="Cost of each column"
@@ -43,8 +43,8 @@
             value={costOf.get(column) ?? null}
             min={0}
             placeholder="Free"
-            onchange={(cost) => configure({ costs: [...without(column), { column, cost }] })}
-            onclear={() => configure({ costs: without(column) })}
+            onchange={(cost) => setCost(column, cost)}
+            onclear={() => setCost(column, null)}
           />
         </td>
       {/snippet}
@@ -100,7 +100,7 @@
     >
       <button
         class="primary"
-        disabled={selection.stale || costs.length === 0 || isWorking()}
+        disabled={selection.stale || isWorking()}
         onclick={() => act('selection.budgets', {})}
       >
         Find the best sets
@@ -108,12 +108,3 @@
     </JobPrompt>
   {/if}
 </div>
-
-<style>
-  .panes {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr) minmax(0, 2fr);
-    gap: var(--gap);
-    align-items: start;
-  }
-</style>

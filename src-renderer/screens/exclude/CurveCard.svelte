@@ -34,6 +34,15 @@
     recommendation.provisional ? 'info' : recommendation.verdict === 'clear' ? 'good' : 'warn',
   )
 
+  const yardstick = $derived.by(() => {
+    const { baseline } = selection
+    const { accuracy } = points[position]
+    // Few have met the Brier skill score, and everyone knows accuracy.
+    return scale.metric === 'r2' && accuracy !== null && baseline.accuracy !== null
+      ? `Accuracy ${formatIndex(accuracy)}; guessing ${formatIndex(baseline.accuracy)}.`
+      : `Guessing scores ${format(baseline.score)}.`
+  })
+
   // The last columns cost so much that they flatten the part of the curve where the choice is made.
   let zoomed = $state(false)
   const zoomEnd = $derived(Math.max(position, recommendation.position) + 2)
@@ -67,9 +76,7 @@
   title="{label} {format(points[position].score.value)}, from {format(
     branch.start.score.value,
   )} with every column"
-  hint="Guessing scores {format(
-    selection.baseline.score,
-  )}. These scores are optimistic, since the same rows chose the columns."
+  hint="{yardstick} Optimistic, since the same rows chose the columns."
 >
   <Chart
     title="Score along the path"

@@ -16,7 +16,7 @@
 </script>
 
 <fieldset class="stack" disabled={selection.stale}>
-  <div class="panes">
+  <div class="panes" style:--left="2fr" style:--right="3fr" style:align-items="stretch">
     <SuggestionCard {selection} {branch} />
     <CurveCard {selection} {branch} {scale} {onfinish} />
   </div>
@@ -29,11 +29,5 @@
     margin: 0;
     padding: 0;
     border: none;
-  }
-
-  .panes {
-    display: grid;
-    grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
-    gap: var(--gap);
   }
 </style>

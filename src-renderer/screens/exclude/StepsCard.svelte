@@ -16,7 +16,7 @@
   const headings = $derived([
     { title: 'Step', width: '52px' },
     { title: 'Removed' },
-    { title: 'Foretold by Sobol', width: '84px', number: true },
+    { title: 'Foretold by Sobol', width: '92px', number: true },
     { title: 'Foretold by Shapley', width: '92px', number: true },
     { title: 'Measured loss', width: '190px', number: true },
     { title: 'Left', width: '56px', number: true },

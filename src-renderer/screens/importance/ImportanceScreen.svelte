@@ -73,9 +73,10 @@
           <StaleBanner action="Rank again" onrefresh={compute} />
           <CostOfRun />
         {/if}
-        <RankingSummary ranking={result} />
+
         <Tabs label="Views of importance" {tabs} bind:selected={tab}>
           {#if tab === 'columns'}
+            <RankingSummary ranking={result} />
             <RankingPanel ranking={result} ontrace={trace} onrefit={() => (refitEach = true)} />
           {:else if tab === 'pairs'}
             <InteractionPanel players={study.players} />

@@ -54,7 +54,7 @@
       </JobPrompt>
     {:else}
       {#if result.stale}<StaleBanner onrefresh={measure} />{/if}
-      <div class="panes">
+      <div class="panes" style:--left="2fr" style:--right="1fr">
         <Card title="Every pair" hint={result.note}>
           {#snippet actions()}
             <button
@@ -119,13 +119,6 @@
 {/if}
 
 <style>
-  .panes {
-    display: grid;
-    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
-    gap: var(--gap);
-    align-items: start;
-  }
-
   li {
     display: flex;
     justify-content: space-between;

@@ -81,7 +81,7 @@
 {#if shown.length === 0}
   <p class="muted">No column matches.</p>
 {:else}
-  <div class="panes">
+  <div class="panes" style:--left="3fr" style:--right="2fr">
     <Card>
       <Chart
         title="Importance of each column"
@@ -127,13 +127,6 @@
 {/if}
 
 <style>
-  .panes {
-    display: grid;
-    grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
-    gap: var(--gap);
-    align-items: start;
-  }
-
   .sentences li + li {
     margin-top: 7px;
     padding-top: 6px;

@@ -1,0 +1,75 @@
+import { init } from 'echarts'
+import { expect, onTestFinished, test } from 'vitest'
+import { scoreCurve } from '../../src-shared/charts/exclusion.ts'
+import { interactionMap } from '../../src-shared/charts/interaction-map.ts'
+import { intervalBars } from '../../src-shared/charts/interval-bars.ts'
+import { lightPalette } from '../../src-shared/charts/palette.ts'
+
+function draw(option) {
+  const chart = init(null, null, { renderer: 'svg', ssr: true, width: 600, height: 300 })
+  onTestFinished(() => chart.dispose())
+  chart.setOption(option)
+  const svg = chart.renderToSVGString()
+  const shapes = chart.getZr().storage.getDisplayList()
+  return {
+    svg,
+    ofType: (type) => shapes.filter((shape) => shape.type === type),
+    toPixel: (point) => chart.convertToPixel('grid', point),
+  }
+}
+
+const estimate = (low, value, high) => ({ low, value, high })
+
+test('each whisker lies on its own bar and spans its interval, below zero too', () => {
+  const first = [estimate(0.2, 0.3, 0.5), estimate(-0.04, -0.01, 0.02)]
+  const second = [estimate(0.1, 0.15, 0.9), estimate(0.05, 0.1, 0.12)]
+  const series = [first, second].map((values, index) => ({
+    name: `series ${index}`,
+    color: lightPalette.series[index],
+    values,
+  }))
+  const { ofType, toPixel } = draw(intervalBars(lightPalette, ['a', 'b'], series, 'share'))
+  const bars = ofType('rect').filter(({ name }) => name === 'item')
+  const whiskers = ofType('polyline')
+  expect(whiskers).toHaveLength(4)
+  for (const [index, { low, high }] of [...first, ...second].entries()) {
+    const { points } = whiskers[index].shape
+    expect(points[0][0]).toBeCloseTo(toPixel([low, 0])[0])
+    expect(points.at(-1)[0]).toBeCloseTo(toPixel([high, 0])[0])
+    expect(points[0][1]).toBeCloseTo(bars[index].shape.y + bars[index].shape.height / 2)
+    expect(points.at(-1)[0]).toBeLessThan(600)
+  }
+})
+
+test('names reach an exported chart as text', () => {
+  const names = ['<script>&', '{a|b} {value}', '{c}']
+  const { svg } = draw(
+    intervalBars(lightPalette, names, [{ name: '{name}', color: '#000', values: [1, 2, 3] }], 'x'),
+  )
+  for (const text of ['&lt;script&gt;&amp;', '{a|b} {value}', '{c}', '{name}'])
+    expect(svg).toContain(`>${text}</text>`)
+})
+
+test('a pair stands where its two names cross, in whichever order it is given', () => {
+  const pairs = [{ first: 'c', second: 'a', interaction: estimate(0.1, 0.2, 0.3), kind: 'synergy' }]
+  const { series, xAxis, yAxis } = interactionMap(lightPalette, {
+    columns: ['a', 'b', 'c', 'd'],
+    pairs,
+    note: '',
+  })
+  const [x, y] = series.data[0].value
+  expect([xAxis.data[x], yAxis.data[y]]).toEqual(['c', 'a'])
+})
+
+test('a tiny loss is not drawn as a cliff, and the noise band follows the intervals', () => {
+  const point = (columns, score) => ({ columns, score })
+  const branch = {
+    start: point(3, estimate(0.9, 0.9, 0.9)),
+    steps: [{ after: point(2, estimate(0.897, 0.899, 0.901)) }],
+    position: 1,
+    recommendation: { position: 1, provisional: true },
+  }
+  const { ofType, toPixel } = draw(scoreCurve(lightPalette, branch, { metric: 'r2', task: 'regression' }))
+  expect(toPixel([1, 0.899])[1] - toPixel([0, 0.9])[1]).toBeLessThan(15)
+  expect(ofType('polygon')[0].shape.points.slice(1, 3)).toEqual([toPixel([1, 0.897]), toPixel([1, 0.901])])
+})
