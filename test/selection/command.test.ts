@@ -9,7 +9,7 @@ import { csvFile, scratchFolder } from '../support/scratch.ts'
 import { normalColumns, openTable, smallTable } from './tables.ts'
 
 const caseFile = (name) => packagePath('test', 'fixtures', 'cases', `${name}.csv`)
-const selectCase = async (name, setup) => (await openTable(caseFile(name), setup, { threads: 1 })).select()
+const selectCase = async (name, setup) => (await openTable(caseFile(name), setup)).select()
 
 describe('winnow select', () => {
   const select = ['select', csvFile(smallTable()), '--target', 'y']

@@ -25,8 +25,8 @@ export function smallTable(seed = 1, rows = 400) {
 export const activeIn = (selection) => selection.branches.find(({ id }) => id === selection.activeBranch)
 
 /** A project in memory on these columns or this file. `act` calls a selection route and gives the active branch. */
-export async function openTable(table, setup = {}, { path = null, ...options } = {}) {
-  const made = createWorkbench(options)
+export async function openTable(table, setup = {}, path = null) {
+  const made = createWorkbench({ threads: 1 })
   const file = typeof table === 'string' ? table : csvFile(table)
   const project = await made.call('project.create', {
     from: { file },

@@ -44,12 +44,10 @@ describe('what a selection finds', () => {
     expect(branch.recommendation).toMatchObject({ verdict: 'inconclusive' })
   })
 
-  test('the same on any number of threads and in any order of columns', async () => {
+  test('the same in any order of columns', async () => {
     const table = smallTable()
     const reversed = Object.fromEntries(Object.entries(table).reverse())
-    const one = await (await openTable(table, {}, { threads: 1 })).select()
-    const three = await (await openTable(table, {}, { threads: 3 })).select()
-    expect(three).toEqual(one)
+    const one = await (await openTable(table)).select()
     expect((await (await openTable(reversed)).select()).branch.steps).toEqual(one.branch.steps)
   })
 

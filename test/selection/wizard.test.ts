@@ -125,7 +125,7 @@ describe('the exclusion wizard', () => {
     const table = smallTable()
     const whole = await (await openTable(table, linear)).select()
     const path = join(scratchFolder(), 'cut.winnow')
-    const first = await openTable(table, linear, { path })
+    const first = await openTable(table, linear, path)
     await first.act('start')
     const { log } = ProjectStore.prototype
     const spy = vi.spyOn(ProjectStore.prototype, 'log').mockImplementation(function (...entry) {
@@ -137,7 +137,7 @@ describe('the exclusion wizard', () => {
     spy.mockRestore()
     await first.workbench.close()
 
-    const { call } = createWorkbench()
+    const { call } = createWorkbench({ threads: 1 })
     await call('project.open', { path })
     expect(activeIn(await call('selection.get', {})).steps).toHaveLength(2)
     await call('selection.start', {})
@@ -146,7 +146,7 @@ describe('the exclusion wizard', () => {
     expect(await logOf(call, 'removed')).toHaveLength(4)
   })
 
-  test.each([
+  const refusals = [
     ['remove', { columns: ['strung'] }, 'Did you mean "strong"?'],
     ['remove', { columns: ['idle1', 'strong', 'weak', 'idle2', 'echo'] }, 'At least one column must stay'],
     ['bringBack', { column: 'weak' }, 'has not been removed'],
@@ -154,10 +154,13 @@ describe('the exclusion wizard', () => {
     ['switch', { branch: 7 }, 'There is no branch 7'],
     ['budgets', {}, 'has a cost'],
     ['exportModel', { path: 'model.onnx' }, 'no final choice'],
-  ])('%s refuses %j and changes nothing', async (route, request, message) => {
-    const { call, act } = await openTable(smallTable(1, 60), { ...linear, shapley: 'off' }, { threads: 1 })
+  ]
+
+  test('refuses what cannot be done, says why, and changes nothing', async () => {
+    const { call, act } = await openTable(smallTable(1, 60), linear)
     const before = await call('selection.start', {})
-    await expect(act(route, request)).rejects.toThrow(message)
+    for (const [route, request, message] of refusals)
+      await expect(act(route, request)).rejects.toThrow(message)
     expect(await call('selection.get', {})).toEqual(before)
   })
 })

@@ -1,15 +1,18 @@
-import { countOf } from '../../../src-shared/format.ts'
+import { countOf, formatDuration } from '../../../src-shared/format.ts'
 import { without } from '../../compute/without.ts'
-import { setsAlong } from '../../selection/path.ts'
+import { lastSet, setsAlong } from '../../selection/path.ts'
 import { recommend } from '../../selection/stop.ts'
 import { accept, chooseRemoval } from '../../selection/suggest.ts'
 import { walkToEnd } from '../../selection/walk.ts'
+import { workOfPath } from '../../selection/work.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import { areAutomatic } from './branches.ts'
 import { pathOf } from './record.ts'
 import { checkMetric, refuse, type Wizard } from './wizard.ts'
 
 type Note = string | null
+
+const longSeconds = 60
 
 export async function remove(wizard: Wizard, columns: string[] | undefined, note: Note): Promise<void> {
   const { kept, pinned } = wizard
@@ -95,11 +98,16 @@ export async function runOn(wizard: Wizard, until: 'recommendation' | 'end'): Pr
   checkMetric(wizard.context.project)
   await restorePinned(wizard)
   const { record, branch, guide, judge, decision, pinned } = wizard
+  const { run } = wizard.context
   const canRedo = areAutomatic(branch.steps.slice(branch.position), pinned)
   const from = canRedo ? pathOf(record, branch, branch.steps.length) : wizard.path
-  const path = await walkToEnd(guide, judge, decision, from, wizard.context.run, (longer) =>
-    wizard.saveStep(longer),
-  )
+  const seconds = workOfPath(guide, lastSet(from).kept.length) / 1000 / run.pool.size
+  if (seconds > longSeconds) {
+    run.notice(
+      `The path may take up to ${formatDuration(seconds)}. Racing (--race), a sample of rows (--sample) or no Shapley effects (--shapley off) would shorten it.`,
+    )
+  }
+  const path = await walkToEnd(guide, judge, decision, from, run, (longer) => wizard.saveStep(longer))
   const { position, text } = recommend(judge, path, pinned, decision)
   if (until === 'end') goTo(wizard, path.steps.length)
   else goTo(wizard, position, text)
