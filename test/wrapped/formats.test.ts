@@ -29,6 +29,23 @@ describe('a model predicts what its own library does', () => {
   })
 })
 
+test('a model with a batch of one, whose rows would mix in a larger batch, is run row by row', async () => {
+  const row = { tensorType: { elemType: 1, shape: { dim: [{ dimValue: 1 }, { dimValue: 1 }] } } }
+  const node = [
+    { opType: 'ReduceSum', input: ['x'], output: ['total'] },
+    { opType: 'Add', input: ['x', 'total'], output: ['y'] },
+  ]
+  const graph = { node, input: [{ name: 'x', type: row }], output: [{ name: 'y', type: row }] }
+  await open(csvFile({ x: [1, 2, 5] }))
+  await wrap(
+    scratchFile(
+      'm.onnx',
+      onnx.ModelProto.encode({ irVersion: 8, opsetImport: [{ version: 13 }], graph }).finish(),
+    ),
+  )
+  expect(await predictions()).toEqual([[2], [4], [10]])
+})
+
 describe('TensorFlow.js', () => {
   const table = { u: [0, 1, -2], v: [0, 2, 0.5] }
   const kernel = [1, -1, 0.5, 2]

@@ -178,7 +178,12 @@ describe('the short cut for trees gives what predicting every mixed row gives', 
       {},
     )
     const classes = expected.target === 'y' ? null : expected.predictions[0].map((_, place) => String(place))
-    const model = boundModel(source, { ...intake, classes, output: classes ? 'probabilities' : 'value' })
+    const model = boundModel(source, {
+      ...intake,
+      notes: [],
+      classes,
+      output: classes ? 'probabilities' : 'value',
+    })
     const request = {
       players: [model.inputs.slice(0, 2), ...model.inputs.slice(2).map((column) => [column])],
       rows: takeTableRows(table, [3, 4, 5]),

@@ -91,6 +91,24 @@ describe('inputs', () => {
     )
   })
 
+  test.each([
+    ['lightgbm-categories.txt', 'white'],
+    ['pipeline.onnx', '?'],
+  ])('%s trained on padded text, with "?" as a category, is given those', async (name, mark) => {
+    // The new name has the length of the old, which ONNX has written beside it.
+    const edited = readFileSync(fixture(name), 'latin1').replaceAll('green', ' lime').replaceAll(mark, '?')
+    const colour = gappy.colour.map((cell) => ({ green: 'lime', [mark]: '?' })[cell] ?? cell)
+    await open(csvFile({ ...gappy, colour }))
+    const { notes } = await wrap(scratchFile(name, Buffer.from(edited, 'latin1')))
+    expect(notes).toEqual(['A gap in "colour" reaches the model as "?".'])
+    const rows = [...colour.keys()].filter((row) => gappy.colour[row] !== '')
+    expectClose(
+      await predictions(rows),
+      rows.map((row) => manifest[name].predictions[row]),
+      1e-5,
+    )
+  })
+
   test('categories that the model did not record are not numbered from a table that lacks some', async () => {
     await open(csvFile(firstRows(gappy, 2)))
     await expect(wrap(fixture('xgboost2-categories.json'))).rejects.toThrow(/did not record the categories/)
@@ -150,6 +168,15 @@ describe('classes and the score', () => {
     expect(score).toBeNull()
     expect(notes.join()).toMatch(/classes are "no" and "yes", but those of "three"/)
     await expect(call('rowShapley.compute', {})).rejects.toThrow(/classes are "no" and "yes"/)
+  })
+
+  test('a model is not held against a target that it was not wrapped for', async () => {
+    await open(fixture('full.csv'), { target: 'y' })
+    await wrap(fixture('xgboost3-dart.json'))
+    await call('project.configure', { target: 'a' })
+    await expect(call('modelUse.compute', {})).rejects.toThrow(
+      /wrapped to predict "y", which is no longer the target/,
+    )
   })
 
   test('merged classes add up', async () => {

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { imageShapeSchema, outputKindSchema } from '../../../src-shared/wrapping.ts'
-import { cellText, columnNamed, hasLevels } from '../../table/columns.ts'
-import { makeFeatures } from '../../table/features.ts'
+import { remembered } from '../../compute/remembered.ts'
+import { cellValue, columnNamed, hasLevels, valueText } from '../../table/columns.ts'
+import { levelFinder, makeFeatures } from '../../table/features.ts'
 import { imageAt, resize, valuesPerImage } from '../../table/images/images.ts'
 import type { Column, LevelColumn, Table } from '../../table/table.ts'
 import { badModel, type Cells, type Feed } from './runtime.ts'
@@ -10,7 +11,7 @@ const boundInputSchema = z.object({
   input: z.string(),
   column: z.string(),
   takes: z.enum(['number', 'text', 'any']),
-  /** A number input that is given the place of the cell in this list. */
+  /** The categories that the model knows. An input of numbers is given the cell's place among them. */
   levels: z.array(z.string()).optional(),
   missingText: z.string().optional(),
 })
@@ -32,6 +33,8 @@ export const bindingSchema = intakeSchema.extend({
   output: outputKindSchema,
   /** In the order of the model's outputs. A single output is the second of two classes. */
   classes: z.array(z.string()).nullable(),
+  /** What was assumed in settling all this. */
+  notes: z.array(z.string()),
 })
 export type Binding = z.infer<typeof bindingSchema>
 
@@ -46,6 +49,25 @@ export function inputColumns({ inputs }: Intake, batch: Table): Column[] {
   )
 }
 
+/** Our reader trims cells, and the model may have been trained on padded ones. */
+export const knownLevelFinder = (levels: string[]): ((text: string) => number) =>
+  levelFinder(levels.map((level) => level.trim()))
+
+const finderOf = remembered(knownLevelFinder)
+
+/** Converts each distinct cell once. */
+function converted<Cell>(column: Column, rows: number, convert: (text: string) => Cell, gap: Cell): Cell[] {
+  const known = new Map([[NaN, gap]])
+  const cells = new Array<Cell>(rows)
+  for (let row = 0; row < rows; row++) {
+    const value = cellValue(column, row)
+    let cell = known.get(value)
+    if (cell === undefined) known.set(value, (cell = convert(valueText(column, value))))
+    cells[row] = cell
+  }
+  return cells
+}
+
 function cellsFor(
   { takes, levels, missingText }: BoundInput,
   column: Column,
@@ -53,11 +75,21 @@ function cellsFor(
   divide: number,
 ): Cells {
   if (takes === 'text' || (takes === 'any' && column.kind !== 'number'))
-    return Array.from({ length: rows }, (_, row) => cellText(column, row) ?? missingText ?? null)
-  const spec = { name: column.name, column: column.name, levels: levels ?? null, datePart: null }
-  const values =
-    levels || hasLevels(column) ? makeFeatures({ rows, columns: [column] }, [spec])[0].values : column.values
-  if (divide === 1 || levels) return values
+    return converted<string | null>(
+      column,
+      rows,
+      (text) => levels?.[finderOf(levels)(text)] ?? text,
+      missingText ?? null,
+    )
+  if (levels) {
+    const gap = missingText === undefined ? NaN : finderOf(levels)(missingText.trim())
+    return Float64Array.from(converted(column, rows, finderOf(levels), gap))
+  }
+  const spec = { name: column.name, column: column.name, levels: null, datePart: null }
+  const values = hasLevels(column)
+    ? makeFeatures({ rows, columns: [column] }, [spec])[0].values
+    : column.values
+  if (divide === 1) return values
   const divided = new Float64Array(rows)
   for (let row = 0; row < rows; row++) divided[row] = values[row] / divide
   return divided

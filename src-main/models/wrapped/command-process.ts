@@ -130,6 +130,7 @@ export class CommandProcess {
     try {
       json = parseLooseJson(line.trim())
     } catch {
+      // The real answer may have followed as a line too many, but this one is the cause.
       this.#failure = null
       throw await this.#fail(rubbish(line, 'which is not JSON'))
     }

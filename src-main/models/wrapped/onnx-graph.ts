@@ -3,7 +3,7 @@ import type { onnx as Onnx } from 'onnx-proto'
 import { z } from 'zod'
 import { messageOf } from '../../../src-shared/errors.ts'
 import type { OutputKind } from '../../../src-shared/wrapping.ts'
-import { badModel, damagedModel, textOf } from './runtime.ts'
+import { badModel, damagedModel, textOf, type InputSpec } from './runtime.ts'
 
 export const { onnx } = onnxProto
 export type OnnxNode = Onnx.NodeProto
@@ -144,20 +144,34 @@ export function classesOf(model: OnnxModel): string[] | null {
   return null
 }
 
-const usualMarks = ['?', '', 'nan', 'NaN', 'NA', 'N/A', 'None', 'null']
+const textMovers = [
+  'Identity',
+  'Concat',
+  'Gather',
+  'ArrayFeatureExtractor',
+  'Slice',
+  'Split',
+  'Reshape',
+  'Flatten',
+  'Squeeze',
+  'Unsqueeze',
+  'Where',
+]
 
-/** How a text input was told of a gap in training: its imputer's mark, or else a usual mark among its categories. */
-export function missingTextOf(model: OnnxModel, input: string): string | undefined {
+/** The categories that a text input's encoders know, and the text that its imputer takes for a gap. */
+export function textsKnownTo(model: OnnxModel, input: string): Pick<InputSpec, 'levels' | 'missingText'> {
   const isEncoder = ({ opType }: OnnxNode) =>
     ['LabelEncoder', 'OneHotEncoder', 'CategoryMapper'].includes(opType)
-  const known = descendantsOf(model, input, isEncoder)
+  const movesText = ({ opType }: OnnxNode) => textMovers.includes(opType)
+  const known = descendantsOf(model, input, (node) => !movesText(node))
     .filter(isEncoder)
     .map((node) => ({
       node,
       texts: [...textsAttribute(node, 'keys_strings'), ...textsAttribute(node, 'cats_strings')],
     }))
   const imputer = known.find(({ node, texts }) => node.opType === 'LabelEncoder' && texts.length === 1)
-  return imputer?.texts[0] ?? usualMarks.find((mark) => known.some(({ texts }) => texts.includes(mark)))
+  const levels = [...new Set(known.flatMap(({ texts }) => texts))]
+  return { levels: levels.length > 1 ? levels : undefined, missingText: imputer?.texts[0] }
 }
 
 /** The model's bytes with `tensors` among its outputs and no ZipMap. */

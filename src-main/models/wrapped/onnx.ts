@@ -1,19 +1,21 @@
 import * as ort from 'onnxruntime-web'
 import { messageOf } from '../../../src-shared/errors.ts'
 import { remembered } from '../../compute/remembered.ts'
+import { agreeOnProbe, withOpenBatch } from './onnx-batches.ts'
 import {
   chooseOutput,
   classesOf,
   decodeOnnx,
-  missingTextOf,
   onnx,
+  textsKnownTo,
   withOutputs,
   type OnnxModel,
 } from './onnx-graph.ts'
 import { treesOfOnnx } from './onnx-trees.ts'
-import { badModel, type ModelFile, type Runtime } from './runtime.ts'
+import { badModel, type ModelFile, type Runtime, type Signature } from './runtime.ts'
 import {
   fixedBatch,
+  hasBatchAxis,
   inputsOfTensors,
   runInBatches,
   tensorParts,
@@ -65,7 +67,9 @@ const tensorMakers = new Map<number, TensorMaker>([
   ],
 ])
 
-function inputTensors(model: OnnxModel): (TensorSpec & { make: TensorMaker })[] {
+type InputTensor = TensorSpec & { make: TensorMaker }
+
+function inputTensors(model: OnnxModel): InputTensor[] {
   // Older exporters list the weights among the inputs.
   const weights = new Set(model.graph.initializer.map(({ name }) => name))
   return model.graph.input
@@ -84,7 +88,7 @@ function inputTensors(model: OnnxModel): (TensorSpec & { make: TensorMaker })[] 
         Number(dimValue) > 0 ? Number(dimValue) : null,
       ) ?? [null, null]
       if (type?.elemType !== DataType.STRING) return { name, holds: 'number', dims, make }
-      return { name, holds: 'text', dims, make, missingText: missingTextOf(model, name) }
+      return { name, holds: 'text', dims, make, ...textsKnownTo(model, name) }
     })
 }
 
@@ -119,28 +123,19 @@ function numbersOf({ type, data }: ort.Tensor): ArrayLike<number> {
   return data as ArrayLike<number>
 }
 
-export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<Runtime> {
-  const model = decodeOnnx(file.bytes)
-  const specs = inputTensors(model)
-  const output = chooseOutput(model)
-  const fetched = output.logits === null ? [output.name] : [output.name, output.logits]
-  const { producerName } = model.proto
-  const signature = {
-    summary: producerName ? `ONNX, exported by ${producerName}` : 'ONNX',
-    ...inputsOfTensors(specs),
-    classes: classesOf(model),
-    output: output.kind,
-    keepsNames: producerName.toLowerCase() === 'winnow',
-    notes: [],
-  }
-  const treesOf = remembered((decoded: OnnxModel) => treesOfOnnx(decoded, output.name, signature))
-  const fixed = fixedBatch(specs)
-  const session = await createSession(withOutputs(model, file.bytes, fetched), weights)
+type Session = Pick<Runtime, 'run' | 'release'>
+
+async function openSession(
+  bytes: Uint8Array,
+  weights: ModelFile[],
+  specs: InputTensor[],
+  fetched: string[],
+  batch: number | null,
+): Promise<Session> {
+  const session = await createSession(bytes, weights)
   return {
-    signature,
-    trees: () => treesOf(model),
     async run(feed) {
-      const [values, logits = null] = await runInBatches(feed, fixed, async (start, count) => {
+      const [values, logits = null] = await runInBatches(feed, batch, async (start, count) => {
         const parts = tensorParts(specs, feed, start, count)
         const tensors = Object.fromEntries(
           specs.map(({ name, make }, index) => [name, make(parts[index], name)]),
@@ -158,4 +153,44 @@ export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<Runtime
     },
     release: () => session.release(),
   }
+}
+
+/** Keeps one of the two sessions. A model that cannot take an open batch fails to load or to run, which is no fault. */
+async function fasterOf(own: Session, opening: Promise<Session>, signature: Signature): Promise<Session> {
+  const opened = await opening.catch(() => null)
+  const agrees = opened && (await agreeOnProbe(signature, own.run, opened.run).catch(() => false))
+  await (agrees ? own : opened)?.release()
+  return agrees ? opened : own
+}
+
+export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<Runtime> {
+  const model = decodeOnnx(file.bytes)
+  const specs = inputTensors(model)
+  const output = chooseOutput(model)
+  const fetched = output.logits === null ? [output.name] : [output.name, output.logits]
+  const { producerName } = model.proto
+  const signature = {
+    summary: producerName ? `ONNX, exported by ${producerName}` : 'ONNX',
+    ...inputsOfTensors(specs),
+    classes: classesOf(model),
+    output: output.kind,
+    keepsNames: producerName.toLowerCase() === 'winnow',
+    notes: [],
+  }
+  const treesOf = remembered((decoded: OnnxModel) => treesOfOnnx(decoded, output.name, signature))
+  const fixed = fixedBatch(specs)
+  const bytes = withOutputs(model, file.bytes, fetched)
+  let session = await openSession(bytes, weights, specs, fetched, fixed)
+  if (
+    fixed !== null &&
+    signature.inputs &&
+    specs.every((spec) => hasBatchAxis(spec) && spec.holds === 'number')
+  ) {
+    const open = withOpenBatch(
+      decodeOnnx(bytes),
+      specs.map(({ name }) => name),
+    )
+    session = await fasterOf(session, openSession(open, weights, specs, fetched, null), signature)
+  }
+  return { signature, trees: () => treesOf(model), ...session }
 }

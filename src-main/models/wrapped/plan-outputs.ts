@@ -3,8 +3,8 @@ import type { OutputKind, Wrapping } from '../../../src-shared/wrapping.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { levelFinder } from '../../table/features.ts'
 import { quotedList } from '../../table/wording.ts'
+import { sortedLikePython } from './bind-input.ts'
 import type { Binding } from './binding.ts'
-import { sortedLikePython } from './plan-intake.ts'
 import { badModel, type Signature } from './runtime.ts'
 
 const slack = 1e-3

@@ -7,7 +7,7 @@ export interface InputSpec {
   name: string | null
   /** A `category` is a number that codes a category. `any` takes a cell as it is. */
   kind: 'number' | 'text' | 'category' | 'any'
-  /** The category behind each code, where the model recorded them. */
+  /** The categories that it knows, in the order of their codes, where the model recorded them. */
   levels?: string[]
   /** The highest code that the model was seen to test. */
   highestCode?: number

@@ -1,18 +1,18 @@
 import { badModel, mostInputs, type Cells, type Feed, type InputSpec, type Signature } from './runtime.ts'
 
 /** An input of an ONNX or TensorFlow.js model. */
-export interface TensorSpec {
+export interface TensorSpec extends Pick<InputSpec, 'levels' | 'missingText'> {
   name: string
   holds: 'number' | 'text'
   /** Null for an axis of any length. */
   dims: (number | null)[]
-  missingText?: string
 }
 
 const product = (sides: number[]) => sides.reduce((size, side) => size * side, 1)
 
 /** A lone vector of fixed length is one row; otherwise the first axis counts rows. */
-const hasBatchAxis = ({ dims }: TensorSpec) => dims.length > 1 || (dims.length === 1 && (dims[0] ?? 1) === 1)
+export const hasBatchAxis = ({ dims }: TensorSpec) =>
+  dims.length > 1 || (dims.length === 1 && (dims[0] ?? 1) === 1)
 const rowShape = (spec: TensorSpec) => (hasBatchAxis(spec) ? spec.dims.slice(1) : spec.dims)
 
 /** An open axis in one of several inputs is taken to hold one column. */
@@ -39,7 +39,12 @@ export function inputsOfTensors(specs: TensorSpec[]): Pick<Signature, 'inputs' |
       throw badModel(
         `The model's input "${spec.name}" takes ${width} numbers a row, which is more than a table can hold.`,
       )
-    const input = { name: width === 1 ? spec.name : null, kind: spec.holds, missingText: spec.missingText }
+    const input = {
+      name: width === 1 ? spec.name : null,
+      kind: spec.holds,
+      levels: spec.levels,
+      missingText: spec.missingText,
+    }
     return Array.from({ length: width }, () => input)
   })
   return { inputs, shape }

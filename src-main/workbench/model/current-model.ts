@@ -6,7 +6,7 @@ import type { Model } from '../../models/model.ts'
 import { boundModel, placesInTarget, reordered } from '../../models/wrapped/bound-model.ts'
 import type { Dataset, Target } from '../../table/dataset.ts'
 import type { Context } from '../context.ts'
-import { bodyOf, isInSample, sourceOf, wrappingDocument } from './stored-wrapping.ts'
+import { bodyOf, isInSample, requireSameTarget, sourceOf, wrappingDocument } from './stored-wrapping.ts'
 
 /** Whoever asks for one closes its `model`. */
 export interface CurrentModel {
@@ -43,6 +43,7 @@ export function alignedToTarget(model: Model, target: Target, setup: Setup): Mod
 export async function wrappedModel({ project, run, settingsFolder }: Context): Promise<CurrentModel | null> {
   const stored = project.store.get(wrappingDocument)
   if (!stored) return null
+  requireSameTarget(stored, project.setup)
   const own = boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
   const model = alignedToTarget(own, project.study().all.target, project.setup)
   return { model, name: stored.name, wrapped: true, inSample: isInSample(stored) }

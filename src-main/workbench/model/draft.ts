@@ -1,5 +1,6 @@
 import type { ModelDraft } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
@@ -7,7 +8,8 @@ import type { Binding, Intake } from '../../models/wrapped/binding.ts'
 import { boundModel } from '../../models/wrapped/bound-model.ts'
 import { takesImage } from '../../models/wrapped/image-layout.ts'
 import type { Offer } from '../../models/wrapped/match-inputs.ts'
-import { distinctTexts, planIntake } from '../../models/wrapped/plan-intake.ts'
+import { distinctTexts } from '../../models/wrapped/bind-input.ts'
+import { planIntake } from '../../models/wrapped/plan-intake.ts'
 import { planOutputs } from '../../models/wrapped/plan-outputs.ts'
 import { badModel, type Signature } from '../../models/wrapped/runtime.ts'
 import type { ModelSource } from '../../models/wrapped/source.ts'
@@ -41,13 +43,14 @@ function offerOf(project: OpenProject): Offer {
   return { table, target, ignored: ignore, unlikely: [...roles, ...protect, ...identifiersOf(table)] }
 }
 
-/** A file too short to study still shows its target's classes, if it holds more than one. */
-function targetClassesOf(project: OpenProject): string[] | null {
+/** A file too short to study still shows its classes, but a few numbers are classes only to a model of several outputs. */
+function targetClassesOf(project: OpenProject, outputs: number): string[] | null {
   const study = studyOrNull(project)
   const { target, task } = project.setup
   if (study || target === null || task === 'regression') return study?.all.target.classes ?? null
-  const found = distinctTexts(columnNamed(project.table, target), project.table.rows)
-  return found.length > 1 && found.length < project.table.rows ? found : null
+  const column = columnNamed(project.table, target)
+  const found = distinctTexts(column, project.table.rows)
+  return found.length > 1 && (outputs > 1 || hasLevels(column)) ? found : null
 }
 
 const spreadRows = (rows: number, count: number) =>
@@ -63,28 +66,22 @@ export function listPredictions(model: Model, values: Float64Array): (number | n
   )
 }
 
-function intakeNotes(
-  { inputs, divide }: Intake,
-  signature: Signature,
-  sample: Table,
-  { setup }: OpenProject,
-): string[] {
-  const notes: string[] = []
-  const repaired = setup.repairs.filter(
-    ({ kind, column }) => kind !== 'row-filter' && inputs.some((input) => input.column === column),
-  )
-  if (repaired.length > 0)
-    notes.push(
-      `The model is given ${quotedList([...new Set(repaired.map(({ column }) => column))])} as repaired, which may not be how it was trained.`,
-    )
-  const isBright = sample.columns.some((column) =>
-    hasLevels(column) ? column.images : column.values.some((value) => value > 100),
-  )
-  if (takesImage(signature) && divide === 1 && isBright)
-    notes.push(
-      'The pixels reach the model as they are. If it was trained on pixels from 0 to 1, divide them by 255.',
-    )
-  return notes
+/** On the columns that the model reads and the setup's repairs change. */
+function repairNotes({ inputs }: Intake, { repairs }: Setup): string[] {
+  const changed = repairs.filter(({ kind }) => kind !== 'row-filter').map(({ column }) => column)
+  const repaired = [...new Set(changed)].filter((name) => inputs.some(({ column }) => column === name))
+  return repaired.length > 0
+    ? [`The model is given ${quotedList(repaired)} as repaired, which may not be how it was trained.`]
+    : []
+}
+
+function pixelNotes({ divide }: Intake, signature: Signature, { columns }: Table): string[] {
+  const isBright = (column: Column) =>
+    hasLevels(column) ? column.images : column.values.some((value) => value > 100)
+  if (!takesImage(signature) || divide !== 1 || !columns.some(isBright)) return []
+  return [
+    'The pixels reach the model as they are. If it was trained on pixels from 0 to 1, divide them by 255.',
+  ]
 }
 
 export interface Drafted {
@@ -111,7 +108,7 @@ export async function draftWrapping(
     classes: wrapping.classes ?? signature.classes,
     output: wrapping.output ?? signature.output,
     takesImage: takesImage(signature),
-    notes: [...signature.notes],
+    notes: [...(settled ?? signature).notes],
     obstacle: null,
     trial: null,
     score: null,
@@ -127,16 +124,17 @@ export async function draftWrapping(
       table,
       spreadRows(table.rows, trialRows),
     )
-    draft.notes.push(...intakeNotes(intake, signature, sample, project))
+    draft.notes.push(...pixelNotes(intake, signature, sample))
     const { values } = await source.run(intake, sample, run.signal)
+    const width = values.length / sample.rows
     const { notes: more, ...outputs } = planOutputs(
       signature,
       wrapping,
-      { values, width: values.length / sample.rows },
-      targetClassesOf(project),
+      { values, width },
+      targetClassesOf(project, width),
     )
     draft.notes.push(...more)
-    return { ...intake, ...outputs }
+    return { ...intake, ...outputs, notes: [...draft.notes] }
   }
 
   try {
@@ -150,6 +148,7 @@ export async function draftWrapping(
         suggestions: [],
       }))
     Object.assign(draft, { classes: binding.classes, output: binding.output })
+    draft.notes.push(...repairNotes(binding, project.setup))
     const model = boundModel(source, binding)
     const rows = study
       ? spreadRows(study.working.rows, shownRows).map((row) => study.working.tableRows[row])

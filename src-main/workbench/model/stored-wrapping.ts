@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { modelScoreSchema, type WrappedModel } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
 import {
   commandSchema,
   modelFormatSchema,
@@ -35,6 +36,7 @@ const storedWrappingSchema = z.object({
   notes: z.array(z.string()),
   score: modelScoreSchema.nullable(),
   /** Of the study that was scored. */
+  target: z.string().nullable(),
   dataBasis: z.string().nullable(),
 })
 export type StoredWrapping = z.infer<typeof storedWrappingSchema>
@@ -50,6 +52,14 @@ export function requireWrapping(store: ProjectStore): StoredWrapping {
   throw new WinnowError(
     'bad-request',
     'The project holds no wrapped model: wrap one in the Model step, or give --model or --command.',
+  )
+}
+
+export function requireSameTarget({ name, target }: StoredWrapping, setup: Setup): void {
+  if (target === null || target === setup.target) return
+  throw new WinnowError(
+    'bad-model',
+    `${name} was wrapped to predict "${target}", which is no longer the target: wrap it again, or remove it.`,
   )
 }
 

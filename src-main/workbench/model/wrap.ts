@@ -10,6 +10,7 @@ import { badModel } from '../../models/wrapped/runtime.ts'
 import { openProjectFile } from '../../store/project-file.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Context } from '../context.ts'
+import { setupDocument } from '../project/contents.ts'
 import { approve } from './approvals.ts'
 import { draftWrapping, type Drafted } from './draft.ts'
 import {
@@ -56,6 +57,10 @@ function fromProjectFile(path: string, wrapping: Wrapping, context: Context): Ca
     const { trainedOnTheseRows, ...answers } = wrapping
     const hasAnswers = Object.values(answers).some((answer) => answer !== undefined)
     const candidate = fromProject(store, hasAnswers ? answers : undefined, context)
+    if (store !== own && store.get(setupDocument)?.repairs.length)
+      context.run.notice(
+        `The repairs of ${basename(path)} are not applied to this table: give them again if the model needs them.`,
+      )
     return { ...candidate, wrapping: { ...candidate.wrapping, trainedOnTheseRows } }
   } finally {
     if (store !== own) store.close()
@@ -123,6 +128,7 @@ export async function wrapModel(request: WrapRequest, context: Context): Promise
       binding,
       notes: draft.notes,
       score: draft.score,
+      target: project.setup.target,
       dataBasis: studyOrNull(project)?.dataBasis ?? null,
     }
     store.put(wrappingDocument, made)

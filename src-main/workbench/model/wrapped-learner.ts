@@ -7,7 +7,7 @@ import type { Dataset } from '../../table/dataset.ts'
 import type { OpenProject } from '../context.ts'
 import { requireApproval } from './approvals.ts'
 import { classPlaces } from './current-model.ts'
-import { wrappingDocument } from './stored-wrapping.ts'
+import { requireSameTarget, wrappingDocument } from './stored-wrapping.ts'
 
 /** The analyst's own pipeline, refitted through its command. Nothing starts until a fit, which needs approval. */
 export function wrappedLearner(project: OpenProject, settingsFolder: string): Learner {
@@ -26,8 +26,9 @@ export function wrappedLearner(project: OpenProject, settingsFolder: string): Le
     table: project.table,
     placesIn: ({ target }) => classPlaces(binding.classes, target, project.setup),
   })
-  function learnerFor({ target }: Dataset, run: Run): Learner {
+  const learnerFor = ({ target }: Dataset, run: Run): Learner => {
     requireApproval(settingsFolder, command)
+    requireSameTarget(stored, project.setup)
     if (target.name === project.setup.target) return pipeline
     run.notice(
       `Your pipeline predicts only the target, so boosted trees are used to predict "${target.name}".`,
