@@ -7,29 +7,14 @@ import { forestSettings, forestWith } from '../src-main/models/fitted/trees/bagg
 import { boostedWith } from '../src-main/models/fitted/trees/boosted.ts'
 import { defaultBoosting } from '../src-main/models/fitted/trees/boosting-settings.ts'
 import { makeFolds } from '../src-main/table/splits.ts'
+import { plainBoosting } from '../test/fitted/plain-boosting.ts'
 import { referenceDataset } from '../test/fitted/reference-tables.ts'
 import { explained } from '../test/fitted/scores.ts'
 import { scratchFile } from '../test/support/scratch.ts'
 import { peerHas, runPeer } from './support/peer.ts'
 
-/** As in peers/fits.py. */
-const equalBoosting = {
-  rounds: 100,
-  rate: 0.1,
-  depth: 5,
-  minLeaf: 20,
-  ridge: 1,
-  bins: 255,
-  choicePrice: 0,
-  minGain: 0,
-  minGainPerDepth: [0, 0],
-  featureHeat: 0,
-  cutHeat: 0,
-  tests: null,
-}
-
 const methods = {
-  boosted: { equal: boostedWith(() => equalBoosting), default: boostedWith(defaultBoosting) },
+  boosted: { equal: boostedWith(() => plainBoosting), default: boostedWith(defaultBoosting) },
   forest: {
     equal: forestWith({ ...forestSettings, minLeaf: () => 1, judgedTrees: 0 }),
     default: forestWith(forestSettings),

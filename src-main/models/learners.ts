@@ -22,7 +22,7 @@ const learners = {
   }),
   boosted: builtInLearner({
     name: 'boosted',
-    version: 2,
+    version: 1,
     relativeCost: (data) => 2 + cellsOf(data) * 1.5e-4 * Math.sqrt(scoresOf(data)),
     settingsFor: defaultBoosting,
   }),

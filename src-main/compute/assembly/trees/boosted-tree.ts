@@ -1,14 +1,14 @@
 // One tree of a boosted model, grown depth first from histograms.
 //
 // A split's gain is a χ²: its fall in loss over the dispersion, less a price for the choice among its cuts.
-import { bestMerit, drawCut, drawnCut, setCutRules } from './cuts'
+import { bestMerit, setCutRules } from './cuts'
 import { designEffect, forFewGroups, measureResiduals } from './groups'
 import { buildHistogram, Layout, subtractHistogram } from './histogram'
 import { beginNoise, gumbelsFrom, mix } from './noise'
 import { curvatureScale, dispersion, gradientVersion, residualScale } from './scores'
-import { beginSplits, bestSplit, binSums, blindSplit, keepSplit, keptLeft, nodeSums } from './split'
-import { order, setLevelPrice, setSplitRules, totalOf, weightOf, writeSplit } from './split'
-import { supportOf } from './support'
+import { listBins, writeSlotSplit } from './slot-split'
+import { beginSplits, bestSplit, nodeSums, setLevelPrice, setSplitRules, totalOf, weightOf } from './split'
+import { squaresOf, supportOf } from './support'
 import { binCountOf, featureCount, gains, isCategory, nodeAt, partition, rowOrder, seedOf } from './table'
 import { trainRows, values, zeroed } from './table'
 
@@ -38,6 +38,7 @@ let treeSeed: u32 = 0
 const trial = memory.data(48, 16)
 /** Whether a split of the last tree won the convincing gain, with support. */
 export let convincing = false
+let isProbe = false
 let maxDepth = 0
 let rootFeature = -1
 let secondFeature = -1
@@ -46,6 +47,7 @@ let nodeCount = 0
 let rootVersion = -1
 let scaledRidge: f64 = 0
 /** The merit that one degree of freedom wins by chance. */
+let rootChanceMerit: f64 = 0
 let chanceMerit: f64 = 0
 let chosenGain: f64 = 0
 
@@ -95,20 +97,18 @@ export function setGrowth(gain: f64, gainPerDepth: f64, features: f64, cuts: f64
   treeSeed = mix(seed)
 }
 
-/** Hands one slot's bins to split.ts, and returns how many hold rows. */
-function listBins(histogram: usize, slot: i32): i32 {
-  const first = histogram + layout.startOf(slot)
-  const into = binSums
-  let count = 0
-  let before: i64 = 0
-  for (let bin = 0, end = binCountOf(layout.featureAt(slot)); bin < end; bin++) {
-    const running = load<i64>(first + bin * 8)
-    store<i64>(into + bin * 8, running - before)
-    store<u8>(order + count, bin)
-    count += <i32>(running !== before)
-    before = running
-  }
-  return count
+/** Sets the price of a category's choices, and returns the merit that the feature wins by chance in this node. */
+function chanceFor(feature: i32): f64 {
+  const chance = chanceMerit * designEffect(feature)
+  setLevelPrice(choicePrice * chance)
+  return chance
+}
+
+/** A gain, cut back to what its support vouches for. An overwhelming gain needs a little less support. */
+function supportedGain(gain: f64, node: usize, whole: i64, left: i64, start: i32, end: i32): f64 {
+  if (supportShare === 0 || gain <= 0) return gain
+  const support = supportOf(node, whole, left, start, end)
+  return min(gain, sqrt(support * sqrt(support * gain)) / supportShare)
 }
 
 function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: i32, end: i32): i32 {
@@ -118,11 +118,13 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
   let chosen = -1
   for (let slot = 0; slot < layout.slots; slot++) {
     const feature = layout.featureAt(slot)
-    const chance = chanceMerit * designEffect(feature)
-    setLevelPrice(choicePrice * chance)
+    const chance = chanceFor(feature)
     let gain: f64
     if (isCategory(feature))
-      gain = forFewGroups((bestSplit(feature, listBins(histogram, slot), 0) - unsplit) / chance, feature)
+      gain = forFewGroups(
+        (bestSplit(feature, listBins(layout, histogram, slot), 0) - unsplit) / chance,
+        feature,
+      )
     else {
       const first = histogram + layout.startOf(slot)
       const last = histogram + layout.startOf(slot + 1)
@@ -140,70 +142,15 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
     if (isNew && gain <= bar) continue
     const drawn = gain + featureHeat * <f64>load<f32>(gumbelsFrom(seed ^ seedOf(feature)))
     if (drawn <= best) continue
-    if (
-      isNew &&
-      !isSupported(trial, whole, writeSlotSplit(trial, histogram, slot, whole, false, 0, 0), start, end, bar)
-    )
-      continue
+    if (isNew && supportShare > 0) {
+      const left = writeSlotSplit(trial, layout, histogram, slot, whole, false, 0, 0)
+      if (supportedGain(gain, trial, whole, left, start, end) <= bar) continue
+    }
     best = drawn
     chosen = slot
     chosenGain = gain
   }
   return chosen
-}
-
-/** Writes a number's split into a node, and returns the sum on its left. */
-function splitNumber(node: usize, histogram: usize, slot: i32, whole: i64, heat: f32, seed: u32): i64 {
-  const first = histogram + layout.startOf(slot)
-  const last = histogram + layout.startOf(slot + 1)
-
-  const gaps = load<i64>(first)
-  const withGapsLeft = drawCut(first, last, 0, heat, seed)
-  let cut = drawnCut
-  let gapsLeft = gaps === 0 || drawCut(first, last, gaps, heat, seed) <= withGapsLeft
-  if (!gapsLeft) cut = drawnCut
-  const running = load<i64>(first + cut * 8)
-  if (gaps === 0) gapsLeft = weightOf(running) >= weightOf(whole - running)
-  // Without heat, all the cuts between two rows tie, and the middle one is taken.
-  if (heat === 0 && cut > 0) {
-    let lowest = cut
-    while (lowest > 1 && load<i64>(first + (lowest - 1) * 8) === running) lowest--
-    while (first + (cut + 1) * 8 < last && load<i64>(first + (cut + 1) * 8) === running) cut++
-    cut = (lowest + cut) >> 1
-  }
-  store<i32>(node, layout.featureAt(slot))
-  store<i32>(node, nodeCount, 4)
-  store<i32>(node, cut, 8)
-  store<i32>(node, <i32>gapsLeft, 12)
-  return gapsLeft ? running : running - gaps
-}
-
-/** Writes the split of a slot's feature into a node, and returns the sum on its left, or 0 if there is no split. */
-function writeSlotSplit(
-  node: usize,
-  histogram: usize,
-  slot: i32,
-  whole: i64,
-  blind: bool,
-  heat: f64,
-  seed: u32,
-): i64 {
-  const feature = layout.featureAt(slot)
-  const chance = chanceMerit * designEffect(feature)
-  setLevelPrice(choicePrice * chance)
-  if (!blind && !isCategory(feature))
-    return splitNumber(node, histogram, slot, whole, <f32>(heat * chance), mix(seed + seedOf(feature)))
-  const count = listBins(histogram, slot)
-  if (count < 2) return 0
-  if (blind) blindSplit(feature, count)
-  else bestSplit(feature, count, 0)
-  keepSplit(count)
-  writeSplit(node, feature, nodeCount, weightOf(whole))
-  return keptLeft
-}
-
-function isSupported(node: usize, whole: i64, left: i64, start: i32, end: i32, bar: f64): bool {
-  return supportShare === 0 || bar <= 0 || supportOf(node, whole, left, start, end) > supportShare * bar
 }
 
 function addLeaf(index: i32, sum: i64): void {
@@ -213,10 +160,25 @@ function addLeaf(index: i32, sum: i64): void {
   store<f32>(gains + index * 4, 0)
 }
 
-function grow(index: i32, depth: i32, histogram: usize, whole: i64, start: i32, end: i32): void {
-  if (end - start < 2 * minLeaf) return
+/** `squares` is the node's Σ residual², which is only kept where splits need support. */
+function grow(
+  index: i32,
+  depth: i32,
+  histogram: usize,
+  whole: i64,
+  squares: f64,
+  start: i32,
+  end: i32,
+): void {
+  const rows = end - start
+  if (rows < 2 * minLeaf) return
+  const node = nodeAt(index)
+  const rowWeight = <f64>weightOf(whole) / rows
   // Rows are not counted by bin: a leaf's least size is taken as that many of the node's mean curvature.
-  const minWeight = max(1, <i32>(((<f64>minLeaf - 0.5) * <f64>weightOf(whole)) / <f64>(end - start)))
+  const minWeight = max(1, <i32>((<f64>minLeaf - 0.5) * rowWeight))
+  // Noise is seldom even, so a node is judged by its own, drawn a little towards the whole table's.
+  if (supportShare > 0)
+    chanceMerit = (max(squares, 0) / max(rowWeight, 1) + 20 * rootChanceMerit) / (rows + 20)
   const seed = mix(treeSeed + depth)
   store<i64>(nodeSums, whole)
   setSplitRules(scaledRidge, minWeight)
@@ -226,14 +188,18 @@ function grow(index: i32, depth: i32, histogram: usize, whole: i64, start: i32, 
   if (forced < 0) slot = chooseSlot(histogram, whole, depth, seed, start, end)
   else if (layout === admitted) slot = load<i32>(admittedPlaces + forced * 4) - 1
   if (slot < 0) return
-  const leftSum = writeSlotSplit(nodeAt(index), histogram, slot, whole, forced >= 0, cutHeat, seed)
+  const heat = cutHeat * chanceFor(layout.featureAt(slot))
+  const leftSum = writeSlotSplit(node, layout, histogram, slot, whole, forced >= 0, heat, seed)
   if (leftSum === 0) return
-  if (forced < 0 && !convincing && chosenGain > convincingGain)
-    convincing = isSupported(nodeAt(index), whole, leftSum, start, end, convincingGain)
-  if (forced < 0) store<f32>(gains + index * 4, <f32>chosenGain)
+  if (forced < 0 && (isProbe || (!convincing && chosenGain > convincingGain))) {
+    const gain = supportedGain(chosenGain, node, whole, leftSum, start, end)
+    store<f32>(gains + index * 4, <f32>gain)
+    convincing = gain > convincingGain
+  }
 
   const left = nodeCount
   nodeCount += 2
+  store<i32>(node, left, 4)
   addLeaf(left, leftSum)
   addLeaf(left + 1, whole - leftSum)
   if (depth + 1 === maxDepth) return
@@ -243,24 +209,31 @@ function grow(index: i32, depth: i32, histogram: usize, whole: i64, start: i32, 
   const bytes = layout.startOf(layout.slots)
   const leftHistogram = histograms + bytes * 2 * (depth + 1)
   const rightHistogram = leftHistogram + bytes
+  let leftSquares: f64 = 0
   if (middle - start <= end - middle) {
     buildHistogram(layout, leftHistogram, start, middle)
     subtractHistogram(rightHistogram, histogram, leftHistogram, bytes)
+    if (supportShare > 0) leftSquares = squaresOf(start, middle)
   } else {
     buildHistogram(layout, rightHistogram, middle, end)
     subtractHistogram(leftHistogram, histogram, rightHistogram, bytes)
+    if (supportShare > 0) leftSquares = squares - squaresOf(middle, end)
   }
-  grow(left, depth + 1, leftHistogram, leftSum, start, middle)
-  grow(left + 1, depth + 1, rightHistogram, whole - leftSum, middle, end)
+  grow(left, depth + 1, leftHistogram, leftSum, leftSquares, start, middle)
+  grow(left + 1, depth + 1, rightHistogram, whole - leftSum, squares - leftSquares, middle, end)
 }
 
-/** Grows a tree of Newton steps and counts its nodes. Its top two levels split blindly on the given features, unless -1. */
-export function growBoostedTree(depth: i32, first: i32, second: i32): i32 {
+/**
+ * Grows a tree of Newton steps and counts its nodes. Its top two levels split blindly on the given features, unless
+ * those are -1. Only a probe records the gain of every split.
+ */
+export function growBoostedTree(depth: i32, first: i32, second: i32, probes: bool): i32 {
+  isProbe = probes
   maxDepth = depth
   rootFeature = first
   secondFeature = second
   scaledRidge = max(ridge * curvatureScale, 1e-3)
-  chanceMerit = max((dispersion * residualScale * residualScale) / curvatureScale, 1e-30)
+  chanceMerit = rootChanceMerit = max((dispersion * residualScale * residualScale) / curvatureScale, 1e-30)
   let rows = i32x4(0, 1, 2, 3)
   for (let at = rowOrder, end = at + trainRows * 4; at < end; at += 16) {
     v128.store(at, rows)
@@ -273,6 +246,6 @@ export function growBoostedTree(depth: i32, first: i32, second: i32): i32 {
   nodeCount = 1
   convincing = false
   addLeaf(0, whole)
-  grow(0, 0, histograms, whole, 0, trainRows)
+  grow(0, 0, histograms, whole, chanceMerit * weightOf(whole), 0, trainRows)
   return nodeCount
 }

@@ -146,7 +146,8 @@ function grow(index: i32, depth: i32, seed: u32, whole: i64, start: i32, end: i3
   const left = nodeCount
   const leftSum = keptLeft
   nodeCount += 2
-  writeSplit(nodeAt(index), feature, left, weightOf(whole))
+  writeSplit(nodeAt(index), feature, weightOf(whole))
+  store<i32>(nodeAt(index), left, 4)
   const middle = partition(nodeAt(index), start, end)
   const known = constants
   grow(left, depth + 1, mix(seed + 1), leftSum, start, middle)

@@ -181,10 +181,10 @@ export function keepSplit(count: i32): void {
 }
 
 /** Writes the kept split into a node. Gaps and levels that the node has not seen follow most of its weight. */
-export function writeSplit(node: usize, feature: i32, leftChild: i32, nodeWeight: i32): void {
+export function writeSplit(node: usize, feature: i32, nodeWeight: i32): void {
   const leftIsHeavier = weightOf(keptLeft) >= nodeWeight - weightOf(keptLeft)
   store<i32>(node, feature)
-  store<i32>(node, leftChild, 4)
+
   if (isCategory(feature)) {
     v128.store(node, i32x4.splat(-(<i32>leftIsHeavier)), 16)
     v128.store(node, i32x4.splat(-(<i32>leftIsHeavier)), 32)

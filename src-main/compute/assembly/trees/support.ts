@@ -2,22 +2,43 @@ import { gradients } from './scores'
 import { totalOf, weightOf } from './split'
 import { columnOf, goesLeft, rowOrder } from './table'
 
+export function squaresOf(start: i32, end: i32): f64 {
+  let squares: i64 = 0
+  for (let at = rowOrder + start * 4, last = rowOrder + end * 4; at < last; at += 4) {
+    const residual = load<i64>(gradients + load<u32>(at) * 8) >> 32
+    squares += residual * residual
+  }
+  return <f64>squares
+}
+
 /**
- * A split's χ² with a sandwich variance, taken from the rows themselves. It cannot exceed the count of rows that
- * carry the effect, so a split that only fences off an outlier scores about 1.
+ * A split's χ² by tests that fencing off an outlier cannot pass. One takes a sandwich variance from the rows
+ * themselves. That misses a real effect in a long tail, so the other, at half its worth, looks at signs alone.
  */
 export function supportOf(node: usize, whole: i64, left: i64, start: i32, end: i32): f64 {
   const column = columnOf(load<i32>(node))
   const mean = <f64>totalOf(whole) / <f64>weightOf(whole)
   const leftShare = <f64>weightOf(left) / <f64>weightOf(whole)
   let variance: f64 = 0
+  let onLeft = 0
+  let above = 0
+  let aboveOnLeft = 0
   for (let at = rowOrder + start * 4; at < rowOrder + end * 4; at += 4) {
     const row = load<u32>(at)
     const sum = load<i64>(gradients + row * 8)
-    const side = <f64>goesLeft(node, load<u8>(column + row)) - leftShare
-    const part = (<f64>totalOf(sum) - mean * <f64>weightOf(sum)) * side
+    const side = goesLeft(node, load<u8>(column + row))
+    const residual = <f64>totalOf(sum) - mean * <f64>weightOf(sum)
+    const part = residual * (<f64>side - leftShare)
     variance += part * part
+    onLeft += side
+    above += <i32>(residual > 0)
+    aboveOnLeft += side & (<i32>(residual > 0))
   }
   const effect = <f64>totalOf(left) - mean * <f64>weightOf(left)
-  return variance > 0 ? (effect * effect) / variance : 0
+  const rows = <f64>(end - start)
+  const signEffect = <f64>aboveOnLeft - (<f64>onLeft * above) / rows
+  const signVariance = (<f64>onLeft * (rows - onLeft) * above * (rows - above)) / (rows * rows * rows)
+  return variance > 0 && signVariance > 0
+    ? max((effect * effect) / variance, (signEffect * signEffect) / signVariance / 2)
+    : 0
 }

@@ -20,7 +20,10 @@ function sortedValues(values: Float64Array, rows: Int32Array): Float64Array {
   return sorted.subarray(0, count).sort()
 }
 
-/** Bins of about equal size, except that a common value has one to itself and leaves the others more. */
+/**
+ * Bins of about equal size, except that a common value has one to itself, and that they narrow towards both ends,
+ * where a few rows can hold most of an effect.
+ */
 function edgesOf(sorted: Float64Array, bins: number): Float64Array {
   const ends: number[] = []
   for (let i = 1; i <= sorted.length; i++)
@@ -30,13 +33,14 @@ function edgesOf(sorted: Float64Array, bins: number): Float64Array {
   if (counts.length > bins) {
     const common = counts.filter((count) => count >= sorted.length / bins)
     const rest = common.reduce((rows, count) => rows - count, sorted.length)
-    size = rest / Math.max(1, bins - common.length)
+    size = (1.15 * rest) / Math.max(1, bins - common.length)
   }
   for (; ; size *= 1.05) {
     const edges: number[] = []
     for (let i = 0, held = 0; i < counts.length - 1; i++) {
       held += counts[i]
-      if (held + counts[i + 1] / 2 <= size) continue
+      const fromEnd = Math.min(ends[i], sorted.length - ends[i])
+      if (held + counts[i + 1] / 2 <= Math.min(size, Math.max(size / 8, fromEnd / 2))) continue
       const [below, above] = [sorted[ends[i] - 1], sorted[ends[i]]]
       const middle = below / 2 + above / 2
       edges.push(middle < above ? middle : below)

@@ -27,7 +27,7 @@ function plainSearch(
         settings.cutHeat,
         seed,
       )
-      return kernel.growBoostedTree(settings.depth, -1, -1)
+      return kernel.growBoostedTree(settings.depth, -1, -1, false)
     },
   }
 }

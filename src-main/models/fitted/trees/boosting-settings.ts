@@ -39,7 +39,6 @@ export interface ChanceTests {
   triesBinaryPairs: boolean
 }
 
-/** Subsets of up to this many features are fitted alike, so that removing an unused one changes nothing. */
 const fewFeatures = 36
 const fewBinaryFeatures = 8
 
@@ -54,29 +53,31 @@ export const isBinary = remembered(({ values }: Feature): boolean => {
 
 export function defaultBoosting(sample: Sample, features: readonly number[]): BoostingSettings {
   const rows = sample.train.length
-  const doublings = Math.max(0, Math.ceil(Math.log2(features.length / fewFeatures)))
-  const entryGain = 2 * Math.log(fewFeatures * 2 ** doublings) + 1 + doublings / 2
+  // The bar rises with the count of features in steps, so that removing an unused one seldom changes the settings.
+  const firstStep = clamp(rows / 4, 4, fewFeatures)
+  const steps = Math.max(0, Math.ceil(Math.log2(features.length / firstStep)))
+  const entryGain = 2 * Math.log(firstStep * 2 ** steps) + 1 + steps / 2 + Math.log(Math.max(1, rows / 500))
   return {
     rounds: 150,
     rate: rows > 10_000 ? 0.2 : 0.125,
     depth: 6,
-    minLeaf: clamp(Math.round(rows / 30), 1, 8),
+    minLeaf: Math.round(Math.max(clamp(rows / 30, 1, 5), Math.min(rows / 150, 20))),
     ridge: Math.min(1, rows / 100),
     bins: clamp(Math.round(rows / 10), 63, 255),
-    choicePrice: 1.5,
+    choicePrice: (1.5 * rows) / (rows + 12),
     minGain: -2,
-    minGainPerDepth: [3, 0.5],
+    minGainPerDepth: [5, 0.25],
     featureHeat: 3,
     cutHeat: 8,
     tests: {
       entryGain,
       entryGainPerDepth: 3,
-      treeGain: 5,
+      treeGain: Math.min(5, entryGain - 2),
       credit: 2,
-      supportShare: sample.data.target.classes ? 0 : 0.5,
+      supportShare: sample.data.target.classes ? 0 : (0.85 * rows) / (rows + 12),
       interactionGain: 2 * entryGain + 3,
-      pairRounds: doublings < 2 ? [8, 16, 32, 64, 128] : [16, 64],
-      triesEveryRoot: doublings === 0,
+      pairRounds: features.length <= 2 * fewFeatures ? [8, 16, 32, 64, 128] : [16, 64],
+      triesEveryRoot: features.length <= fewFeatures,
       triesBinaryPairs:
         features.filter((feature) => isBinary(sample.data.features[feature])).length <= fewBinaryFeatures,
     },

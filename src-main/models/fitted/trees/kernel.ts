@@ -47,7 +47,7 @@ interface TreeKernel extends Record<
     cutHeat: number,
     seed: number,
   ): void
-  growBoostedTree(depth: number, first: number, second: number): number
+  growBoostedTree(depth: number, first: number, second: number, isProbe: boolean): number
   beginPairs(): void
   findPair(): number
   beginDeepTrees(hasClasses: boolean, minLeaf: number, featureShare: number, choicePrice: number): void

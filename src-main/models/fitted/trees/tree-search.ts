@@ -113,14 +113,14 @@ export class TreeSearch {
     const convincingGain = this.#bar(this.#tests.treeGain + 2 * Math.log(this.#admitted.size || 1))
     kernel.setSearch(everyFeature, this.#entryGain, this.#tests.entryGainPerDepth, convincingGain)
     kernel.setGrowth(minGain, perDepth, featureHeat, cutHeat, seed)
-    const count = kernel.growBoostedTree(depth, first, second)
+    const count = kernel.growBoostedTree(depth, first, second, false)
     return everyFeature ? this.#touch(count) : count
   }
 
   /** The summed gain of the best splits just below a blind top. */
   #probe(top: BlindTop): number {
     kernel.setGrowth(0, 0, 0, 0, 0)
-    const count = kernel.growBoostedTree(top.length + 1, top[0] ?? -1, top[1] ?? -1)
+    const count = kernel.growBoostedTree(top.length + 1, top[0] ?? -1, top[1] ?? -1, true)
     let total = 0
     for (let node = 0; node < count; node++) total += this.#gains[node]
     return total
