@@ -20,7 +20,7 @@ type KernelName =
   | 'update'
   | 'firstFreeAddress'
 
-/** See compute/assembly/networks.ts for the arguments. */
+/** See compute/assembly/networks for the arguments. */
 type Kernels = Record<KernelName, (...parameters: (number | boolean)[]) => number> & {
   memory: WebAssembly.Memory
 }
