@@ -117,7 +117,7 @@ function meanOmega({ subject, level, seed }: ExplainRequest, examples: Example[]
 }
 
 async function learnToExplain(
-  { subject, measurement: { table }, data, level, seed }: ExplainRequest,
+  { subject, measurement: { table, loss }, data, level, seed }: ExplainRequest,
   choice: NonNullable<ExplainRequest['ensemble']>,
   examples: Example[],
   run: Run,
@@ -131,7 +131,8 @@ async function learnToExplain(
   const rows = trained.map(({ row }) => row)
   const encoding = subject.learnEncoding(rows)
   const omegas = trained.map(({ omega }) => omega)
-  const result = await trainExplainer({ table, rows, omegas, encoding, ...choice, seed }, run)
+  const peaked = loss === 'cross-entropy'
+  const result = await trainExplainer({ table, rows, omegas, peaked, encoding, ...choice, seed }, run)
   const explainer = { encoding, ensemble: result.ensemble }
 
   const tally = new GlobalTally(choice.members)

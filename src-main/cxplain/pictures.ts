@@ -5,6 +5,7 @@ import { imageAt, valuesPerImage, type Images } from '../table/images/images.ts'
 import { regionColumns } from '../table/images/regions.ts'
 import type { Column, Table } from '../table/table.ts'
 import { cellsOf, columnsNamed } from './cells.ts'
+import { createScratch } from './scratch.ts'
 
 /** A table's rows as images, whether it holds them in one column or in a column for each pixel. */
 export interface Pictures {
@@ -32,6 +33,7 @@ export function picturesOf(table: Table, names: readonly string[], shape: ImageS
     }
   }
   const cells = columns.map(cellsOf)
+  const scratch = createScratch(sharedFloat64)
   let last = { row: -1, pixels: new Float32Array(0) }
   return {
     shape,
@@ -44,7 +46,7 @@ export function picturesOf(table: Table, names: readonly string[], shape: ImageS
     toColumns({ pixels }) {
       const size = names.length
       const count = pixels.length / size
-      const all = sharedFloat64(pixels.length)
+      const all = scratch(pixels.length)
       // In strips, so that the images being read stay in the processor's cache.
       for (let strip = 0; strip < count; strip += 32)
         for (let pixel = 0; pixel < size; pixel++)

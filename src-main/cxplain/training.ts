@@ -18,6 +18,8 @@ export interface Lesson {
   rows: number[]
   /** Ω of each of `rows`. */
   omegas: Float64Array[]
+  /** Cross-entropy makes Ω grow exponentially with a feature's effect on the log-odds. */
+  peaked: boolean
   encoding: Encoding
   explainer: ExplainerName
   members: number
@@ -35,36 +37,50 @@ export function bootstrapMembers(rows: number, count: number, seed: number): Mem
   })
 }
 
-function architectureFor(
-  encoding: Encoding,
-  explainer: ExplainerName,
-  { inputs, width }: Encoded,
-): Architecture {
-  if (encoding.kind === 'text')
-    return { kind: 'sequence', length: width, vocabulary: vocabularySize(encoding), filters: 16 }
-  if (encoding.kind === 'image' && explainer === 'unet')
-    return {
-      kind: 'unet',
-      ...pooledShape(encoding),
-      block: encoding.block / encoding.pool,
-      filters: [8, 16, 16],
-    }
-  const hidden = encoding.kind === 'image' ? [128, 128] : [64, 64]
-  return { kind: 'mlp', inputs: inputs.values.length / inputs.rows, hidden, outputs: width }
+interface Design {
+  architecture: Architecture
+  schedule: Schedule
 }
 
-const schedules: Record<ExplainerName, Schedule> = {
-  mlp: { epochs: 30, patience: 8, batchSize: 64, learningRate: 1e-2, weightDecay: 0.5 },
-  unet: { epochs: 8, patience: 4, batchSize: 16, learningRate: 1e-2, weightDecay: 0.01 },
-  sequence: { epochs: 12, patience: 3, batchSize: 32, learningRate: 1e-2, weightDecay: 0.01 },
+function designFor({ encoding, explainer, peaked }: Lesson, { inputs, width }: Encoded): Design {
+  const schedule = (epochs: number, batchSize: number, weightDecay: number): Schedule => ({
+    epochs,
+    patience: Math.min(8, Math.ceil(epochs / 2)),
+    batchSize,
+    learningRate: 1e-2,
+    weightDecay,
+  })
+  const mlp = (units: number): Architecture => ({
+    kind: 'mlp',
+    inputs: inputs.values.length / inputs.rows,
+    hidden: [units, units],
+    outputs: width,
+  })
+  if (encoding.kind === 'table') return { architecture: mlp(64), schedule: schedule(30, 64, 0.5) }
+  if (encoding.kind === 'text') {
+    const vocabulary = vocabularySize(encoding)
+    return {
+      architecture: { kind: 'sequence', length: width, vocabulary, filters: 16 },
+      schedule: schedule(10, 32, 0.3),
+    }
+  }
+  if (explainer === 'unet') {
+    const block = encoding.block / encoding.pool
+    return {
+      architecture: { kind: 'unet', ...pooledShape(encoding), block, filters: [8, 16, 16] },
+      schedule: schedule(8, 16, 0.01),
+    }
+  }
+  // A wide network fits the few pixels that hold most of a peaked Ω, and ranks all the others worse.
+  if (peaked && encoding.block === 1) return { architecture: mlp(16), schedule: schedule(15, 64, 0.01) }
+  return { architecture: mlp(128), schedule: schedule(25, 64, 0.3) }
 }
 
 const fewestSteps = 600
 const mostEpochs = 100
 
 /** Few rows make few steps an epoch, so they get smaller batches and more epochs. */
-function scheduleFor(explainer: ExplainerName, rows: number): Schedule {
-  const usual = schedules[explainer]
+function stretched(usual: Schedule, rows: number): Schedule {
   const batchSize = Math.max(8, Math.min(usual.batchSize, Math.ceil(rows / 20)))
   const needed = Math.min(mostEpochs, Math.ceil((fewestSteps * batchSize) / rows))
   const epochs = Math.max(usual.epochs, needed)
@@ -72,17 +88,18 @@ function scheduleFor(explainer: ExplainerName, rows: number): Schedule {
 }
 
 export function trainExplainer(lesson: Lesson, run: Run): Promise<TrainedEnsemble> {
-  const { table, rows, omegas, encoding, explainer, members, seed } = lesson
+  const { table, rows, omegas, encoding, members, seed } = lesson
   const encoded = encode(encoding, table, rows, mostTrainingWords)
   const targets = sharedFloat32(rows.length * encoded.width)
   omegas.forEach((omega, place) => targets.set(omega.subarray(0, encoded.width), place * encoded.width))
+  const { architecture, schedule } = designFor(lesson, encoded)
   const problem = {
-    architecture: architectureFor(encoding, explainer, encoded),
+    architecture,
     loss: 'kl' as const,
     inputs: encoded.inputs,
     targets,
     rowWeights: null,
-    schedule: scheduleFor(explainer, rows.length),
+    schedule: stretched(schedule, rows.length),
   }
   return trainEnsemble(problem, bootstrapMembers(rows.length, members, seed), run, 'Training the explainers')
 }

@@ -4,6 +4,7 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { sharedFloat32 } from '../../compute/shared-arrays.ts'
 import { valuesPerImage } from '../../table/images/images.ts'
 import { blockPlaces, type Pictures } from '../pictures.ts'
+import { createScratch } from '../scratch.ts'
 import type { Masker } from './masker.ts'
 
 export const sampledImages = 4
@@ -42,6 +43,7 @@ export function blockMasker(
 ): Masker {
   const blocks = blockPlaces(pictures.shape, block)
   const size = valuesPerImage(pictures.shape)
+  const scratch = createScratch(sharedFloat32)
   return {
     fingerprint: fingerprint(pictures.shape, block, ...backdrops),
     draws: backdrops.length,
@@ -52,7 +54,7 @@ export function blockMasker(
       return blocks[feature].some((place) => pixels[place] !== backdrops[draw][place])
     },
     build(variants) {
-      const pixels = sharedFloat32(variants.length * size)
+      const pixels = scratch(variants.length * size)
       variants.forEach(({ row, masked, draw }, image) => {
         pixels.set(pictures.at(row), image * size)
         for (const feature of masked)

@@ -1,10 +1,11 @@
 import type { MaskName } from '../../../src-shared/api/cxplain.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
+import { sharedFloat64, sharedInt32 } from '../../compute/shared-arrays.ts'
 import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
-import { takeTableRows } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { cellAt, cellsOf, columnsNamed, isGap, type Cell } from '../cells.ts'
+import { createScratch } from '../scratch.ts'
 import type { Masker } from './masker.ts'
 
 /** A column, or a named group of columns that are masked together. */
@@ -77,9 +78,7 @@ export function columnMasker(table: Table, features: ColumnFeature[], replacemen
       parts[feature].some(({ cells, standIns }) => cells[row] !== standIns[draw]),
     build(variants) {
       const rows = Int32Array.from(variants, ({ row }) => row)
-      const built = parts.map(
-        (members) => takeTableRows({ ...table, columns: members.map(({ column }) => column) }, rows).columns,
-      )
+      const built = parts.map((members) => members.map(({ take }) => take(rows)))
       variants.forEach(({ masked, draw }, place) => {
         for (const feature of masked)
           built[feature].forEach((column, member) => {
@@ -91,12 +90,24 @@ export function columnMasker(table: Table, features: ColumnFeature[], replacemen
   }
 }
 
-/** The replacements as the column holds its cells. Another file may lack a level that stands in. */
-function withReplacements(own: Column, replacements: Cell[]) {
-  const cells = cellsOf(own)
-  if ('values' in own)
-    return { column: own, cells, standIns: replacements.map((cell) => Number(cell ?? NaN)) }
-  const levels = [...new Set([...own.levels, ...replacements.filter((cell) => cell !== null).map(String)])]
-  const standIns = replacements.map((cell) => (cell === null ? -1 : levels.indexOf(String(cell))))
-  return { column: { ...own, levels }, cells, standIns }
+/** The replacements as the column holds its cells, and a way to copy its rows. Another file may lack a level that stands in. */
+function withReplacements(column: Column, replacements: Cell[]) {
+  const cells = cellsOf(column)
+  function copy<Values extends Float64Array | Int32Array>(rows: Int32Array, into: Values): Values {
+    for (let i = 0; i < rows.length; i++) into[i] = cells[rows[i]]
+    return into
+  }
+  if ('values' in column) {
+    const scratch = createScratch(sharedFloat64)
+    const take = (rows: Int32Array): Column => ({ ...column, values: copy(rows, scratch(rows.length)) })
+    return { cells, take, standIns: replacements.map((cell) => Number(cell ?? NaN)) }
+  }
+  const scratch = createScratch(sharedInt32)
+  const levels = [...new Set([...column.levels, ...replacements.filter((cell) => cell !== null).map(String)])]
+  const take = (rows: Int32Array): Column => ({ ...column, levels, codes: copy(rows, scratch(rows.length)) })
+  return {
+    cells,
+    take,
+    standIns: replacements.map((cell) => (cell === null ? -1 : levels.indexOf(String(cell)))),
+  }
 }

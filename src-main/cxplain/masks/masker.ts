@@ -18,6 +18,6 @@ export interface Masker {
   featureCount(row: number): number
   /** False where the row already has the replacement's value, so that the model need not be asked. */
   changes(row: number, feature: number, draw: number): boolean
-  /** The columns that masking touches, with a row for each variant. */
+  /** The columns that masking touches, with a row for each variant. The next call overwrites them. */
   build(variants: readonly Variant[]): Column[]
 }
