@@ -3,6 +3,7 @@ import type { RowShapley } from '../../../src-shared/api/model.ts'
 import { intervalBars, intervalBarsHeight } from '../../../src-shared/charts/interval-bars.ts'
 import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/explain-words.ts'
 import { countOf, formatCount, formatIndex, formatNumber, formatPercent } from '../../../src-shared/format.ts'
+import { describeRowShapley } from '../../../src-shared/model-wording.ts'
 import {
   aside,
   charts,

@@ -1,6 +1,7 @@
 import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
 import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { estimatorLabels, learnerLabels } from '../../../src-shared/labels.ts'
+import { describeScore, modelUseColumns } from '../../../src-shared/model-wording.ts'
 import {
   aside,
   facts,
