@@ -19,7 +19,11 @@ function describeTarget({ setup, study: { classes } }: Findings): string {
 
 export function dataSection(findings: Findings): Block[] {
   const { source, setup, study } = findings
-  const notes = [...source.notes, ...study.notes]
+  // The study's note on a repair adds what it changed.
+  const repairs = setup.repairs
+    .map(describeRepair)
+    .map((repair) => study.notes.find((note) => note.startsWith(repair)) ?? repair)
+  const notes = [...source.notes, ...study.notes].filter((note) => !repairs.includes(note))
   const optional: [string, string | null][] = [
     ['Ignored', formatList(setup.ignore, 40)],
     ['Protected', formatList(setup.protect)],
@@ -42,7 +46,7 @@ export function dataSection(findings: Findings): Block[] {
     ...(setup.repairs.length > 0
       ? [heading('Repairs'), text('These apply on top of the file, which is stored unchanged.')]
       : []),
-    ...list(setup.repairs.map(describeRepair)),
+    ...list(repairs),
     heading('Notes and warnings'),
     ...(notes.length > 0 ? list(notes) : [text('The checks found nothing to report.')]),
   ]

@@ -62,7 +62,11 @@ export function importanceSection({ ranking, interactions }: Findings): Block[] 
       : []),
     ...table(features.slice(0, mostListed), [
       words('Column', 3.8, ({ name }) => name),
-      figures('Loss if removed\n(Sobol total)', 3.4, ({ total }) => formatEstimate(total)),
+      figures(
+        'Loss if removed\n(Sobol total)',
+        3.4,
+        ({ total, batched }) => `${formatEstimate(total)}${batched ? ' *' : ''}`,
+      ),
       figures('Fair share\n(Shapley effect)', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
       figures('Alone', 1.2, ({ firstOrder }) => formatIndex(firstOrder.value)),
       words('Verdict', 3.6, ({ verdict, coveredBy }) =>
@@ -76,7 +80,10 @@ export function importanceSection({ ranking, interactions }: Findings): Block[] 
           ),
         ]
       : []),
-    ...list(charted.map(({ sentence }) => sentence)),
+    ...(features.slice(0, mostListed).some(({ batched }) => batched)
+      ? [aside('* Removed in a batch of columns, not singly.')]
+      : []),
+    ...list(charted.map(({ name, sentence }) => `${name}: ${sentence}`)),
     ...ranking.notes.map(aside),
     ...(interactions ? pairs(interactions) : []),
   ]

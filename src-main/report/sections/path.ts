@@ -47,11 +47,14 @@ function stepsTable(branch: Branch, kept: string[], scale: Scale): Block[] {
       words('Step', 3.8, ({ label }) => label),
       figures('Columns left', 1.5, ({ point }) => String(point.columns)),
       figures('Foretold: Sobol', 1.6, ({ step }) => optional(step?.predicted.sobol)),
-      figures('Foretold: Shapley', 1.6, ({ step }) => optional(step?.predicted.shapley)),
+      figures('Foretold: Shapley', 1.6, ({ step }) =>
+        optional(step?.predicted.shapley)?.replace(/^/, step?.shapleySampled ? '~' : ''),
+      ),
       figures('Measured loss', 3.8, ({ step }) => step && formatEstimate(step.measured)),
       figures(metricLabel(scale.metric, scale.task), 1.6, ({ point }) => format(point.score.value)),
       figures('Standardised accuracy', 2.2, ({ point }) => optional(point.standardisedAccuracy)),
     ]),
+    ...(branch.steps.some(({ shapleySampled }) => shapleySampled) ? [aside('~ Sampled, not exact.')] : []),
     ...(standing < branch.steps.length
       ? [aside('† Measured to see what lies beyond the choice; not part of it.')]
       : []),

@@ -56,7 +56,7 @@ const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
   ...table(budgets, [
     figures('Cost', 1.2, ({ cost }) => formatNumber(cost)),
     figures(`${metricLabel(scale.metric, scale.task)} (optimistic)`, 3, ({ score }) =>
-      formatEstimate(score, metricFormat(scale.metric)),
+      metricFormat(scale.metric)(score.value),
     ),
     words('Columns', 7, ({ kept }) => formatList(kept, 30)),
   ]),
