@@ -17,7 +17,7 @@ export const modelUseColumns = [
   {
     key: 'masked',
     title: 'Loss if masked',
-    question: 'does this model use it? Its loss with the column at its mean or commonest value.',
+    question: 'does this model use it? Its loss with the column at its median or commonest value.',
   },
   {
     key: 'total',

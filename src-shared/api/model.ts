@@ -98,7 +98,7 @@ export const modelUseSchema = z.object({
       total: estimateSchema,
       firstOrder: estimateSchema,
       shapley: estimateSchema.optional(),
-      /** Loss against the real target, on the variance scale, with the column at its mean or commonest value. */
+      /** Loss against the real target, on the variance scale, with the column at its median or commonest value. */
       masked: estimateSchema,
       /** The same with the column shuffled. */
       shuffled: estimateSchema,

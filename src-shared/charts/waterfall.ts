@@ -44,7 +44,7 @@ export function waterfallChart(palette: Palette, result: RowShapley, row: Row): 
   const name = predictedName(result)
   const mark = (text: string, xAxis: number, position: 'end' | 'start', distance: number) => ({
     xAxis,
-    label: { formatter: () => `${text} ${formatNumber(xAxis)}`, position, distance, color: palette.text },
+    label: { formatter: () => `${text}: ${formatNumber(xAxis)}`, position, distance, color: palette.text },
   })
   const base = baseOption(palette)
   return {

@@ -19,13 +19,13 @@ export interface Disturbance {
 
 const shuffles = 5
 
-/** A number's mean, or a category's commonest value, in every row. */
+/** A number's median or a category's commonest value, in every row. Unlike a mean, it is a value that the model knows. */
 function masked(column: Column, rows: number): Column {
   const cells = valuesAt(column, everyRow(rows))
-  if (!hasLevels(column))
-    return { ...column, values: cells.fill(mean(cells.filter((cell) => !Number.isNaN(cell)))) }
-  const { values, counts } = tally(cells)
-  return { ...column, codes: new Int32Array(rows).fill(values[indexOfLargest(counts)] ?? -1) }
+  const { values, counts, missing } = tally(cells)
+  if (hasLevels(column))
+    return { ...column, codes: new Int32Array(rows).fill(values[indexOfLargest(counts)] ?? -1) }
+  return { ...column, values: cells.fill(cells.sort()[Math.floor((rows - missing) / 2)]) }
 }
 
 /**

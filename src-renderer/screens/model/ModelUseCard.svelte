@@ -20,7 +20,7 @@
   const panels = [
     {
       title: 'Does this model use it?',
-      text: 'How much worse it predicts the target with the column shuffled, or held at its mean or commonest value.',
+      text: 'How much worse it predicts the target with the column shuffled, or held at its median or commonest value.',
       axis: 'Share of the target’s variance',
       figures: modelUseColumns.slice(0, 2),
     },

@@ -38,7 +38,7 @@
     <form class="stack tight" onsubmit={run}>
       <Field
         label="Or a command that predicts"
-        hint="Any program, in Python, R or else, that answers lines of JSON. It runs on this computer, with your rights."
+        hint="Any program, such as a Python or R script, that answers lines of JSON. It runs on this computer, with your rights."
       >
         <input
           type="text"
