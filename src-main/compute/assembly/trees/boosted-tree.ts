@@ -140,13 +140,15 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
     const isNew = load<i32>(admittedPlaces + feature * 4) === 0
     const bar = entryGain + entryGainPerDepth * depth
     if (isNew && gain <= bar) continue
-    const drawn = gain + featureHeat * <f64>load<f32>(gumbelsFrom(seed ^ seedOf(feature)))
-    if (drawn <= best) continue
-    if (isNew && supportShare > 0) {
+    const noise = featureHeat * <f64>load<f32>(gumbelsFrom(seed ^ seedOf(feature)))
+    if (gain + noise <= best) continue
+    if (supportShare > 0 && (isNew || isProbe)) {
       const left = writeSlotSplit(trial, layout, histogram, slot, whole, false, 0, 0)
-      if (supportedGain(gain, trial, whole, left, start, end) <= bar) continue
+      const supported = supportedGain(gain, trial, whole, left, start, end)
+      if (isProbe) gain = supported
+      if ((isNew && supported <= bar) || gain + noise <= best) continue
     }
-    best = drawn
+    best = gain + noise
     chosen = slot
     chosenGain = gain
   }
@@ -191,11 +193,9 @@ function grow(
   const heat = cutHeat * chanceFor(layout.featureAt(slot))
   const leftSum = writeSlotSplit(node, layout, histogram, slot, whole, forced >= 0, heat, seed)
   if (leftSum === 0) return
-  if (forced < 0 && (isProbe || (!convincing && chosenGain > convincingGain))) {
-    const gain = supportedGain(chosenGain, node, whole, leftSum, start, end)
-    store<f32>(gains + index * 4, <f32>gain)
-    convincing = gain > convincingGain
-  }
+  if (forced < 0) store<f32>(gains + index * 4, <f32>chosenGain)
+  if (forced < 0 && !convincing && chosenGain > convincingGain)
+    convincing = supportedGain(chosenGain, node, whole, leftSum, start, end) > convincingGain
 
   const left = nodeCount
   nodeCount += 2
@@ -225,7 +225,7 @@ function grow(
 
 /**
  * Grows a tree of Newton steps and counts its nodes. Its top two levels split blindly on the given features, unless
- * those are -1. Only a probe records the gain of every split.
+ * those are -1. A probe ranks splits by their supported gain, so that with fewer features it can only find less.
  */
 export function growBoostedTree(depth: i32, first: i32, second: i32, probes: bool): i32 {
   isProbe = probes

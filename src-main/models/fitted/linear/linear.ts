@@ -76,7 +76,7 @@ function fit(sample: Sample, features: readonly number[]): LinearParameters {
     penalisedLoss(design, target, link, ridges),
     first,
     (vector) => start.forEach((_, k) => solve(vector.subarray(k * columns))),
-    design.rows * 1e-10,
+    design.rows * (link === 'identity' ? 1e-12 : 1e-8),
   ).map((coefficient) => coefficient * target.scale)
   return {
     kind: 'linear',

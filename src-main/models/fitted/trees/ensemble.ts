@@ -8,7 +8,7 @@ interface FlatTree {
   /** For each split: feature, the child of a gap, left, right, and where its levels start in `strays` or -1. */
   links: Int32Array
   thresholds: Float64Array
-  /** For a category's split, the count of levels listed and then each one's child. */
+  /** For a category's split, the count of levels that do not go with gaps, and then those levels, rising. */
   strays: Int32Array
   leaves: Float64Array
 }
@@ -20,20 +20,21 @@ function flatten(tree: StoredTree): FlatTree {
   const thresholds = new Float64Array(tree.splits.length)
   const strays: number[] = []
   tree.splits.forEach(({ feature, rule, gapsLeft, left, right }, index) => {
-    const [withGaps, other] = gapsLeft ? [left, right] : [right, left]
     const isNumber = typeof rule === 'number'
-    links.set([feature, withGaps, left, right, isNumber ? -1 : strays.length], 5 * index)
+    links.set([feature, gapsLeft ? left : right, left, right, isNumber ? -1 : strays.length], 5 * index)
     if (isNumber) thresholds[index] = rule
-    else {
-      const listed = Math.max(-1, ...rule) + 1
-      const first = strays.push(listed)
-      for (let level = 0; level < listed; level++) strays.push(withGaps)
-      for (const level of rule) strays[first + level] = other
-    }
+    else strays.push(rule.length, ...rule.toSorted((a, b) => a - b))
   })
   const flat = { links, thresholds, strays: Int32Array.from(strays), leaves: Float64Array.from(tree.leaves) }
   flatTrees.set(tree, flat)
   return flat
+}
+
+function isListed(strays: Int32Array, list: number, level: number): boolean {
+  let at = list + 1
+  for (let count = strays[list]; count > 1; count -= count >> 1)
+    if (strays[at + (count >> 1)] <= level) at += count >> 1
+  return strays[at] === level
 }
 
 /** Adds `sign` times the tree's leaves to the rows' scores. */
@@ -52,8 +53,11 @@ export function addTreeScores(
     while (node >= 0) {
       const value = columns[links[5 * node]][row]
       const levels = links[5 * node + 4]
-      if (levels >= 0) node = value < strays[levels] ? strays[levels + 1 + (value | 0)] : links[5 * node + 1]
-      else node = links[5 * node + (Number.isNaN(value) ? 1 : 2 + +(value > thresholds[node]))]
+      const withGaps = links[5 * node + 1]
+      if (levels < 0)
+        node = Number.isNaN(value) ? withGaps : links[5 * node + 2 + +(value > thresholds[node])]
+      else if (isListed(strays, levels, value)) node = links[5 * node + 2] + links[5 * node + 3] - withGaps
+      else node = withGaps
     }
     for (let k = 0; k < width; k++) scores[at + k] += sign * leaves[~node * width + k]
   }

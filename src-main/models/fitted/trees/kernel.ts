@@ -1,3 +1,4 @@
+import { WinnowError } from '../../../../src-shared/errors.ts'
 import { loadKernel } from '../../../compute/kernel.ts'
 
 import type { Sample } from '../sample.ts'
@@ -63,12 +64,22 @@ export const floatsAt = (address: Address, length: number): Float32Array =>
 export const integersAt = (address: number, length: number): Int32Array =>
   new Int32Array(kernel.memory.buffer, address >>> 0, length)
 
+/** The kernel has 4 GB in all, and a fit needs a few blocks of this size. */
+const largestBlock = 2 ** 30
+
 /** Starts a fit by copying the features' bins into the kernel. */
 export function loadColumns(
   sample: Sample,
   features: readonly number[],
   { bins, maxNodes, width }: { bins: number; maxNodes: number; width: number },
 ): void {
+  const rows = sample.train.length + sample.test.length
+  if (Math.max(2 * rows * (features.length + 8), 4 * (maxNodes + rows) * width) > largestBlock) {
+    throw new WinnowError(
+      'too-large',
+      `${rows} rows by ${features.length} columns is more than a tree learner can hold: study a sample of the rows.`,
+    )
+  }
   kernel.begin(sample.train.length, sample.test.length, features.length, maxNodes, width)
   const columns = new Uint8Array(kernel.memory.buffer, kernel.columns.value >>> 0)
   const descriptions = integersAt(kernel.features.value, 3 * features.length)
