@@ -22,9 +22,9 @@ export interface Votes {
 }
 
 export interface Attribution {
-  value: Float64Array
-  low: Float64Array
-  high: Float64Array
+  value: number[]
+  low: number[]
+  high: number[]
   /** The summed widths of the 90% intervals, whatever the level of `low` and `high`. */
   spread: number
 }
@@ -64,19 +64,22 @@ export async function* votesOn(
   }
 }
 
-/** The members' median, and their quantiles that leave (1 − level) / 2 on each side. */
-export function summarise(shares: readonly ArrayLike<number>[], level: number): Attribution {
-  const [value, low, high] = [0, 1, 2].map(() => new Float64Array(shares[0].length))
+/** The members' median, and their quantiles that leave (1 − level) / 2 on each side. Given any `live` features, the others are 0. */
+export function summarise(
+  shares: readonly ArrayLike<number>[],
+  level: number,
+  live: number[] = [],
+): Attribution {
+  const [value, low, high] = [0, 1, 2].map(() => Array<number>(shares[0].length).fill(0))
   const sorted = new Float64Array(shares.length)
   let spread = 0
-  for (let feature = 0; feature < value.length; feature++) {
+  for (const feature of live.length > 0 ? live : value.keys()) {
     for (let member = 0; member < shares.length; member++) {
       const share = shares[member][feature]
       let place = member
       for (; place > 0 && sorted[place - 1] > share; place--) sorted[place] = sorted[place - 1]
       sorted[place] = share
     }
-    if (sorted[sorted.length - 1] === 0) continue
     value[feature] = quantileOfSorted(sorted, 0.5)
     low[feature] = quantileOfSorted(sorted, (1 - level) / 2)
     high[feature] = quantileOfSorted(sorted, (1 + level) / 2)

@@ -57,8 +57,12 @@ export async function explainModel(request: ExplainRequest, run: Run): Promise<F
   if (unpredicted > 0)
     warnings.push(`The model gave no number for ${countOf(unpredicted, 'row')}, which had to be left out.`)
   if (unhelpedRows > examples.length / 2) {
+    const advice =
+      request.measurement.loss === 'cross-entropy'
+        ? 'If the model is very sure, try the log-odds loss.'
+        : 'Try another mask, or larger groups or blocks.'
     warnings.push(
-      `In ${formatPercent(unhelpedRows / examples.length)} of the rows masking no single feature raises the loss, so Ω says little. For a very sure classifier, try the log-odds loss.`,
+      `In ${formatPercent(unhelpedRows / examples.length)} of the rows masking no single feature raises the loss, so Ω says little. ${advice}`,
     )
   }
   return {
@@ -139,12 +143,12 @@ async function learnToExplain(
   const omegaOfRow = new Map(examples.map(({ row, omega }) => [row, omega]))
   const isHeldOut = new Set(heldOut.map(({ row }) => row))
   const seen: Truth[] = []
-  const unseen: (Truth & { answer: Float64Array })[] = []
+  const unseen: (Truth & { answer: number[] })[] = []
   const checked = [...trained, ...heldOut].map(({ row }) => row)
   for await (const { row, live, shares } of votesOn(explainer, table, checked, run)) {
     tally.add(subject.featureNames(row), shares)
     const truth = { omega: omegaOfRow.get(row) as Float64Array, live }
-    if (isHeldOut.has(row)) unseen.push({ ...truth, answer: summarise(shares, level).value })
+    if (isHeldOut.has(row)) unseen.push({ ...truth, answer: summarise(shares, level, live).value })
     else seen.push(truth)
     run.progress({ stage: 'Checking fidelity', done: seen.length + unseen.length, total: checked.length })
   }

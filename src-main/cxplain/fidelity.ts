@@ -51,15 +51,15 @@ export interface FidelityCheck {
 
 export function checkFidelity(
   trained: readonly Truth[],
-  heldOut: readonly (Truth & { answer: Float64Array })[],
+  heldOut: readonly (Truth & { answer: number[] })[],
 ): FidelityCheck {
   const width = [...trained, ...heldOut].reduce((widest, { omega }) => Math.max(widest, omega.length), 0)
   const constant = bestConstant(trained, width)
   const own = heldOut.map((row) => divergence(row, row.answer))
   const baseline = heldOut.map((row) => divergence(row, constant))
   const gains = range(heldOut.length).map((row) => baseline[row] - own[row])
-  function agreement(answerOf: (row: (typeof heldOut)[number]) => Float64Array): number | null {
-    const over = (values: Float64Array, live: number[]) => live.map((feature) => values[feature])
+  function agreement(answerOf: (row: (typeof heldOut)[number]) => ArrayLike<number>): number | null {
+    const over = (values: ArrayLike<number>, live: number[]) => live.map((feature) => values[feature])
     const ordered = heldOut.filter(({ omega, live }) => new Set(over(omega, live)).size > 1)
     const scores = ordered.map(
       (row) => spearman(over(row.omega, row.live), over(answerOf(row), row.live)) || 0,

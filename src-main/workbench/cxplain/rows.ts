@@ -35,15 +35,15 @@ export async function explainRows(request: RowsRequest, context: Context): Promi
   })
   const explained: ExplainedRow[] = []
   if (saved.explainer) {
-    for await (const { row, shares } of votesOn(
+    for await (const { row, live, shares } of votesOn(
       loadExplainer(project.store, saved.explainer),
       table,
       rows,
       run,
     )) {
-      const { value, low, high, spread } = summarise(shares, level)
-      const ends = shares.length > 1 ? { low: [...low], high: [...high] } : { low: null, high: null }
-      explained.push({ ...about(row), value: [...value], ...ends, unreliable: spread > widestReliableSpread })
+      const { value, low, high, spread } = summarise(shares, level, live)
+      const ends = shares.length > 1 ? { low, high } : { low: null, high: null }
+      explained.push({ ...about(row), value, ...ends, unreliable: spread > widestReliableSpread })
     }
   } else {
     for (const [row, { omega }] of measures ?? [])

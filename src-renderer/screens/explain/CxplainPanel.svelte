@@ -65,7 +65,7 @@
         {#if explanation.ensemble}
           <Card
             title="Training"
-            hint="The members' mean loss. Each stops when its own left-out rows stop improving."
+            hint="The members' mean loss. One that stops early goes back to its best epoch."
           >
             <LossCurves curves={explanation.ensemble.curves} />
           </Card>

@@ -10,7 +10,7 @@
 <p>
   {between[0]}{#each row.words ?? [] as word, place (place)}<mark
       title={describeBar(shareAt(row, place))}
-      style:--strength="{(60 * row.value[place]) / most}%"
+      style:--strength="{65 * Math.sqrt(row.value[place] / most)}%"
     >
       {word}
     </mark>{between[place + 1]}{/each}

@@ -80,12 +80,12 @@
   }
 
   .name {
-    width: 32%;
+    width: 36%;
     max-width: 0;
   }
 
   .plot {
-    width: 30%;
+    width: 24%;
   }
 
   .plot div {

@@ -57,7 +57,7 @@
             {#if uncertainty}
               <HeatMap title="Uncertainty" {layout} picture={held?.picture} values={uncertainty} hue="cool" />
             {/if}
-            {#if ensemble && shown.measured}
+            {#if ensemble && shown.measured?.helped}
               <HeatMap title="Measured Ω" {layout} picture={held?.picture} values={shown.measured.omega} />
             {/if}
           </div>

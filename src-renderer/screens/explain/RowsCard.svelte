@@ -107,6 +107,8 @@
     grid-template-columns: 210px minmax(0, 1fr);
     gap: calc(1.5 * var(--gap));
     align-items: start;
+    /* Or the font sets the x of "y10 x13" as a times sign. */
+    font-variant-ligatures: no-contextual;
   }
 
   .pager {
@@ -123,6 +125,7 @@
     width: 100%;
     min-height: 30px;
     color: var(--text);
+    font-variant-ligatures: inherit;
     text-align: left;
   }
 
