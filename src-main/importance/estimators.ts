@@ -1,3 +1,4 @@
+import { WinnowError } from '../../src-shared/errors.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import type { Learner } from '../models/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
@@ -15,9 +16,15 @@ const makers = {
 }
 
 /** Throws, saying why, where the method does not suit the table. Keep one for a dataset: workers' state goes with it. */
-export const createEstimator = (
+export function createEstimator(
   data: Dataset,
   method: MethodSetup,
   learner: Learner,
   seed: number,
-): Estimator => makers[method.estimator]({ data, method, seed }, learner)
+): Estimator {
+  if (data.players.length > 0) return makers[method.estimator]({ data, method, seed }, learner)
+  throw new WinnowError(
+    'bad-setup',
+    'No column is left to predict the target from: ignore fewer, or put back one that was left out (--include).',
+  )
+}

@@ -6,7 +6,7 @@ import type { Estimator } from './estimator.ts'
 // Shares of the target's variance. With enough rows any index is told from 0, so an interval alone is no verdict.
 const negligible = 0.001
 export const material = 0.005
-const small = 0.02
+export const small = 0.02
 /** A few hundred rows cannot bound an index under `small`; this much more is excused, and the sentence gives the bound. */
 const mostExcused = 0.05
 
@@ -15,6 +15,8 @@ export interface Cover {
   by: string[]
   /** None of them repeats even half of its signal, so the rest of the columns play a part. */
   isShared: boolean
+  /** One of them is a copy, so a small loss without the column is the learner's own noise. */
+  hasCopy: boolean
   /** What removing the column costs once they are gone, where that is how its signal was found. */
   lossWithoutThem: number | null
   /** Near copies that might hide its signal, where testing that was too dear. */
@@ -28,7 +30,7 @@ export interface Evidence extends Pick<ColumnIndices, 'total' | 'firstOrder' | '
   estimator: Pick<Estimator, 'method' | 'blindSpot'>
 }
 
-/** No other column can be said to cover for one with such a total index. */
+/** Nothing short of a copy can be said to cover for one with such a total index. */
 export const isMissed = ({ value, low }: Estimate): boolean => low > negligible && value > material
 
 function verdictOf({
@@ -44,7 +46,7 @@ function verdictOf({
   const signs = shapley ? [firstOrder, shapley] : [firstOrder]
   const clear = signs.filter(({ low }) => low > material).map(({ value }) => value)
   const signal = Math.max(cover.lossWithoutThem ?? 0, ...clear)
-  const isSpare = !isMissed(total) && total.value < small && total.high < signal / 2
+  const isSpare = (cover.hasCopy || !isMissed(total)) && total.value < small && total.high < signal / 2
   if (isSpare && cover.by.length > 0) return 'covered'
   if (total.low > negligible && isPredictable) return 'needed'
   const bounded = batched ? signs : [total, ...signs]

@@ -166,6 +166,7 @@ test('linear is exact on 20 columns by default, and finds the shares of independ
 test('an estimator that does not suit the table says so', () => {
   const data = datasetOf(columns, amounts)
   expect(() => estimatorOf(data, { estimator: 'groups' })).toThrow(/100% of the rows are unique/)
+  expect(() => estimatorOf(datasetOf({}, amounts))).toThrow(/No column is left/)
   const byCustomer = datasetOf({ customer: [...groups] }, amounts, { groups })
   expect(() => estimatorOf(byCustomer, { estimator: 'groups' })).toThrow(/unique to their group/)
   const codes = datasetOf({ u, code: range(rows).map(String) }, amounts)

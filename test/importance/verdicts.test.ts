@@ -36,6 +36,28 @@ test('a copy of half an XOR is covered, although every index of it is 0', async 
   expect(named(ranking, 'a')).toMatchObject({ verdict: 'covered', coveredBy: ['again'] })
 })
 
+test('a copy is covered even where the learner happens to do worse without it', async () => {
+  const [a, noise] = range(2).map(normalColumns(2000))
+  const linear = learnerNamed('linear')
+  const uneven = {
+    ...linear,
+    predictOutOfFold: (request, run, deliver) =>
+      linear.predictOutOfFold(request, run, (index, predictions) =>
+        deliver(
+          index,
+          request.subsets[index].includes(0) ? predictions : predictions.map((value) => 0.9 * value),
+        ),
+      ),
+  }
+  const data = datasetOf(
+    { a, again: a },
+    a.map((value, row) => value + noise[row] / 5),
+  )
+  const [first] = (await rankColumns(estimatorOf(data, {}, uneven), uneven, createRun())).features
+  expect(first.total.low).toBeGreaterThan(0.005)
+  expect(first).toMatchObject({ verdict: 'covered', coveredBy: ['again'] })
+})
+
 test('on a few rows of noise nothing is called needed', async () => {
   for (const seed of range(5)) {
     const [y, ...columns] = range(7).map(normalColumns(40, seed))
