@@ -5,12 +5,16 @@ import { columnNamed, valuesAt } from './columns.ts'
 import type { Dataset, Feature, Player } from './dataset.ts'
 import { featureSpecsOf, makeFeatures } from './features.ts'
 import { applyRepairs } from './repairs.ts'
-import { checkRolesAgree, checkSetupNames, columnGroupsOf } from './roles.ts'
+import { checkColumnNames, checkRolesAgree, columnGroupsOf } from './roles.ts'
 import { groupCodes, markedTestRows, usableRows } from './study-rows.ts'
 import type { Table } from './table.ts'
 import { buildTarget } from './target.ts'
 
-export { checkSetupNames }
+/** Throws for a column or value that the table lacks, or a repair that it cannot take. The setup need not be complete. */
+export function checkSetupNames(table: Table, setup: DataSetup): void {
+  checkColumnNames(table, setup)
+  applyRepairs(table, setup.repairs)
+}
 
 export interface BuiltDataset {
   /** Repaired, with every row and column. */
@@ -34,7 +38,7 @@ function playersOf(features: Feature[], groupOf: Map<string, string>): Player[] 
 }
 
 export function buildDataset(imported: Table, setup: DataSetup, { lenient = false } = {}): BuiltDataset {
-  checkSetupNames(imported, setup)
+  checkColumnNames(imported, setup)
   if (setup.target === null) throw new WinnowError('bad-setup', 'Choose the column to predict (--target).')
   checkRolesAgree(setup)
   const { table, rows: passing, notes } = applyRepairs(imported, setup.repairs, { lenient })

@@ -24,7 +24,9 @@ function histogramOf(column: Column, seen: Tally): ColumnProfile['histogram'] {
       label: value.slice(0, 80),
       count,
     }))
-  if (values.length <= bins)
+  // A bar for each value is true to scale only where the values are evenly spaced.
+  const isEven = (value: number, at: number) => at < 2 || value - values[at - 1] === values[1] - values[0]
+  if (values.length <= bins && values.every(isEven))
     return Array.from(values, (value, at) => ({ label: valueText(column, value), count: counts[at] }))
   const low = values[0]
   const span = values[values.length - 1] / bins - low / bins

@@ -52,8 +52,7 @@ export function columnGroupsOf(table: Table, setup: DataSetup): Map<string, stri
   return groupOf
 }
 
-/** Throws for a name in the setup that the table lacks. The setup need not be complete. */
-export function checkSetupNames(table: Table, setup: DataSetup): void {
+export function checkColumnNames(table: Table, setup: DataSetup): void {
   const known = new Set(table.columns.map(({ name }) => name))
   const check = (names: string[], purpose: string) => {
     for (const name of names) if (!known.has(name)) columnNamed(table, name, purpose)

@@ -103,7 +103,7 @@ export const dataRoutes = {
   },
   'data.values': {
     request: z.strictObject({ column: z.string() }),
-    /** The commonest, as imported. */
+    /** The commonest, after the repairs. */
     result: z.array(z.object({ value: z.string(), count: z.int() })),
   },
 } satisfies Routes

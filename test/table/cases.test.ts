@@ -101,3 +101,11 @@ test('inspect flags a leak, and asks about an ambiguous file with exit 2', async
   const { status, stderr } = await winnow(['inspect', scratchFile('a.csv', 'day,n\n03/04/2025,1\n')])
   expect([status, stderr]).toEqual([2, expect.stringContaining('--date-order')])
 })
+
+test('a repair that cannot apply is refused, so the data can still be shown', async () => {
+  const { call } = createWorkbench()
+  await call('project.create', { from: { file: casePath('gaps') }, path: null })
+  const repairs = [{ kind: 'row-filter', column: 'a', comparison: '>', value: '100' }]
+  await expect(call('project.configure', { repairs })).rejects.toThrow('leaves no row')
+  expect(await call('data.profile', {})).toMatchObject({ rows: 200, repairs: [] })
+})

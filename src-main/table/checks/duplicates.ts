@@ -1,9 +1,11 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
-import { cellValue, hasLevels } from '../columns.ts'
+import { cellText, cellValue, hasLevels } from '../columns.ts'
 import type { Column } from '../table.ts'
 import { quoted, quotedList } from '../wording.ts'
 import { mix } from '../row-keys.ts'
 import { type Scanned, type Scene } from './scan.ts'
+
+const fewestRowsForALikeness = 10
 
 /** Only where values repeat does a one-to-one match mean anything: any two measurements match one to one. */
 const isDiscrete = ({ column, seen, values }: Scanned) =>
@@ -51,17 +53,23 @@ function isRescaling(first: Scanned, second: Scanned, rows: Int32Array): boolean
   })
 }
 
+function isCopy(first: Scanned, second: Scanned, rows: Int32Array): boolean {
+  // A handful of rows match in these looser ways by chance.
+  if (rows.length < fewestRowsForALikeness)
+    return (
+      first.column.kind === second.column.kind &&
+      rows.every((row) => cellText(first.column, row) === cellText(second.column, row))
+    )
+  return isDiscrete(first) ? isRecoding(first.column, second.column, rows) : isRescaling(first, second, rows)
+}
+
 export function duplicateFindings({ features, rows, setup }: Scene): Finding[] {
   const families: Scanned[][] = []
   const varying = features.filter(({ seen }) => seen.values.length + Math.sign(seen.missing) > 1)
   for (const alike of Map.groupBy(varying, signatureOf).values()) {
     const found: Scanned[][] = []
     for (const feature of alike) {
-      const family = found.find(([first]) =>
-        isDiscrete(first)
-          ? isRecoding(first.column, feature.column, rows)
-          : isRescaling(first, feature, rows),
-      )
+      const family = found.find(([first]) => isCopy(first, feature, rows))
       if (family) family.push(feature)
       else found.push([feature])
     }

@@ -27,7 +27,7 @@ export function rareClassFindings({ target, setup }: Scene): Finding[] {
   const merge = (label: string, merged: string[]) => ({
     label,
     patch: {
-      positiveClass: null,
+      positiveClass: merged.length === classes.length - 1 ? into : null,
       repairs: [...setup.repairs, { kind: 'merge-classes' as const, column, classes: merged, into }],
     },
   })

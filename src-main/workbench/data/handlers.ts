@@ -1,8 +1,9 @@
 import type { dataRoutes } from '../../../src-shared/api/data.ts'
-import { columnNamed, everyRow, tally, valuesAt } from '../../table/columns.ts'
+import { columnNamed, tally, valuesAt } from '../../table/columns.ts'
 import { examples } from '../../table/examples.ts'
 import { commonestValues, profileTable } from '../../table/profile.ts'
 import { readSourceFile } from '../../table/read/index.ts'
+import { applyRepairs } from '../../table/repairs.ts'
 import type { Handlers } from '../context.ts'
 import { pageOf, preview } from './preview.ts'
 
@@ -20,8 +21,9 @@ export const dataHandlers: Handlers<typeof dataRoutes> = {
   'data.rows': ({ firstRow, rows, firstColumn, columns }, { project }) =>
     pageOf(project.table, firstRow, rows, firstColumn, columns),
 
-  'data.values'({ column: name }, { project: { table } }) {
+  'data.values'({ column: name }, { project }) {
+    const { table, rows } = applyRepairs(project.table, project.setup.repairs)
     const column = columnNamed(table, name)
-    return commonestValues(column, tally(valuesAt(column, everyRow(table.rows))), 200)
+    return commonestValues(column, tally(valuesAt(column, rows)), 200)
   },
 }

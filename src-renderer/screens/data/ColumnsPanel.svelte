@@ -3,6 +3,7 @@
   import type { ProjectState } from '../../../src-shared/api/project.ts'
   import { countOf, formatNumber, formatPercent } from '../../../src-shared/format.ts'
   import type { ColumnKind } from '../../../src-shared/reading.ts'
+  import { setCost } from '../../lib/costs.ts'
   import { runJob } from '../../lib/jobs.svelte.ts'
   import NumberInput from '../../lib/NumberInput.svelte'
   import { configure } from '../../lib/project.svelte.ts'
@@ -42,14 +43,6 @@
 
   const setKind = async (column: string, kind: ColumnKind) =>
     (await runJob('project.reread', { reading: withKind(source.reading, column, kind) })) !== undefined
-
-  const setCost = (column: string, cost: number | null) =>
-    configure({
-      costs: [
-        ...setup.costs.filter((other) => other.column !== column),
-        ...(cost === null ? [] : [{ column, cost }]),
-      ],
-    })
 </script>
 
 {#if profile.columns.length > 12}
@@ -62,7 +55,7 @@
       bind:value={search}
     />
     <label class="check small">
-      <input type="checkbox" bind:checked={flaggedOnly} /> Only those with a check
+      <input type="checkbox" bind:checked={flaggedOnly} /> Flagged only
     </label>
     <span class="muted small" role="status">{countOf(shown.length, 'column')}</span>
   </div>
@@ -101,7 +94,7 @@
         label="Role of {name}"
         value={role}
         labels={roleLabels}
-        onchange={(chosen) => configure(withRole(setup, name, chosen, flags))}
+        onchange={(chosen) => configure((current) => withRole(current, name, chosen, flags))}
       />
     </td>
     <td>

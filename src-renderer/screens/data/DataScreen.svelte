@@ -18,6 +18,7 @@
   import RowsPanel from './RowsPanel.svelte'
   import SplitPanel from './SplitPanel.svelte'
   import TargetCard from './TargetCard.svelte'
+  import { inWindowWords } from './window-words.ts'
 
   const project = $derived(open.state)
   const profile = query('data.profile', () => (project ? {} : null))
@@ -49,7 +50,7 @@
     {#if source.notes.length > 0}
       <Banner>
         <ul class="plain-list small" aria-label="How the file was read">
-          {#each source.notes.slice(0, 3) as note, at (at)}<li>{note}</li>{/each}
+          {#each source.notes.slice(0, 3) as note, at (at)}<li>{inWindowWords(note)}</li>{/each}
           {#if source.notes.length > 3}
             <li>
               <button class="link" onclick={() => (tab = 'notes')}>
@@ -89,7 +90,7 @@
             {:else}
               <ul class="small">
                 {#each [...source.notes, ...notes] as note, at (at)}
-                  <li>{note}</li>
+                  <li>{inWindowWords(note)}</li>
                 {:else}
                   <li>Every cell was read as it stands.</li>
                 {/each}

@@ -3,14 +3,19 @@
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'
   import FlagBadge from './FlagBadge.svelte'
+  import { inWindowWords } from './window-words.ts'
 
   /** `stale` while the list is fetched again: a remedy is a patch of the setup that it was made for. */
   let { findings, stale }: { findings: Finding[]; stale: boolean } = $props()
   const mostFolded = 3
   let unfolded = $state(false)
+  let applying = $state(false)
 
-  // The buttons do what the command-line hints say.
-  const withoutFlags = (text: string) => text.replace(/ \(--[^()]*(?:\([^()]*\)[^()]*)*\)| with --\w+/g, '')
+  async function apply(patch: Finding['remedies'][number]['patch']) {
+    applying = true
+    await configure(patch)
+    applying = false
+  }
 </script>
 
 <Card title="Worth a look">
@@ -25,10 +30,10 @@
     {#each unfolded ? findings : findings.slice(0, mostFolded) as { kind, text, remedies } (text)}
       <li>
         <span><FlagBadge flag={kind} /></span>
-        <p class="small">{withoutFlags(text)}</p>
+        <p class="small">{inWindowWords(text)}</p>
         <div class="row">
           {#each remedies as { label, patch } (label)}
-            <button class="small" title={label} disabled={stale} onclick={() => configure(patch)}>
+            <button class="small" title={label} disabled={stale || applying} onclick={() => apply(patch)}>
               <span class="truncate">{label}</span>
             </button>
           {/each}

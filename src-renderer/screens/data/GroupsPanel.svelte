@@ -13,15 +13,16 @@
   const members = $derived(draft ? [...draft.chosen, draft.pattern.trim()].filter(Boolean) : [])
 
   async function add(name: string) {
-    if (await configure({ columnGroups: [...setup.columnGroups, { name, members }] })) draft = null
+    const group = { name, members }
+    if (await configure(({ columnGroups }) => ({ columnGroups: [...columnGroups, group] }))) draft = null
   }
 
   function remove(at: number) {
     const { name } = setup.columnGroups[at]
-    return configure({
-      columnGroups: setup.columnGroups.toSpliced(at, 1),
-      keep: setup.keep.filter((kept) => kept !== name),
-    })
+    return configure(({ columnGroups, keep }) => ({
+      columnGroups: columnGroups.filter((group) => group.name !== name),
+      keep: keep.filter((kept) => kept !== name),
+    }))
   }
 </script>
 

@@ -9,6 +9,7 @@
   import SmallSelect from './SmallSelect.svelte'
   import { withKind } from './kinds.ts'
   import ReadingFields from './ReadingFields.svelte'
+  import { inWindowWords } from './window-words.ts'
 
   /** Without a path it shows the open project's own file. */
   let { path, reading = $bindable() }: { path?: string; reading: Reading } = $props()
@@ -22,7 +23,9 @@
       {const columns = $derived(table.columns.slice(0, table.firstRows[0].length))}
       <p role="status">
         <strong>{countOf(table.rows, 'row')}, {countOf(table.columns.length, 'column')}.</strong>
-        <span class="muted small">{preview.loading ? 'Reading again…' : table.notes.join(' ')}</span>
+        <span class="muted small">
+          {preview.loading ? 'Reading again…' : inWindowWords(table.notes.join(' '))}
+        </span>
       </p>
       <CellsTable label="The first rows" names={columns.map(({ name }) => name)} rows={table.firstRows}>
         {#snippet control(at)}
@@ -35,7 +38,7 @@
         {/snippet}
       </CellsTable>
     {:else}
-      <Banner tone="danger">{problem}</Banner>
+      <Banner tone="danger">{inWindowWords(problem ?? '')}</Banner>
       {#if firstLines.length > 0}<CellsTable
           label="The top of the file"
           rows={firstLines}

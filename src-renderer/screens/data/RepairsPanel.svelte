@@ -21,16 +21,18 @@
     )
 
   // Merging changes which classes there are to call positive.
-  const setRepairs = (repairs: Repair[], changed: Repair) =>
-    configure(
-      changed.kind === 'merge-classes' && changed.column === setup.target
-        ? { repairs, positiveClass: null }
-        : { repairs },
-    )
+  const edit = (changed: Repair, change: (repairs: Repair[]) => Repair[]) =>
+    configure(({ repairs, target, positiveClass }) => ({
+      repairs: change(repairs),
+      positiveClass: changed.kind === 'merge-classes' && changed.column === target ? null : positiveClass,
+    }))
 
   async function add(repair: Repair) {
-    if (await setRepairs([...setup.repairs, repair], repair)) adding = null
+    if (await edit(repair, (repairs) => [...repairs, repair])) adding = null
   }
+
+  const remove = (repair: Repair) =>
+    edit(repair, (repairs) => repairs.filter((other) => describeRepair(other) !== describeRepair(repair)))
 </script>
 
 <p class="muted small">
@@ -39,7 +41,7 @@
 <RemovableList
   label="Repairs"
   items={setup.repairs.map((repair, at) => profile.repairs[at] ?? describeRepair(repair))}
-  onremove={(at) => setRepairs(setup.repairs.toSpliced(at, 1), setup.repairs[at])}
+  onremove={(at) => remove(setup.repairs[at])}
 />
 <div class="row">
   {#each Object.keys(titles) as Repair['kind'][] as kind (kind)}

@@ -8,6 +8,7 @@
   import Field from '../../lib/Field.svelte'
   import { configure } from '../../lib/project.svelte.ts'
   import { withRole } from './roles.ts'
+  import { inWindowWords } from './window-words.ts'
 
   let { state }: { state: ProjectState } = $props()
   const { setup, study, source, obstacle } = $derived(state)
@@ -25,7 +26,7 @@
         value={setup.target ?? ''}
         options={setup.target === null ? ['', ...source.columns] : source.columns}
         label={(name) => name || 'Choose the target…'}
-        onchange={(name) => configure(withRole(setup, name, 'target'))}
+        onchange={(name) => configure((current) => withRole(current, name, 'target'))}
       />
     </Field>
     {#if setup.target !== null}
@@ -60,6 +61,6 @@
   {:else if setup.target === null}
     <p class="muted small">Winnow finds which of the other columns are needed to predict it.</p>
   {:else}
-    <Banner tone="danger">{obstacle}</Banner>
+    <Banner tone="danger">{inWindowWords(obstacle ?? '')}</Banner>
   {/if}
 </Card>

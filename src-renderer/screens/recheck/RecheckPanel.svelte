@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { WinnowError } from '../../../src-shared/errors.ts'
+  import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
   import type { Reading } from '../../../src-shared/reading.ts'
+  import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'
   import { formatMoment } from '../../lib/dates.ts'
@@ -12,7 +13,7 @@
   import JobProgress from '../../lib/JobProgress.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
-  import { showError } from '../../lib/messages.svelte.ts'
+
   import { go } from '../../lib/navigation.svelte.ts'
   import { query } from '../../lib/query.svelte.ts'
   import ImportPreview from '../data/ImportPreview.svelte'
@@ -22,17 +23,18 @@
   const checks = query('recheck.get', () => ({}))
   const job = $derived(activeJob('recheck.'))
   let select = $state(true)
+  let failure = $state<string | null>(null)
   let shown = $state<string | null>(null)
   let unread = $state<{ path: string; reading: Reading } | null>(null)
 
   async function check(path: string, reading: Reading = {}) {
-    unread = null
+    unread = failure = null
     try {
       shown = (await call('recheck.compute', { path, reading, select })).file.sha256
     } catch (error) {
       const isFileFault = error instanceof WinnowError && ['ambiguous-file', 'bad-file'].includes(error.code)
       if (isFileFault) unread = { path, reading }
-      else showError(error)
+      else if (!(error instanceof WinnowError && error.code === 'cancelled')) failure = messageOf(error)
     }
   }
 </script>
@@ -60,6 +62,7 @@
           <input type="checkbox" bind:checked={select} /> Also run the exclusion on it, with the same settings
         </label>
       {/if}
+      {#if failure}<Banner tone="danger">{failure}</Banner>{/if}
     </Card>
   {/snippet}
 </Loaded>
