@@ -45,7 +45,9 @@
   <table aria-label="Branches">
     <thead>
       <tr>
-        <th>Name</th><th>Order of removal</th><th>Recommends</th><th class="number">{label} there</th>
+        <th>Name</th><th>Order of removal</th><th class="recommends">Recommends</th><th class="number">
+          {label} there
+        </th>
         <th class="number">Actions</th>
       </tr>
     </thead>
@@ -100,3 +102,17 @@
 {#if creating}
   <BranchDialog from={activeBranch(selection)} onbranched={onswitched} onclose={() => (creating = false)} />
 {/if}
+
+<style>
+  table {
+    table-layout: fixed;
+  }
+
+  .recommends {
+    width: 36%;
+  }
+
+  th.number {
+    width: 120px;
+  }
+</style>
