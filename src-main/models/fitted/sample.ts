@@ -27,7 +27,7 @@ export function sampleOf(data: Dataset, { train, test }: Fold): Sample {
 }
 
 /** The training rows' weights, scaled to a mean of 1 so that their unit does not change how much is regularised. */
-export function trainingWeights({ data: { weights }, train }: Sample): Float64Array {
+function trainingWeights({ data: { weights }, train }: Sample): Float64Array {
   const scaled = new Float64Array(train.length).fill(1)
   if (!weights || weights[train[0]] === 0) return scaled
   const mean = train.reduce((total, row) => total + weights[row], 0) / train.length
