@@ -115,12 +115,17 @@ export function compareByClass(truth: Truth, rivals: Rivals, options: CompareOpt
   })
 }
 
-/** `codes` gives each row's place in `names`. A subgroup whose rows cannot give the metric is left out. */
-export function compareBySubgroup(
+/** `codes` gives each row's place in `names`. */
+interface Subgroups {
+  names: string[]
+  codes: Float64Array
+}
+
+function compareBySubgroup(
   metric: MetricName,
   truth: Truth,
   rivals: Rivals,
-  { names, codes }: { names: string[]; codes: ArrayLike<number> },
+  { names, codes }: Subgroups,
   options: CompareOptions,
 ): Slice[] {
   const outputs = outputsOf(truth.target)
@@ -134,6 +139,32 @@ export function compareBySubgroup(
     if (!all || !kept) return []
     const rows = all.byRow.filter((value) => !Number.isNaN(value)).length
     const loss = intervalOver(metric, truth, lossByRow(metric, all, kept), options)
-    return sliceOf(name, rows, all.value, kept.value, loss)
+    return rows > 1 ? sliceOf(name, rows, all.value, kept.value, loss) : []
   })
+}
+
+/**
+ * In `wanted` if every subgroup can give it. One that holds a single class has no AUC or Brier skill, and then all are
+ * given in accuracy, or in RMSE. `unscored` names those that are too small even for that.
+ */
+export function compareSubgroups(
+  wanted: MetricName,
+  truth: Truth,
+  rivals: Rivals,
+  subgroups: Subgroups,
+  options: CompareOptions,
+): { metric: MetricName; groups: Slice[]; unscored: string[] } {
+  const present = subgroups.names.filter((_, code) => subgroups.codes.includes(code))
+  const compareIn = (metric: MetricName) => {
+    const groups = compareBySubgroup(metric, truth, rivals, subgroups, options)
+    return {
+      metric,
+      groups,
+      unscored: present.filter((name) => !groups.some((group) => group.name === name)),
+    }
+  }
+  const first = compareIn(wanted)
+  if (first.unscored.length === 0) return first
+  const second = compareIn(truth.target.classes ? 'accuracy' : 'rmse')
+  return second.unscored.length < first.unscored.length ? second : first
 }

@@ -92,12 +92,16 @@ export function warnOfClasses(sealed: Slice[], working: Slice[]): string[] {
   return [...inSealed.map(describe('sealed')), ...inWorking.map(describe('working'))]
 }
 
-export const warnOfSubgroups = (subgroups: Holdout['subgroups'], task: Task): string[] =>
-  subgroups.flatMap(({ column, metric, groups }) =>
-    groups
+export const warnOfSubgroups = (
+  subgroups: (Holdout['subgroups'][number] & { unscored: string[] })[],
+  task: Task,
+): string[] =>
+  subgroups.flatMap(({ column, metric, groups, unscored }) => [
+    ...groups
       .filter(({ loss }) => loss.low > 0)
       .map(
         ({ name, loss }) =>
           `Where ${column} is ${name}, the kept columns lose ${formatEstimate(loss, metricFormat(metric))} in ${metricLabel(metric, task)}.`,
       ),
-  )
+    ...unscored.map((name) => `Where ${column} is ${name}, the sealed rows are too few to give a loss.`),
+  ])

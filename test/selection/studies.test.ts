@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { range, sum } from '../../src-main/compute/statistics.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { learnerNamed } from '../../src-main/models/learners.ts'
+import { compareSubgroups } from '../../src-main/selection/compare.ts'
 import { agreementOf } from '../../src-main/selection/resampling.ts'
 import { createSelector } from '../../src-main/selection/selector.ts'
 import { sampleShapleyOf } from '../../src-main/selection/shapley-forecast.ts'
@@ -113,6 +114,22 @@ describe('the sealed test', () => {
     expect(lossOf('f').low).toBeGreaterThan(0.4)
     expect(lossOf('m').high).toBeLessThan(0.1)
     expect(holdout.proxies).toMatchObject([{ column: 'sex', through: ['common'] }])
+  })
+
+  test('a subgroup with one class, or one row, does not vanish', () => {
+    const truth = datasetOf({}, [...'ababaab'])
+    const all = Float64Array.from(
+      [0.1, 0.9, 0.2, 0.8, 0.3, 0.4, 0.7].flatMap((chance) => [1 - chance, chance]),
+    )
+    const subgroups = {
+      names: ['mixed', 'pure', 'lone', 'missing'],
+      codes: Float64Array.of(0, 0, 0, 0, 1, 1, 2),
+    }
+    expect(compareSubgroups('auc', truth, { all, kept: all }, subgroups, defaultSetup)).toMatchObject({
+      metric: 'accuracy',
+      groups: [{ name: 'mixed' }, { name: 'pure', rows: 2, kept: 1 }],
+      unscored: ['lone'],
+    })
   })
 
   test('sensitivity is not bought by flagging everyone', async () => {

@@ -4,7 +4,7 @@ import { without } from '../../compute/without.ts'
 import { diagnose } from '../../models/metrics/diagnostics.ts'
 import {
   compareByClass,
-  compareBySubgroup,
+  compareSubgroups,
   compareModels,
   scoreWithInterval,
 } from '../../selection/compare.ts'
@@ -38,14 +38,7 @@ function describeHoldout(
   const perClassWorking = compareByClass(judge.truth, outOfFold, { ...decision, refitted: true })
   const subgroups = final.subgroups.map(({ column, names, codes }) => ({
     column,
-    metric: decision.metric,
-    groups: compareBySubgroup(
-      decision.metric,
-      truth,
-      predictions,
-      { names, codes: shelf.get(codes) },
-      decision,
-    ),
+    ...compareSubgroups(decision.metric, truth, predictions, { names, codes: shelf.get(codes) }, decision),
   }))
 
   const scoresOf = (predicted: Float64Array) =>
