@@ -156,6 +156,20 @@ describe('winnow explain', () => {
     expect((await winnow(['explain', path, ...apply])).json).toEqual(json)
   })
 
+  test('its global ranking orders an exclusion path', async () => {
+    const { json } = await winnow([
+      'select',
+      csvFile(sales(100)),
+      '--target',
+      'y',
+      ...linear,
+      '--by',
+      'cxplain',
+      '--json',
+    ])
+    expect(json.steps.flatMap(({ removed }) => removed)).toEqual(['idle', 'shop'])
+  })
+
   test('gives a folder of colour images a share for each pixel', async () => {
     const folder = scratchFolder()
     const discs = writeDiscImages(folder, { count: 120, side: 20, seed: 1 })

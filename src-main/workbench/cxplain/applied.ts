@@ -10,7 +10,7 @@ import { cellsOf, columnsNamed } from '../../cxplain/cells.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { cellText, hasLevels } from '../../table/columns.ts'
 import { levelFinder, makeTarget } from '../../table/features.ts'
-import { readTableFile } from '../../table/read/index.ts'
+import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { repairedLike } from '../model/rows.ts'
@@ -39,7 +39,7 @@ export async function applyTo(
 ): Promise<ResultOf<'cxplain.apply'>> {
   const saved = requireSaved(project)
   const own = project.study().table
-  const read = await readLike(own, file, reading, run.signal)
+  const read = await readLike(project, file, reading, run.signal)
   const repaired = repairedLike(project, read.table)
   const notes = [...read.notes]
   const explained = columnsNamed(repaired, saved.columns)
@@ -59,9 +59,9 @@ export async function applyTo(
   return { name: basename(file), rows: table.rows, notes }
 }
 
-async function readLike(own: Table, file: string, reading: Reading, signal: AbortSignal) {
-  const folder = folderImages(own)
-  if (!folder) return readTableFile(file, reading, signal)
+async function readLike({ table, source }: OpenProject, file: string, reading: Reading, signal: AbortSignal) {
+  const folder = folderImages(table)
+  if (!folder) return readLaterTable(await readSourceFile(file), reading, source.reading, signal)
   const found = await stat(file).catch(() => null)
   if (!found?.isDirectory())
     throw new WinnowError(

@@ -85,7 +85,7 @@ async function printRows(
   mayMeasure: boolean,
 ) {
   explanation.warnings.forEach(printNote)
-  // The explained columns take the kinds that they have in the project, and the file may lack the others.
+  // The project passes on its kinds, for those of the columns that this file has.
   const reading = { ...readingOf(options), kinds: undefined }
   const applied = options.apply && (await call('cxplain.apply', { file: options.apply, reading }))
   if (applied) applied.notes.forEach(printNote)
