@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import Papa from 'papaparse'
 import { packagePath } from '../../src-main/compute/locations.ts'
 import { joinWords } from '../../src-shared/command-words.ts'
-import { csvFile, scratchFile } from '../support/scratch.ts'
+import { winnow } from '../support/cli.ts'
+import { csvFile, scratchFile, scratchFolder } from '../support/scratch.ts'
 import { expect, expectAccessible, test } from './fixtures.ts'
 import { button, cellsOf, click, enter, goTo, importTable, openTab } from './steps.ts'
 
@@ -14,6 +16,13 @@ function ambiguousTable() {
   const cells = (name) => data.map((row) => row[name])
   const same = Object.fromEntries(['a', 'code', 'colour', 'three'].map((name) => [name, cells(name)]))
   return csvFile({ ...same, b_c: cells('zero'), 'b.c': cells('b c') })
+}
+
+function commandTable() {
+  const rows = Array.from({ length: 200 }, (_, row) => row)
+  const [u, v] = [rows.map((row) => (row * 7) % 23), rows.map((row) => (row * 5) % 31)]
+  const kind = rows.map((row) => ['<b>p</b>', '{q|r}'][row % 2])
+  return csvFile({ u, v, kind, y: rows.map((row) => 1.5 + 2 * u[row] - v[row]) })
 }
 
 test('the analyst wraps a model, answers its question, and measures what it uses', async ({ launch }) => {
@@ -64,10 +73,7 @@ test('the analyst wraps a model, answers its question, and measures what it uses
 test("a command's Shapley values are shown as a beeswarm and a waterfall", async ({ launch }) => {
   const app = await launch()
   const { page } = app
-  const rows = Array.from({ length: 200 }, (_, row) => row)
-  const [u, v] = [rows.map((row) => (row * 7) % 23), rows.map((row) => (row * 5) % 31)]
-  const kind = rows.map((row) => ['<b>p</b>', '{q|r}'][row % 2])
-  await importTable(app, csvFile({ u, v, kind, y: rows.map((row) => 1.5 + 2 * u[row] - v[row]) }), 'y')
+  await importTable(app, commandTable(), 'y')
   await goTo(page, 'Model')
   await page.getByLabel('Or a command that predicts').fill(joinWords([process.execPath, fixture('serve.ts')]))
   await click(page, 'Run the command')
@@ -92,4 +98,32 @@ test("a command's Shapley values are shown as a beeswarm and a waterfall", async
   expect(one.map(([label]) => label)).toEqual(['u = 7', 'v = 5', 'kind = {q|r}'])
   for (const [place, rise] of [14, -5, 0].entries())
     expect(one[place][1] - zero[place][1]).toBeCloseTo(rise, 0)
+})
+
+test("someone else's command is shown, and waits for approval", async ({ launch }) => {
+  const path = join(scratchFolder(), 'theirs.winnow')
+  const words = [process.execPath, fixture('serve.ts')]
+  const theirs = await winnow([
+    'predict',
+    commandTable(),
+    '--target',
+    'y',
+    '--command',
+    joinWords(words),
+    '--project',
+    path,
+  ])
+  expect(theirs.status).toBe(0)
+
+  const { page } = await launch(path)
+  await goTo(page, 'Model')
+  await expect(page.locator('pre')).toHaveText(joinWords(words))
+  await expect(button(page, 'Choose a table…')).toBeDisabled()
+  await expectAccessible(page)
+  await click(page, 'Approve this command')
+  await expect(button(page, 'Measure what it uses')).toBeEnabled()
+
+  await click(page, 'Remove…')
+  await click(page, 'Remove the model')
+  await expect(button(page, 'Choose a model…')).toBeVisible()
 })

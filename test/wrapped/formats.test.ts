@@ -165,7 +165,7 @@ test.each(['lightgbm-categories.txt', 'xgboost3-categories.json'])(
   '%s saved by a Windows editor',
   async (name) => {
     await open(fixture('rows.csv'), setupFor(manifest[name]))
-    await wrap(scratchFile('model', `\ufeff${textOf(name).replaceAll('\n', '\r\n')}\r\n`))
+    await wrap(scratchFile('model', `\ufeff${textOf(name).replaceAll('\n', ' \r\n')}\r\n`))
     expectClose(await predictions(), manifest[name].predictions, 1e-5)
   },
 )

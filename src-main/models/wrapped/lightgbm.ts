@@ -27,8 +27,8 @@ type Fields = Map<string, string>
 
 function fieldsOf(block: string): Fields {
   return new Map(
-    block.split(/\r?\n/).map((line) => {
-      const [key, ...value] = line.split('=')
+    block.split('\n').map((line) => {
+      const [key, ...value] = line.trimEnd().split('=')
       return [key, value.join('=')]
     }),
   )

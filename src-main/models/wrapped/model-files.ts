@@ -38,7 +38,7 @@ async function identify(file: ModelFile): Promise<{ format: ModelFiles['format']
   if (file.bytes.length === 0) throw badModel(`${file.name} is empty: copy or export the model again.`)
   const advice = exportAdvice(file)
   if (advice) throw badModel(advice)
-  if (/^tree\r?\n/.test(start)) return { format: 'lightgbm', needs: [] }
+  if (/^tree *\r?\n/.test(start)) return { format: 'lightgbm', needs: [] }
   if (start.startsWith('{')) {
     const json = jsonOf(file) as object
     if ('learner' in json) return { format: 'xgboost', needs: [] }

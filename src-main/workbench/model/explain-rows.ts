@@ -8,8 +8,8 @@ import { rowShapley } from '../../importance/row-shapley/row-shapley.ts'
 import type { Model } from '../../models/model.ts'
 import { cellText } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
-import { readTableFile } from '../../table/read/index.ts'
-import type { Column } from '../../table/table.ts'
+import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
+import type { Column, Table } from '../../table/table.ts'
 import { listed, quoted, suggestion } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -36,15 +36,17 @@ const cellOf = (column: Column | undefined, row: number) => {
   return text !== null && column?.kind === 'number' ? column.values[row] : text
 }
 
+async function readApplied(path: string, { project, run }: Context): Promise<Table> {
+  const { table } = await readLaterTable(await readSourceFile(path), {}, project.source.reading, run.signal)
+  return repairedLike(project, table)
+}
+
 export async function explainRows(request: Request, context: Context): Promise<Omit<RowShapley, 'stale'>> {
   const { project, run } = context
   const study = project.study()
   const { seed, level } = study.setup
   const unsealed = study.working.tableRows
-  const table =
-    request.apply === undefined
-      ? study.table
-      : repairedLike(project, (await readTableFile(request.apply, {}, run.signal)).table)
+  const table = request.apply === undefined ? study.table : await readApplied(request.apply, context)
   const chosen = chosenRows(
     request.rows,
     table.rows,

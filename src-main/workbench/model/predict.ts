@@ -7,7 +7,7 @@ import { writeAtomically } from '../../compute/write-atomically.ts'
 import type { Model } from '../../models/model.ts'
 import { boundModel } from '../../models/wrapped/bound-model.ts'
 import { csvChunks, type Cell } from '../../report/csv.ts'
-import { readOriginalCells, readSourceFile, readTable } from '../../table/read/index.ts'
+import { readLaterTable, readOriginalCells, readSourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -61,7 +61,7 @@ export async function predictFile(
   const { project, run } = context
   const { name: target } = project.study().all.target
   const file = await readSourceFile(path)
-  const { table, reading } = await readTable(file, {}, run.signal)
+  const { table, reading } = await readLaterTable(file, {}, project.source.reading, run.signal)
   return withModel(currentModel(context), async ({ model }) => {
     const { classes } = model
     const predictions = await predictRows(

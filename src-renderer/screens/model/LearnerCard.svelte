@@ -12,7 +12,7 @@
     tree: 'One set of rules that you can read. Less accurate.',
     linear: 'For when the final model is a straight line.',
     mlp: 'For smooth effects and many rows. The slowest.',
-    wrapped: 'Refits your command’s model. Truest, and as slow as it is.',
+    wrapped: 'Refits your command’s model.',
   }
   const offered = $derived(
     (Object.keys(hints) as LearnerName[]).filter((name) => name !== 'wrapped' || canFit || learner === name),

@@ -72,7 +72,7 @@
   {#if draft.takesImage}{@render divide()}{/if}
 </div>
 {#if draft.classes}
-  {const { classes } = $derived(draft)}
+  {const classes = $derived(draft.classes)}
   <div class="fields">
     {#each classes as name, place (place)}
       <Field label="Class of output {place + 1}">

@@ -29,7 +29,7 @@
   {/snippet}
   <div class="stack">
     {#if model.command && !model.approved}
-      {const { command } = $derived(model)}
+      {const command = $derived(model.command)}
       <Banner tone="warn">
         <strong>This project wants to run a command on your computer.</strong> It could do anything that you can.
         Nothing runs until you approve it, so do that only if you trust whoever made the project.
