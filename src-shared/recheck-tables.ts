@@ -3,7 +3,7 @@ import type { Estimate } from './estimate.ts'
 import { countOf, formatEstimate, formatIndex, formatList, formatNumber, formatPercent } from './format.ts'
 import { metricFormat, metricLabel } from './labels.ts'
 
-/** Headings and cells as text, the same in the window, on the command line and in the report. */
+/** Headings and cells as text, the same in the window and on the command line. */
 export interface TextTable {
   headings: string[]
   rows: string[][]

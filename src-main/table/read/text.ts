@@ -56,7 +56,11 @@ export async function* textChunks(file: SourceFile, encoding: string): AsyncGene
   }
   for await (const chunk of unpacked(file)) {
     const text = decode(chunk)
-    if (text.includes('\0')) throw notText()
+    if (text.includes('\0'))
+      throw new WinnowError(
+        'bad-file',
+        `${file.name} has NUL characters, so it is damaged, no text, or UTF-16. Export it again, or choose utf-16le with --encoding.`,
+      )
     yield text
   }
   yield decode()

@@ -1,13 +1,11 @@
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
-
 import { countOf } from '../../../src-shared/format.ts'
 import { metricsFor } from '../../../src-shared/metrics.ts'
-import { pairedInterval } from '../../importance/intervals.ts'
-import { scoreRows } from '../../models/metrics/metrics.ts'
+import { meanOfTarget } from '../../models/fitted/target-mean.ts'
 import type { Model } from '../../models/model.ts'
-import { scoreWithInterval } from '../../selection/compare.ts'
-import { lossByRow, type Truth } from '../../selection/judge.ts'
-import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
+import { compareModels, scoreWithInterval } from '../../selection/compare.ts'
+import type { Truth } from '../../selection/judge.ts'
+import { cellValue, columnNamed, everyRow, takeTableRows, valuesAt } from '../../table/columns.ts'
 import { makeTarget } from '../../table/features.ts'
 import { groupCodes, usableRows } from '../../table/study-rows.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
@@ -53,7 +51,7 @@ export async function scoreLater(
   notes: string[],
 ): Promise<Pick<Recheck, 'scores' | 'scoredRows'>> {
   const study = project.study()
-  const { setup, sealed } = study
+  const { setup, working, sealed } = study
   const truth = truthOf(study, later, notes)
   if (!truth || truth.rows === 0) return { scores: [], scoredRows: 0 }
   if (setup.weight !== later.setup.weight)
@@ -65,7 +63,12 @@ export async function scoreLater(
   const batch = takeTableRows(later.table, truth.tableRows)
   const predict = async (model: Model) => (await model.predict(batch, run.signal)).values
   const byKept = await predict(reduced)
-  const byAll = lacking.length === 0 ? await predict(full) : null
+  const means = meanOfTarget(working, everyRow(working.rows))
+  const baseline = byKept.map((_, place) => means[place % means.length])
+  const compared =
+    lacking.length > 0
+      ? []
+      : compareModels(truth, { all: await predict(full), kept: byKept, baseline }, setup)
   const onSealed = await reduced.predictDataset(sealed, run)
   const metrics = metricsFor(truth.target.classes).sort(
     (a, b) => Number(b === setup.metric) - Number(a === setup.metric),
@@ -73,12 +76,7 @@ export async function scoreLater(
   const scores = metrics.flatMap((metric) => {
     const kept = scoreWithInterval(metric, truth, byKept, setup)
     if (!kept) return []
-    const all = byAll && scoreWithInterval(metric, truth, byAll, setup)
-    const [allRows, keptRows] = [all && byAll, byKept].map(
-      (values) => values && scoreRows(metric, truth, values, setup),
-    )
-    const loss =
-      allRows && keptRows && pairedInterval(truth, lossByRow(metric, allRows, keptRows), setup.level)
+    const { all = null, loss = null } = compared.find((comparison) => comparison.metric === metric) ?? {}
     return { metric, sealed: scoreWithInterval(metric, sealed, onSealed, setup), kept, all, loss }
   })
   return { scores, scoredRows: truth.rows }
