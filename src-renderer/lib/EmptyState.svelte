@@ -25,7 +25,7 @@
     font-size: 17px;
   }
 
-  p {
+  div > :global(p) {
     max-width: 62ch;
     text-wrap: balance;
   }

@@ -40,7 +40,7 @@ const leastRange = ({ value }: Estimate): ScatterSeriesOption => ({
   data: [[0, 0.98 * value]],
 })
 
-const countAxis = (palette: Palette, counts: number[]) => ({
+const countAxis = (palette: Palette, counts: (number | '')[]) => ({
   ...categoryAxis(palette, counts.map(String), 'Columns kept'),
   axisLine: { onZero: false, lineStyle: { color: palette.neutral } },
 })
@@ -52,11 +52,11 @@ export function scoreCurve(palette: Palette, branch: Branch, scale: Scale, lastS
   const { position, recommendation } = branch
   const scores = points.map(({ score }) => score)
   const counts = points.map(({ columns }) => columns)
-  // While the path is being walked, the axis leaves room for the next steps.
+  // While the path is being walked, the axis leaves room for the next steps. Screening takes strides of its own.
   const last = counts[counts.length - 1]
   const ahead = Array.from(
     { length: recommendation.provisional && lastStep === Infinity ? Math.min(last - 1, 12) : 0 },
-    (_, i) => last - 1 - i,
+    (_, index) => (branch.suggestion?.kind === 'screened' ? '' : last - 1 - index),
   )
   const curve = (from: number, to: number) =>
     ({

@@ -8,7 +8,7 @@ const strength = ({ total, shapley }: ColumnIndices) => Math.max(total.value, sh
 
 /** Strongest first, by whichever of its two indices is larger, so that a covered column does not sink out of sight. */
 export const byImportance = (features: ColumnIndices[]): ColumnIndices[] =>
-  features.toSorted((a, b) => strength(b) - strength(a))
+  features.toSorted((a, b) => strength(b) - strength(a) || b.firstOrder.value - a.firstOrder.value)
 
 export const importanceChartHeight = (features: ColumnIndices[]): number =>
   intervalBarsHeight(features.length, hasShapley(features) ? 2 : 1)

@@ -56,12 +56,16 @@
       title="The best score for each budget"
       hint="These scores are optimistic, since the same rows chose the columns."
     >
-      <Chart
-        title="Score by cost"
-        description="The same budgets are listed below."
-        option={(palette) => costFrontier(palette, budgets, scale)}
-        height={220}
-      />
+      {#if budgets.length > 1}
+        <Chart
+          title="Score by cost"
+          description="The same budgets are listed below."
+          option={(palette) => costFrontier(palette, budgets, scale)}
+          height={220}
+        />
+      {:else}
+        <p>Paying more buys nothing: the cheapest set that was found also scores best.</p>
+      {/if}
       <VirtualTable
         label="Best set for each budget"
         headings={[

@@ -96,7 +96,9 @@
       {/if}
     {/snippet}
   </Chart>
-  <Banner {tone}><span class="small">{recommendation.text}</span></Banner>
+  <Banner {tone}>
+    <span class="small">{recommendation.provisional ? 'So far: ' : ''}{recommendation.text}</span>
+  </Banner>
   <div class="row">
     {#if recommendation.provisional}
       <button aria-disabled={isWorking()} onclick={() => act('selection.run', { until: 'recommendation' })}>

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { Branch } from '../../../src-shared/api/selection.ts'
+  import type { Branch, Forecast } from '../../../src-shared/api/selection.ts'
   import { forecastChart, forecastChartHeight, stepLabel } from '../../../src-shared/charts/exclusion.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
-  import { formatIndex } from '../../../src-shared/format.ts'
+  import { countOf, formatIndex } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import EmptyState from '../../lib/EmptyState.svelte'
@@ -15,6 +15,8 @@
   let from = $state(0)
   const shown = $derived(branch.steps.slice(from, from + pageSize))
   const { sobol, shapley } = $derived(branch.forecastError)
+  const stepsWith = (method: keyof Forecast) =>
+    `Over ${countOf(branch.steps.filter(({ predicted }) => method in predicted).length, 'step')}`
 </script>
 
 {#if branch.steps.length === 0}
@@ -31,10 +33,15 @@
   >
     {#snippet actions()}<Pager noun="steps" total={branch.steps.length} size={pageSize} bind:from />{/snippet}
     <div class="row">
-      {#if sobol !== undefined}<Stat label="Sobol is off, on average, by" value={formatIndex(sobol)} />{/if}
+      {#if sobol !== undefined}<Stat
+          label="Sobol is off, on average, by"
+          value={formatIndex(sobol)}
+          note={stepsWith('sobol')}
+        />{/if}
       {#if shapley !== undefined}<Stat
           label="Shapley is off, on average, by"
           value={formatIndex(shapley)}
+          note={stepsWith('shapley')}
         />{/if}
     </div>
     <Chart

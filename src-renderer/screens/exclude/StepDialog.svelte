@@ -16,6 +16,9 @@
 
 <Dialog title="Step {index + 1}: {stepLabel(step)}" {onclose}>
   <p>{step.why}</p>
+  {#if step.kind === 'screened'}<Field label="Removed">
+      <textarea readonly rows="5" value={step.removed.join(', ')}></textarea>
+    </Field>{/if}
   <Field label="Note" hint="It goes into the log and the report.">
     <textarea rows="3" bind:value={note}></textarea>
   </Field>

@@ -1,26 +1,19 @@
 <script lang="ts">
   import Banner from '../../lib/Banner.svelte'
-  import Loaded from '../../lib/Loaded.svelte'
   import { query } from '../../lib/query.svelte.ts'
+  import { inWindowWords } from '../data/window-words.ts'
 
   let { refitEach = false }: { refitEach?: boolean } = $props()
   const cost = query('importance.cost', () => ({ refitEach }))
-  const durations = {
-    seconds: 'Expect seconds.',
-    minutes: 'Expect some minutes.',
-    hours: 'Expect an hour or more.',
-  }
 </script>
 
-<Loaded query={cost}>
-  {#snippet children({ text, duration })}
-    {#if duration === 'seconds'}
-      <p class="muted small">{durations[duration]} {text}</p>
-    {:else}
-      <Banner tone={duration === 'hours' ? 'warn' : 'info'}>
-        <strong>{durations[duration]}</strong>
-        {text}
-      </Banner>
-    {/if}
-  {/snippet}
-</Loaded>
+{#if cost.error !== null}
+  <Banner tone="danger">{inWindowWords(cost.error)}</Banner>
+{:else if cost.value?.duration === 'seconds'}
+  <p class="muted small">Expect seconds. {inWindowWords(cost.value.text)}</p>
+{:else if cost.value}
+  <Banner tone={cost.value.duration === 'hours' ? 'warn' : 'info'}>
+    <strong>Expect {cost.value.duration}.</strong>
+    {inWindowWords(cost.value.text)}
+  </Banner>
+{/if}

@@ -55,7 +55,7 @@
     {:else}
       {#if result.stale}<StaleBanner onrefresh={measure} />{/if}
       <div class="panes" style:--left="2fr" style:--right="1fr">
-        <Card title="Every pair" hint={result.note}>
+        <Card title="Pairs of columns" hint={result.note}>
           {#snippet actions()}
             <button
               class="small"

@@ -15,6 +15,7 @@
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
+  import { inWindowWords } from '../data/window-words.ts'
 
   interface Props {
     ranking: Ranking
@@ -102,7 +103,7 @@
           {/if}
           Whiskers are {formatPercent(ranking.level)} intervals.
         </li>
-        {#each ranking.notes as note, index (index)}<li>{note}</li>{/each}
+        {#each ranking.notes as note, index (index)}<li>{inWindowWords(note)}</li>{/each}
       </ul>
       {#if ranking.features.some(({ batched }) => batched)}
         <div><button class="small" onclick={onrefit}>Measure every column singly…</button></div>

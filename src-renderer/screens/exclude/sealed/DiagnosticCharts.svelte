@@ -25,7 +25,7 @@
 
 <div class="columns">
   {#if roc.length > 0}
-    <Card title="ROC curve" hint="Finding {roc[curve].class}. Nearer the top left is better.">
+    <Card title="ROC curve" hint="Finding the class {roc[curve].class}. Nearer the top left is better.">
       {#snippet actions()}
         {#if roc.length > 1}
           <select class="small" aria-label="Class of the ROC curve" bind:value={wanted}>
