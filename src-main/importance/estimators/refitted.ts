@@ -42,6 +42,10 @@ function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: reado
   }
 }
 
+/** Rows of a group are neither all alike nor all independent, so the count lies halfway between, on a log scale. */
+const independentRows = (data: Dataset) =>
+  effectiveRows(data) * Math.sqrt(data.groups ? new Set(data.groups).size / data.rows : 1)
+
 const trainingRows = (folds: readonly Fold[]) => mean(folds.map(({ train }) => train.length))
 
 /** Folds that test the same rows, and train on fewer. */
@@ -91,7 +95,7 @@ export function refittedEstimator(
         ]
       : [],
     inflation: refittingInflation,
-    blindSpot: rowsToNotice / effectiveRows(data),
+    blindSpot: rowsToNotice / independentRows(data),
     cost: (size) =>
       (learner.relativeCost(shapeWith(data, size)) * trainingRows(folds) * folds.length) / data.rows,
     // The learning curve between two training sizes, carried on to unlimited rows.
