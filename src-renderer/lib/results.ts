@@ -6,6 +6,7 @@ import type { Query } from './query.svelte.ts'
 export interface Results {
   ranking: Query<ResultOf<'importance.get'>>
   selection: Query<ResultOf<'selection.get'>>
+  explanation: Query<ResultOf<'cxplain.get'>>
 }
 
 export const [getResults, setResults] = createContext<Results>()

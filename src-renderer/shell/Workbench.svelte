@@ -16,6 +16,7 @@
   const results = setResults({
     ranking: query('importance.get', () => ({})),
     selection: query('selection.get', () => ({})),
+    explanation: query('cxplain.get', () => ({})),
   })
 
   let resumed = $state(false)

@@ -27,6 +27,11 @@ function selectionStatus(selection: Results['selection']['value']): StepStatus {
   return selection.holdout ? { text: `${share} kept`, state: 'done' } : { text: `${share} left` }
 }
 
+function explanationStatus(explanation: Results['explanation']['value']): StepStatus {
+  if (!explanation) return { text: 'Single rows, optional' }
+  return explanation.stale ? outOfDate : { text: 'Rows explained', state: 'done' }
+}
+
 export const stepStatuses = (
   { setup, study }: ProjectState,
   results: Results,
@@ -37,7 +42,7 @@ export const stepStatuses = (
   model: { text: learnerLabels[setup.learner], state: study ? 'done' : undefined },
   importance: rankingStatus(results.ranking.value),
   exclude: selectionStatus(results.selection.value),
-  explain: { text: 'Single rows, optional' },
+  explain: explanationStatus(results.explanation.value),
   report: { text: 'PDF, CSV and code' },
 })
 

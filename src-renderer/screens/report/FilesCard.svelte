@@ -9,8 +9,7 @@
 
   let { name }: { name: string } = $props()
 
-  const { ranking, selection } = getResults()
-  const explanation = query('cxplain.get', () => ({}))
+  const { ranking, selection, explanation } = getResults()
   const rowShapley = query('rowShapley.get', () => ({}))
 
   /** Each gives what must be done first, or null when there is something to save. */

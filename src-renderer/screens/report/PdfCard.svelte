@@ -7,14 +7,12 @@
   import { call } from '../../lib/host/index.ts'
   import { isBusy } from '../../lib/jobs.svelte.ts'
   import { go, type StepName } from '../../lib/navigation.svelte.ts'
-  import { query } from '../../lib/query.svelte.ts'
   import { getResults } from '../../lib/results.ts'
   import { saveAs } from '../../lib/save.ts'
 
   let { name }: { name: string } = $props()
 
-  const { ranking, selection } = getResults()
-  const explanation = query('cxplain.get', () => ({}))
+  const { ranking, selection, explanation } = getResults()
   const usesLetter = ['US', 'CA', 'MX', 'PH'].includes(
     new Intl.Locale(navigator.language).maximize().region ?? '',
   )
