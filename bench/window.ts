@@ -43,6 +43,8 @@ try {
   await expect(job).toContainText('left', { timeout: 120_000 })
   await clickAround(page, 'While a job runs')
   await expect(job.getByRole('progressbar'), 'The job must outlast the clicks.').toBeVisible()
+  await click(job, /^Cancel/)
+  await expect(job.getByRole('progressbar')).toBeHidden({ timeout: 60_000 })
 } finally {
   await app.close()
 }
