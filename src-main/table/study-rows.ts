@@ -30,7 +30,7 @@ export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, 
     if (rows.length === 0) throw refuse(`The ${role} ${quoted(name)} has no values. Choose another column.`)
     if (rows.length < before)
       notes.push(
-        `Left out ${countOf(before - rows.length, 'row')} without a value for the ${role} ${quoted(name)}.`,
+        `Left out ${countOf(before - rows.length, 'row')} without a value${role === 'weight' ? ' above 0' : ''} for the ${role} ${quoted(name)}.`,
       )
   }
   if (setup.sampleRows !== null && setup.sampleRows < rows.length) {

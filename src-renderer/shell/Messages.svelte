@@ -2,7 +2,7 @@
   import X from '@lucide/svelte/icons/x'
   import Banner from '../lib/Banner.svelte'
   import { dismiss, messages } from '../lib/messages.svelte.ts'
-  import { inWindowWords } from '../screens/data/window-words.ts'
+  import { inWindowWords } from '../lib/window-words.ts'
 
   // Shown anew with each message, which lifts it above a dialog that opened since.
   function raise(region: HTMLElement) {

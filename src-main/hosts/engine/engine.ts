@@ -4,7 +4,8 @@ import { Workbench } from '../../workbench/workbench.ts'
 import type { EngineMessage, EngineRequest } from '../engine-process.ts'
 
 function send(message: EngineMessage): void {
-  if (process.connected) process.send?.(message)
+  // Without a callback, a parent that has just gone would be an unhandled error.
+  process.send?.(message, () => {})
 }
 
 const workbench = new Workbench({

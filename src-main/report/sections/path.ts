@@ -1,4 +1,4 @@
-import type { Branch, Forecast, Selection, Step } from '../../../src-shared/api/selection.ts'
+import type { Branch, Selection, Step } from '../../../src-shared/api/selection.ts'
 import {
   branchCurves,
   forecastChart,
@@ -7,7 +7,7 @@ import {
   stepLabel,
   type Scale,
 } from '../../../src-shared/charts/exclusion.ts'
-import { formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
+import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
 import { keptColumns, reportedBranch, type Findings } from '../findings.ts'
@@ -18,10 +18,12 @@ const orderings = { sobol: 'Sobol total index', shapley: 'Shapley effect', cxpla
 const optional = (value: number | null | undefined) =>
   typeof value === 'number' ? formatIndex(value) : undefined
 
-function forecastErrors({ sobol, shapley }: Forecast): Block[] {
-  const errors = Object.entries({ Sobol: sobol, Shapley: shapley }).flatMap(([method, error]) =>
-    error === undefined ? [] : [`${formatIndex(error)} for ${method}`],
-  )
+function forecastErrors({ forecastError, steps }: Branch): Block[] {
+  const errors = (['sobol', 'shapley'] as const).flatMap((method) => {
+    const error = forecastError[method]
+    const foretold = countOf(steps.filter(({ predicted }) => method in predicted).length, 'step')
+    return error === undefined ? [] : [`${formatIndex(error)} for the ${orderings[method]} (${foretold})`]
+  })
   return errors.length > 0
     ? [text(`The forecast missed the measured loss, on average, by ${formatList(errors)}.`)]
     : []
@@ -93,7 +95,7 @@ export function pathSection({ selection, study }: Findings): Block[] {
             option: (palette) => forecastChart(palette, charted),
             height: forecastChartHeight(charted),
           }),
-          ...forecastErrors(branch.forecastError),
+          ...forecastErrors(branch),
         ]
       : []),
     ...(selection.branches.length > 1

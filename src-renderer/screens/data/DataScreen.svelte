@@ -18,7 +18,7 @@
   import RowsPanel from './RowsPanel.svelte'
   import SplitPanel from './SplitPanel.svelte'
   import TargetCard from './TargetCard.svelte'
-  import { inWindowWords } from './window-words.ts'
+  import { inWindowWords } from '../../lib/window-words.ts'
 
   const project = $derived(open.state)
   const profile = query('data.profile', () => (project ? {} : null))

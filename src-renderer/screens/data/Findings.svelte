@@ -3,7 +3,7 @@
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'
   import FlagBadge from './FlagBadge.svelte'
-  import { inWindowWords } from './window-words.ts'
+  import { inWindowWords } from '../../lib/window-words.ts'
 
   /** `stale` while the list is fetched again: a remedy is a patch of the setup that it was made for. */
   let { findings, stale }: { findings: Finding[]; stale: boolean } = $props()

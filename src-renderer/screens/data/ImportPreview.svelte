@@ -9,7 +9,7 @@
   import SmallSelect from './SmallSelect.svelte'
   import { withKind } from './kinds.ts'
   import ReadingFields from './ReadingFields.svelte'
-  import { inWindowWords } from './window-words.ts'
+  import { inWindowWords } from '../../lib/window-words.ts'
 
   /** Without a path it shows the open project's own file. */
   let { path, reading = $bindable() }: { path?: string; reading: Reading } = $props()

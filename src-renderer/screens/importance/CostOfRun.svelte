@@ -1,7 +1,7 @@
 <script lang="ts">
   import Banner from '../../lib/Banner.svelte'
   import { query } from '../../lib/query.svelte.ts'
-  import { inWindowWords } from '../data/window-words.ts'
+  import { inWindowWords } from '../../lib/window-words.ts'
 
   let { refitEach = false }: { refitEach?: boolean } = $props()
   const cost = query('importance.cost', () => ({ refitEach }))

@@ -15,7 +15,7 @@
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
-  import { inWindowWords } from '../data/window-words.ts'
+  import { inWindowWords } from '../../lib/window-words.ts'
 
   interface Props {
     ranking: Ranking
