@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    maxWorkers: '100%',
     testTimeout: 240_000,
     hookTimeout: 240_000,
     // Node runs the TypeScript itself, as it does in the workers, and hot loops keep their real speed.
