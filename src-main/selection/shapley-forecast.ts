@@ -14,8 +14,8 @@ import { type Selector } from './selector.ts'
 const mostColumnsSampled = 16
 const columnsAlwaysExact = 6
 const mostExactSubsets = 256
-/** In the units of `Estimator.cost`. */
-const mostExactWork = 20_000
+/** In the units of `Estimator.cost`: what an analyst will wait for in one step. */
+const mostExactWork = 4000
 
 /** Which Shapley effects are worth computing at a step whose column is chosen in another way. */
 export function shapleyForecastFor(
