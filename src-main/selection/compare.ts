@@ -2,9 +2,11 @@ import type { Comparison, Slice } from '../../src-shared/api/selection.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { metricsFor } from '../../src-shared/metrics.ts'
 import type { MetricName } from '../../src-shared/setup.ts'
-import { pairedInterval } from '../importance/intervals.ts'
+import { sum } from '../compute/statistics.ts'
+import { marginOf, pairedInterval, withMargin } from '../importance/intervals.ts'
 import { recalls, score, scoreRows } from '../models/metrics/metrics.ts'
 import type { RowScores } from '../models/metrics/row-scores.ts'
+import { tally } from '../table/columns.ts'
 import { outputsOf } from '../table/dataset.ts'
 import { lossByRow, type Truth } from './judge.ts'
 
@@ -44,6 +46,22 @@ function allowingForUnseen({ value, low, high }: Estimate, rows: number, level: 
   }
 }
 
+/** The variance of one row's part: whether it is found, or its rank among the other classes' rows. */
+const spreadOfRow: Partial<Record<MetricName, number>> = { 'balanced-accuracy': 1 / 4, auc: 1 / 12 }
+
+/** A mean over classes. The spread among a class's n rows misses 1/n of their variance: all of it for one row. */
+function allowingForRareClasses(
+  estimate: Estimate,
+  classOfRow: Float64Array,
+  spread: number,
+  level: number,
+): Estimate {
+  const { counts } = tally(classOfRow)
+  const missed = sum(Float64Array.from(counts, (rows) => spread / (rows * counts.length) ** 2))
+  const margin = marginOf(missed, Math.max(classOfRow.length, 2), level)
+  return withMargin(estimate.value, Math.hypot(estimate.high - estimate.value, margin))
+}
+
 const isShareOfRows = (metric: MetricName) => possibleRange[metric][0] === 0 && possibleRange[metric][1] === 1
 
 function intervalOver(
@@ -54,10 +72,12 @@ function intervalOver(
 ): Estimate {
   const estimate = pairedInterval(truth, byRow, options.level, options)
   if (!isShareOfRows(metric)) return estimate
-  const counted = byRow.filter(
-    (value, row) => !Number.isNaN(value) && (metric !== 'sensitivity' || truth.target.values[row] === 1),
+  const counted = truth.target.values.filter(
+    (value, row) => !Number.isNaN(byRow[row]) && (metric !== 'sensitivity' || value === 1),
   )
-  return allowingForUnseen(estimate, counted.length, options.level)
+  const spread = spreadOfRow[metric]
+  const widened = spread ? allowingForRareClasses(estimate, counted, spread, options.level) : estimate
+  return allowingForUnseen(widened, counted.length, options.level)
 }
 
 function intervalOf(metric: MetricName, truth: Truth, scores: RowScores, options: CompareOptions): Estimate {

@@ -77,7 +77,7 @@ export function describeStop(stop: Stop): string {
     tolerance === null ? 'loses more than noise' : `may lose more than the tolerance of ${format(tolerance)}`
   const reason =
     best === null
-      ? `This set scores best${stop.hasSmaller ? `, and every smaller one${soFar} ${excess}` : ''}.`
+      ? `This set scores best${stop.hasSmaller ? `, and against it every smaller one${soFar} ${excess}` : ''}.`
       : `Against the best set (${countOf(best, 'column')}) the loss in ${metricLabel(metric, target.task)} is ${format(loss.value)}, which ${allowance}. Its ${formatPercent(stop.lossLevel)} interval is ${formatInterval(loss, format)}: wider than a step's, since the best set is partly the luckiest.`
   const doubts = {
     'lucky-choice':

@@ -30,7 +30,6 @@ export const pathPointSchema = z.object({
 export type PathPoint = z.infer<typeof pathPointSchema>
 
 export const stepKindSchema = z.enum(['removed', 'screened', 'returned'])
-export type StepKind = z.infer<typeof stepKindSchema>
 
 export const stepSchema = z.object({
   kind: stepKindSchema,

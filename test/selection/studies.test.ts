@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { range, sum } from '../../src-main/compute/statistics.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { learnerNamed } from '../../src-main/models/learners.ts'
-import { compareSubgroups } from '../../src-main/selection/compare.ts'
+import { compareSubgroups, scoreWithInterval } from '../../src-main/selection/compare.ts'
 import { agreementOf } from '../../src-main/selection/resampling.ts'
 import { createSelector } from '../../src-main/selection/selector.ts'
 import { sampleShapleyOf } from '../../src-main/selection/shapley-forecast.ts'
@@ -130,6 +130,17 @@ describe('the sealed test', () => {
       groups: [{ name: 'mixed' }, { name: 'pure', rows: 2, kept: 1 }],
       unscored: ['lone'],
     })
+  })
+
+  test('a class with one row makes a mean over classes uncertain', () => {
+    const truth = datasetOf({}, [...'a'.repeat(200), ...'b'.repeat(200), 'c'])
+    const perfect = Float64Array.from(
+      [...truth.target.values].flatMap((value) => range(3).map((k) => Number(k === value))),
+    )
+    const lowOf = (metric) => scoreWithInterval(metric, truth, perfect, defaultSetup).low
+    expect(lowOf('accuracy')).toBeGreaterThan(0.99)
+    expect(lowOf('balanced-accuracy')).toBeLessThan(0.75)
+    expect(lowOf('auc')).toBeLessThan(0.9)
   })
 
   test('sensitivity is not bought by flagging everyone', async () => {
