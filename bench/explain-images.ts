@@ -16,7 +16,7 @@ if (!peerHas('torch', 'PIL', 'onnx')) {
 const side = 224
 const [training, fresh] = [scratchFolder(), scratchFolder()]
 const model = join(scratchFolder(), 'discs.onnx')
-writeDiscImages(training, { count: 200, side, seed: 1 })
+writeDiscImages(training, { count: 120, side, seed: 1 })
 const discs = writeDiscImages(fresh, { count: 50, side, seed: 2 })
 console.log('The model:', runPeer('explained_models', 'images', training, model))
 
@@ -27,14 +27,27 @@ await withWorkbench({}, async (call) => {
   await call('cxplain.apply', { file: fresh })
   const { rows } = await call('cxplain.rows', { source: 'applied', from: 0, count: discs.length })
   const touches = (row, place) => Number(touchesDisc(discs[row], place, result.layout.block, side))
-  const found = rows.filter(({ row, value }) => touches(row, indexOfLargest(value))).length
   const chance = mean(
     rows.flatMap(({ row, value }) => range(value.length).map((place) => touches(row, place))),
   )
   console.log(result.mask, result.ensemble.fidelity, result.warnings)
-  console.log(
-    `The top block touches the disc in ${found} of ${rows.length} new images; by chance, ${(100 * chance).toFixed(0)}%.`,
-  )
+  console.log(`A block at random touches the disc in ${(100 * chance).toFixed(0)}% of the images.`)
+  for (const [name, from] of Object.entries({ blue: 0, red: discs.length / 2 })) {
+    const own = rows.slice(from, from + discs.length / 2)
+    const { rows: measured } = await call('cxplain.rows', {
+      source: 'applied',
+      from,
+      count: 4,
+      measure: true,
+    })
+    const found = own.filter(({ row, value }) => touches(row, indexOfLargest(value))).length
+    const byOmega = measured.filter(({ row, measured }) =>
+      touches(row, indexOfLargest(measured.omega)),
+    ).length
+    console.log(
+      `${name}: the top block does in ${found} of ${own.length} new images; Ω's in ${byOmega} of ${measured.length}.`,
+    )
+  }
   console.log(
     `${seconds.toFixed(0)} s, ${cpuSeconds.toFixed(0)} s of CPU, at most ${process.resourceUsage().maxRSS >> 10} MiB.`,
   )

@@ -7,7 +7,7 @@ import { mean, range, sum } from '../src-main/compute/statistics.ts'
 import { formatTable } from '../src-main/hosts/cli/output.ts'
 import { withWorkbench } from '../src-main/hosts/cli/workbench-client.ts'
 import { mannWhitney } from './support/mann-whitney.ts'
-import { explainDigits, logOdds, openMnist, pixels, testDigits } from './support/mnist.ts'
+import { logOdds, openMnist, pixels, testDigits, testFile } from './support/mnist.ts'
 
 const digits = (await testDigits()).slice(0, 100)
 
@@ -22,58 +22,77 @@ for (const { image, label } of digits) {
   truths.push({ ranks: ranksOf(falls), top })
 }
 
-/** Fisher's z of each image's correlation between rank error and uncertainty. */
-const scores = (rows, uncertainty) =>
+/** Ω as shares of the inked pixels, which are those that the explainer scores. */
+function inkedOmega({ value, measured }) {
+  const kept = measured.omega.map((share, pixel) => (value[pixel] > 0 ? share : 0))
+  const total = sum(kept)
+  return kept.map((share) => share / total)
+}
+
+function rankErrors({ value }, { ranks }) {
+  const estimated = ranksOf(value)
+  return (pixel) => Math.abs(ranks[pixel] - estimated[pixel])
+}
+
+function shareErrors(row) {
+  const omega = inkedOmega(row)
+  return (pixel) => Math.abs(omega[pixel] - row.value[pixel])
+}
+
+const width = ({ low, high }, pixel) => high[pixel] - low[pixel]
+const ranksSpanned = ({ value, low, high }, pixel) =>
+  value.filter((share) => low[pixel] <= share && share <= high[pixel]).length
+
+const comparisons = [
+  ['Width in shares', 'rank', width, rankErrors],
+  ['Width in ranks', 'rank', ranksSpanned, rankErrors],
+  ['A low estimate (control)', 'rank', ({ value }, pixel) => -value[pixel], rankErrors],
+  ['Width in shares', 'share', width, shareErrors],
+]
+
+/** Fisher's z of each image's correlation between error and uncertainty. */
+const scores = (rows, uncertainty, errorsOf) =>
   rows.map((row, image) => {
-    const { ranks, top } = truths[image]
-    const estimated = ranksOf(row.value)
-    const errors = top.map((pixel) => Math.abs(ranks[pixel] - estimated[pixel]))
+    const { top } = truths[image]
     return Math.atanh(
       pearson(
-        errors,
+        top.map(errorsOf(row, truths[image])),
         top.map((pixel) => uncertainty(row, pixel)),
       ),
     )
   })
-
-const width = ({ low, high }, pixel) => high[pixel] - low[pixel]
-const measures = {
-  Width: width,
-  'Width over the estimate': (row, pixel) => width(row, pixel) / row.value[pixel],
-}
-
-/** Whether the rows that are marked as not to be relied on are further from their Ω. */
-async function reportMarks(call) {
-  const { rows } = await call('cxplain.rows', { source: 'applied', from: 0, count: 500, measure: true })
-  const misplaced = ({ value, measured }) =>
-    sum(value.map((share, pixel) => Math.abs(share - measured.omega[pixel]))) / 2
-  for (const [marked, some] of Map.groupBy(
-    rows.filter((row) => row.measured.helped),
-    (row) => row.unreliable,
-  ))
-    console.log(
-      `${some.length} ${marked ? 'marked' : 'unmarked'} images misplace ${mean(some.map(misplaced)).toFixed(2)} of Ω.`,
-    )
-}
 
 await withWorkbench({}, async (call) => {
   await openMnist(call, process.argv[2] ?? null)
   const lines = []
   for (const members of [5, 20, 100]) {
     await call('cxplain.compute', { rows: 'all', members })
-    const rows = await explainDigits(call, digits)
-    if (members === 20) await reportMarks(call)
-    const chance = scores(rows, createRandom(members))
-    for (const [name, measure] of Object.entries(measures)) {
-      const own = scores(rows, measure)
+    await call('cxplain.apply', { file: testFile })
+    const { rows } = await call('cxplain.rows', {
+      source: 'applied',
+      from: 0,
+      count: digits.length,
+      measure: true,
+    })
+    for (const [name, error, uncertainty, errorsOf] of comparisons) {
+      const [own, chance] = [uncertainty, createRandom(members)].map((one) => scores(rows, one, errorsOf))
       lines.push([
         name,
+        error,
         members,
         mean(own).toFixed(2),
         mean(chance).toFixed(2),
         mannWhitney(own, chance).toPrecision(2),
       ])
     }
+    for (const [marked, some] of Map.groupBy(rows, (row) => row.unreliable)) {
+      const misplaced = mean(some.map((row) => sum(range(pixels).map(shareErrors(row))) / 2))
+      console.log(
+        `${members} members: ${some.length} ${marked ? 'marked' : 'unmarked'} images misplace ${misplaced.toFixed(2)} of Ω.`,
+      )
+    }
   }
-  console.log(formatTable(['Uncertainty', 'Members', 'Mean z', 'Random', 'Mann–Whitney p'], lines))
+  console.log(
+    formatTable(['Uncertainty', 'Error in', 'Members', 'Mean z', 'Random', 'Mann–Whitney p'], lines),
+  )
 })
