@@ -54,5 +54,9 @@ await workbench.close()
 const database = new Database(path as string)
 database.exec('DELETE FROM cache').prepare('VACUUM INTO ?').run(`${stem}.winnow`)
 database.close()
-writeFileSync(`${stem}.json`, `${JSON.stringify(answers)}\n`)
+// Sentences that are put together at each reading may be reworded, and are no part of the format.
+function withoutWording(this: object, key: string, value: unknown): unknown {
+  return (key === 'text' && !('at' in this)) || key === 'warnings' ? undefined : value
+}
+writeFileSync(`${stem}.json`, `${JSON.stringify(answers, withoutWording)}\n`)
 rmSync(scratch, { recursive: true })
