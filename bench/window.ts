@@ -1,4 +1,4 @@
-// How long the window takes to answer a click while a job has every core. Needs `npm run build`.
+// How long the window takes to launch, and to answer a click while a job has every core. Needs `npm run build`.
 import { expect } from '@playwright/test'
 import { click, goTo, importTable } from '../test/e2e/steps.ts'
 import { houses } from '../test/e2e/tables.ts'
@@ -29,11 +29,14 @@ async function clickAround(page, label) {
   console.log(`${label}: median ${median} ms, slowest ${slowest} ms, over ${delays.length} changes of screen`)
 }
 
+const launchedAt = performance.now()
 const app = await launchWindow()
 try {
   const { page } = app
+  await page.getByRole('button', { name: /Customer churn/ }).waitFor()
+  console.log(`Launch, the browser's included: ${Math.round(performance.now() - launchedAt)} ms`)
   await page.evaluate(watchClicks)
-  await importTable(app, houses(names, 5000), 'price')
+  await importTable(app, houses(names, 30_000), 'price')
   await goTo(page, 'Importance')
   await click(page, 'Method')
   await page.getByLabel('Shapley effects').selectOption('Exact')
