@@ -59,7 +59,8 @@ async function start(): Promise<void> {
   app.on('window-all-closed', () => app.quit())
   app.once('will-quit', (event) => {
     event.preventDefault()
-    void engine.stop().then(() => app.quit())
+    // Electron ignores a quit until it has left this event, and a settled promise would come before that.
+    void engine.stop().then(() => setTimeout(() => app.quit()))
   })
   void openProject(projectIn(process.argv, process.cwd()))
 
