@@ -1,5 +1,6 @@
 <script lang="ts">
   import { formatCount } from '../../src-shared/format.ts'
+  import ColumnSearch, { matches } from './ColumnSearch.svelte'
 
   let {
     label,
@@ -7,14 +8,14 @@
     chosen = $bindable(),
   }: { label: string; columns: string[]; chosen: string[] } = $props()
   let search = $state('')
-  const matching = $derived(columns.filter((name) => name.toLowerCase().includes(search.toLowerCase())))
+  const matching = $derived(columns.filter((name) => matches(name, search)))
 
   const toggle = (column: string) =>
     (chosen = columns.filter((name) => (name === column) !== chosen.includes(name)))
 </script>
 
 <div class="row spread">
-  <input type="search" placeholder="Find a column" aria-label="Find a column" bind:value={search} />
+  <ColumnSearch bind:search />
   <span class="muted small">{formatCount(chosen.length)} of {formatCount(columns.length)} chosen</span>
 </div>
 <div class="list" role="group" aria-label={label}>

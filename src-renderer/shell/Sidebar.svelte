@@ -1,6 +1,5 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check'
-
   import type { ProjectState } from '../../src-shared/api/project.ts'
   import { countOf } from '../../src-shared/format.ts'
   import icon from '../icon.svg'

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte'
+  import ScrollRegion from '../../lib/ScrollRegion.svelte'
 
   interface Props {
     label: string
@@ -13,8 +14,7 @@
   let { label, names, rows, firstRow = 0, control }: Props = $props()
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
-<div role="group" aria-label={label} tabindex="0">
+<ScrollRegion {label}>
   <table aria-label={label}>
     {#if names}
       <thead>
@@ -40,14 +40,9 @@
       {/each}
     </tbody>
   </table>
-</div>
+</ScrollRegion>
 
 <style>
-  div {
-    min-height: 90px;
-    overflow: auto;
-  }
-
   th,
   td {
     max-width: 200px;

@@ -3,6 +3,7 @@
   import type { ProjectState } from '../../../src-shared/api/project.ts'
   import { countOf, formatNumber, formatPercent } from '../../../src-shared/format.ts'
   import type { ColumnKind } from '../../../src-shared/reading.ts'
+  import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import { setCost } from '../../lib/costs.ts'
   import { runJob } from '../../lib/jobs.svelte.ts'
   import NumberInput from '../../lib/NumberInput.svelte'
@@ -19,10 +20,7 @@
   let search = $state('')
   let flaggedOnly = $state(false)
   const shown = $derived(
-    profile.columns.filter(
-      ({ name, flags }) =>
-        name.toLowerCase().includes(search.toLowerCase()) && (flags.length > 0 || !flaggedOnly),
-    ),
+    profile.columns.filter(({ name, flags }) => matches(name, search) && (flags.length > 0 || !flaggedOnly)),
   )
   const headings = [
     { title: 'Column' },
@@ -47,13 +45,7 @@
 
 {#if profile.columns.length > 12}
   <div class="row">
-    <input
-      class="small"
-      type="search"
-      placeholder="Find a column"
-      aria-label="Find a column"
-      bind:value={search}
-    />
+    <ColumnSearch bind:search />
     <label class="check small">
       <input type="checkbox" bind:checked={flaggedOnly} /> Flagged only
     </label>

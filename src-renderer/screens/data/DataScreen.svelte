@@ -3,32 +3,31 @@
   import type { Reading } from '../../../src-shared/reading.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
-  import Dialog from '../../lib/Dialog.svelte'
   import { isBusy, runJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
   import { project as open } from '../../lib/project.svelte.ts'
   import { query } from '../../lib/query.svelte.ts'
   import Screen from '../../lib/Screen.svelte'
   import Tabs from '../../lib/Tabs.svelte'
+  import { inWindowWords } from '../../lib/window-words.ts'
   import ColumnsPanel from './ColumnsPanel.svelte'
   import Findings from './Findings.svelte'
   import GroupsPanel from './GroupsPanel.svelte'
-  import ImportPreview from './ImportPreview.svelte'
+  import ReadingDialog from './ReadingDialog.svelte'
   import RepairsPanel from './RepairsPanel.svelte'
   import RowsPanel from './RowsPanel.svelte'
   import SplitPanel from './SplitPanel.svelte'
   import TargetCard from './TargetCard.svelte'
-  import { inWindowWords } from '../../lib/window-words.ts'
 
   const project = $derived(open.state)
   const profile = query('data.profile', () => (project ? {} : null))
   let tab = $state<'columns' | 'rows' | 'repairs' | 'groups' | 'split' | 'notes'>('columns')
-  let reading = $state<Reading | null>(null)
+  let rereading = $state(false)
 
   const withCount = (title: string, { length }: unknown[]) => (length > 0 ? `${title} (${length})` : title)
 
-  async function reread(chosen: Reading) {
-    if (await runJob('project.reread', { reading: $state.snapshot(chosen) })) reading = null
+  async function reread(reading: Reading) {
+    if (await runJob('project.reread', { reading })) rereading = false
   }
 </script>
 
@@ -44,7 +43,7 @@
     next={study ? 'model' : undefined}
   >
     {#snippet actions()}
-      <button onclick={() => (reading = source.reading)}>Reading options…</button>
+      <button onclick={() => (rereading = true)}>Reading options…</button>
     {/snippet}
     <TargetCard state={project} />
     {#if source.notes.length > 0}
@@ -102,17 +101,13 @@
       {/snippet}
     </Loaded>
   </Screen>
-{/if}
-
-{#if reading}
-  {const chosen = $derived(reading)}
-  <Dialog title="Reading options" wide onclose={() => (reading = null)}>
-    <ImportPreview bind:reading />
-    {#snippet actions()}
-      <button onclick={() => (reading = null)}>Cancel</button>
-      <button class="primary" disabled={isBusy('project.reread')} onclick={() => reread(chosen)}>
-        Read it this way
-      </button>
-    {/snippet}
-  </Dialog>
+  {#if rereading}
+    <ReadingDialog
+      initial={source.reading}
+      action="Read it this way"
+      busy={isBusy('project.reread')}
+      onread={reread}
+      onclose={() => (rereading = false)}
+    />
+  {/if}
 {/if}

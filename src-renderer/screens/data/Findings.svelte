@@ -2,8 +2,8 @@
   import type { Finding } from '../../../src-shared/api/data.ts'
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'
-  import FlagBadge from './FlagBadge.svelte'
   import { inWindowWords } from '../../lib/window-words.ts'
+  import FlagBadge from './FlagBadge.svelte'
 
   /** `stale` while the list is fetched again: a remedy is a patch of the setup that it was made for. */
   let { findings, stale }: { findings: Finding[]; stale: boolean } = $props()
@@ -26,7 +26,7 @@
       </button>
     {/if}
   {/snippet}
-  <ul class="plain-list">
+  <ul class="plain-list divided">
     {#each unfolded ? findings : findings.slice(0, mostFolded) as { kind, text, remedies } (text)}
       <li>
         <span><FlagBadge flag={kind} /></span>
@@ -49,12 +49,6 @@
     grid-template-columns: 112px 1fr fit-content(340px);
     align-items: center;
     gap: 12px;
-  }
-
-  li + li {
-    margin-top: 6px;
-    padding-top: 6px;
-    border-top: 1px solid var(--line);
   }
 
   .row {

@@ -4,12 +4,12 @@
   import Banner from '../../lib/Banner.svelte'
   import Loaded from '../../lib/Loaded.svelte'
   import { query } from '../../lib/query.svelte.ts'
+  import { inWindowWords } from '../../lib/window-words.ts'
   import CellsTable from './CellsTable.svelte'
   import { kindLabels } from './roles.ts'
   import SmallSelect from './SmallSelect.svelte'
   import { withKind } from './kinds.ts'
   import ReadingFields from './ReadingFields.svelte'
-  import { inWindowWords } from '../../lib/window-words.ts'
 
   /** Without a path it shows the open project's own file. */
   let { path, reading = $bindable() }: { path?: string; reading: Reading } = $props()

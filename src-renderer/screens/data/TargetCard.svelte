@@ -7,8 +7,8 @@
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
   import { configure } from '../../lib/project.svelte.ts'
-  import { withRole } from './roles.ts'
   import { inWindowWords } from '../../lib/window-words.ts'
+  import { withRole } from './roles.ts'
 
   let { state }: { state: ProjectState } = $props()
   const { setup, study, source, obstacle } = $derived(state)

@@ -42,7 +42,7 @@
       <GitBranch size={15} /> New branch…
     </button>
   {/snippet}
-  <table aria-label="Branches">
+  <table class="fixed" aria-label="Branches">
     <thead>
       <tr>
         <th>Name</th><th>Order of removal</th><th class="recommends">Recommends</th><th class="number">
@@ -104,10 +104,6 @@
 {/if}
 
 <style>
-  table {
-    table-layout: fixed;
-  }
-
   .recommends {
     width: 36%;
   }

@@ -3,6 +3,7 @@
   import type { Branch, Candidate, Selection } from '../../../src-shared/api/selection.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
   import Card from '../../lib/Card.svelte'
+  import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'
 
@@ -21,7 +22,7 @@
     [
       ...(branch.suggestion?.candidates ?? branch.kept.map(unranked)),
       ...selection.columns.filter((name) => !kept.has(name)).map(unranked),
-    ].filter(({ name }) => name.toLowerCase().includes(search.toLowerCase())),
+    ].filter(({ name }) => matches(name, search)),
   )
   const byCxplain = $derived(branch.ordering === 'cxplain')
   const headings = $derived([
@@ -34,13 +35,7 @@
 
 <Card title="Columns" hint="Those that are left, weakest first, then those that have gone.">
   {#snippet actions()}
-    <input
-      class="small"
-      type="search"
-      placeholder="Find a column"
-      aria-label="Find a column"
-      bind:value={search}
-    />
+    <ColumnSearch bind:search />
   {/snippet}
   <VirtualTable label="Columns" {headings} items={columns}>
     {#snippet row({ name, pinned, sobol, shapley, cxplain })}
@@ -85,9 +80,3 @@
     {/snippet}
   </VirtualTable>
 </Card>
-
-<style>
-  button {
-    vertical-align: middle;
-  }
-</style>

@@ -9,7 +9,6 @@
   import { setCost } from '../../lib/costs.ts'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import NumberInput from '../../lib/NumberInput.svelte'
-
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'
 

@@ -23,11 +23,3 @@
   {#if branch.steps.length > 0}<StepsCard {branch} {scale} />{/if}
   <ColumnsCard {selection} {branch} />
 </fieldset>
-
-<style>
-  fieldset {
-    margin: 0;
-    padding: 0;
-    border: none;
-  }
-</style>

@@ -78,8 +78,4 @@
     font-style: italic;
     font-weight: 400;
   }
-
-  button {
-    vertical-align: middle;
-  }
 </style>

@@ -24,7 +24,7 @@
     {#snippet actions()}
       <button class="small" disabled={blocked} onclick={() => act(route, {})}>Find again</button>
     {/snippet}
-    <table aria-label="Substitutes">
+    <table class="fixed" aria-label="Substitutes">
       <thead>
         <tr>
           <th>Kept column</th><th class="number">Loss without it</th><th>Could stand in</th>
@@ -69,10 +69,6 @@
 {/if}
 
 <style>
-  table {
-    table-layout: fixed;
-  }
-
   thead th:last-child {
     width: 90px;
   }

@@ -71,7 +71,7 @@
       {#if suggestion.kind === 'screened' && !other}
         <p class="muted small">They are {formatList(suggestion.columns, 12)}.</p>
       {:else if nextInLine.length > 0}
-        <table aria-label="Next in line">
+        <table class="fixed" aria-label="Next in line">
           <thead><tr><th>Next in line</th><th class="number">Foretold loss</th></tr></thead>
           <tbody>
             {#each nextInLine as { name, sobol } (name)}
@@ -142,7 +142,6 @@
   }
 
   table {
-    table-layout: fixed;
     font-size: 12.5px;
   }
 

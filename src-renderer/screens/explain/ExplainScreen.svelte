@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { query } from '../../lib/query.svelte.ts'
+  import { getResults } from '../../lib/results.ts'
   import Screen from '../../lib/Screen.svelte'
   import Tabs from '../../lib/Tabs.svelte'
   import RowShapleyPanel from '../row-shapley/RowShapleyPanel.svelte'
@@ -10,7 +10,7 @@
     { name: 'shapley', title: 'Shapley values' },
   ] as const
   let selected = $state<(typeof tabs)[number]['name']>('cxplain')
-  const saved = query('cxplain.get', () => ({}))
+  const { explanation: saved } = getResults()
 </script>
 
 <Screen

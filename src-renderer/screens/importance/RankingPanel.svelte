@@ -14,6 +14,7 @@
   import { formatCount, formatList, formatPercent } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
+  import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import Pager from '../../lib/Pager.svelte'
   import { inWindowWords } from '../../lib/window-words.ts'
 
@@ -39,8 +40,7 @@
   const counts = $derived(Map.groupBy(ranking.features, ({ verdict }) => verdict))
   const matching = $derived(
     byImportance(ranking.features).filter(
-      ({ name, verdict }) =>
-        (only ?? verdict) === verdict && name.toLowerCase().includes(search.toLowerCase()),
+      ({ name, verdict }) => (only ?? verdict) === verdict && matches(name, search),
     ),
   )
   const shown = $derived(matching.slice(from, from + pageSize))
@@ -67,13 +67,7 @@
   </div>
   {#if ranking.features.length > pageSize}
     <div class="row">
-      <input
-        class="small"
-        type="search"
-        placeholder="Find a column"
-        aria-label="Find a column"
-        bind:value={search}
-      />
+      <ColumnSearch bind:search />
       <Pager noun="columns" total={matching.length} size={pageSize} bind:from />
     </div>
   {/if}
@@ -110,7 +104,7 @@
       {/if}
     </Card>
     <Card>
-      <ul class="sentences plain-list" aria-label="Each column in plain words">
+      <ul class="sentences plain-list divided" aria-label="Each column in plain words">
         {#each shown as { name, verdict, sentence } (name)}
           <li>
             <div>
@@ -128,12 +122,6 @@
 {/if}
 
 <style>
-  .sentences li + li {
-    margin-top: 7px;
-    padding-top: 6px;
-    border-top: 1px solid var(--line);
-  }
-
   .sentences div {
     display: flex;
     align-items: center;

@@ -21,7 +21,7 @@
   const ordered = $derived(matches.toSorted((a, b) => Number(isAsked(b)) - Number(isAsked(a))))
 </script>
 
-<table aria-label="The model’s inputs">
+<table class="fixed" aria-label="The model’s inputs">
   <thead>
     <tr><th scope="col">Input</th><th scope="col">Column</th><th scope="col">Matched</th></tr>
   </thead>
@@ -60,10 +60,6 @@
 <Pager noun="inputs" total={matches.length} {size} bind:from />
 
 <style>
-  table {
-    table-layout: fixed;
-  }
-
   thead th:last-child {
     width: 116px;
   }

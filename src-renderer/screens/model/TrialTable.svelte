@@ -14,7 +14,7 @@
   }
 </script>
 
-<table aria-label="Trial predictions">
+<table class="fixed" aria-label="Trial predictions">
   <thead>
     <tr><th scope="col">Row</th><th scope="col">Actual</th><th scope="col">Predicted</th></tr>
   </thead>
@@ -31,10 +31,6 @@
 </table>
 
 <style>
-  table {
-    table-layout: fixed;
-  }
-
   tbody :is(th, td) {
     padding-block: 4px;
   }

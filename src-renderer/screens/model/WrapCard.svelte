@@ -132,11 +132,6 @@
     margin: 8px 0 0;
   }
 
-  fieldset {
-    padding: 0;
-    border: none;
-  }
-
   legend {
     padding: 0 0 6px;
   }

@@ -5,7 +5,6 @@
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'
   import { formatMoment } from '../../lib/dates.ts'
-  import Dialog from '../../lib/Dialog.svelte'
   import EmptyState from '../../lib/EmptyState.svelte'
   import Field from '../../lib/Field.svelte'
   import FileDrop from '../../lib/FileDrop.svelte'
@@ -13,13 +12,13 @@
   import JobProgress from '../../lib/JobProgress.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
-
   import { go } from '../../lib/navigation.svelte.ts'
   import { query } from '../../lib/query.svelte.ts'
-  import ImportPreview from '../data/ImportPreview.svelte'
+  import { getResults } from '../../lib/results.ts'
+  import ReadingDialog from '../data/ReadingDialog.svelte'
   import RecheckResult from './RecheckResult.svelte'
 
-  const selection = query('selection.get', () => ({}))
+  const { selection } = getResults()
   const checks = query('recheck.get', () => ({}))
   const job = $derived(activeJob('recheck.'))
   let select = $state(true)
@@ -90,12 +89,12 @@
 </Loaded>
 
 {#if unread}
-  {const { path, reading } = $derived(unread)}
-  <Dialog title="How should this file be read?" wide onclose={() => (unread = null)}>
-    <ImportPreview {path} bind:reading={unread.reading} />
-    {#snippet actions()}
-      <button onclick={() => (unread = null)}>Cancel</button>
-      <button class="primary" onclick={() => check(path, $state.snapshot(reading))}>Check it</button>
-    {/snippet}
-  </Dialog>
+  {const { path, reading: initial } = $derived(unread)}
+  <ReadingDialog
+    {path}
+    {initial}
+    action="Check it"
+    onread={(reading) => check(path, reading)}
+    onclose={() => (unread = null)}
+  />
 {/if}

@@ -22,7 +22,7 @@
     />{/snippet}
   <Loaded query={log}>
     {#snippet children(entries)}
-      <table aria-label="Decision log">
+      <table class="fixed" aria-label="Decision log">
         <thead><tr><th class="when">When</th><th>What</th><th class="why">Why</th></tr></thead>
         <tbody>
           {#each entries.toReversed().slice(from, from + pageSize) as { at, text, reason }, index (index)}
@@ -39,10 +39,6 @@
 </Card>
 
 <style>
-  table {
-    table-layout: fixed;
-  }
-
   tbody tr {
     vertical-align: top;
   }

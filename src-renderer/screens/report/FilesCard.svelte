@@ -79,7 +79,7 @@
 </script>
 
 <Card title="Files to take away">
-  <ul class="plain-list">
+  <ul class="plain-list divided">
     {#each files as { title, text, first, format, save } (title)}
       <li>
         <div>
@@ -101,11 +101,5 @@
     grid-template-columns: 1fr 92px;
     gap: 12px;
     align-items: center;
-  }
-
-  li + li {
-    margin-top: 9px;
-    padding-top: 9px;
-    border-top: 1px solid var(--line);
   }
 </style>

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { formatCount } from '../../../../src-shared/format.ts'
+  import ScrollRegion from '../../../lib/ScrollRegion.svelte'
 
   let { label, classes, confusion }: { label: string; classes: string[]; confusion: number[][] } = $props()
   const totals = $derived(confusion.map((counts) => counts.reduce((sum, count) => sum + count, 0)))
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (a region that scrolls must take the keyboard) -->
-<div role="group" aria-label={label} tabindex="0">
+<ScrollRegion {label}>
   <table>
     <thead>
       <tr>
@@ -30,13 +30,9 @@
       {/each}
     </tbody>
   </table>
-</div>
+</ScrollRegion>
 
 <style>
-  div {
-    overflow: auto;
-  }
-
   th {
     max-width: 130px;
   }

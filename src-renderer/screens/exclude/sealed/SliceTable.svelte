@@ -11,7 +11,7 @@
   let { label, heading, slices, format = formatIndex }: Props = $props()
 </script>
 
-<table aria-label={label}>
+<table class="fixed" aria-label={label}>
   <thead>
     <tr>
       <th>{heading}</th><th class="number">Rows</th><th class="number">All columns</th>
@@ -35,10 +35,6 @@
 </table>
 
 <style>
-  table {
-    table-layout: fixed;
-  }
-
   thead th:last-child {
     width: 220px;
   }
