@@ -1,26 +1,20 @@
 import assert from 'node:assert/strict'
 import { setTimeout } from 'node:timers/promises'
-import { entryPoint } from '../../src-main/compute/locations.ts'
 import { createRandom } from '../../src-main/compute/random.ts'
-import { EngineProcess } from '../../src-main/hosts/engine-process.ts'
 import { scratchFolder } from './scratch.ts'
 import { smallTable } from './small-table.ts'
+import { victims } from './victims.ts'
 
 /**
- * Kills the engine at seeded moments of an exclusion, `kills` times in all. After each kill the project must open
+ * Kills the engine or the app at seeded moments of an exclusion, `kills` times in all. After each kill the project must open
  * with every step that was seen before it, and each finished path must equal one that was never interrupted.
  */
-export async function survivesKills(kills, seed) {
+export async function survivesKills(victim, kills, seed) {
   Object.assign(process.env, { WINNOW_PROJECTS: scratchFolder(), WINNOW_SETTINGS: scratchFolder() })
   const file = smallTable(['a', 'b', 'c', 'd', 'e', 'f'], 300)
   const random = createRandom(seed)
-  const engine = new EngineProcess(process.execPath, entryPoint('engine'))
+  const { call, kill, stop, interruption } = await victims[victim]()
 
-  async function call(route, request = {}) {
-    const reply = await engine.send(route, request)
-    if (reply.error) throw Object.assign(new Error(reply.error.message), reply.error)
-    return reply.result
-  }
   const stepsOf = (selection) => selection?.branches[0].steps ?? []
   const newProject = () => call('project.create', { from: { file }, setup: { target: 'y' } })
 
@@ -45,7 +39,7 @@ export async function survivesKills(kills, seed) {
       }
       const walking = walk().catch((error) => error)
       const moment = tally.kills < kills ? [setTimeout(random() * duration, 'kill')] : []
-      if ((await Promise.race([walking, ...moment])) === 'kill') process.kill(engine.pid, 'SIGKILL')
+      if ((await Promise.race([walking, ...moment])) === 'kill') await kill()
       const outcome = await walking
       finished = !(outcome instanceof Error)
       if (finished) {
@@ -55,7 +49,7 @@ export async function survivesKills(kills, seed) {
         await call('project.state').catch(() => {})
         continue
       }
-      assert.match(outcome.message, /engine (has )?stopped/)
+      assert.match(outcome.message, interruption)
       tally.kills++
       const kept = stepsOf(await call('selection.get'))
       const logged = (await call('project.log')).filter(({ text }) => text.startsWith('Removed'))
@@ -65,6 +59,6 @@ export async function survivesKills(kills, seed) {
     }
     return tally
   } finally {
-    await engine.stop()
+    await stop()
   }
 }
