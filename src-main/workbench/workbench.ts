@@ -20,6 +20,7 @@ import { projectHandlers } from './project/handlers.ts'
 import { recheckHandlers } from './recheck/handlers.ts'
 import { reportHandlers } from './report/handlers.ts'
 import { selectionHandlers } from './selection/handlers.ts'
+import { LookAhead } from './selection/look-ahead.ts'
 import { systemHandlers } from './system/handlers.ts'
 
 export interface WorkbenchOptions {
@@ -29,6 +30,8 @@ export interface WorkbenchOptions {
   folders?: Folders
   /** Whether opened projects join the recent list. */
   remembers?: boolean
+  /** Whether idle time goes to the next step of the exclusion. */
+  looksAhead?: boolean
 }
 
 const defaultFolders = (): Folders => ({
@@ -48,6 +51,7 @@ export class Workbench {
   #desk: Desk
   #jobs: JobQueue
   #handlers: Handlers<typeof routes>
+  #lookAhead = new LookAhead((signal, progress) => this.#context(signal, progress))
   #lifetime = new AbortController()
   #announced: { project: unknown; revision?: number } = { project: null }
 
@@ -89,8 +93,10 @@ export class Workbench {
 
     const handler = this.#handlers[name as RouteName] as (request: unknown, context: Context) => unknown
     const work = async (signal: AbortSignal, progress: (progress: Progress) => void) => {
+      const context = this.#context(signal, progress)
+      if (route.job) await this.#lookAhead.giveWayTo(name, parsed.data as object, context.run)
       try {
-        return await handler(parsed.data, this.#context(signal, progress))
+        return await handler(parsed.data, context)
       } finally {
         this.#desk.current?.store.cache.flush()
       }
@@ -102,6 +108,8 @@ export class Workbench {
       const checked = route.result.safeParse(result)
       if (!checked.success)
         throw new Error(`${name} gave an invalid result: ${describeIssues(checked.error)}.`)
+      if (this.#options.looksAhead && route.job && name.startsWith('selection.') && !this.#jobs.busy)
+        this.#lookAhead.begin()
       return checked.data
     } catch (error) {
       throw explainStoreError(error, this.projectPath)
@@ -112,6 +120,7 @@ export class Workbench {
 
   async close(): Promise<void> {
     this.#lifetime.abort()
+    this.#lookAhead.stop()
     await this.#jobs.cancelAll()
     this.#desk.place(null)
     await this.#pool.close()
@@ -142,6 +151,7 @@ export class Workbench {
     const revision = project?.store.revision
     if (project === this.#announced.project && revision === this.#announced.revision) return
     this.#announced = { project, revision }
+    this.#lookAhead.stop()
     this.#options.emit({ kind: 'changed' })
   }
 }

@@ -10,6 +10,7 @@ function send(message: EngineMessage): void {
 
 const workbench = new Workbench({
   remembers: true,
+  looksAhead: true,
   emit(event) {
     if (event.kind === 'changed') send({ projectPath: workbench.projectPath })
     send({ event })
