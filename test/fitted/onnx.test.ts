@@ -1,9 +1,10 @@
 import * as ort from 'onnxruntime-web'
 import { describe, expect, it } from 'vitest'
-import { range } from '../../src-main/compute/statistics.ts'
+import { range, sum } from '../../src-main/compute/statistics.ts'
 import { exportOnnx } from '../../src-main/models/fitted/onnx/export.ts'
 import { learnerNamed } from '../../src-main/models/learners.ts'
-import { makeFeatures } from '../../src-main/table/features.ts'
+import { featureSpecsOf, makeFeatures } from '../../src-main/table/features.ts'
+import { applyRepairs } from '../../src-main/table/repairs.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
 import { builtInNames, largestDifference, mixedDataset, mixedTable, tasks } from './mixed-table.ts'
@@ -40,6 +41,45 @@ describe.each(builtInNames)('the exported %s model', (name) => {
     expect(new Set(values).size).toBeGreaterThan(10)
     expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-5)
   })
+})
+
+it.each(builtInNames)('repairs raw cells inside the exported %s model', async (name) => {
+  const rows = range(600)
+  const day = 86_400_000
+  const numbers = (valueOf) => Float64Array.from(rows, valueOf)
+  const raw = {
+    rows: rows.length,
+    columns: [
+      { kind: 'number', name: 'dose', values: numbers((row) => (row % 7 === 0 ? -999 : row % 11)) },
+      { kind: 'number', name: 'height', values: numbers((row) => [780, 5, 150, 200, 170][row % 5]) },
+      {
+        kind: 'date',
+        name: 'seen',
+        values: numbers((row) => (row % 3 === 0 ? 0 : 20_000 + (row % 13)) * day),
+      },
+      { kind: 'category', name: 'ward', codes: Int32Array.from(rows, (row) => row % 4), levels: [...'abc?'] },
+    ],
+  }
+  const repairs = [
+    { kind: 'missing-codes', column: 'dose', codes: ['-999'] },
+    { kind: 'valid-range', column: 'height', min: 150, max: 200 },
+    { kind: 'missing-codes', column: 'seen', codes: ['1970-01-01'] },
+    { kind: 'missing-codes', column: 'ward', codes: ['?'] },
+    { kind: 'merge-classes', column: 'ward', classes: ['a', 'b'], into: 'ab' },
+    { kind: 'row-filter', column: 'dose', comparison: '!=', value: '3' },
+  ]
+  const { table } = applyRepairs(raw, repairs)
+  const features = makeFeatures(
+    table,
+    table.columns.flatMap((column) => featureSpecsOf(column, rows)),
+  )
+  const target = rows.map((row) => sum(features.map(({ values }) => (values[row] + 1) % 7 || -3)))
+  const players = features.map(({ name }, place) => ({ name, features: [place] }))
+  const data = { ...datasetOf({}, target), features, players }
+  const model = await learnerNamed(name).fit(data, range(players.length), 0, run)
+  const { values } = await model.predict(table, run.signal)
+  expect(largestDifference(await runOnnx(model.stored, raw), values)).toBeGreaterThan(1)
+  expect(largestDifference(await runOnnx({ ...model.stored, repairs }, raw), values)).toBeLessThan(1e-5)
 })
 
 it('finds the month and weekday of any date', async () => {

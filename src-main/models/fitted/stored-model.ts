@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { repairSchema } from '../../../src-shared/repairs.ts'
 import { learnerSchema, type LearnerName } from '../../../src-shared/setup.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { links } from './link.ts'
@@ -57,6 +58,8 @@ export const storedModelSchema = z.object({
   ),
   target: z.object({ name: z.string(), classes: z.array(z.string()).nullable() }),
   parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema, mlpParametersSchema]),
+  /** Those that its rows had. `predict` takes a repaired table; an export applies them itself. */
+  repairs: z.array(repairSchema).optional(),
 })
 
 /** A fitted model as JSON. */

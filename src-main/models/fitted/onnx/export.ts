@@ -27,8 +27,8 @@ function addLink(graph: GraphBuilder, { link, base }: AdditiveParameters, sums: 
   if (link === 'logistic' || link === 'softmax') graph.add('Softmax', [scores], { axis: attribute.int(1) })
 }
 
-/** The model as ONNX, with one input for each column and all its encoding inside. docs/learners.md has the layout. */
-export function exportOnnx({ parameters, features, target }: StoredModel): Uint8Array {
+/** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/learners.md has the layout. */
+export function exportOnnx({ parameters, features, target, repairs = [] }: StoredModel): Uint8Array {
   if (parameters.kind !== 'linear' && parameters.kind !== 'trees')
     throw new WinnowError(
       'bad-request',
@@ -42,7 +42,7 @@ export function exportOnnx({ parameters, features, target }: StoredModel): Uint8
 
   const types = new Map(features.map(({ column, levels }) => [column, levels ? STRING : DOUBLE]))
   const graph = new GraphBuilder([...types].map(([name, type]) => ({ name, type })))
-  const values = features.map((feature) => featureTensor(graph, feature))
+  const values = features.map((feature) => featureTensor(graph, feature, repairs))
   const sums =
     parameters.kind === 'linear'
       ? parameters.terms

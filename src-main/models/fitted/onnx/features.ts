@@ -1,13 +1,20 @@
+import type { Repair } from '../../../../src-shared/repairs.ts'
 import type { FeatureSpec } from '../../../table/dataset.ts'
 import { levelFinder } from '../../../table/features.ts'
 import { attribute, type GraphBuilder } from './graph.ts'
+import { repairedNumbers, repairedText, textsNamedBy } from './repairs.ts'
 
 const flagSpellings = ['0', '1', 'true', 'false', 'True', 'False', 'TRUE', 'FALSE', 'yes', 'no', 'Yes', 'No']
 
 /** A level's index, as int64. A gap or an unknown level is one past the last. */
-function levelCodes(graph: GraphBuilder, column: string, levels: string[]): string {
-  const find = levelFinder(levels)
-  const spellings = [...levels, ...levels.map((level) => String(Number(level))), ...flagSpellings]
+function levelCodes(graph: GraphBuilder, column: string, levels: string[], repairs: Repair[]): string {
+  const levelOf = levelFinder(levels)
+  function find(text: string): number {
+    const repaired = repairedText(text, repairs)
+    return repaired === null ? NaN : levelOf(repaired)
+  }
+  const known = [...levels, ...repairs.flatMap(textsNamedBy)]
+  const spellings = [...known, ...known.map((level) => String(Number(level))), ...flagSpellings]
   const keys = [...new Set(spellings)].filter((text) => text !== '' && find(text) >= 0)
   return graph.add('LabelEncoder', [column], {
     keys_strings: attribute.strings(['', ...keys]),
@@ -37,7 +44,13 @@ function datePartOf(graph: GraphBuilder, column: string, part: NonNullable<Featu
 }
 
 /** The N × 1 tensor of a feature's values: doubles, or a category's codes. */
-export function featureTensor(graph: GraphBuilder, { column, levels, datePart }: FeatureSpec): string {
-  if (levels) return levelCodes(graph, column, levels)
-  return datePart ? datePartOf(graph, column, datePart) : column
+export function featureTensor(
+  graph: GraphBuilder,
+  { column, levels, datePart }: FeatureSpec,
+  repairs: Repair[],
+): string {
+  const own = repairs.filter((repair) => repair.column === column)
+  if (levels) return levelCodes(graph, column, levels, own)
+  const values = repairedNumbers(graph, column, own, datePart !== null)
+  return datePart ? datePartOf(graph, values, datePart) : values
 }
