@@ -1,6 +1,6 @@
 import type { Comparison, Holdout, Slice } from '../../src-shared/api/selection.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import { countOf, formatEstimate, formatList, formatPercent } from '../../src-shared/format.ts'
+import { countOf, formatEstimate, formatIndex, formatList, formatPercent } from '../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
 import type { Task } from '../../src-shared/setup.ts'
 import { pairedInterval } from '../importance/intervals.ts'
@@ -44,14 +44,14 @@ function judgeLoss(loss: Estimate, tolerance: number | null, format: (value: num
   return loss.high < 0 ? 'is a gain' : 'cannot be told from nothing'
 }
 
-export interface Findings extends Pick<Holdout, 'kept' | 'dropped' | 'rows'> {
-  target: { name: string; task: Task }
+export interface Findings extends Pick<Holdout, 'kept' | 'dropped' | 'rows' | 'perClass'> {
+  target: Truth['target']
   evidence: Evidence
   /** Undefined where the sealed rows can give no metric. */
   headline: Comparison | undefined
 }
 
-export function concludeHoldout(
+function weighScores(
   { kept, dropped, rows, target, evidence, headline }: Findings,
   decision: Decision,
 ): string {
@@ -59,7 +59,8 @@ export function concludeHoldout(
   if (!headline) return `The ${sealed} do not vary enough to be scored.`
   const format = metricFormat(headline.metric)
   const label = metricLabel(headline.metric, target.task)
-  const guessing = `guessing scores ${format(headline.baseline)}`
+  const how = headline.metric === 'sensitivity' && headline.baseline === 1 ? ' by flagging every row' : ''
+  const guessing = `guessing scores ${format(headline.baseline)}${how}`
   if (evidence === 'nothing') {
     return `Nothing predicts the target, ${target.name}: on ${sealed}, no model does better than chance by more than noise. ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The choice of columns means nothing.`
   }
@@ -73,6 +74,15 @@ export function concludeHoldout(
     headline.loss.low > 0 ? 'less well than' : headline.loss.high < 0 ? 'better than' : 'about as well as'
   const lead = `${kept.length} of the ${all} columns ${kept.length === 1 ? 'predicts' : 'predict'} ${target.name} ${howWell} all ${all}: ${formatList(kept, 8)}.`
   return `${lead} On ${sealed}, ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The loss of ${formatEstimate(headline.loss, format)} ${judgeLoss(headline.loss, tolerance, format)}.${caution}`
+}
+
+export function concludeHoldout(findings: Findings, decision: Decision): string {
+  const { headline, perClass, target } = findings
+  const scores = weighScores(findings, decision)
+  const negative = perClass.find(({ name }) => name === target.classes?.[0])
+  if (headline?.metric !== 'sensitivity' || !negative) return scores
+  // Sensitivity means nothing without the false alarms that bought it.
+  return `${scores} At this cut-off of ${decision.cutoff}, specificity is ${formatIndex(negative.kept)} with the kept columns and ${formatIndex(negative.all)} with all.`
 }
 
 /** A rare class has too few rows for any loss to be certain, so a large one is reported without that. */

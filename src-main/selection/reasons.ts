@@ -39,7 +39,7 @@ export const whyScreened = (ordering: Ordering, count: number, left: number): st
   `Screening a wide table: of ${countOf(left, 'column')}, ${count === 1 ? 'this one' : `these ${count}`} ${
     ordering === 'cxplain'
       ? "had the least of CXPlain's importance"
-      : 'mattered least when shuffled in held-out rows'
+      : 'mattered least when shuffled in held-out rows. Ties go by name'
   }.`
 
 export const whyChosen = (columns: string[], instead: string[] | null): string =>

@@ -3,6 +3,7 @@ import type { Branch, Budgets, PathPoint, Step } from '../api/selection.ts'
 import type { Estimate } from '../estimate.ts'
 import { countOf, formatEstimate, formatList, formatNumber } from '../format.ts'
 import { metricFormat, metricLabel } from '../labels.ts'
+import { lowerIsBetter } from '../metrics.ts'
 import type { MetricName, Task } from '../setup.ts'
 import { intervalBars, intervalBarsHeight } from './interval-bars.ts'
 import type { Palette } from './palette.ts'
@@ -39,6 +40,8 @@ const leastRange = ({ value }: Estimate): ScatterSeriesOption => ({
   symbol: 'none',
   data: [[0, 0.98 * value]],
 })
+
+const atMostPerfect = (score: Estimate): Estimate => ({ ...score, high: Math.min(score.high, 1) })
 
 const countAxis = (palette: Palette, counts: (number | '')[]) => ({
   ...categoryAxis(palette, counts.map(String), 'Columns kept'),
@@ -91,7 +94,7 @@ export function scoreCurve(palette: Palette, branch: Branch, scale: Scale, lastS
         lineStyle: { type: 'dashed', width: 1.5 },
         itemStyle: { opacity: 0.7 },
       },
-      band('Noise band', blue, scores),
+      band('Noise band', blue, lowerIsBetter(scale.metric) ? scores : scores.map(atMostPerfect)),
       leastRange(scores[0]),
       {
         type: 'scatter',

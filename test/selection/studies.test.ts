@@ -152,5 +152,11 @@ describe('the sealed test', () => {
       steps[0].after.score.value - 0.005,
     )
     expect(recommendation.kept).toEqual(['common', 'marker'])
+
+    const { text, diagnostics } = selection.holdout
+    const [[cleared, falseAlarms]] = diagnostics.kept.confusion
+    const specificity = (cleared / (cleared + falseAlarms)).toFixed(3)
+    expect(text).toContain('guessing scores 1.000 by flagging every row')
+    expect(text).toContain(`At this cut-off of 0.05, specificity is ${specificity} with the kept columns`)
   })
 })

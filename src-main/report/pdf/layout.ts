@@ -42,9 +42,11 @@ function drawTable(columns: TableColumn[], rows: string[][], width: number): Con
     bold: true,
     color: palette.muted,
   }))
+  const rowsStayWhole = rows.every((row) => row.every((text) => text.length < longestWholeCell))
   const table = {
     headerRows: 1,
-    dontBreakRows: rows.every((row) => row.every((text) => text.length < longestWholeCell)),
+    keepWithHeaderRows: rowsStayWhole ? 1 : 0,
+    dontBreakRows: rowsStayWhole,
     widths: columns.map((column) => column.width * unit - 2 * cellPadding),
     body: [head, ...rows.map((row) => row.map(cell))],
   }
@@ -53,7 +55,7 @@ function drawTable(columns: TableColumn[], rows: string[][], width: number): Con
     layout: ruled(0.8),
     fontSize: 8,
     margin: [0, 4, 0, 8],
-    unbreakable: table.dontBreakRows && rows.length < 7,
+    unbreakable: rowsStayWhole && rows.length < 7,
   }
 }
 

@@ -53,9 +53,10 @@ function stepsTable(branch: Branch, kept: string[], scale: Scale): Block[] {
         optional(step?.predicted.shapley)?.replace(/^/, step?.shapleySampled ? '~' : ''),
       ),
       figures('Measured loss', 3.8, ({ step }) => step && formatEstimate(step.measured)),
-      figures(metricLabel(scale.metric, scale.task), 1.6, ({ point }) => format(point.score.value)),
+      figures(metricLabel(scale.metric, scale.task), 1.9, ({ point }) => format(point.score.value)),
       figures('Standardised accuracy', 2.2, ({ point }) => optional(point.standardisedAccuracy)),
     ]),
+    aside('Foretold and measured losses are shares of the target’s variance.'),
     ...(branch.steps.some(({ shapleySampled }) => shapleySampled) ? [aside('~ Sampled, not exact.')] : []),
     ...(standing < branch.steps.length
       ? [aside('† Measured to see what lies beyond the choice; not part of it.')]
@@ -83,6 +84,13 @@ export function pathSection({ selection, study }: Findings): Block[] {
       `Each step suggested the column with the smallest ${orderings[branch.ordering]}. The scores on this path are optimistic, because the same rows chose the columns.`,
     ),
     text(branch.recommendation.text),
+    ...(scale.metric === 'sensitivity'
+      ? [
+          text(
+            'Flagging more rows buys sensitivity, so a set counts as good only if its specificity holds too.',
+          ),
+        ]
+      : []),
     charts({ option: (palette) => scoreCurve(palette, branch, scale), height: 260 }),
     ...stepsTable(branch, keptColumns(selection), scale),
     ...baselineNote(selection),

@@ -93,7 +93,7 @@ function protectedColumns({ proxies, subgroups }: Holdout, task: Task): Block[] 
   ]
 }
 
-export function sealedTestSection({ selection, study }: Findings): Block[] {
+export function sealedTestSection({ selection, setup, study }: Findings): Block[] {
   const holdout = selection?.holdout
   if (!holdout) return []
   const opened = selection.timesOpened === 1 ? 'once' : `${selection.timesOpened} times`
@@ -103,6 +103,9 @@ export function sealedTestSection({ selection, study }: Findings): Block[] {
       `Both models were fitted on the working rows and scored on ${countOf(holdout.rows, 'sealed row')}. The test has been opened ${opened}. A positive loss means that the kept columns do worse.`,
     ),
     ...comparisonTable(holdout.metrics, study.task),
+    ...(holdout.classes?.length === 2
+      ? [aside(`A row counts as predicted "${holdout.classes[1]}" when its chance is above ${setup.cutoff}.`)]
+      : []),
     ...models(holdout, study.task),
     ...diagnostics(holdout),
     ...protectedColumns(holdout, study.task),

@@ -43,7 +43,7 @@ function valuesOf(setup: Setup, name: keyof Setup): string[] {
 
 export const describeSetting = (setup: Setup, name: keyof Setup): [label: string, value: string] => [
   labels[name],
-  valuesOf(setup, name).join(', ') || 'none',
+  valuesOf(setup, name).join(name === 'repairs' ? ' ' : ', ') || 'none',
 ]
 
 /** A sentence for each setting that differs. */

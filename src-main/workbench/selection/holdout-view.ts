@@ -51,7 +51,7 @@ function describeHoldout(
     ...about,
     branch: final.branch,
     classes: truth.target.classes,
-    text: concludeHoldout({ ...about, target: truth.target, evidence, headline }, decision),
+    text: concludeHoldout({ ...about, perClass, target: truth.target, evidence, headline }, decision),
     predicts: evidence !== 'nothing',
     warnings: [
       ...final.warnings,
