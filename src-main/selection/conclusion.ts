@@ -2,7 +2,7 @@ import type { Comparison, Holdout, Slice } from '../../src-shared/api/selection.
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { countOf, formatEstimate, formatIndex, formatList, formatPercent } from '../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
-import type { Task } from '../../src-shared/setup.ts'
+import type { MetricName, Task } from '../../src-shared/setup.ts'
 import { pairedInterval } from '../importance/intervals.ts'
 import { squaredErrors } from '../models/metrics/metrics.ts'
 import type { Rivals } from './compare.ts'
@@ -33,6 +33,9 @@ export function weighEvidence(
     ? 'unconfirmed'
     : 'nothing'
 }
+
+const isTolerated = (metric: MetricName, loss: Estimate, decision: Decision): boolean =>
+  metric === decision.metric && decision.tolerance !== null && loss.high <= decision.tolerance
 
 function judgeLoss(loss: Estimate, tolerance: number | null, format: (value: number) => string): string {
   if (tolerance !== null) {
@@ -70,8 +73,8 @@ function weighScores(
     return `Every column is kept. On ${sealed}, ${label} is ${formatEstimate(headline.all, format)}; ${guessing}.${caution}`
   const tolerance = headline.metric === decision.metric ? decision.tolerance : null
   const all = kept.length + dropped.length
-  const howWell =
-    headline.loss.low > 0 ? 'less well than' : headline.loss.high < 0 ? 'better than' : 'about as well as'
+  const worse = isTolerated(headline.metric, headline.loss, decision) ? 'almost as well as' : 'less well than'
+  const howWell = headline.loss.low > 0 ? worse : headline.loss.high < 0 ? 'better than' : 'about as well as'
   const lead = `${kept.length} of the ${all} columns ${kept.length === 1 ? 'predicts' : 'predict'} ${target.name} ${howWell} all ${all}: ${formatList(kept, 8)}.`
   return `${lead} On ${sealed}, ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The loss of ${formatEstimate(headline.loss, format)} ${judgeLoss(headline.loss, tolerance, format)}.${caution}`
 }
@@ -105,10 +108,11 @@ export function warnOfClasses(sealed: Slice[], working: Slice[]): string[] {
 export const warnOfSubgroups = (
   subgroups: (Holdout['subgroups'][number] & { unscored: string[] })[],
   task: Task,
+  decision: Decision,
 ): string[] =>
   subgroups.flatMap(({ column, metric, groups, unscored }) => [
     ...groups
-      .filter(({ loss }) => loss.low > 0)
+      .filter(({ loss }) => loss.low > 0 && !isTolerated(metric, loss, decision))
       .map(
         ({ name, loss }) =>
           `Where ${column} is ${name}, the kept columns lose ${formatEstimate(loss, metricFormat(metric))} in ${metricLabel(metric, task)}.`,

@@ -114,6 +114,13 @@ describe('the sealed test', () => {
     expect(lossOf('f').low).toBeGreaterThan(0.4)
     expect(lossOf('m').high).toBeLessThan(0.1)
     expect(holdout.proxies).toMatchObject([{ column: 'sex', through: ['common'] }])
+    expect(holdout.text).toContain('less well than')
+    expect(holdout.warnings).toContainEqual(expect.stringContaining('Where sex is f'))
+
+    await call('project.configure', { tolerance: 2 })
+    const tolerated = (await call('selection.get', {})).holdout
+    expect(tolerated.text).toContain('almost as well as')
+    expect(tolerated.warnings).not.toContainEqual(expect.stringContaining('Where sex is'))
   })
 
   test('a subgroup with one class, or one row, does not vanish', () => {

@@ -56,7 +56,7 @@ function describeHoldout(
     warnings: [
       ...final.warnings,
       ...warnOfClasses(perClass, perClassWorking),
-      ...warnOfSubgroups(subgroups, truth.target.task),
+      ...warnOfSubgroups(subgroups, truth.target.task, decision),
     ],
     metrics,
     diagnostics: {
