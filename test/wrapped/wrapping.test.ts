@@ -109,6 +109,31 @@ describe('inputs', () => {
     )
   })
 
+  test('a gap is not taken for the category "None", whether or not the table has that', async () => {
+    const name = 'lightgbm-categories.txt'
+    const edited = readFileSync(fixture(name), 'utf8').replaceAll('green', 'None')
+    await open(csvFile({ ...gappy, colour: gappy.colour.map((cell) => cell.replace('green', 'None')) }))
+    expect((await wrap(scratchFile(name, edited))).notes).toEqual([])
+    expectClose(await predictions(), manifest[name].predictions, 1e-5)
+
+    await open(csvFile({ ...gappy, colour: gappy.colour.map((cell) => cell.replace('green', 'red')) }))
+    expect((await wrap(scratchFile(name, edited))).notes.join()).toContain('--missing-text None')
+    const gaps = [...gappy.colour.keys()].filter((row) => gappy.colour[row] === '')
+    expectClose(
+      await predictions(gaps),
+      gaps.map((row) => manifest[name].predictions[row]),
+      1e-5,
+    )
+  })
+
+  test('a file without a target reaches the model repaired', async () => {
+    const name = 'xgboost3-categories.json'
+    const repairs = [{ kind: 'missing-codes', column: 'a', codes: ['9999'] }]
+    await open(csvFile({ ...gappy, a: gappy.a.map((cell) => cell || '9999') }), { repairs })
+    await wrap(fixture(name))
+    expectClose(await predictions(), manifest[name].predictions, 1e-5)
+  })
+
   test('categories that the model did not record are not numbered from a table that lacks some', async () => {
     await open(csvFile(firstRows(gappy, 2)))
     await expect(wrap(fixture('xgboost2-categories.json'))).rejects.toThrow(/did not record the categories/)

@@ -1,6 +1,6 @@
 import { cellValue, everyRow, hasLevels, tally, valuesAt, valueText } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
-import { truthOf } from '../../table/read/marks.ts'
+import { isGapAmong, isMissingMark, truthOf } from '../../table/read/marks.ts'
 import type { Column, LevelColumn } from '../../table/table.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import { knownLevelFinder, type BoundInput } from './binding.ts'
@@ -8,11 +8,12 @@ import { badModel, type InputSpec, type Signature } from './runtime.ts'
 
 const byCodePoint = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0)
 
+const areNumbers = (texts: readonly string[]) =>
+  texts.length > 0 && texts.every((text) => text.trim() !== '' && Number.isFinite(Number(text)))
+
 /** As NumPy and pandas sort categories. */
-export function sortedLikePython(texts: readonly string[]): string[] {
-  const areNumbers = texts.every((text) => text.trim() !== '' && Number.isFinite(Number(text)))
-  return texts.toSorted(areNumbers ? (a, b) => Number(a) - Number(b) : byCodePoint)
-}
+export const sortedLikePython = (texts: readonly string[]): string[] =>
+  texts.toSorted(areNumbers(texts) ? (a, b) => Number(a) - Number(b) : byCodePoint)
 
 export const distinctTexts = (column: Column, rows: number): string[] =>
   Array.from(tally(valuesAt(column, everyRow(rows))).values, (value) => valueText(column, value))
@@ -56,8 +57,20 @@ function guessLevels({ missingText, highestCode = -1 }: InputSpec, column: Colum
 
 /** A model that was trained on a file's own text has its mark for a gap, which our reader removes, as a category. */
 const usualMarks = ['?', '', 'nan', 'NaN', 'NA', 'N/A', 'None', 'null']
-const markAmong = (levels: string[] = []) =>
-  usualMarks.map((mark) => levels.find((level) => level.trim() === mark)).find((level) => level !== undefined)
+
+const holds = (column: Column, text: string) => hasLevels(column) && column.levels.includes(text)
+
+const hasGap = (column: Column, rows: number) =>
+  everyRow(rows).some((row) => Number.isNaN(cellValue(column, row)))
+
+/** A mark that our reader keeps, such as "None" for no insurance, is a category apart from the gaps. */
+function markAmong(levels: string[], column: Column): string | undefined {
+  const words = levels.map((level) => level.trim()).filter((level) => !isMissingMark(level))
+  return usualMarks
+    .filter((mark) => !holds(column, mark) && (mark !== 'None' || isGapAmong(mark, words)))
+    .map((mark) => levels.find((level) => level.trim() === mark))
+    .find((level) => level !== undefined)
+}
 
 export interface Meeting {
   spec: InputSpec
@@ -79,9 +92,23 @@ export function bindInput(
     const unknown = distinctTexts(column, rows).filter((text) => Number.isNaN(find(text)))
     if (unknown.length > 0) notes.push(`The model has never met ${quotedList(unknown)} in ${name}.`)
   }
+  if (spec.kind === 'any' && column.kind === 'category' && areNumbers(column.levels))
+    notes.push(
+      `The codes of ${name} reach the model as text. If it was trained on them as numbers, as pandas reads them, use --kind "${column.name}=number".`,
+    )
   if (spec.levels || spec.kind === 'text' || spec.kind === 'any') {
     const takes = spec.kind === 'text' || spec.kind === 'any' ? spec.kind : 'number'
-    return { ...bound, takes, levels: spec.levels, missingText: spec.missingText ?? markAmong(spec.levels) }
+    const { levels, missingText = markAmong(levels ?? [], column) } = spec
+    if (
+      missingText === undefined &&
+      levels?.includes('None') &&
+      !holds(column, 'None') &&
+      hasGap(column, rows)
+    )
+      notes.push(
+        `The model knows "None" in ${name}, and this table has gaps but no "None". If gaps were filled with it in training, use --missing-text None.`,
+      )
+    return { ...bound, takes, levels, missingText }
   }
   const holdsWords = hasLevels(column) && !readsAsNumbers(column)
   if (spec.kind === 'category' && (holdsWords || !signature.codesAreNumbers)) {
@@ -103,12 +130,11 @@ export function bindInput(
 
 /** What the model is given for gaps in columns of text, since only the analyst knows whether that is right. */
 export function gapNotes(inputs: BoundInput[], columns: Column[], rows: number): string[] {
-  const hasGap = (column: Column) => everyRow(rows).some((row) => Number.isNaN(cellValue(column, row)))
   const gappy = inputs.filter(
     ({ takes, missingText }, index) =>
       (takes !== 'number' || missingText !== undefined) &&
       hasLevels(columns[index]) &&
-      hasGap(columns[index]),
+      hasGap(columns[index], rows),
   )
   const sent = ({ takes, missingText }: BoundInput) =>
     missingText === undefined && takes === 'any' ? 'null' : quoted(missingText ?? '')

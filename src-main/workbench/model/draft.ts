@@ -16,6 +16,7 @@ import type { ModelSource } from '../../models/wrapped/source.ts'
 import { samplePlaces, scan } from '../../table/checks/scan.ts'
 import { flawOf } from '../../table/checks/unusable.ts'
 import { cellText, columnNamed, everyRow, hasLevels } from '../../table/columns.ts'
+import { applyRepairs } from '../../table/repairs.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
@@ -27,8 +28,11 @@ import { studyOrNull } from './stored-wrapping.ts'
 const trialRows = 64
 const shownRows = 5
 
-/** The table after its repairs, where there is a study. */
-export const tableOf = (project: OpenProject): Table => studyOrNull(project)?.table ?? project.table
+/** The table after its repairs. A file without a target, or too short to study, gets them too. */
+export function tableOf(project: OpenProject): Table {
+  const repairs = project.setup.repairs.filter(({ kind }) => kind !== 'row-filter')
+  return studyOrNull(project)?.table ?? applyRepairs(project.table, repairs, { lenient: true }).table
+}
 
 function identifiersOf({ rows, columns }: Table): string[] {
   const [all, sample] = [everyRow(rows), samplePlaces(rows, columns.length)]
