@@ -54,6 +54,31 @@ test('the command line runs a command without a shell, and matches its inputs by
   expect(pidsIn(log).some(isRunning)).toBe(false)
 })
 
+test('a command is sent codes with leading zeros as text, and the analyst is told', async () => {
+  const codes = csvFile({ ...table, kind: table.kind.map((kind) => (kind === 'p' ? '007' : '120')) })
+  const { call } = createWorkbench()
+  await call('project.create', { from: { file: codes }, setup, path: null })
+  const { notes } = await call('model.wrap', { from: { command: { words: serve() } } })
+  expect(notes).toEqual([expect.stringMatching(/"kind" reach the model as text.*--kind "kind=number"/)])
+})
+
+test.each([
+  [
+    ['True', 'FALSE', ''],
+    [1, 0, -1],
+  ],
+  [
+    ['true', 'false', 'maybe'],
+    [-1, -1, -1],
+  ],
+])('a command is sent booleans only for a column of nothing else: %j', async (kind, expected) => {
+  const { call } = createWorkbench()
+  const from = { file: csvFile({ u: [1, 2, 3], v: [4, 5, 6], kind }) }
+  await call('project.create', { from, setup: {}, path: null })
+  await call('model.wrap', { from: { command: { words: serve('booleans') } } })
+  expect((await call('model.predict', {})).predictions.flat()).toEqual(expected)
+})
+
 test('a line of words survives joining and splitting', () => {
   expect(splitWords(String.raw`C:\Py\python.exe "my model.py"  --x='a "b"' ""`)).toEqual([
     String.raw`C:\Py\python.exe`,

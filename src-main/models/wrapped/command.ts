@@ -5,7 +5,8 @@ import { joinWords } from '../../../src-shared/command-words.ts'
 import { outputKindSchema, type ModelCommand } from '../../../src-shared/wrapping.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { range } from '../../compute/statistics.ts'
-import type { Table } from '../../table/table.ts'
+import { hasLevels } from '../../table/columns.ts'
+import type { Column, Table } from '../../table/table.ts'
 import { feedOf, inputColumns, sentName, type Intake } from './binding.ts'
 import { runInChunks } from './chunks.ts'
 import { CommandProcess } from './command-process.ts'
@@ -35,16 +36,26 @@ const predictionsSchema = (rows: number) =>
       ),
   })
 
+const booleanWord = /^(?:true|false)$/i
+
+/** pandas and R read such a column as booleans, and an encoder fitted to those takes the words for new categories. */
+const holdsBooleans = (column: Column) =>
+  hasLevels(column) && column.levels.every((level) => booleanWord.test(level))
+
+const asBoolean = (cell: string | number | null) =>
+  typeof cell === 'string' && booleanWord.test(cell) ? cell.toLowerCase() === 'true' : cell
+
 /** JSON turns NaN into null. */
 function rowsOf(intake: Intake, batch: Table) {
   const { rows, cells } = feedOf(intake, batch)
   const width = cells.length / rows
+  const booleans = batch.columns.map(holdsBooleans)
   return {
     columns: intake.inputs.map(sentName),
     rows: range(rows).map((row) =>
       cells instanceof Float32Array
         ? [...cells.subarray(row * width, (row + 1) * width)]
-        : cells.map((column) => column[row]),
+        : cells.map((column, place) => (booleans[place] ? asBoolean(column[row]) : column[row])),
     ),
   }
 }
