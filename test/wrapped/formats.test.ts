@@ -139,6 +139,15 @@ describe('a file that cannot be used is refused with the cause', () => {
     )
   })
 
+  test('a support vector classifier of two classes without probabilities', async () => {
+    const file = editedOnnx('forest-two.onnx', ({ graph }) => {
+      const classifier = graph.node.find(({ opType }) => opType === 'TreeEnsembleClassifier')
+      const attribute = [{ name: 'vectors_per_class', ints: [1, 1] }]
+      Object.assign(classifier, { opType: 'SVMClassifier', attribute })
+    })
+    expect(await refusal(file)).toMatch(/margins but no probabilities/)
+  })
+
   test('weights outside the folder of the model are not read', async () => {
     const file = editedOnnx(
       'outside.onnx',

@@ -102,10 +102,21 @@ export function chooseOutput(model: OnnxModel): ChosenOutput {
       `The ONNX model gives ${labels ? 'class labels but no probabilities' : 'no output of real numbers'}: export it with its probabilities, logits or predicted values.`,
     )
   }
+  refuseMargins(model, chosen.name)
   const last = model.producerOf.get(sourceOf(model, chosen.name, ['Identity']))
   const overClasses = last?.opType === 'Softmax' && last.attribute.every(({ i }) => Math.abs(Number(i)) === 1)
   const logits = last && (overClasses || last.opType === 'Sigmoid') ? last.input[0] : null
   return { name: chosen.name, logits, kind: logits ? 'probabilities' : kindOfOutput(model, chosen.name) }
+}
+
+/** For two classes, ONNX Runtime gives an SVM's margins in the opposite order to the labels that it predicts. */
+function refuseMargins(model: OnnxModel, name: string): void {
+  const last = model.producerOf.get(sourceOf(model, name, ['Identity', 'Cast']))
+  if (last?.opType !== 'SVMClassifier' || attributeOf(last, 'prob_a').floats.length > 0) return
+  if (wholesAttribute(last, 'vectors_per_class').length !== 2) return
+  throw badModel(
+    'The ONNX model is a support vector classifier that gives margins but no probabilities: fit it inside CalibratedClassifierCV, and export that.',
+  )
 }
 
 function kindOfOutput(model: OnnxModel, name: string): OutputKind | null {
