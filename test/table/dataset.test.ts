@@ -232,6 +232,12 @@ describe('the checks', () => {
     })
   })
 
+  test("find pandas' index in rows that were filtered", async () => {
+    const y = noise(1)
+    const table = await tableOf({ y, __index_level_0__: y.map((_, row) => 3 * row) })
+    expect(await flagsOf(table)).toEqual({ __index_level_0__: ['identifier'] })
+  })
+
   test('find a leak through a gap, a category or a rescaled target', async () => {
     const y = noise(1)
     const table = await tableOf({

@@ -67,6 +67,16 @@ describe.each(['xlsx', 'xls'])('%s', (format) => {
     expect(notes.join()).toContain('data in "Other" too')
   })
 
+  test('a label merged down a column is in each of its rows, and a merged title stays a title', async () => {
+    const rows = [['Sales'], ['shop', 'sum'], ['north', 1], [null, 2], [null, 3], ['south', 4], [null, 5]]
+    const sheet = {
+      ...utils.aoa_to_sheet(rows),
+      '!merges': ['A1:B1', 'A3:A4', 'A6:A9'].map(utils.decode_range),
+    }
+    const { table } = await readContents(write(utils.book_new(sheet), { bookType: format, type: 'buffer' }))
+    expect(cellsOf(table)).toEqual({ shop: ['north', 'north', null, 'south', 'south'], sum: [1, 2, 3, 4, 5] })
+  })
+
   test('a sheet can be chosen', async () => {
     expect(cellsOf((await readContents(workbook(format), { sheet: 'Other' })).table)).toEqual({
       a: [1],

@@ -49,6 +49,9 @@ export const wordsOf = (name: string): string[] =>
     .toLowerCase()
     .match(/\p{L}+|#/gu) ?? []
 
+/** What pandas calls the index of filtered or sorted rows in a Parquet file. */
+const pandasIndex = /^__index_level_\d+__$/
+
 export function isNamedLikeAnId(name: string): boolean {
   const words = wordsOf(name)
   const last = words.at(-1) ?? ''
@@ -56,6 +59,7 @@ export function isNamedLikeAnId(name: string): boolean {
     /^(?:no|nr|number|num|#|index|key|code)$/.test(last) && !/^(?:of|per)$/.test(words.at(-2) ?? '')
   return (
     words[0] === 'id' ||
+    pandasIndex.test(name) ||
     /^(?:id|uuid|guid|(?:user|cust|customer|patient|row)id|unnamed)$/.test(last) ||
     isCounter
   )

@@ -47,6 +47,19 @@ const dataOf = (sheet: WorkSheet | undefined): (CellObject[] | undefined)[] => s
 const widthsOf = (sheet: WorkSheet | undefined): number[] =>
   Array.from(dataOf(sheet), (row = []) => row.findLastIndex((cell) => !isBlank(cellOf(cell))) + 1)
 
+/** A label that is merged down a column, as pandas writes an index, belongs to each of its rows. */
+function fillMerged(sheet: WorkSheet | undefined, rows: number): void {
+  const data = dataOf(sheet)
+  for (const { s: first, e: last } of sheet?.['!merges'] ?? []) {
+    const cell = data[first.r]?.[first.c]
+    if (!cell || first.c !== last.c) continue
+    for (let row = first.r + 1; row <= last.r && row < rows; row++) {
+      const cells = data[row]
+      if (cells) cells[first.c] = cell
+    }
+  }
+}
+
 async function parse({ name, bytes }: SourceFile): Promise<WorkBook> {
   const { read } = await import('@e965/xlsx')
   const wanted = { cellDates: true, cellNF: true, cellText: false, cellHTML: false, cellFormula: false }
@@ -81,6 +94,7 @@ export const decodeWorkbook = defineTask(
     const rows = widths.findLastIndex((width) => width > 0) + 1
     const width = widths.reduce((widest, next) => Math.max(widest, next), 0)
     checkSize(file.name, rows, width)
+    fillMerged(Sheets[sheet], rows)
     const columns = range(width).map((column) => pack(rows, (row) => cellOf(data[row]?.[column])))
     return { columns, rows, sheet, sheets, notes }
   },
