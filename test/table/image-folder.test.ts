@@ -1,9 +1,12 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { crc32 } from 'node:zlib'
 import * as fc from 'fast-check'
+import { PNG } from 'pngjs'
 import { expect, test } from 'vitest'
 import { mean, range } from '../../src-main/compute/statistics.ts'
 import { cellText } from '../../src-main/table/columns.ts'
+import { decodeImage } from '../../src-main/table/images/image-file.ts'
 import { readImageFolder } from '../../src-main/table/images/image-folder.ts'
 import { imageAt, resize } from '../../src-main/table/images/images.ts'
 import { writeImage } from '../support/image-folders.ts'
@@ -70,6 +73,27 @@ test.each(['', 'GIF89a', '\x89PNG\r\n\x1a\n\0\0'])('a damaged image (%j) is name
     code: 'bad-file',
     message: expect.stringContaining('"a/2.png"'),
   })
+})
+
+test('a colour that a PNG marks as transparent keeps its value', () => {
+  const data = Buffer.from([255, 250, 245, 255, 1, 2, 3, 255])
+  const png = PNG.sync.write({ width: 2, height: 1, data }, { colorType: 2 })
+  const chunk = Buffer.from('\0\0\0\x06tRNS\0\xff\0\xfa\0\xf5\0\0\0\0', 'latin1')
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, 14)), 14)
+  const afterHeader = 33
+  const marked = Buffer.concat([png.subarray(0, afterHeader), chunk, png.subarray(afterHeader)])
+  expect([...decodeImage(marked, 'a.png').pixels]).toEqual([255, 250, 245, 1, 2, 3])
+})
+
+test.each([
+  [0, [50, 128, 128]],
+  [1, [50, 50, 50]],
+])("a JPEG with Adobe's colour transform %i gives %j", (transform, colour) => {
+  // This grey is stored as the channels 50, 128 and 128.
+  const plain = readFileSync(join(folderOf([['a.jpg', 1, 1, grey(50)]]), 'a.jpg'))
+  const start = Buffer.from('\xff\xd8\xff\xee\0\x0eAdobe\0\x64\0\0\0\0', 'latin1')
+  const marked = Buffer.concat([start, Buffer.of(transform), plain.subarray(2)])
+  expect([...decodeImage(marked, 'a.jpg').pixels]).toEqual(colour.map((level) => expect.closeTo(level, -1)))
 })
 
 test('a folder without images is refused', async () => {

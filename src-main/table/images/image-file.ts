@@ -1,17 +1,38 @@
 import jpeg from 'jpeg-js'
-import { PNG } from 'pngjs'
+import { PNG, type PNGWithMetadata } from 'pngjs'
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import type { Images } from './images.ts'
 
 const pngSignature = Buffer.from('\x89PNG', 'latin1')
 
+/** pngjs turns the one colour that a file marks as transparent to black. */
+function readPng(bytes: Buffer): PNGWithMetadata {
+  const png: PNGWithMetadata & { transColor?: number[] } = PNG.sync.read(bytes)
+  const { data, depth, transColor } = png
+  if (!transColor) return png
+  const colour = [0, 1, 2].map((channel) =>
+    Math.round((255 * transColor[channel % transColor.length]) / (2 ** depth - 1)),
+  )
+  for (let at = 0; at < data.length; at += 4) if (data[at + 3] === 0) data.set(colour, at)
+  return png
+}
+
+const adobeSegment = Buffer.from('\xFF\xEE\x00\x0EAdobe', 'latin1')
+
+/** jpeg-js takes three channels for YCbCr, even where the last byte of Adobe's segment says that they are RGB. */
+function readJpeg(bytes: Buffer) {
+  const adobe = bytes.lastIndexOf(adobeSegment)
+  const colorTransform = adobe >= 0 && bytes[adobe + 15] === 0 ? false : undefined
+  return jpeg.decode(bytes, { useTArray: true, tolerantDecoding: false, colorTransform })
+}
+
 /** As red, green and blue. Transparency and a camera's rotation tag are ignored, as they usually are when a model is trained. */
 export function decodeImage(bytes: Buffer, name: string): Images {
   try {
     const { width, height, data } = bytes.subarray(0, pngSignature.length).equals(pngSignature)
-      ? PNG.sync.read(bytes)
-      : jpeg.decode(bytes, { useTArray: true, tolerantDecoding: false })
+      ? readPng(bytes)
+      : readJpeg(bytes)
     const pixels = new Uint8Array(width * height * 3)
     for (let pixel = 0; pixel < width * height; pixel++)
       for (let channel = 0; channel < 3; channel++) pixels[3 * pixel + channel] = data[4 * pixel + channel]
