@@ -24,6 +24,12 @@ async function openOn(file, setup, path = null, options = {}) {
 const few = { members: 3 }
 const everyRow = { from: 0, count: 5000 }
 
+test('the command line says that row weights are not used', async () => {
+  const file = csvFile({ ...sales(60), w: range(60).map((row) => 1 + (row % 3)) })
+  const options = ['--target', 'y', '--weight', 'w', '--learner', 'linear', '--method', 'granger']
+  expect((await winnow(['explain', file, ...options])).stderr).toContain('the row weights are not used')
+})
+
 describe('a stored explainer', () => {
   test('explains a file without labels, in any column order, after the project is opened again', async () => {
     const { y, ...columns } = sales(150)
