@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs'
+import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { WinnowError } from '../../src-shared/errors.ts'
@@ -22,6 +22,9 @@ function check(database: Database.Database): void {
   }
   const verdict = database.pragma('quick_check(1)', { simple: true })
   if (verdict !== 'ok') throw new Database.SqliteError(String(verdict), 'SQLITE_CORRUPT')
+  // SQLite reads a last page that was cut short as if zeros followed.
+  if (statSync(database.name).size % (database.pragma('page_size', { simple: true }) as number) !== 0)
+    throw new Database.SqliteError('The file ends inside a page.', 'SQLITE_CORRUPT')
 }
 
 /** The lock lasts until the project is closed or the process dies. A read-only file needs none. */
@@ -58,6 +61,25 @@ function fillNew(database: Database.Database, fill: (store: ProjectStore) => voi
   return store
 }
 
+/** Never replaces a project, which another command may have made while this one read its table. */
+function publish(draft: string, path: string): void {
+  // The journal of a project that was killed and then deleted would be played back into this one.
+  if (!existsSync(path)) rmSync(`${path}-journal`, { force: true })
+  try {
+    linkSync(draft, path)
+  } catch {
+    if (existsSync(path)) {
+      throw new WinnowError(
+        'unavailable',
+        `"${path}" has just been made by another Winnow window or command. Try again when that has ended, or name another file.`,
+      )
+    }
+    // Some file systems have no links.
+    renameSync(draft, path)
+  }
+  rmSync(draft, { force: true })
+}
+
 /** The file appears whole or not at all. A null path keeps the project in memory. */
 export function createProjectFile(path: string | null, fill: (store: ProjectStore) => void): ProjectStore {
   if (path === null) return fillNew(new Database(':memory:'), fill)
@@ -69,7 +91,7 @@ export function createProjectFile(path: string | null, fill: (store: ProjectStor
   try {
     database = new Database(draft)
     fillNew(database, fill).close()
-    renameSync(draft, path)
+    publish(draft, path)
   } catch (error) {
     if (database) {
       database.close()

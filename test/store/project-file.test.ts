@@ -71,6 +71,29 @@ test('a step that fails leaves none of its writes, and a failed creation leaves 
   expect(readdirSync(folder)).toEqual([])
 })
 
+test('a new project does not replace one that was made meanwhile', () => {
+  const path = join(scratchFolder(), 'p.winnow')
+  expect(() => createProjectFile(path, () => copyFileSync(closedProject(), path))).toThrow(/just been made/)
+  expect(readdirSync(dirname(path))).toEqual(['p.winnow'])
+  const store = openProjectFile(path)
+  expect(store.get(note)).toBe('first')
+  store.close()
+})
+
+test("a new project is not rolled back by a deleted one's journal", () => {
+  const path = join(scratchFolder(), 'p.winnow')
+  const killed = closedProject()
+  withDatabase(killed, (database) => {
+    // A write that outgrows the page cache leaves the journal that a kill during a commit would.
+    database.exec(`PRAGMA cache_size = 1; BEGIN; DELETE FROM documents;
+      INSERT INTO files VALUES ('', 0, zeroblob(1000000))`)
+    copyFileSync(`${killed}-journal`, `${path}-journal`)
+  })
+  const store = createProjectFile(path, (draft) => draft.put(note, 'new'))
+  expect(store.get(note)).toBe('new')
+  store.close()
+})
+
 describe('is refused by its cause and left as it was:', () => {
   test('a table', () =>
     expectRefusal(scratchFile('t.winnow', 'a,b\n1,2\n'.repeat(50)), /not a Winnow project/))
@@ -89,9 +112,9 @@ describe('is refused by its cause and left as it was:', () => {
     expectRefusal(path, /saved by a newer Winnow/)
   })
 
-  test('a truncated project', () => {
+  test.each([10_000, -100])('a project that is cut off at byte %i', (end) => {
     const path = closedProject()
-    writeFileSync(path, readFileSync(path).subarray(0, 10_000))
+    writeFileSync(path, readFileSync(path).subarray(0, end))
     expectRefusal(path, /is damaged/)
   })
 })

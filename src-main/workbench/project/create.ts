@@ -7,6 +7,7 @@ import { WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
+import { explainStoreError } from '../../store/store-errors.ts'
 import { Contents } from './contents.ts'
 import type { Desk } from './desk.ts'
 import { originOf, type Origin } from './origin.ts'
@@ -25,7 +26,7 @@ export async function openProject(desk: Desk, path: string, prepare?: (project: 
     desk.place(project)
   } catch (error) {
     if (!own) store.close()
-    throw error
+    throw explainStoreError(error, store.path)
   }
 }
 
