@@ -13,6 +13,8 @@
 
   let { selection, branch }: { selection: Selection; branch: Branch } = $props()
 
+  const orderedBy = { sobol: 'Foretold loss', shapley: 'Shapley’s credit', cxplain: 'CXPlain’s share' }
+
   let note = $state('')
   const { suggestion, recommendation, position } = $derived(branch)
   const job = $derived(activeJob('selection.'))
@@ -72,12 +74,16 @@
         <p class="muted small">They are {formatList(suggestion.columns, 12)}.</p>
       {:else if nextInLine.length > 0}
         <table class="fixed" aria-label="Next in line">
-          <thead><tr><th>Next in line</th><th class="number">Foretold loss</th></tr></thead>
+          <thead><tr><th>Next in line</th><th class="number">{orderedBy[branch.ordering]}</th></tr></thead>
           <tbody>
-            {#each nextInLine as { name, sobol } (name)}
+            {#each nextInLine as { name, ...figures } (name)}
               <tr>
                 <td class="truncate" title={name}>{name}</td><td class="number">
-                  {describeBar(sobol?.value)}
+                  {describeBar(
+                    branch.ordering === 'cxplain'
+                      ? (figures.cxplain ?? undefined)
+                      : figures[branch.ordering]?.value,
+                  )}
                 </td>
               </tr>
             {/each}
