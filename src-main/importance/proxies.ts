@@ -11,6 +11,7 @@ import type { Column, Table } from '../table/table.ts'
 import { bandsOf } from './bands.ts'
 import { inNameOrder } from './estimator.ts'
 import { refittedEstimator } from './estimators/refitted.ts'
+import { ordersRows } from './rare-class.ts'
 import { atMostRows } from './row-sample.ts'
 import { estimateContrasts, lossOf, valueOf } from './sobol.ts'
 import { material } from './verdict.ts'
@@ -79,11 +80,9 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
   const kept = inNameOrder(data, request.kept)
   const estimator = refittedEstimator({ data, method, seed }, learner)
   const stage = `Looking for proxies of ${column.name}`
-  const [predictions] = await crossFitAll(
-    learner,
-    { data, folds: estimator.folds, seed, subsets: [kept] },
-    run,
-  )
+  const predictionsOf = (subsets: Subset[]) =>
+    crossFitAll(learner, { data, folds: estimator.folds, seed, subsets }, run)
+  const [predictions, guesses] = await predictionsOf([kept, []])
   const metric = data.target.classes ? 'auc' : 'r2'
   const value = score(metric, data, predictions)
   if (value === null) return null
@@ -95,18 +94,28 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
     .slice(0, mostRemoved)
   const removals = strongest.map((place) => lossOf(kept, [kept[place]]))
   const losses = await estimateContrasts(estimator, removals, run, stage)
-  const isClear = Math.max(together.low, ...alone.map(({ low }) => low)) > material
+  const isExplained = Math.max(together.low, ...alone.map(({ low }) => low)) > material
   // What it gives away alone and what only it gives away count alike, as the two ends of a Shapley effect do.
-  const through = strongest
+  let through = strongest
     .map((place, rank) => ({
       name: data.players[kept[place]].name,
       share: (alone[place].value + losses[rank].value) / 2,
       isClear: Math.max(alone[place].low, losses[rank].low) > material,
     }))
-    .filter((part) => isClear && part.isClear && part.share >= 0.1 * together.value)
+    .filter((part) => isExplained && part.isClear && part.share >= 0.1 * together.value)
     .sort((a, b) => b.share - a.share)
     .slice(0, mostNamed)
     .map(({ name }) => name)
+  // A small minority can be given away by columns that explain little of its variance.
+  const isClear = isExplained || ordersRows(data, predictions, guesses)
+  if (isClear && through.length === 0 && metric === 'auc') {
+    const players = strongest.map((place) => kept[place])
+    const singly = await predictionsOf(players.map((player) => [player]))
+    through = players
+      .filter((_, rank) => ordersRows(data, singly[rank], guesses))
+      .slice(0, mostNamed)
+      .map((player) => data.players[player].name)
+  }
   return {
     column: column.name,
     score: value,

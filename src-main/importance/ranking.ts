@@ -1,5 +1,6 @@
 import type { Ranking } from '../../src-shared/api/importance.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
+import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { crossFitAll } from '../models/cross-fit.ts'
@@ -11,7 +12,8 @@ import { totalsOfAll } from './batched-totals.ts'
 import { allowancesFor, estimateIndices, widenedShare } from './bias.ts'
 import { planRanking, type RankingOptions } from './cost.ts'
 import { findCover } from './cover.ts'
-import type { Estimator } from './estimator.ts'
+import { effectiveRows, type Estimator } from './estimator.ts'
+import { evennessOf, ordersRows } from './rare-class.ts'
 import { shapleyEffects } from './shapley.ts'
 import { lossOf, valueOf } from './sobol.ts'
 import { judge } from './verdict.ts'
@@ -27,19 +29,20 @@ async function classScores(
   { data, folds, seed }: Estimator,
   learner: Learner,
   run: Run,
-): Promise<Ranking['scores']> {
-  if (!data.target.classes || !folds) return null
-  const [predictions] = await crossFitAll(
+): Promise<{ scores: Ranking['scores']; isOrdered: boolean }> {
+  if (!data.target.classes || !folds) return { scores: null, isOrdered: false }
+  const [predictions, guesses] = await crossFitAll(
     learner,
-    { data, folds, seed, subsets: [range(data.players.length)] },
+    { data, folds, seed, subsets: [range(data.players.length), []] },
     run,
   )
-  return {
+  const scores = {
     accuracy: score('accuracy', data, predictions) as number,
     balancedAccuracy: score('balanced-accuracy', data, predictions) as number,
     auc: score('auc', data, predictions),
     logLoss: score('log-loss', data, predictions) as number,
   }
+  return { scores, isOrdered: ordersRows(data, predictions, guesses) }
 }
 
 /** An effect is a mean of gains from the first place to the last, and so is its bias: the two ends stand for it. */
@@ -62,6 +65,18 @@ const lopsided =
   "Each figure, and its interval's low end, is for this learner on this many rows. The high end also allows for what more rows would reveal."
 const unpredictable =
   'Nothing clearly predicts the target: all the columns together explain no more than chance allows, so the indices are mostly noise.'
+const onlyOrdered =
+  'The columns order the rows better than chance (see the AUC), but explain too little of the variance for the indices to be sure. That is usual where a class is rare.'
+/** A learner that finds nothing predicts the mean, and differs from the baseline by its rounding alone. */
+const rounding = 1e-6
+
+function aboutWeights(data: Dataset): string[] {
+  const rows = effectiveRows(data)
+  if (rows >= data.rows / 10) return []
+  return [
+    `The weights are so uneven that the rows tell only as much as ${countOf(Math.round(rows), 'row')} of equal weight: a few of them decide every figure.`,
+  ]
+}
 
 /** Every index of every player, with a verdict. */
 export async function rankColumns(
@@ -82,7 +97,13 @@ export async function rankColumns(
   const effects = await shapleyIndices(estimator, run)
   const covers = await findCover(estimator, { totals, firstOrders, effects }, used, run)
 
-  const isPredictable = explained.low > 0
+  const { scores, isOrdered } = await classScores(estimator, learner, run)
+  const isExplained = explained.low > rounding
+  const whole = {
+    isPredictable: isExplained || isOrdered,
+    explained: explained.value,
+    evenness: evennessOf(data),
+  }
   const { classes, name: target } = data.target
   return {
     target,
@@ -96,7 +117,7 @@ export async function rankColumns(
     explainedInterval: explained,
     unexplained: 1 - explained.value,
     baseline: baselineOf(data),
-    scores: await classScores(estimator, learner, run),
+    scores,
     shapley: plan.shapley.kind,
     subsets: plan.cost.subsets,
     features: data.players.map(({ name }, player) => {
@@ -105,11 +126,12 @@ export async function rankColumns(
         firstOrder: firstOrders[player],
         ...(effects && { shapley: effects[player] }),
       }
-      const evidence = { ...indices, cover: covers[player], isPredictable, estimator }
+      const evidence = { ...indices, ...whole, cover: covers[player], estimator }
       return { name, ...indices, ...judge(evidence) }
     }),
     notes: [
-      ...(isPredictable ? [] : [unpredictable]),
+      ...(isExplained ? [] : [isOrdered ? onlyOrdered : unpredictable]),
+      ...aboutWeights(data),
       ...estimator.notes,
       ...(estimator.folds ? [lopsided] : []),
       plan.cost.text,

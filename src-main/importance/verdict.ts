@@ -25,24 +25,27 @@ export interface Cover {
 
 export interface Evidence extends Pick<ColumnIndices, 'total' | 'firstOrder' | 'shapley' | 'batched'> {
   cover: Cover
-  /** All the columns together explain clearly more than nothing. */
+  /** All the columns together do clearly better than guessing. */
   isPredictable: boolean
+  /** v(all) */
+  explained: number
+  /** 1, or less as one class outnumbers the rest. */
+  evenness: number
   estimator: Pick<Estimator, 'method' | 'blindSpot'>
 }
 
 /** Nothing short of a copy can be said to cover for one with such a total index. */
 export const isMissed = ({ value, low }: Estimate): boolean => low > negligible && value > material
 
-function verdictOf({
-  total,
-  firstOrder,
-  shapley,
-  batched,
-  cover,
-  isPredictable,
-  estimator,
-}: Evidence): Verdict {
-  const bound = small + Math.min(estimator.blindSpot, mostExcused)
+/** For a rare class the usual bound can be more than all the columns explain, and would rule out nothing. */
+function quietBound({ estimator, explained, evenness }: Evidence): number {
+  const usual = small + Math.min(estimator.blindSpot, mostExcused)
+  return Math.min(usual, Math.max(usual * evenness, explained / 2))
+}
+
+function verdictOf(evidence: Evidence): Verdict {
+  const { total, firstOrder, shapley, batched, cover, isPredictable } = evidence
+  const bound = quietBound(evidence)
   const signs = shapley ? [firstOrder, shapley] : [firstOrder]
   const clear = signs.filter(({ low }) => low > material).map(({ value }) => value)
   const signal = Math.max(cover.lossWithoutThem ?? 0, ...clear)

@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest'
+import { createRandom } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { planRanking } from '../../src-main/importance/cost.ts'
 import { pairedInterval } from '../../src-main/importance/intervals.ts'
+import { findProxies } from '../../src-main/importance/proxies.ts'
 import { rankColumns } from '../../src-main/importance/ranking.ts'
+import { crossFitAll } from '../../src-main/models/cross-fit.ts'
 import { learnerNamed } from '../../src-main/models/learners.ts'
+import { defaultSetup } from '../../src-shared/setup.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { normalWorld } from '../support/known-indices.ts'
 import { createRun } from '../support/run.ts'
@@ -104,4 +108,67 @@ test('repeating rows within groups, or over time, does not narrow an interval', 
   expect(widthWith({})).toBeLessThan(width / 3)
   expect(widthWith({ groups: Int32Array.from(range(1200), (row) => row / 20) })).toBeCloseTo(width, 9)
   expect(widthWith({ times: Float64Array.from(range(1200)) })).toBeGreaterThan(0.7 * width)
+})
+
+test('the risk factors of a rare class are not called idle, nor the class unpredictable', async () => {
+  const [a, b, idle] = range(3).map(normalColumns(4000, 1))
+  const random = createRandom(9)
+  const y = a.map((value, row) =>
+    random() < 1 / (1 + Math.exp(4.5 - 0.6 * value - 0.5 * b[row])) ? 'yes' : 'no',
+  )
+  const settings = { learner: 'linear', shapley: 'off' }
+  const ranking = await rank(datasetOf({ a, b, idle }, y), settings)
+  expect(ranking.explainedInterval.low).toBeLessThan(0)
+  expect(ranking.notes[0]).toMatch(/^The columns order the rows better than chance/)
+  for (const name of ['a', 'b']) expect(named(ranking, name).verdict).not.toBe('no-signal')
+  expect((await rank(datasetOf({ idle }, y), settings)).notes[0]).toMatch(/^Nothing clearly predicts/)
+})
+
+test('a small protected minority is not cleared because little of its variance is explained', async () => {
+  const [a, idle, y] = range(3).map(normalColumns(3000, 2))
+  const random = createRandom(9)
+  const codes = Int32Array.from(a, (value) => +(random() < 1 / (1 + Math.exp(4.3 - 0.8 * value))))
+  const request = {
+    data: datasetOf({ a, idle }, y),
+    table: { rows: 3000, columns: [{ kind: 'category', name: 'origin', levels: ['most', 'few'], codes }] },
+    protect: ['origin'],
+    learner: learnerNamed('linear'),
+    method: defaultSetup,
+    seed: 0,
+  }
+  const [found] = await findProxies({ ...request, kept: [0, 1] }, createRun())
+  expect(found.sentence).toMatch(/still predict origin.*through a\.$/)
+  const [cleared] = await findProxies({ ...request, kept: [1] }, createRun())
+  expect(cleared.sentence).toMatch(/do not clearly predict/)
+})
+
+test('four cases cannot show that a column is idle', async () => {
+  const [a, idle] = range(2).map(normalColumns(600))
+  const cut = a.toSorted((first, second) => second - first)[3]
+  const y = a.map((value) => (value >= cut ? 'yes' : 'no'))
+  const { total, verdict } = named(await rank(datasetOf({ a, idle }, y), { shapley: 'off' }), 'a')
+  expect(total.high).toBeGreaterThan(0.9)
+  expect(verdict).not.toBe('no-signal')
+})
+
+test('a gain that is only rounding predicts nothing', async () => {
+  const [a, y] = range(2).map(normalColumns(200))
+  const nudged = {
+    ...learnerNamed('linear'),
+    async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
+      const [means] = await crossFitAll(nudged, { data, folds, seed, subsets: [[]] }, run)
+      const nearer = means.map((mean, row) => mean + 2e-7 * (y[row] - mean))
+      subsets.forEach((_, index) => deliver(index, nearer))
+    },
+  }
+  const ranking = await rankColumns(estimatorOf(datasetOf({ a }, y), {}, nudged), nudged, createRun())
+  expect(ranking.explainedInterval.low).toBeGreaterThan(0)
+  expect(ranking.notes[0]).toMatch(/^Nothing clearly predicts/)
+})
+
+test('weights that leave few rows are warned of', async () => {
+  const [a, y] = range(2).map(normalColumns(400))
+  const weights = Float64Array.from(a, (_, row) => (row === 5 ? 10_000 : 1))
+  const { notes } = await rank(datasetOf({ a }, y, { weights }), { estimator: 'linear' })
+  expect(notes.join(' ')).toContain('only as much as 1 row of equal weight')
 })

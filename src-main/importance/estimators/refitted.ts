@@ -16,6 +16,7 @@ import {
   type Problem,
 } from '../estimator.ts'
 import { refittingInflation } from '../intervals.ts'
+import { casesOf, fewestCases } from '../rare-class.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
 const thinnedShare = 0.625
@@ -95,7 +96,7 @@ export function refittedEstimator(
         ]
       : [],
     inflation: refittingInflation,
-    blindSpot: rowsToNotice / independentRows(data),
+    blindSpot: Math.max(rowsToNotice / independentRows(data), casesOf(data) < fewestCases ? 1 : 0),
     cost: (size) =>
       (learner.relativeCost(shapeWith(data, size)) * trainingRows(folds) * folds.length) / data.rows,
     // The learning curve between two training sizes, carried on to unlimited rows.
