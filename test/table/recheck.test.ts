@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { stabilityIndex } from '../../src-main/table/drift.ts'
+import { summarise } from '../../src-main/workbench/recheck/summary.ts'
 import { winnow } from '../support/cli.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
@@ -81,6 +82,32 @@ test('a file needs the kept columns and no more', async () => {
     drift: [{ column: 'a' }, { column: 'region' }],
   })
   await expect(check({ a, y })).rejects.toThrow('lacks "region"')
+})
+
+test('a handful of rows gets no verdict on its score', async () => {
+  const { scores, summary } = await (await finished()).check(quarter(7, { rows: 1 }))
+  expect(scores).toEqual([])
+  expect(summary[0]).toContain('too few values')
+})
+
+test('a sealed score whose interval ends at 1 is not taken to be surer for that', () => {
+  const sealed = { value: 1, low: 0.8, high: 1 }
+  const kept = { value: 0.85, low: 0.82, high: 0.88 }
+  const scores = [{ metric: 'sensitivity', sealed, kept, loss: null }]
+  const findings = { scores, scoredRows: 900, drift: [], selection: null }
+  expect(summarise(findings, { name: 'y', task: 'classification' }, 0)[0]).toContain('within noise')
+})
+
+test('a file that lacks a class is said not to compare', async () => {
+  const { call } = createWorkbench()
+  const labelled = ({ a, b, y }, cut) => ({ a, b, y: y.map((value) => (value > cut ? 'high' : 'low')) })
+  const setup = { target: 'y', learner: 'linear', shapley: 'off' }
+  await call('project.create', { from: { file: csvFile(labelled(quarter(1), 2)) }, setup, path: null })
+  await call('selection.start', {})
+  await call('selection.finish', {})
+  const path = csvFile(labelled(quarter(2), Infinity))
+  const { notes } = await call('recheck.compute', { path, select: false })
+  expect(notes.join(' ')).toContain('No scored row is of the class "high"')
 })
 
 test('the command keeps its result in the project, where a change makes it stale', async () => {

@@ -14,6 +14,9 @@ import type { FinalChoice } from '../selection/final-choice.ts'
 import type { Study } from '../study.ts'
 import type { LaterRows } from './later-rows.ts'
 
+/** Fewer give intervals that mislead: one row has no spread at all. */
+const fewestScoredRows = 10
+
 /** Null where no row has a value of the target. */
 function truthOf(
   { all }: Study,
@@ -53,9 +56,14 @@ export async function scoreLater(
   const study = project.study()
   const { setup, working, sealed } = study
   const truth = truthOf(study, later, notes)
-  if (!truth || truth.rows === 0) return { scores: [], scoredRows: 0 }
+  if (!truth || truth.rows < fewestScoredRows) return { scores: [], scoredRows: 0 }
   if (setup.weight !== later.setup.weight)
     notes.push(`The file has no ${quoted(setup.weight ?? '')}, so its rows count equally.`)
+  const absent = truth.target.classes?.filter((_, code) => !truth.target.values.includes(code)) ?? []
+  if (absent.length > 0)
+    notes.push(
+      `No scored row is of ${absent.length === 1 ? 'the class' : 'the classes'} ${quotedList(absent)}, so the scores cover only the other classes and do not compare with the sealed test's.`,
+    )
   const lacking = full.inputs.filter((column) => !later.has(column))
   if (lacking.length > 0)
     notes.push(`The file lacks ${quotedList(lacking)}, so the model with all columns is not scored.`)

@@ -12,8 +12,9 @@ function aboutScores({ scores, scoredRows }: Findings, { name, task }: Target): 
   const format = metricFormat(metric)
   let sentence = `${metricLabel(metric, task)} with the kept columns is ${formatEstimate(kept, format)} on ${countOf(scoredRows, 'row')} of this file`
   if (sealed) {
-    // The two sets of rows are independent, so their half-widths add as squares.
-    const noise = Math.hypot(kept.high - kept.low, sealed.high - sealed.low) / 2
+    // The two sets of rows are independent, so margins add as squares. The outer ones may be cut off at 0 or 1.
+    const [lower, upper] = [kept, sealed].sort((a, b) => a.value - b.value)
+    const noise = Math.hypot(lower.high - lower.value, upper.value - upper.low)
     const gain = (kept.value - sealed.value) * (lowerIsBetter(metric) ? -1 : 1)
     const relation =
       Math.abs(gain) <= noise ? 'within noise of' : gain > 0 ? 'better than' : 'clearly worse than'
