@@ -32,7 +32,7 @@
 </Loaded>
 
 <style>
-  th {
+  th:first-child {
     width: 100px;
     vertical-align: top;
   }
