@@ -23,14 +23,18 @@ export function evennessOf(data: Dataset): number {
 }
 
 /** The variance of the AUC by chance alone, which the spread among a rare class's few rows can understate. */
-function chanceVariance({ target }: Dataset): number {
+function chanceVariance({ target }: Pick<Dataset, 'target'>): number {
   const { counts } = tally(target.values)
   const rare = counts.length === 2 ? [Math.min(...counts)] : [...counts]
   return sum(rare.map((rows) => 1 / (12 * rows))) / rare.length ** 2
 }
 
 /** Whether out-of-fold predictions of classes have an AUC clearly above chance and above that of `guesses`. */
-export function ordersRows(data: Dataset, predictions: Float64Array, guesses: Float64Array): boolean {
+export function ordersRows(
+  data: Pick<Dataset, 'rows' | 'target' | 'weights' | 'groups' | 'times'>,
+  predictions: Float64Array,
+  guesses: Float64Array,
+): boolean {
   const auc = data.target.classes && scoreRows('auc', data, predictions)
   if (!auc) return false
   const { value, low } = pairedInterval(data, auc.byRow, level, { refitted: true })

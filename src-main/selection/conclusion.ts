@@ -4,6 +4,7 @@ import { countOf, formatEstimate, formatIndex, formatList, formatPercent } from 
 import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
 import type { MetricName, Task } from '../../src-shared/setup.ts'
 import { pairedInterval } from '../importance/intervals.ts'
+import { ordersRows } from '../importance/rare-class.ts'
 import { squaredErrors } from '../models/metrics/metrics.ts'
 import type { Rivals } from './compare.ts'
 import type { Judge, Truth } from './judge.ts'
@@ -28,10 +29,16 @@ export function weighEvidence(
   const working = judge.loss('r2', start, judge.baseline, level)
   // On its own word the sealed test must meet the stricter level, since it gets two tries.
   if (gains(working.low > 0 ? level : noiseLevel(level)).some(({ low }) => low > 0)) return 'predicts'
+  if (
+    [predictions.all, predictions.kept].some((predicted) =>
+      ordersRows(truth, predicted, predictions.baseline),
+    )
+  )
+    return 'predicts'
   const isPlausible = gains(level).some(({ high }) => high > 0)
-  return isPlausible && judge.loss('r2', start, judge.baseline, noiseLevel(level)).low > 0
-    ? 'unconfirmed'
-    : 'nothing'
+  const hasSignal =
+    judge.loss('r2', start, judge.baseline, noiseLevel(level)).low > 0 || judge.ordersRows(start)
+  return isPlausible && hasSignal ? 'unconfirmed' : 'nothing'
 }
 
 const isTolerated = (metric: MetricName, loss: Estimate, decision: Decision): boolean =>

@@ -4,6 +4,7 @@ import { lowerIsBetter } from '../../src-shared/metrics.ts'
 import { range } from '../compute/statistics.ts'
 import { makeBlocks, sumByBlock, type Blocks } from '../importance/blocks.ts'
 import { ratioInterval, refittingInflation } from '../importance/intervals.ts'
+import { ordersRows } from '../importance/rare-class.ts'
 import { scoreRows, type Measure } from '../models/metrics/metrics.ts'
 import { averageScore, type RowScores } from '../models/metrics/row-scores.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
@@ -55,6 +56,11 @@ export class Judge {
 
   score(metric: Measure, measurement: string): number {
     return this.#rows(metric, measurement).value
+  }
+
+  /** A rare class can be told apart well, by AUC, with next to none of its variance explained. */
+  ordersRows(measurement: string): boolean {
+    return ordersRows(this.truth, this.predictions(measurement)[0], this.predictions(this.baseline)[0])
   }
 
   /** How much worse `to` is than `from`, paired row by row. */

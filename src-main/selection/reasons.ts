@@ -45,7 +45,7 @@ export const whyScreened = (ordering: Ordering, count: number, left: number): st
 export const whyChosen = (columns: string[], instead: string[] | null): string =>
   `The analyst chose ${formatList(columns, 5)}${instead ? ` over the suggested ${formatList(instead, 3)}` : ''}.`
 
-export type Doubt = 'no-signal' | 'lucky-choice' | 'wide-bound' | 'tolerance-unproven'
+export type Doubt = 'no-signal' | 'lucky-choice' | 'blind-metric' | 'wide-bound' | 'tolerance-unproven'
 
 interface Stop extends Pick<Setup, 'metric' | 'tolerance'> {
   target: Pick<Target, 'name' | 'task'>
@@ -82,6 +82,7 @@ export function describeStop(stop: Stop): string {
   const doubts = {
     'lucky-choice':
       'with every column the learner does no better than guessing, so the gain may be the luck of choosing. The sealed test will tell.',
+    'blind-metric': `the columns tell something, but by ${metricLabel(metric, target.task)} no set does clearly better than guessing, so it cannot judge them. Decide on AUC or log loss, or move the cut-off.`,
     'wide-bound': `the rows cannot rule out a loss of ${format(loss.high)}. Set a tolerance to keep a safer set.`,
     'tolerance-unproven':
       'a smaller set may lose nothing, but the rows are too few to show that it meets the tolerance.',

@@ -28,6 +28,9 @@ const measuresOf = ({ metric }: Decision): Measure[] =>
 const rankingMetric = ({ metric }: Decision): Measure =>
   metric === 'sensitivity' ? 'balanced-accuracy' : metric
 
+/** Such a metric sees nothing of chances that stay on one side of the cut-off. */
+const countsHits = ({ metric }: Decision) => ['accuracy', 'balanced-accuracy', 'sensitivity'].includes(metric)
+
 export function merit(judge: Judge, decision: Decision, measurement: string): number {
   const metric = rankingMetric(decision)
   return judge.score(metric, measurement) * (lowerIsBetter(metric) ? -1 : 1)
@@ -79,10 +82,19 @@ export function recommend(judge: Judge, path: Path, pinned: string[], decision: 
   const beatsGuessing = (set: PathSet, at: number) =>
     judge.loss('r2', set.measurement, judge.baseline, at).low > 0
   function findDoubt(): Doubt | null {
-    if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
     // Only the first set's score is free of the luck of choosing.
-    if (!beatsGuessing(sets[0], level) && !isBeyondLuck(judge, sets[position], sets[0].kept.length))
-      return 'lucky-choice'
+    if (!judge.ordersRows(path.start)) {
+      if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
+      if (!beatsGuessing(sets[0], level) && !isBeyondLuck(judge, sets[position], sets[0].kept.length))
+        return 'lucky-choice'
+    }
+    const bestGain = judge.loss(
+      rankingMetric(decision),
+      sets[bestPosition].measurement,
+      judge.baseline,
+      level,
+    )
+    if (countsHits(decision) && bestGain.low <= 0) return 'blind-metric'
     if (tolerance === null) return behind(position).high > materialShare * gain ? 'wide-bound' : null
     const mayDo = smaller !== undefined && behind(smaller).low <= 0 && behind(smaller).high > tolerance
     return mayDo ? 'tolerance-unproven' : null

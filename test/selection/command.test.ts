@@ -50,6 +50,22 @@ describe('winnow select', () => {
     expect(predictions).toEqual([[expect.closeTo(3, 0)], [expect.closeTo(3, 0)]])
   })
 
+  test('an exported model makes the repairs that its rows had', async () => {
+    const table = smallTable()
+    const file = csvFile({ ...table, strong: table.strong.map((value, row) => (row % 10 ? value : -999)) })
+    const model = join(scratchFolder(), 'reduced.onnx')
+    const options = '--target y --learner linear --missing strong=-999 --export-model'.split(' ')
+    expect((await winnow(['select', file, ...options, model])).status).toBe(0)
+    const fresh = csvFile(
+      Object.fromEntries(
+        Object.keys(table).map((name) => [name, name === 'strong' ? [-999, '', 1] : [0, 0, 0]]),
+      ),
+    )
+    const [coded, gap, one] = (await winnow(['predict', fresh, '--model', model, '--json'])).json.predictions
+    expect(coded).toEqual(gap)
+    expect(one[0]).toBeCloseTo(3, 0)
+  })
+
   test.each([
     [{ shapley: 'off' }, { ordering: 'shapley' }, 'while those are off'],
     [{ shapley: 'exact' }, {}, '1,073,741,824 subsets'],

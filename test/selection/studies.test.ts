@@ -167,3 +167,28 @@ describe('the sealed test', () => {
     expect(text).toContain(`At this cut-off of 0.05, specificity is ${specificity} with the kept columns`)
   })
 })
+
+describe('a rare class whose risk factor explains little variance', () => {
+  const { noise, ...columns } = normalColumns(['risk', 'idle', 'noise'], 4000, 3)
+  const table = {
+    ...columns,
+    y: noise.map((value, row) => (0.3 * columns.risk[row] + value > 2.4 ? 'case' : 'none')),
+  }
+  const select = async (metric) =>
+    (await openTable(table, { ...linear, metric, positiveClass: 'case' })).select()
+
+  test('is not called unpredictable', async () => {
+    const selection = await select('auc')
+    const { verdict, kept } = activeIn(selection).recommendation
+    expect(verdict).not.toBe('nothing-predicts')
+    expect(kept).toEqual(['risk'])
+    expect(selection.holdout.predicts).toBe(true)
+  })
+
+  test.for(['accuracy', 'sensitivity'])('cannot be judged by %s, and the verdict says so', async (metric) => {
+    expect(activeIn(await select(metric)).recommendation).toMatchObject({
+      verdict: 'inconclusive',
+      text: expect.stringContaining('Decide on AUC or log loss'),
+    })
+  })
+})

@@ -121,6 +121,17 @@ describe('the exclusion wizard', () => {
     expect(await logOf(call, 'sealed-test')).toHaveLength(2)
   })
 
+  test('a second opening is warned of only once another choice has been scored', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
+    await act('start')
+    const isWarned = async (...columns) =>
+      /optimistic/.test((await call('selection.finish', { columns })).holdout.warnings.join())
+    expect(await isWarned('strong', 'weak')).toBe(false)
+    expect(await isWarned('strong', 'weak')).toBe(false)
+    expect(await isWarned('strong')).toBe(true)
+    expect(await isWarned('strong', 'weak')).toBe(true)
+  })
+
   test('a cancelled run keeps its finished steps, and goes on to the same path after reopening', async () => {
     const table = smallTable()
     const whole = await (await openTable(table, linear)).select()

@@ -2,6 +2,7 @@ import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { without } from '../../compute/without.ts'
 import { findProxies } from '../../importance/proxies.ts'
@@ -29,10 +30,8 @@ async function refitAndPredict(context: Context, columns: string[]) {
   const model = await fitFinal(context, columns)
   try {
     const predictions = await model.predictDataset(context.project.study().sealed, context.run)
-    return {
-      predictions,
-      packed: model.stored && (await promisify(gzip)(JSON.stringify(model.stored), { level: 1 })),
-    }
+    const stored = model.stored && { ...model.stored, repairs: context.project.setup.repairs }
+    return { predictions, packed: stored && (await promisify(gzip)(JSON.stringify(stored), { level: 1 })) }
   } finally {
     await model.close()
   }
@@ -94,7 +93,9 @@ export async function finish(
   store.transaction(() => {
     const { shelf } = judge
     const opened = timesOpened(store) + 1
-    if (opened > 1) {
+    const choice = fingerprint(record.basis, kept)
+    const isOnlyChoice = opened === 1 || store.get(openingsDocument)?.onlyChoice === choice
+    if (!isOnlyChoice) {
       warnings.push(
         `The sealed test has been opened ${opened} times. A choice made after seeing it makes its score optimistic.`,
       )
@@ -117,7 +118,7 @@ export async function finish(
     }
     const isSameSet = record.substitutes?.map(({ column }) => column).join('\n') === kept.join('\n')
     const text = `Opened the sealed test (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.`
-    store.put(openingsDocument, { timesOpened: opened })
+    store.put(openingsDocument, { timesOpened: opened, onlyChoice: isOnlyChoice ? choice : null })
     wizard.save({ final, substitutes: isSameSet ? record.substitutes : null }, ['sealed-test', text, note])
   })
 }

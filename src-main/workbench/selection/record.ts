@@ -88,7 +88,14 @@ export type SelectionRecord = z.infer<typeof recordSchema>
 
 export const selectionDocument = defineDocument('selection', recordSchema)
 /** It outlives any one selection, since a test that has been seen stays seen. */
-export const openingsDocument = defineDocument('sealed-test', z.object({ timesOpened: z.int() }))
+export const openingsDocument = defineDocument(
+  'sealed-test',
+  z.object({
+    timesOpened: z.int(),
+    /** Set while every opening has scored the same columns under the same settings. */
+    onlyChoice: z.string().nullable().default(null),
+  }),
+)
 
 export const timesOpened = (store: ProjectStore): number => store.get(openingsDocument)?.timesOpened ?? 0
 
