@@ -232,6 +232,17 @@ describe('the checks', () => {
     })
   })
 
+  test('do not take two measurements of each site for copies', async () => {
+    const site = range(120).map((row) => row % 20)
+    const area = site.map((code) => 50 + 7 * code)
+    const table = await tableOf({
+      area,
+      staff: site.map((code) => 3 + ((code * 7) % 20)),
+      per_area: area.map((value) => 1000 / value),
+    })
+    expect(await flagsOf(table)).toEqual({ per_area: ['duplicate'] })
+  })
+
   test("find pandas' index in rows that were filtered", async () => {
     const y = noise(1)
     const table = await tableOf({ y, __index_level_0__: y.map((_, row) => 3 * row) })

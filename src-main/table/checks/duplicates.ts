@@ -6,6 +6,7 @@ import { mix } from '../row-keys.ts'
 import { type Scanned, type Scene } from './scan.ts'
 
 const fewestRowsForALikeness = 10
+const mostCodes = 12
 
 /** Only where values repeat does a one-to-one match mean anything: any two measurements match one to one. */
 const isDiscrete = ({ column, seen, values }: Scanned) =>
@@ -41,6 +42,12 @@ function isRecoding(first: Column, second: Column, rows: Int32Array): boolean {
   })
 }
 
+/** Of two columns that match one to one: whether the second only rises, or only falls, as the first rises. */
+function keepOneOrder(first: Scanned, second: Scanned): boolean {
+  const partners = Array.from(first.seen.values, (value) => second.values[first.values.indexOf(value)])
+  return new Set(partners.slice(1).map((value, place) => value > partners[place])).size === 1
+}
+
 /** The same measurement, perhaps in other units. */
 function isRescaling(first: Scanned, second: Scanned, rows: Int32Array): boolean {
   const [low, high] = [0, -1].map((end) => first.values.indexOf(first.seen.values.at(end) ?? NaN))
@@ -60,7 +67,12 @@ function isCopy(first: Scanned, second: Scanned, rows: Int32Array): boolean {
       first.column.kind === second.column.kind &&
       rows.every((row) => cellText(first.column, row) === cellText(second.column, row))
     )
-  return isDiscrete(first) ? isRecoding(first.column, second.column, rows) : isRescaling(first, second, rows)
+  if (!isDiscrete(first)) return isRescaling(first, second, rows)
+  // Two measurements of each site or patient also match one to one, but in no order.
+  const areMeasurements = [first, second].every(
+    ({ column, seen }) => !hasLevels(column) && seen.values.length > mostCodes,
+  )
+  return isRecoding(first.column, second.column, rows) && (!areMeasurements || keepOneOrder(first, second))
 }
 
 export function duplicateFindings({ features, rows, setup }: Scene): Finding[] {
