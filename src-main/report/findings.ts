@@ -18,6 +18,8 @@ export interface Findings {
   log: LogEntry[]
   /** The names of the results that are left out because a later change outdated them. */
   outdated: string[]
+  /** Of the sealed test, also for choices that are out of date. */
+  timesOpened: number
   wrapped: WrappedModel | null
   modelUse: ModelUse | null
   ranking: Ranking | null
@@ -35,3 +37,17 @@ export const reportedBranch = ({ branches, holdout, activeBranch }: Selection): 
 /** The finished choice, or else the columns that stand. */
 export const keptColumns = (selection: Selection): string[] =>
   selection.holdout?.kept ?? reportedBranch(selection).kept
+
+export const sameColumns = (a: string[], b: string[]): boolean =>
+  a.length === b.length && a.every((name) => b.includes(name))
+
+/** How many of the reported branch's steps lead to the kept columns, or null if they never do. */
+export function stepsToChoice(selection: Selection): number | null {
+  const { steps, position } = reportedBranch(selection)
+  const sets = [selection.columns]
+  for (const { removed, returned } of steps)
+    sets.push([...sets[sets.length - 1].filter((name) => !removed.includes(name)), ...returned])
+  const isChoice = (set: string[]) => sameColumns(set, keptColumns(selection))
+  const found = isChoice(sets[position]) ? position : sets.findLastIndex(isChoice)
+  return found < 0 ? null : found
+}

@@ -164,3 +164,32 @@ test('an export that fails leaves the earlier file, and no export replaces a pro
   writeFileSync(project, 'a project')
   await expect(writeAtomically(project, ['x'])).rejects.toThrow(/project's name/)
 })
+
+test('a report of outdated steps does not deny that the sealed test was opened', async () => {
+  const { call, pdf } = await finishedProject()
+  await call('project.configure', { learner: 'tree' })
+  expect((await pdf()).text).toContain('the sealed test was opened once under earlier ones')
+})
+
+test('the PDF says when the path or the pins no longer fit the finished choice', async () => {
+  const { call, pdf } = await finishedProject()
+  expect((await pdf()).text).not.toMatch(/do not lead to|Pinned after/)
+  await call('selection.goTo', { position: 1 })
+  await call('selection.remove', { columns: [names[0]] })
+  await call('selection.pin', { column: names[2], pinned: true })
+  const { text } = await pdf()
+  expect(text).toContain('These steps do not lead to the kept columns')
+  expect(text).toContain('Pinned after the sealed test')
+  expect(text).not.toContain('Winnow recommended')
+})
+
+test('substitutes that were found for another set are left out', async () => {
+  const { call, pdf } = await finishedProject()
+  await call('project.configure', { folds: 3 })
+  await call('selection.start', {})
+  await call('selection.remove', {})
+  await call('selection.substitutes', {})
+  expect((await pdf()).text).toContain('Loss without it')
+  await call('selection.remove', {})
+  expect((await pdf()).text).toContain('Not computed for this choice: substitutes')
+})

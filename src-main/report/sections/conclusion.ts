@@ -1,8 +1,14 @@
 import type { Holdout, Selection } from '../../../src-shared/api/selection.ts'
-import { countOf, formatEstimate, formatList, formatPercent } from '../../../src-shared/format.ts'
+import {
+  countOf,
+  formatEstimate,
+  formatList,
+  formatPercent,
+  formatTimes,
+} from '../../../src-shared/format.ts'
 import { learnerLabels, metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import { facts, lead, section, warning, type Block } from '../blocks.ts'
-import { keptColumns, reportedBranch, type Findings } from '../findings.ts'
+import { keptColumns, reportedBranch, sameColumns, type Findings } from '../findings.ts'
 
 const mostDroppedNamed = 40
 
@@ -27,13 +33,17 @@ function choice(findings: Findings, selection: Selection): Block[] {
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
   const { recommendation } = reportedBranch(selection)
-  const isRecommended =
-    kept.length === recommendation.kept.length && kept.every((name) => recommendation.kept.includes(name))
+  const pinnedSince = selection.pinned.filter((name) => dropped.includes(name))
   const sets: [string, string][] = [
     [`Kept (${kept.length})`, formatList(kept)],
     [`Removed (${dropped.length})`, formatList(dropped, mostDroppedNamed) || 'none'],
   ]
-  if (!isRecommended) sets.push(['Winnow recommended', formatList(recommendation.kept, mostDroppedNamed)])
+  if (!sameColumns(kept, recommendation.kept)) {
+    sets.push([
+      recommendation.provisional ? 'Best stop so far' : 'Winnow recommended',
+      formatList(recommendation.kept, mostDroppedNamed),
+    ])
+  }
   if (!holdout) {
     return [
       lead(`The exclusion is not finished: ${kept.length} of ${countOf(columns.length, 'column')} stand.`),
@@ -47,15 +57,20 @@ function choice(findings: Findings, selection: Selection): Block[] {
     lead(holdout.text),
     facts([...sets, ...sealedScores(findings, holdout)]),
     ...(recommendation.verdict === 'inconclusive' ? [warning(recommendation.text)] : []),
+    ...(pinnedSince.length > 0
+      ? [warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`)]
+      : []),
     ...holdout.warnings.map(warning),
     ...holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
   ]
 }
 
-function withoutChoice({ ranking }: Findings): Block {
+function withoutChoice({ ranking, timesOpened }: Findings): Block {
   const needed = ranking?.features.filter(({ verdict }) => verdict === 'needed').map(({ name }) => name) ?? []
   const found = needed.length > 0 ? ` The indices show that the model needs ${formatList(needed, 12)}.` : ''
-  return lead(`No columns have been removed, and the sealed test has not been used.${found}`)
+  const test =
+    timesOpened > 0 ? `was opened ${formatTimes(timesOpened)} under earlier ones` : 'has not been used'
+  return lead(`No columns have been removed under the present settings, and the sealed test ${test}.${found}`)
 }
 
 export function conclusionSection(findings: Findings): Block[] {

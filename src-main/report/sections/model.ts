@@ -37,7 +37,7 @@ function wrappedModel({
     ...(inSample
       ? [warning('This model may have been trained on these rows, so its scores are in-sample.')]
       : []),
-    ...(score?.warnings ?? []).map(warning),
+    ...(score && !stale ? score.warnings : []).map(warning),
     ...list(notes),
   ]
 }

@@ -9,8 +9,19 @@ import {
 } from '../../../src-shared/charts/exclusion.ts'
 import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
-import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
-import { keptColumns, reportedBranch, type Findings } from '../findings.ts'
+import {
+  aside,
+  charts,
+  figures,
+  heading,
+  section,
+  table,
+  text,
+  warning,
+  words,
+  type Block,
+} from '../blocks.ts'
+import { reportedBranch, stepsToChoice, type Findings } from '../findings.ts'
 
 const mostChartedSteps = 14
 const orderings = { sobol: 'Sobol total index', shapley: 'Shapley effect', cxplain: 'CXPlain importance' }
@@ -29,10 +40,8 @@ function forecastErrors({ forecastError, steps }: Branch): Block[] {
     : []
 }
 
-function stepsTable(branch: Branch, kept: string[], scale: Scale): Block[] {
+function stepsTable(branch: Branch, standing: number, scale: Scale): Block[] {
   const format = metricFormat(scale.metric)
-  const standing =
-    branch.steps.findLastIndex(({ removed }) => removed.every((name) => !kept.includes(name))) + 1
   const rows: { label: string; step?: Step; point: Step['after'] }[] = [
     { label: 'Start', point: branch.start },
     ...branch.steps.map((step, index) => {
@@ -77,13 +86,21 @@ export function pathSection({ selection, study }: Findings): Block[] {
   if (!selection) return []
   const branch = reportedBranch(selection)
   const scale = { metric: selection.metric, task: study.task }
+  const standing = stepsToChoice(selection)
   const charted = branch.steps.slice(-mostChartedSteps)
   return [
     section('The exclusion path'),
     text(
       `Each step suggested the column with the smallest ${orderings[branch.ordering]}. The scores on this path are optimistic, because the same rows chose the columns.`,
     ),
-    text(branch.recommendation.text),
+    ...(standing === null
+      ? [
+          warning(
+            'These steps do not lead to the kept columns. Those were chosen another way, such as by budget, or the path was changed after the sealed test. The decision log has the record.',
+          ),
+        ]
+      : []),
+    text(`${branch.recommendation.provisional ? 'So far: ' : ''}${branch.recommendation.text}`),
     ...(scale.metric === 'sensitivity'
       ? [
           text(
@@ -92,7 +109,7 @@ export function pathSection({ selection, study }: Findings): Block[] {
         ]
       : []),
     charts({ option: (palette) => scoreCurve(palette, branch, scale), height: 260 }),
-    ...stepsTable(branch, keptColumns(selection), scale),
+    ...stepsTable(branch, standing ?? branch.steps.length, scale),
     ...baselineNote(selection),
     ...(charted.length > 0
       ? [

@@ -9,7 +9,7 @@ import {
 } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import { charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
-import { keptColumns, type Findings } from '../findings.ts'
+import { keptColumns, sameColumns, type Findings } from '../findings.ts'
 import { comparisonTable } from './sealed-test.ts'
 
 const substitutesBlocks = (substitutes: Substitutes): Block[] => [
@@ -64,7 +64,10 @@ const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
 
 export function robustnessSection({ selection, study }: Findings): Block[] {
   if (!selection) return []
-  const { substitutes, stability, nested, budgets, metric } = selection
+  const { stability, nested, budgets, metric } = selection
+  // Each loss is against the set that stood when the substitutes were found.
+  const foundFor = selection.substitutes?.map(({ column }) => column) ?? []
+  const substitutes = sameColumns(foundFor, keptColumns(selection)) ? selection.substitutes : null
   const scale = { metric, task: study.task }
   const notRun = Object.entries({ substitutes, stability }).flatMap(([name, result]) =>
     result ? [] : [name],

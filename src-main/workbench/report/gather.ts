@@ -20,6 +20,7 @@ export async function gatherFindings(call: Call): Promise<Findings> {
     outdated.push(title)
     return null
   }
+  const selection = await call('selection.get', {})
   return {
     name,
     version,
@@ -30,11 +31,12 @@ export async function gatherFindings(call: Call): Promise<Findings> {
     study,
     log: await call('project.log', {}),
     outdated,
+    timesOpened: selection?.timesOpened ?? 0,
     wrapped: await call('model.get', {}),
     modelUse: current('what the model uses', await call('modelUse.get', {})),
     ranking: current('the indices', await call('importance.get', {})),
     interactions: current('the interactions', await call('importance.interactions.get', {})),
-    selection: current('the exclusion', await call('selection.get', {})),
+    selection: current('the exclusion', selection),
     explanation: current('the explanations', await call('cxplain.get', {})),
     rowShapley: current('the Shapley values for rows', await call('rowShapley.get', {})),
     rechecks: (await call('recheck.get', {})).filter((one) => current(`the check of ${one.file.name}`, one)),
