@@ -50,10 +50,10 @@ async function* explainedRows(call: Call, run: Run, { layout, global }: Explanat
   }
 }
 
-const shapleyRows = ({ features, rows }: RowShapley): Cell[][] => [
-  ['row', 'feature', 'cell', 'shapley_value', 'low', 'high'],
+const shapleyRows = ({ features, rows, class: explained }: RowShapley): Cell[][] => [
+  ['row', 'feature', 'cell', 'shapley_value', 'low', 'high', 'class'],
   ...rows.flatMap(({ row, cells, value, low, high }) =>
-    features.map((name, at) => [row, name, cells[at], value[at], low?.[at], high?.[at]]),
+    features.map((name, at) => [row, name, cells[at], value[at], low?.[at], high?.[at], explained]),
   ),
 ]
 
