@@ -15,18 +15,24 @@
   interface Props {
     selection: Selection
     scale: Scale
-    costs: Setup['costs']
+    setup: Setup
     onfinish: (columns: string[]) => void
   }
-  let { selection, scale, costs, onfinish }: Props = $props()
+  let { selection, scale, setup, onfinish }: Props = $props()
 
   const { budgets } = $derived(selection)
   const label = $derived(metricLabel(scale.metric, scale.task))
-  const costOf = $derived(new Map(costs.map(({ column, cost }) => [column, cost])))
+  const costOf = $derived(new Map(setup.costs.map(({ column, cost }) => [column, cost])))
+  const groups = $derived(new Set(setup.columnGroups.map(({ name }) => name)))
 </script>
 
 <div class="panes" style:--left="1fr" style:--right="2fr">
-  <Card title="Cost of each column" hint="In any one unit, such as money or minutes.">
+  <Card
+    title="Cost of each column"
+    hint="In any one unit, such as money or minutes.{groups.size > 0
+      ? ' A group left empty costs the sum of its columns.'
+      : ''}"
+  >
     <VirtualTable
       label="Cost of each column"
       headings={[{ title: 'Column' }, { title: 'Cost', width: '104px', number: true }]}
@@ -41,7 +47,7 @@
             aria-label="Cost of {column}"
             value={costOf.get(column) ?? null}
             min={0}
-            placeholder="Free"
+            placeholder={groups.has(column) ? 'Sum' : 'Free'}
             onchange={(cost) => setCost(column, cost)}
             onclear={() => setCost(column, null)}
           />

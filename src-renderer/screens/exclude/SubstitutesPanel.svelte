@@ -4,19 +4,21 @@
   import Card from '../../lib/Card.svelte'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
+  import StaleBanner from '../../lib/StaleBanner.svelte'
   import { act, isWorking } from './act.ts'
-  import { activeBranch } from './branch.ts'
+  import { chosenColumns, hasOutdatedSubstitutes } from './branch.ts'
 
   let { selection }: { selection: Selection } = $props()
 
   const route = 'selection.substitutes'
-  const noneRemoved = $derived(
-    (selection.holdout ?? activeBranch(selection)).kept.length === selection.columns.length,
-  )
+  const noneRemoved = $derived(chosenColumns(selection).length === selection.columns.length)
   const blocked = $derived(selection.stale || noneRemoved || isWorking())
 </script>
 
 {#if selection.substitutes && !activeJob(route)}
+  {#if !selection.stale && hasOutdatedSubstitutes(selection)}
+    <StaleBanner cause="The kept columns" disabled={blocked} onrefresh={() => act(route, {})} />
+  {/if}
   <Card
     title="If a kept column were no longer to be had"
     hint="Losses are shares of the target’s variance, against the kept set."

@@ -2,7 +2,7 @@
   import { untrack } from 'svelte'
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Selection } from '../../../src-shared/api/selection.ts'
-  import type { Setup } from '../../../src-shared/setup.ts'
+  import type { Setup, Task } from '../../../src-shared/setup.ts'
   import { navigation } from '../../lib/navigation.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import Tabs from '../../lib/Tabs.svelte'
@@ -42,7 +42,9 @@
   let finishing = $state.raw<string[] | null>(null)
 
   const branch = $derived(activeBranch(selection))
-  const scale = $derived({ metric: selection.metric, task: study.task })
+  // Steps that are out of date may be of another task than the study's, and keep their metric's name.
+  const task = $derived<Task>(selection.baseline.accuracy === null ? 'regression' : 'classification')
+  const scale = $derived({ metric: selection.metric, task })
   const finish = (columns = branch.kept) => (finishing = columns)
 
   async function openSealedTest(note: string | null) {
@@ -65,13 +67,13 @@
   {:else if tab === 'branches'}
     <BranchesPanel {selection} {scale} {onrestart} onswitched={() => (tab = 'path')} />
   {:else if tab === 'costs'}
-    <CostsPanel {selection} {scale} costs={setup.costs} onfinish={finish} />
+    <CostsPanel {selection} {scale} {setup} onfinish={finish} />
   {:else if tab === 'substitutes'}
     <SubstitutesPanel {selection} />
   {:else if tab === 'stability'}
-    <StabilityPanel {selection} task={study.task} />
+    <StabilityPanel {selection} {task} />
   {:else}
-    <SealedPanel {selection} {study} onfinish={finish} />
+    <SealedPanel {selection} {task} sealedRows={study.sealedRows} onfinish={finish} />
   {/if}
 </Tabs>
 

@@ -4,8 +4,10 @@
   import Loaded from '../../lib/Loaded.svelte'
   import { attempt, notify } from '../../lib/messages.svelte.ts'
   import { query } from '../../lib/query.svelte.ts'
+  import { getResults } from '../../lib/results.ts'
   import Tabs from '../../lib/Tabs.svelte'
 
+  const { selection } = getResults()
   const snippets = query('report.snippets', () => ({}))
   const languages = [
     { name: 'python', title: 'Python' },
@@ -33,6 +35,8 @@
         <Tabs label="Language" tabs={languages} bind:selected={language}>
           <textarea readonly rows="6" aria-label="Code" value={code[language]}></textarea>
         </Tabs>
+      {:else if selection.value?.stale}
+        <p class="muted">Out of date. Start the exclusion again to list its columns here.</p>
       {:else}
         <p class="muted">Once you have removed a column, the rest are listed here for Python, R and SQL.</p>
       {/if}

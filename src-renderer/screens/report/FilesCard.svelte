@@ -13,17 +13,18 @@
   const rowShapley = query('rowShapley.get', () => ({}))
 
   /** Each gives what must be done first, or null when there is something to save. */
-  const needs = (result: unknown, first: string) => (result ? null : first)
+  function needs(result: { stale: boolean } | null | undefined, first: string): string | null {
+    if (!result) return first
+    return result.stale ? `Out of date. ${first}` : null
+  }
   const needsRanking = $derived(needs(ranking.value, 'Rank the columns first.'))
-  const needsPath = $derived(
-    needs(
-      selection.value?.branches.some(({ steps }) => steps.length > 0) || selection.value?.holdout,
-      'Remove a column first.',
-    ),
+  const hasPath = $derived(
+    selection.value?.branches.some(({ steps }) => steps.length > 0) || selection.value?.holdout,
   )
+  const needsPath = $derived(needs(hasPath ? selection.value : null, 'Remove a column first.'))
   const needsModel = $derived(
-    needs(selection.value?.holdout, 'Open the sealed test first.') ??
-      needs(selection.value?.holdout?.exportable, 'This learner cannot be exported.'),
+    needs(selection.value?.holdout && selection.value, 'Open the sealed test first.') ??
+      (selection.value?.holdout?.exportable ? null : 'This learner cannot be exported.'),
   )
 
   const csv = (table: CsvTable) => ({

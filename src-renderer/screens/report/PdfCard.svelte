@@ -9,6 +9,7 @@
   import { go, type StepName } from '../../lib/navigation.svelte.ts'
   import { getResults } from '../../lib/results.ts'
   import { saveAs } from '../../lib/save.ts'
+  import { hasOutdatedSubstitutes } from '../exclude/branch.ts'
 
   let { name }: { name: string } = $props()
 
@@ -21,11 +22,12 @@
   const parts = $derived.by(
     (): { title: string; step: StepName; tab?: string; result?: { stale: boolean } | null }[] => {
       const chosen = selection.value
+      const substitutes = chosen?.substitutes && { stale: chosen.stale || hasOutdatedSubstitutes(chosen) }
       return [
         { title: 'Importance', step: 'importance', result: ranking.value },
         { title: 'The path of removals', step: 'exclude', tab: 'path', result: chosen },
         { title: 'The sealed test', step: 'exclude', tab: 'sealed', result: chosen?.holdout && chosen },
-        { title: 'Substitutes', step: 'exclude', tab: 'substitutes', result: chosen?.substitutes && chosen },
+        { title: 'Substitutes', step: 'exclude', tab: 'substitutes', result: substitutes },
         { title: 'Stability', step: 'exclude', tab: 'stability', result: chosen?.stability && chosen },
         { title: 'Explanations of rows', step: 'explain', result: explanation.value },
       ]

@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { StudySummary } from '../../../../src-shared/api/project.ts'
   import type { Selection } from '../../../../src-shared/api/selection.ts'
   import { countOf } from '../../../../src-shared/format.ts'
+  import type { Task } from '../../../../src-shared/setup.ts'
   import Card from '../../../lib/Card.svelte'
   import JobPrompt from '../../../lib/JobPrompt.svelte'
   import { isBusy } from '../../../lib/jobs.svelte.ts'
@@ -14,10 +14,14 @@
   import PerClassCard from './PerClassCard.svelte'
   import ProtectedCard from './ProtectedCard.svelte'
 
-  let { selection, study, onfinish }: { selection: Selection; study: StudySummary; onfinish: () => void } =
-    $props()
+  interface Props {
+    selection: Selection
+    task: Task
+    sealedRows: number
+    onfinish: () => void
+  }
+  let { selection, task, sealedRows, onfinish }: Props = $props()
   const { holdout } = $derived(selection)
-  const { task } = $derived(study)
 </script>
 
 {#if holdout && !isBusy('selection.finish')}
@@ -37,7 +41,7 @@
     route="selection.finish"
     title="The test is still sealed"
     text="{countOf(
-      study.sealedRows,
+      sealedRows,
       'row',
     )} were set aside before anything was looked at. Open them once, when you have made your choice: they give the one score that the choosing has not flattered."
   >
