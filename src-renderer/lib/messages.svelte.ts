@@ -29,10 +29,17 @@ export function notify(text: string): void {
   setTimeout(() => dismiss(id), noticeMilliseconds)
 }
 
+/** Gives the message's id. */
+export const showRefusal = (text: string): number => show('danger', text)
+
+export function dismissErrors(): void {
+  messages.list = messages.list.filter(({ tone }) => tone !== 'danger')
+}
+
 /** An error stays until it is dismissed. Cancelling is the analyst's own act, and no error. */
 export function showError(error: unknown): void {
   if (error instanceof WinnowError && error.code === 'cancelled') return
-  show('danger', messageOf(error))
+  showRefusal(messageOf(error))
 }
 
 /** Does what the analyst asked for. A failure is shown, and gives `undefined`. */

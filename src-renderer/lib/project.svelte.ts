@@ -1,7 +1,7 @@
 import type { ProjectState } from '../../src-shared/api/project.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { call } from './host/index.ts'
-import { attempt } from './messages.svelte.ts'
+import { attempt, dismissErrors } from './messages.svelte.ts'
 
 let state = $state.raw<ProjectState | null>(null)
 let revision = $state(0)
@@ -26,6 +26,8 @@ export function refreshProject(): Promise<void> {
     // An overtaken refresh is done when the one that overtook it is.
     if (request !== latestRequest) return lastRefresh
     if (fresh === undefined) return
+    // They would be read as errors of the next project.
+    if (fresh?.path !== state?.path) dismissErrors()
     state = fresh
     revision++
   })
