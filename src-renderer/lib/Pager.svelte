@@ -23,11 +23,18 @@
     <span aria-live="polite">
       {formatCount(from + 1)}–{formatCount(Math.min(from + size, total))} of {formatCount(total)}
     </span>
-    <button class="small" aria-label="Previous {noun}" disabled={from === 0} onclick={() => (from -= size)}>
+    <button
+      class="small"
+      data-repeats
+      aria-label="Previous {noun}"
+      disabled={from === 0}
+      onclick={() => (from -= size)}
+    >
       <ChevronLeft size={14} />
     </button>
     <button
       class="small"
+      data-repeats
       aria-label="Next {noun}"
       disabled={from + size >= total}
       onclick={() => (from += size)}

@@ -8,6 +8,7 @@
   import StartScreen from '../screens/start/StartScreen.svelte'
   import { handleShortcut } from './commands.ts'
   import { connection } from './connection.svelte.ts'
+  import { ignoreSecondClick } from './double-click.ts'
   import Messages from './Messages.svelte'
   import Workbench from './Workbench.svelte'
 
@@ -24,6 +25,7 @@
 </svelte:head>
 
 <svelte:window
+  onclickcapture={ignoreSecondClick}
   onkeydown={handleShortcut}
   ondragover={ignore}
   ondrop={ignore}

@@ -18,5 +18,9 @@
   })
 </script>
 
-<button class="small" aria-disabled={!canUndo || isWorking()} onclick={undo}><Undo size={14} /> Undo</button>
-<button class="small" aria-disabled={!canRedo || isWorking()} onclick={redo}><Redo size={14} /> Redo</button>
+<button class="small" data-repeats aria-disabled={!canUndo || isWorking()} onclick={undo}>
+  <Undo size={14} /> Undo
+</button>
+<button class="small" data-repeats aria-disabled={!canRedo || isWorking()} onclick={redo}>
+  <Redo size={14} /> Redo
+</button>
