@@ -2,6 +2,7 @@ import { range } from '../../src-main/compute/statistics.ts'
 import { csvFile, scratchFile } from '../support/scratch.ts'
 import { expect, expectAccessible, test } from './fixtures.ts'
 import {
+  button,
   cellsOf,
   click,
   enter,
@@ -9,6 +10,7 @@ import {
   importTable,
   openSealedTest,
   openTab,
+  rank,
   runToRecommendation,
 } from './steps.ts'
 import { census, clinic, houses } from './tables.ts'
@@ -84,12 +86,13 @@ test('remedies, roles, repairs and groups change what is studied', async ({ laun
   await click(page, 'Add a group…')
   await dialogOf(page).getByLabel('Name', { exact: true }).fill('lead V1')
   await dialogOf(page).getByLabel('Columns named like').fill('V1_*')
-  await click(page, 'Add the group')
+  await button(page, 'Add the group').dblclick()
   await expect(judged).toContainText('41 columns')
 
   await openTab(page, 'Test set and sample')
   await enter(page.getByLabel('Work on a sample of'), '100')
   await expect(judged).toContainText('on 80 rows')
+  await expect(page.getByRole('tab', { name: 'Column groups (1)' })).toBeVisible()
 })
 
 test('a table of 1000 columns draws only what is in view', async ({ launch }) => {
@@ -130,4 +133,22 @@ test('a later file is checked against the final choice', async ({ launch }) => {
   })
   await expect(page.getByRole('row', { name: /^Kept both times/ })).toContainText('relationship')
   await expectAccessible(page)
+})
+
+test('changing the positive class or a type back makes the results current again', async ({ launch }) => {
+  const app = await launch()
+  const { page } = app
+  const rows = range(60).map((row) => `${row % 7},${row % 5},${row % 7 > 3 ? 'yes' : 'no'}`)
+  await importTable(app, scratchFile('small.csv', `a,b,y\n${rows.join('\n')}\n`), 'y')
+  await rank(page)
+  await goTo(page, 'Data')
+  for (const [label, other, first] of [
+    ['Positive class', 'no', 'yes'],
+    ['Type of b', 'category', 'number'],
+  ]) {
+    await page.getByLabel(label).selectOption(other)
+    await expect(page.getByRole('navigation')).toContainText('Out of date')
+    await page.getByLabel(label).selectOption(first)
+    await expect(page.getByRole('navigation')).toContainText('2 columns ranked')
+  }
 })

@@ -9,6 +9,7 @@
   import NumberInput from '../../lib/NumberInput.svelte'
   import { configure } from '../../lib/project.svelte.ts'
   import VirtualTable from '../../lib/VirtualTable.svelte'
+  import { returnsToAutomatic } from './automatic.ts'
   import FlagBadge from './FlagBadge.svelte'
   import Histogram from './Histogram.svelte'
   import { withKind } from './kinds.ts'
@@ -39,8 +40,13 @@
     return [...new Set(ends)].join(' to ')
   }
 
-  const setKind = async (column: string, kind: ColumnKind) =>
-    (await runJob('project.reread', { reading: withKind(source.reading, column, kind) })) !== undefined
+  async function setKind({ name, kind }: ColumnProfile, chosen: ColumnKind) {
+    const { kinds, ...options } = source.reading
+    const automatic = kinds?.some(({ column }) => column === name) ? null : kind
+    const isBack = returnsToAutomatic([project.path, options, name], automatic, chosen)
+    const reading = withKind(source.reading, name, isBack ? null : chosen)
+    return (await runJob('project.reread', { reading })) !== undefined
+  }
 </script>
 
 {#if profile.columns.length > 12}
@@ -68,7 +74,7 @@
         label="Type of {name}"
         value={kind}
         labels={kindLabels}
-        onchange={(chosen) => setKind(name, chosen)}
+        onchange={(chosen) => setKind(column, chosen)}
       />
     </td>
     <td><Histogram {column} /></td>

@@ -8,6 +8,7 @@
   import Field from '../../lib/Field.svelte'
   import { configure } from '../../lib/project.svelte.ts'
   import { inWindowWords } from '../../lib/window-words.ts'
+  import { returnsToAutomatic } from './automatic.ts'
   import { withRole } from './roles.ts'
 
   let { state }: { state: ProjectState } = $props()
@@ -16,6 +17,13 @@
     '': 'Automatic',
     regression: 'A number (regression)',
     classification: 'Classes (classification)',
+  }
+
+  function setPositive(chosen: string) {
+    const classes = study?.classes ?? []
+    const automatic = setup.positiveClass === null ? classes[1] : null
+    const isBack = returnsToAutomatic([state.path, setup.target, setup.repairs], automatic, chosen)
+    return configure({ positiveClass: isBack ? null : chosen })
   }
 </script>
 
@@ -46,7 +54,7 @@
           value={study.classes[1]}
           options={study.classes}
           label={(name) => name}
-          onchange={(positiveClass) => configure({ positiveClass })}
+          onchange={setPositive}
         />
       </Field>
     {/if}

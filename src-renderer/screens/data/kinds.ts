@@ -1,6 +1,11 @@
 import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
 
-export const withKind = (reading: Reading, column: string, kind: ColumnKind): Reading => ({
-  ...reading,
-  kinds: [...(reading.kinds ?? []).filter((other) => other.column !== column), { column, kind }],
-})
+/** Null leaves the column's kind to be worked out from the file. */
+export function withKind(
+  { kinds = [], ...reading }: Reading,
+  column: string,
+  kind: ColumnKind | null,
+): Reading {
+  const named = [...kinds.filter((other) => other.column !== column), ...(kind ? [{ column, kind }] : [])]
+  return named.length > 0 ? { ...reading, kinds: named } : reading
+}
