@@ -39,7 +39,7 @@
   aria-label={label}
   tabindex="0"
   style:max-height="{maxHeight}px"
-  style:--fixed-width="calc({headings.map(({ width }) => width ?? '0px').join(' + ')})"
+  style:--least-width="calc({headings.map(({ width }) => width ?? '110px').join(' + ')})"
   style:--row-height="{rowHeight}px"
   onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
 >
@@ -72,7 +72,7 @@
   }
 
   table {
-    min-width: calc(var(--fixed-width) + 110px);
+    min-width: var(--least-width);
     border-collapse: separate;
     border-spacing: 0;
     table-layout: fixed;

@@ -111,4 +111,10 @@
   th.number {
     width: 120px;
   }
+
+  @media (width < 1060px) {
+    .recommends {
+      width: 26%;
+    }
+  }
 </style>

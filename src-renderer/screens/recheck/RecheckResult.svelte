@@ -5,6 +5,7 @@
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import { formatMoment } from '../../lib/dates.ts'
+  import ScrollRegion from '../../lib/ScrollRegion.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
 
   let { result }: { result: Recheck & { stale: boolean } } = $props()
@@ -25,23 +26,25 @@
   </ul>
   {#if result.notes.length > 0}<p class="muted small">{result.notes.join(' ')}</p>{/if}
   {#if scores.rows.length > 0}
-    <table aria-label="Scores">
-      <thead>
-        <tr>
-          {#each scores.headings as heading, at (heading)}<th scope="col" class={{ number: at > 0 }}>
-              {heading}
-            </th>{/each}
-        </tr>
-      </thead>
-      <tbody>
-        {#each scores.rows as [metric, ...cells] (metric)}
+    <ScrollRegion label="Scores">
+      <table class="estimates" aria-label="Scores">
+        <thead>
           <tr>
-            <th scope="row">{metric}</th>
-            {#each cells as cell, at (at)}<td class="number">{cell}</td>{/each}
+            {#each scores.headings as heading, at (heading)}<th scope="col" class={{ number: at > 0 }}>
+                {heading}
+              </th>{/each}
           </tr>
-        {/each}
-      </tbody>
-    </table>
+        </thead>
+        <tbody>
+          {#each scores.rows as [metric, ...cells] (metric)}
+            <tr>
+              <th scope="row">{metric}</th>
+              {#each cells as cell, at (at)}<td class="number">{cell}</td>{/each}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    </ScrollRegion>
   {/if}
 </Card>
 

@@ -4,6 +4,7 @@
   import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
   import type { Task } from '../../../../src-shared/setup.ts'
   import Card from '../../../lib/Card.svelte'
+  import ScrollRegion from '../../../lib/ScrollRegion.svelte'
 
   let { models, task }: { models: Holdout['models']; task: Task } = $props()
 
@@ -17,28 +18,30 @@
     ? 'Your model may have been trained on the sealed rows, which would flatter its scores.'
     : undefined}
 >
-  <table aria-label="Models side by side">
-    <thead>
-      <tr>
-        <th>Metric</th>
-        {#each models as { role, name, columns, inSample } (role)}
-          <th class="number" title={name}>
-            {roles[role]}, {countOf(columns, 'column')}
-            {#if inSample}<span class="badge warn">In-sample</span>{/if}
-          </th>
-        {/each}
-      </tr>
-    </thead>
-    <tbody>
-      {#each metrics as metric (metric)}
+  <ScrollRegion label="Models side by side">
+    <table class="estimates" aria-label="Models side by side">
+      <thead>
         <tr>
-          <th scope="row">{metricLabel(metric, task)}</th>
-          {#each models as { role, scores } (role)}
-            {const found = $derived(scores.find((entry) => entry.metric === metric))}
-            <td class="number">{found ? formatEstimate(found.score, metricFormat(metric)) : '–'}</td>
+          <th>Metric</th>
+          {#each models as { role, name, columns, inSample } (role)}
+            <th class="number" title={name}>
+              {roles[role]}, {countOf(columns, 'column')}
+              {#if inSample}<span class="badge warn">In-sample</span>{/if}
+            </th>
           {/each}
         </tr>
-      {/each}
-    </tbody>
-  </table>
+      </thead>
+      <tbody>
+        {#each metrics as metric (metric)}
+          <tr>
+            <th scope="row">{metricLabel(metric, task)}</th>
+            {#each models as { role, scores } (role)}
+              {const found = $derived(scores.find((entry) => entry.metric === metric))}
+              <td class="number">{found ? formatEstimate(found.score, metricFormat(metric)) : '–'}</td>
+            {/each}
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </ScrollRegion>
 </Card>
