@@ -38,7 +38,8 @@ function choice(findings: Findings, selection: Selection): Block[] {
     [`Kept (${kept.length})`, formatList(kept)],
     [`Removed (${dropped.length})`, formatList(dropped, mostDroppedNamed) || 'none'],
   ]
-  if (!sameColumns(kept, recommendation.kept)) {
+  const isRecommended = sameColumns(kept, recommendation.kept)
+  if (!isRecommended) {
     sets.push([
       recommendation.provisional ? 'Best stop so far' : 'Winnow recommended',
       formatList(recommendation.kept, mostDroppedNamed),
@@ -56,7 +57,13 @@ function choice(findings: Findings, selection: Selection): Block[] {
   return [
     lead(holdout.text),
     facts([...sets, ...sealedScores(findings, holdout)]),
-    ...(recommendation.verdict === 'inconclusive' ? [warning(recommendation.text)] : []),
+    ...(recommendation.verdict === 'inconclusive'
+      ? [
+          warning(
+            `${isRecommended ? '' : 'The recommendation, which is not this choice: '}${recommendation.text}`,
+          ),
+        ]
+      : []),
     ...(pinnedSince.length > 0
       ? [warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`)]
       : []),
