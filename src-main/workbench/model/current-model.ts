@@ -5,6 +5,7 @@ import { range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
 import { boundModel, placesInTarget, reordered } from '../../models/wrapped/bound-model.ts'
 import type { Dataset, Target } from '../../table/dataset.ts'
+import { levelFinder } from '../../table/features.ts'
 import type { Context } from '../context.ts'
 import { bodyOf, isInSample, requireSameTarget, sourceOf, wrappingDocument } from './stored-wrapping.ts'
 
@@ -27,12 +28,21 @@ export function classPlaces(
   const merged = (name: string) =>
     repairs.reduce(
       (now, repair) =>
-        repair.kind === 'merge-classes' && repair.column === target.name && repair.classes.includes(now)
+        repair.kind === 'merge-classes' &&
+        repair.column === target.name &&
+        levelFinder(repair.classes)(now) >= 0
           ? repair.into
           : now,
       name,
     )
-  return placesInTarget(own?.map(merged) ?? null, target)
+  const classes = target.classes ?? []
+  const find = levelFinder(classes)
+  const areTargets = (names: string[]) =>
+    names.length === classes.length &&
+    new Set(names.map(find).filter((place) => place >= 0)).size === names.length
+  // After 1,2,3=0 and 4,5=1, the "1" of a model that was trained on the merged classes is not the old "1".
+  const isMergedAlready = own !== null && areTargets(own) && !areTargets(own.map(merged))
+  return placesInTarget(isMergedAlready ? own : (own?.map(merged) ?? null), target)
 }
 
 export function alignedToTarget(model: Model, target: Target, setup: Setup): Model {

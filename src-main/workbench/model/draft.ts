@@ -47,11 +47,26 @@ function offerOf(project: OpenProject): Offer {
   return { table, target, ignored: ignore, unlikely: [...roles, ...protect, ...identifiersOf(table)] }
 }
 
+/** The target's classes before any is merged or filtered out. */
+function originalClassesOf({ table, setup }: OpenProject, target: string): string[] {
+  const gaps = setup.repairs.filter(
+    ({ kind, column }) => column === target && (kind === 'missing-codes' || kind === 'valid-range'),
+  )
+  return distinctTexts(columnNamed(applyRepairs(table, gaps, { lenient: true }).table, target), table.rows)
+}
+
 /** A file too short to study still shows its classes, but a few numbers are classes only to a model of several outputs. */
 function targetClassesOf(project: OpenProject, outputs: number): string[] | null {
   const study = studyOrNull(project)
   const { target, task } = project.setup
-  if (study || target === null || task === 'regression') return study?.all.target.classes ?? null
+  if (target === null || task === 'regression') return null
+  if (study) {
+    const { classes } = study.all.target
+    if (!classes || outputs <= classes.length) return classes
+    // A model with more outputs than the study has classes was trained before they were merged or filtered.
+    const original = originalClassesOf(project, target)
+    return original.length === outputs ? original : classes
+  }
   const column = columnNamed(project.table, target)
   const found = distinctTexts(column, project.table.rows)
   return found.length > 1 && (outputs > 1 || hasLevels(column)) ? found : null

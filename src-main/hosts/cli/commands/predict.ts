@@ -55,13 +55,16 @@ export const command = addModelOptions(
     .optionsGroup('Output:')
     .option('--rows <A-B>', 'the rows to predict (default: all)', parseRowRange)
     .option('--importance', 'also measure which columns the model uses; needs --target'),
-).action((file: string, { target, ...options }: PredictOptions) =>
+).action((file: string, options: PredictOptions) =>
   withTable(
     file,
     options,
     async (call) => {
+      const { target } = options
       // Set afterwards, because a file that is too short to study can still be predicted.
-      if (target !== undefined) await call('project.configure', { target })
+      const { obstacle } =
+        target === undefined ? { obstacle: null } : await call('project.configure', { target })
+      if (obstacle) printNote(`The model is not scored. ${obstacle}`)
       const { score, inSample } = requireModel(
         (await wrapFromOptions(call, options)) ?? (await call('model.get', {})),
       )
@@ -76,6 +79,6 @@ export const command = addModelOptions(
         ].join('\n\n'),
       )
     },
-    { notes: 'reading' },
+    { notes: 'reading', setup: { target: undefined } },
   ),
 )
