@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
+import { readingSchema } from '../reading.ts'
 import { commandSchema, modelFormatSchema, outputKindSchema, wrappingSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
 
@@ -181,6 +182,8 @@ export const modelRoutes = {
       background: rowChoice.default({ sample: 50 }),
       /** Another file, whose rows are explained. */
       apply: z.string().optional(),
+      /** How that file is read. */
+      reading: readingSchema.default({}),
       class: z.string().optional(),
       method: z.enum(['auto', 'exact', 'sampled']).default('auto'),
     }),

@@ -3,11 +3,11 @@ import type { ResultOf } from '../../../src-shared/api/index.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
-import { range } from '../../compute/statistics.ts'
 import { columnsNamed } from '../../cxplain/cells.ts'
 import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
 import { columnNamed, hasLevels } from '../../table/columns.ts'
 import { describeShape, valuesPerImage } from '../../table/images/images.ts'
+import { applyRepairs } from '../../table/repairs.ts'
 import { candidateColumns } from '../../table/roles.ts'
 import type { Table } from '../../table/table.ts'
 import { quoted } from '../../table/wording.ts'
@@ -70,7 +70,10 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
     if (inputs.includes(text)) return textSubject(table, text)
     throw refuse(`The model does not read ${quoted(text)}: give --text a column that it reads.`)
   }
-  const rows = settings.rows === 'all' ? range(table.rows) : Array.from(study.working.tableRows)
+  // A row without a label can lend its values to a mask; one that a filter leaves out is not of the population.
+  const rows = Array.from(
+    settings.rows === 'all' ? applyRepairs(project.table, setup.repairs).rows : study.working.tableRows,
+  )
   const population = { table, rows, seed: setup.seed }
   if (inputs.length === 0) throw refuse('The model reads no column, so there is nothing to explain.')
   if (!image) return tableSubject(population, playersOf(inputs, study), settings.mask)

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { modelRoutes, RowShapley } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { mean } from '../../compute/statistics.ts'
 import { rowShapley } from '../../importance/row-shapley/row-shapley.ts'
@@ -36,8 +37,13 @@ const cellOf = (column: Column | undefined, row: number) => {
   return text !== null && column?.kind === 'number' ? column.values[row] : text
 }
 
-async function readApplied(path: string, { project, run }: Context): Promise<Table> {
-  const { table } = await readLaterTable(await readSourceFile(path), {}, project.source.reading, run.signal)
+async function readApplied(path: string, reading: Reading, { project, run }: Context): Promise<Table> {
+  const { table } = await readLaterTable(
+    await readSourceFile(path),
+    reading,
+    project.source.reading,
+    run.signal,
+  )
   return repairedLike(project, table)
 }
 
@@ -46,7 +52,8 @@ export async function explainRows(request: Request, context: Context): Promise<O
   const study = project.study()
   const { seed, level } = study.setup
   const unsealed = study.working.tableRows
-  const table = request.apply === undefined ? study.table : await readApplied(request.apply, context)
+  const table =
+    request.apply === undefined ? study.table : await readApplied(request.apply, request.reading, context)
   const chosen = chosenRows(
     request.rows,
     table.rows,

@@ -42,9 +42,9 @@ function describeRows(result: RowShapley): string {
 
 /** What `explain --method shap` does once its project and model are in place. */
 export async function explainShap(call: Call, options: ShapOptions): Promise<void> {
-  const { rows, background, apply, class: name, shapley } = options
+  const { rows, background, apply, reading, class: name, shapley } = options
   const method = shapley === 'off' ? undefined : shapley
-  const result = await call('rowShapley.compute', { rows, background, apply, class: name, method })
+  const result = await call('rowShapley.compute', { rows, background, apply, reading, class: name, method })
   result.notes.forEach(printNote)
   const json = {
     features: result.features,

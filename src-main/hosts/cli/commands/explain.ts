@@ -77,6 +77,9 @@ async function explanationFor(call: Call, options: ExplainOptions): Promise<Expl
   return saved
 }
 
+/** The project passes on its kinds, for those of the columns that `--apply`'s file has. */
+const appliedReading = (options: ExplainOptions) => ({ ...readingOf(options), kinds: undefined })
+
 async function printRows(
   call: Call,
   project: ProjectState,
@@ -85,8 +88,7 @@ async function printRows(
   mayMeasure: boolean,
 ) {
   explanation.warnings.forEach(printNote)
-  // The project passes on its kinds, for those of the columns that this file has.
-  const reading = { ...readingOf(options), kinds: undefined }
+  const reading = appliedReading(options)
   const applied = options.apply && (await call('cxplain.apply', { file: options.apply, reading }))
   if (applied) applied.notes.forEach(printNote)
   const total = applied ? applied.rows : project.source.rows
@@ -106,7 +108,7 @@ async function printRows(
     const skipped = last + 1 - first - printed
     if (skipped > 0)
       printNote(
-        `Left out ${countOf(skipped, 'row')} without Ω: unlabelled, unpredicted or sealed for the test.`,
+        `Left out ${countOf(skipped, 'row')} without Ω: unlabelled, unpredicted, filtered out, outside the sample or sealed for the test.`,
       )
     if (unreliable > 0)
       printNote(`Marked ${countOf(unreliable, 'row')} as not to be relied on: the intervals are too wide.`)
@@ -120,7 +122,7 @@ async function explainTable(call: Call, project: ProjectState, options: ExplainO
   await wrapFromOptions(call, options)
   if (options.method !== 'shap')
     return printRows(call, project, await explanationFor(call, options), options, true)
-  await explainShap(call, options)
+  await explainShap(call, { ...options, reading: appliedReading(options) })
 }
 
 async function explainProject(call: Call, path: string, options: ExplainOptions): Promise<void> {
