@@ -4,6 +4,7 @@ import type { Learner } from '../../models/learner.ts'
 import { learnerNamed } from '../../models/learners.ts'
 import { commandLearner } from '../../models/wrapped/command-learner.ts'
 import type { Dataset } from '../../table/dataset.ts'
+import { quotedList } from '../../table/wording.ts'
 import type { OpenProject } from '../context.ts'
 import { requireApproval } from './approvals.ts'
 import { classPlaces } from './current-model.ts'
@@ -26,10 +27,22 @@ export function wrappedLearner(project: OpenProject, settingsFolder: string): Le
     table: project.table,
     placesIn: ({ target }) => classPlaces(binding.classes, target, project.setup),
   })
-  const learnerFor = ({ target }: Dataset, run: Run): Learner => {
+  const read = new Set(binding.inputs.map(({ column }) => column))
+  function noteUnread({ features }: Dataset, run: Run): void {
+    const unread = [...new Set(features.map(({ column }) => column))].filter((name) => !read.has(name))
+    if (unread.length > 0)
+      run.notice(
+        `Your pipeline does not read ${quotedList(unread)}. A column that it does not read shows no worth here, whatever it could tell another model.`,
+      )
+  }
+  const learnerFor = (data: Dataset, run: Run): Learner => {
+    const { target } = data
     requireApproval(settingsFolder, command)
     requireSameTarget(stored, project.setup)
-    if (target.name === project.setup.target) return pipeline
+    if (target.name === project.setup.target) {
+      noteUnread(data, run)
+      return pipeline
+    }
     run.notice(
       `Your pipeline predicts only the target, so boosted trees are used to predict "${target.name}".`,
     )

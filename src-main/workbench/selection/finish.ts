@@ -1,7 +1,7 @@
 import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { WinnowError } from '../../../src-shared/errors.ts'
-import { countOf, formatList } from '../../../src-shared/format.ts'
+import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { without } from '../../compute/without.ts'
@@ -46,6 +46,11 @@ async function predictWrapped(context: Context, warnings: string[]) {
     if (!wrapped) return null
     const { model, name, inSample } = wrapped
     const { values } = await model.predict(takeTableRows(table, sealed.tableRows), context.run.signal)
+    const unpredicted = values.filter(Number.isNaN).length / (model.classes?.length ?? 1)
+    if (unpredicted > 0)
+      warnings.push(
+        `The wrapped model gives no prediction for ${formatCount(unpredicted)} of the ${countOf(sealed.rows, 'sealed row')}. Its scores leave them out, so they do not compare with the refits'.`,
+      )
     return { name, inSample, columns: model.inputs.length, values }
   } catch (error) {
     if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error
@@ -93,7 +98,7 @@ export async function finish(
   store.transaction(() => {
     const { shelf } = judge
     const opened = timesOpened(store) + 1
-    const choice = fingerprint(record.basis, kept)
+    const choice = fingerprint(record.basis, kept, setup.cutoff)
     const isOnlyChoice = opened === 1 || store.get(openingsDocument)?.onlyChoice === choice
     if (!isOnlyChoice) {
       warnings.push(
@@ -104,6 +109,7 @@ export async function finish(
       branch: branch.id,
       strategy: branch.strategy,
       ...set,
+      cutoff: setup.cutoff,
       truth: shelveTruth(shelf, sealed),
       predictions: mapPredictions({ baseline, all: full.predictions, kept: reduced.predictions }, shelf.put),
       models: full.packed &&
