@@ -1,8 +1,8 @@
-import type { Comparison, Holdout, Slice } from '../../src-shared/api/selection.ts'
+import type { Comparison, Holdout } from '../../src-shared/api/selection.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import { countOf, formatEstimate, formatIndex, formatList, formatPercent } from '../../src-shared/format.ts'
+import { countOf, formatEstimate, formatIndex, formatList } from '../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
-import type { MetricName, Task } from '../../src-shared/setup.ts'
+import type { MetricName } from '../../src-shared/setup.ts'
 import { pairedInterval } from '../importance/intervals.ts'
 import { ordersRows } from '../importance/rare-class.ts'
 import { squaredErrors } from '../models/metrics/metrics.ts'
@@ -41,7 +41,7 @@ export function weighEvidence(
   return isPlausible && hasSignal ? 'unconfirmed' : 'nothing'
 }
 
-const isTolerated = (metric: MetricName, loss: Estimate, decision: Decision): boolean =>
+export const isTolerated = (metric: MetricName, loss: Estimate, decision: Decision): boolean =>
   metric === decision.metric && decision.tolerance !== null && loss.high <= decision.tolerance
 
 function judgeLoss(loss: Estimate, tolerance: number | null, format: (value: number) => string): string {
@@ -94,35 +94,3 @@ export function concludeHoldout(findings: Findings, decision: Decision): string 
   // Sensitivity means nothing without the false alarms that bought it.
   return `${scores} At this cut-off of ${decision.cutoff}, specificity is ${formatIndex(negative.kept)} with the kept columns and ${formatIndex(negative.all)} with all.`
 }
-
-/** A rare class has too few rows for any loss to be certain, so a large one is reported without that. */
-const largeClassLoss = 0.25
-const smallClassLoss = 0.05
-
-export function warnOfClasses(sealed: Slice[], working: Slice[]): string[] {
-  const isClear = ({ loss }: Slice) => loss.low > 0 && loss.value >= smallClassLoss
-  const inSealed = sealed.filter(isClear)
-  const inWorking = working.filter(
-    (slice) =>
-      (isClear(slice) || slice.loss.value >= largeClassLoss) &&
-      !inSealed.some(({ name }) => name === slice.name),
-  )
-  const describe = (where: string) => (slice: Slice) =>
-    `Class ${slice.name} is found less often with the kept columns: ${formatPercent(slice.kept)} of its ${countOf(slice.rows, `${where} row`)}, against ${formatPercent(slice.all)} with all.`
-  return [...inSealed.map(describe('sealed')), ...inWorking.map(describe('working'))]
-}
-
-export const warnOfSubgroups = (
-  subgroups: (Holdout['subgroups'][number] & { unscored: string[] })[],
-  task: Task,
-  decision: Decision,
-): string[] =>
-  subgroups.flatMap(({ column, metric, groups, unscored }) => [
-    ...groups
-      .filter(({ loss }) => loss.low > 0 && !isTolerated(metric, loss, decision))
-      .map(
-        ({ name, loss }) =>
-          `Where ${column} is ${name}, the kept columns lose ${formatEstimate(loss, metricFormat(metric))} in ${metricLabel(metric, task)}.`,
-      ),
-    ...unscored.map((name) => `Where ${column} is ${name}, the sealed rows are too few to give a loss.`),
-  ])

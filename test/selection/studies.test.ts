@@ -192,3 +192,33 @@ describe('a rare class whose risk factor explains little variance', () => {
     })
   })
 })
+
+describe('the sealed test warns', () => {
+  const { noise, ...columns } = normalColumns(['a', 'b', 'noise'], 600, 5)
+  const warningsOf = ({ holdout }) => holdout.warnings.join(' ')
+
+  test('when later rows follow another rule', async () => {
+    const finish = async (laterSlope) => {
+      const y = noise.map((value, row) => (row < 480 ? 2 : laterSlope) * columns.a[row] + value)
+      return (await openTable({ ...columns, day: range(600), y }, { ...linear, time: 'day' })).select()
+    }
+    expect(warningsOf(await finish(1))).toContain('far worse on the sealed rows')
+    expect(warningsOf(await finish(2))).toBe('')
+  })
+
+  test('when the cut-off is moved after it was opened', async () => {
+    const y = noise.map((value, row) => (2 * columns.a[row] + value > 0 ? 'ill' : 'well'))
+    const { call, select } = await openTable({ ...columns, y }, linear)
+    expect(warningsOf(await select())).toBe('')
+    await call('project.configure', { cutoff: 0.2 })
+    expect(warningsOf(await call('selection.get', {}))).toContain('The cut-off was 0.5')
+    expect(warningsOf(await call('selection.finish', {}))).toContain('opened 2 times')
+  })
+})
+
+test('stability is shown only beside the ordering that it repeated', async () => {
+  const { call, act } = await openTable(smallTable(), { ...linear, shapley: 'auto' })
+  await act('start')
+  expect((await call('selection.stability', { resamples: 2 })).stability).not.toBeNull()
+  expect((await call('selection.branch', { ordering: 'shapley' })).stability).toBeNull()
+})

@@ -8,9 +8,10 @@ import {
   compareModels,
   scoreWithInterval,
 } from '../../selection/compare.ts'
-import { concludeHoldout, warnOfClasses, warnOfSubgroups, weighEvidence } from '../../selection/conclusion.ts'
+import { concludeHoldout, weighEvidence } from '../../selection/conclusion.ts'
 import type { Judge } from '../../selection/judge.ts'
 import type { Decision } from '../../selection/stop.ts'
+import { warnOfClasses, warnOfCollapse, warnOfCutoff, warnOfSubgroups } from '../../selection/warnings.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { lastForProject } from './judging.ts'
 import { columnsOf, mapPredictions, truthOn, type FinalRecord, type SelectionRecord } from './record.ts'
@@ -55,6 +56,8 @@ function describeHoldout(
     predicts: evidence !== 'nothing',
     warnings: [
       ...final.warnings,
+      ...warnOfCutoff(truth, final.cutoff, decision.cutoff),
+      ...warnOfCollapse(metrics, judge.score('r2', final.measurement), truth.target.task),
       ...warnOfClasses(perClass, perClassWorking),
       ...warnOfSubgroups(subgroups, truth.target.task, decision),
     ],

@@ -2,6 +2,7 @@ import { metricsFor } from '../../../src-shared/metrics.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { Judge } from '../../selection/judge.ts'
+import type { Strategy } from '../../selection/path.ts'
 import type { Decision } from '../../selection/stop.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
@@ -37,5 +38,5 @@ export function decisionOf({ metric, cutoff, tolerance }: Setup, judge: Judge, l
 }
 
 export const budgetSettings = ({ costs, keep }: Setup): string => fingerprint(costs, keep)
-export const resamplingSettings = ({ metric, cutoff, tolerance, keep }: Setup): string =>
-  fingerprint(metric, cutoff, tolerance, keep)
+export const resamplingSettings = ({ metric, cutoff, tolerance, keep }: Setup, strategy: Strategy): string =>
+  fingerprint(metric, cutoff, tolerance, keep, strategy.ordering, strategy.screen, strategy.race)

@@ -45,6 +45,8 @@ const finalSchema = z.object({
   branch: z.int(),
   strategy: strategySchema,
   kept: names,
+  /** As it was before the sealed rows were seen. */
+  cutoff: z.number(),
   truth: truthSchema,
   predictions: predictionsSchema,
   /** Of the kept columns in the working rows. */

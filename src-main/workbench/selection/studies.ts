@@ -56,7 +56,7 @@ export async function findStability(wizard: Wizard, resamples: number): Promise<
   checkRepeatable(wizard)
   const { project, run } = wizard.context
   const result = await measureStability(wizard.guide, wizard.decision, resamples, run)
-  wizard.save({ stability: { settings: resamplingSettings(project.setup), result } })
+  wizard.save({ stability: { settings: resamplingSettings(project.setup, wizard.branch.strategy), result } })
 }
 
 export async function validate(wizard: Wizard, count: number): Promise<void> {
@@ -64,5 +64,11 @@ export async function validate(wizard: Wizard, count: number): Promise<void> {
   const { project, run } = wizard.context
   const { folds, predictions } = await validateNested(wizard.guide, wizard.decision, count, run)
   const files = mapPredictions(predictions, wizard.judge.shelf.put)
-  wizard.save({ nested: { settings: resamplingSettings(project.setup), folds, predictions: files } })
+  wizard.save({
+    nested: {
+      settings: resamplingSettings(project.setup, wizard.branch.strategy),
+      folds,
+      predictions: files,
+    },
+  })
 }

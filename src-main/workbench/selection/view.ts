@@ -20,7 +20,7 @@ import { merit, noiseLevel, recommend, type Decision } from '../../selection/sto
 import type { OpenProject } from '../context.ts'
 import { holdoutView } from './holdout-view.ts'
 import { budgetSettings, decisionOf, judgeOf, lastForProject, resamplingSettings } from './judging.ts'
-import { columnsOf, mapPredictions, pathOf, timesOpened } from './record.ts'
+import { activeBranch, columnsOf, mapPredictions, pathOf, timesOpened } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
 
 /** What turns stored measurements into figures under the present settings. */
@@ -121,7 +121,7 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
   const pinned = pinnedBy(record.players, setup.keep)
   const costs = setup.costs.length > 0 ? costsOf(record.players, setup.costs) : null
   const lens = { judge, decision, pinned, costs }
-  const settings = resamplingSettings(setup)
+  const settings = resamplingSettings(setup, activeBranch(record).strategy)
   return {
     stale: isStale(project, record),
     learner: record.learner,
