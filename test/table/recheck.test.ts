@@ -123,3 +123,24 @@ test('the command keeps its result in the project, where a change makes it stale
   expect(await call('recheck.get', {})).toMatchObject([{ stale: true }])
   await expect(check(quarter(7))).rejects.toThrow('settings have changed')
 })
+
+test('a later file with only some of the categories keeps them as the first file had them', async () => {
+  const table = (count, countries, clauses) => {
+    const country = range(count).map((row) => countries[row % countries.length])
+    const clause = range(count).map((row) => clauses[Math.floor(row / 3) % clauses.length])
+    const y = country.map(
+      (name, row) => 3 * (name === 'NA') + 2 * (clause[row] === '1.10') + row / count / 10,
+    )
+    return csvFile({ country, clause, y })
+  }
+  const { call } = createWorkbench()
+  const file = table(300, ['NA', 'DE', 'FR'], ['1.1', '1.10', 'annex', 'preamble', 'title'])
+  await call('project.create', { from: { file }, setup: { target: 'y', learner: 'linear' }, path: null })
+  await call('selection.start', {})
+  await call('selection.finish', {})
+  const { scores } = await call('recheck.compute', {
+    path: table(61, ['NA'], ['1.1', '1.10']),
+    select: false,
+  })
+  expect(scores[0].kept.value).toBeGreaterThan(0.99)
+})

@@ -10,6 +10,7 @@ import type { Model } from '../../models/model.ts'
 import { cellText } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
+import { laterReading } from '../../table/read/later-reading.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { listed, quoted, suggestion } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
@@ -41,7 +42,7 @@ async function readApplied(path: string, reading: Reading, { project, run }: Con
   const { table } = await readLaterTable(
     await readSourceFile(path),
     reading,
-    project.source.reading,
+    laterReading(project.table, project.source.reading),
     run.signal,
   )
   return repairedLike(project, table)
