@@ -93,3 +93,10 @@ test('a wrapped learner names the columns that it does not read, and sealed rows
   expect(refitted.stderr).toContain('Your pipeline does not read "unread".')
   expect(gappy.stderr).toContain('gives no prediction for 10 of the 70 sealed rows')
 })
+
+test("a new repair names those of the project's that it replaces", async () => {
+  const project = ['--project', join(scratchFolder(), 'kept.winnow')]
+  await winnow(['inspect', file, ...binarised, '--filter', 'x>1', ...project])
+  const { stderr } = await winnow(['inspect', file, '--filter', 'x>1', ...project])
+  expect(stderr).toMatch(/no longer apply\. In "stars", the classes 1, 2, 3 are merged[^\n]*into "1"\.\n/)
+})

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { describeRepair } from '../../../src-shared/repairs.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
@@ -50,6 +51,14 @@ async function reuse(project: Project, origin: Origin, request: CreateRequest, r
   project.change(requireStudy(new Contents(read.source, read.table, merged, contents), request.setup))
   const inherited = describeChanges({ ...defaultSetup, ...request.setup }, merged)
   if (inherited.length > 0) run.notice(`The project's own settings apply too. ${inherited.join(' ')}`)
+  // Repairs are one setting, so a new filter also takes away an earlier merge or missing code.
+  const dropped = setup.repairs.filter(
+    (repair) => !merged.repairs.some((kept) => isDeepStrictEqual(kept, repair)),
+  )
+  if (dropped.length > 0)
+    run.notice(
+      `The repairs given replace the project's own, so these no longer apply. ${dropped.map(describeRepair).join(' ')}`,
+    )
 }
 
 export async function createProject(desk: Desk, request: CreateRequest, run: Run): Promise<void> {
