@@ -1,8 +1,8 @@
 import type { ColumnIndices, Ranking } from '../../src-shared/api/importance.ts'
 import type { Selection } from '../../src-shared/api/selection.ts'
+import { keptColumns, reportedBranch } from '../../src-shared/choice.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Cell } from './csv.ts'
-import { keptColumns, reportedBranch } from './findings.ts'
 
 type Fields = Record<string, Cell>
 

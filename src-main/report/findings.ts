@@ -3,7 +3,8 @@ import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
 import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
 import type { Recheck } from '../../src-shared/api/recheck.ts'
-import type { Branch, Selection } from '../../src-shared/api/selection.ts'
+import type { Selection } from '../../src-shared/api/selection.ts'
+import { keptColumns, reportedBranch, sameColumns } from '../../src-shared/choice.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 
 /** Everything that a report tells. A result is null where it was not computed or is out of date. */
@@ -29,17 +30,6 @@ export interface Findings {
   rowShapley: RowShapley | null
   rechecks: Recheck[]
 }
-
-/** The branch on which the sealed test was opened, or else the one being worked on. */
-export const reportedBranch = ({ branches, holdout, activeBranch }: Selection): Branch =>
-  branches.find(({ id }) => id === (holdout?.branch ?? activeBranch)) as Branch
-
-/** The finished choice, or else the columns that stand. */
-export const keptColumns = (selection: Selection): string[] =>
-  selection.holdout?.kept ?? reportedBranch(selection).kept
-
-export const sameColumns = (a: string[], b: string[]): boolean =>
-  a.length === b.length && a.every((name) => b.includes(name))
 
 /** How many of the reported branch's steps lead to the kept columns, or null if they never do. */
 export function stepsToChoice(selection: Selection): number | null {

@@ -1,4 +1,5 @@
 import type { Holdout, Selection } from '../../../src-shared/api/selection.ts'
+import { keptColumns, reportedBranch, sameColumns } from '../../../src-shared/choice.ts'
 import {
   countOf,
   formatEstimate,
@@ -8,7 +9,7 @@ import {
 } from '../../../src-shared/format.ts'
 import { learnerLabels, metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import { facts, lead, section, warning, type Block } from '../blocks.ts'
-import { keptColumns, reportedBranch, sameColumns, type Findings } from '../findings.ts'
+import type { Findings } from '../findings.ts'
 
 const mostDroppedNamed = 40
 

@@ -7,6 +7,7 @@ import {
   stepLabel,
   type Scale,
 } from '../../../src-shared/charts/exclusion.ts'
+import { reportedBranch } from '../../../src-shared/choice.ts'
 import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import {
@@ -21,7 +22,7 @@ import {
   words,
   type Block,
 } from '../blocks.ts'
-import { reportedBranch, stepsToChoice, type Findings } from '../findings.ts'
+import { stepsToChoice, type Findings } from '../findings.ts'
 
 const mostChartedSteps = 14
 const orderings = { sobol: 'Sobol total index', shapley: 'Shapley effect', cxplain: 'CXPlain importance' }

@@ -1,5 +1,6 @@
 import type { Budgets, Nested, Stability, Substitutes } from '../../../src-shared/api/selection.ts'
 import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
+import { hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
 import {
   formatEstimate,
   formatIndex,
@@ -9,7 +10,7 @@ import {
 } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
 import { charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
-import { keptColumns, sameColumns, type Findings } from '../findings.ts'
+import type { Findings } from '../findings.ts'
 import { comparisonTable } from './sealed-test.ts'
 
 const substitutesBlocks = (substitutes: Substitutes): Block[] => [
@@ -65,9 +66,7 @@ const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
 export function robustnessSection({ selection, study }: Findings): Block[] {
   if (!selection) return []
   const { stability, nested, budgets, metric } = selection
-  // Each loss is against the set that stood when the substitutes were found.
-  const foundFor = selection.substitutes?.map(({ column }) => column) ?? []
-  const substitutes = sameColumns(foundFor, keptColumns(selection)) ? selection.substitutes : null
+  const substitutes = hasOutdatedSubstitutes(selection) ? null : selection.substitutes
   const scale = { metric, task: study.task }
   const notRun = Object.entries({ substitutes, stability }).flatMap(([name, result]) =>
     result ? [] : [name],

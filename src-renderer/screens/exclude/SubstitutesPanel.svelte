@@ -1,17 +1,17 @@
 <script lang="ts">
   import type { Selection } from '../../../src-shared/api/selection.ts'
+  import { hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
   import { formatEstimate, formatPercent } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import { act, isWorking } from './act.ts'
-  import { chosenColumns, hasOutdatedSubstitutes } from './branch.ts'
 
   let { selection }: { selection: Selection } = $props()
 
   const route = 'selection.substitutes'
-  const noneRemoved = $derived(chosenColumns(selection).length === selection.columns.length)
+  const noneRemoved = $derived(keptColumns(selection).length === selection.columns.length)
   const blocked = $derived(selection.stale || noneRemoved || isWorking())
 </script>
 

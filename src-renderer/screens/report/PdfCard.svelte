@@ -3,13 +3,13 @@
   import FileText from '@lucide/svelte/icons/file-text'
   import Minus from '@lucide/svelte/icons/minus'
   import type { Paper } from '../../../src-shared/api/report.ts'
+  import { hasOutdatedSubstitutes } from '../../../src-shared/choice.ts'
   import Card from '../../lib/Card.svelte'
   import { call } from '../../lib/host/index.ts'
   import { isBusy } from '../../lib/jobs.svelte.ts'
   import { go, type StepName } from '../../lib/navigation.svelte.ts'
   import { getResults } from '../../lib/results.ts'
   import { saveAs } from '../../lib/save.ts'
-  import { hasOutdatedSubstitutes } from '../exclude/branch.ts'
 
   let { name }: { name: string } = $props()
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Holdout, Selection } from '../../../../src-shared/api/selection.ts'
+  import { sameColumns } from '../../../../src-shared/choice.ts'
   import {
     countOf,
     formatCount,
@@ -13,7 +14,7 @@
   import Card from '../../../lib/Card.svelte'
   import { go } from '../../../lib/navigation.svelte.ts'
   import Stat from '../../../lib/Stat.svelte'
-  import { activeBranch, sameColumns } from '../branch.ts'
+  import { activeBranch } from '../branch.ts'
 
   interface Props {
     selection: Selection
