@@ -262,8 +262,8 @@ describe('dates', () => {
   })
 
   test('a later file follows the first only where it shows nothing itself', async () => {
-    const later = async (text) =>
-      cellsOf((await readLaterTable(fileOf(text), {}, { dateOrder: 'mdy' })).table).a[0]
+    const first = { table: { rows: 0, columns: [] }, source: { reading: { dateOrder: 'mdy' } } }
+    const later = async (text) => cellsOf((await readLaterTable(fileOf(text), {}, first)).table).a[0]
     expect(await later('a,n\n03/04/2025,1')).toBe('2025-03-04')
     expect(await later('a,b\n03/04/2025,13/04/2025')).toBe('2025-04-03')
   })

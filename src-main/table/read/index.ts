@@ -2,11 +2,13 @@ import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
+import type { Table } from '../table.ts'
 import { assemble, type ReadResult } from './assemble.ts'
 import { openParquet, openWorkbook } from './binary/open.ts'
 import { bodyOf } from './body.ts'
 import { openDelimited } from './delimited.ts'
 import type { Grid, SourceFile } from './grid.ts'
+import { laterReading } from './later-reading.ts'
 import { findLayout } from './layout.ts'
 import { checkBytes } from './limits.ts'
 
@@ -63,15 +65,16 @@ export const readTableFile = async (
 ): Promise<ReadResult> => readTable(await readSourceFile(path), reading, signal)
 
 /**
- * Reads a later file of the same kind as one that was read with `earlier`. Its columns get the kinds that were
+ * Reads a later file of the same kind as the `first`. Its columns get the kinds that were
  * chosen then, and the earlier conventions settle what the file itself leaves open.
  */
 export async function readLaterTable(
   file: SourceFile,
   given: Reading,
-  earlier: Reading,
+  first: { table: Table; source: { reading: Reading } },
   signal?: AbortSignal,
 ): Promise<ReadResult> {
+  const earlier = laterReading(first.table, first.source.reading)
   const grid = await openGrid(file, given, signal)
   const { names } = await findLayout(file.name, grid, given)
   const kinds = [

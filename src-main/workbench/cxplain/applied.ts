@@ -11,7 +11,6 @@ import type { ProjectStore } from '../../store/project-store.ts'
 import { cellText, hasLevels } from '../../table/columns.ts'
 import { levelFinder, makeTarget } from '../../table/features.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
-import { laterReading } from '../../table/read/later-reading.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { repairedLike } from '../model/rows.ts'
@@ -60,10 +59,9 @@ export async function applyTo(
   return { name: basename(file), rows: table.rows, notes }
 }
 
-async function readLike({ table, source }: OpenProject, file: string, reading: Reading, signal: AbortSignal) {
-  const folder = folderImages(table)
-  if (!folder)
-    return readLaterTable(await readSourceFile(file), reading, laterReading(table, source.reading), signal)
+async function readLike(project: OpenProject, file: string, reading: Reading, signal: AbortSignal) {
+  const folder = folderImages(project.table)
+  if (!folder) return readLaterTable(await readSourceFile(file), reading, project, signal)
   const found = await stat(file).catch(() => null)
   if (!found?.isDirectory())
     throw new WinnowError(

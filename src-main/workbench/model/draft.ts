@@ -21,7 +21,7 @@ import type { Column, Table } from '../../table/table.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { alignedToTarget } from './current-model.ts'
-import { modelRows } from './rows.ts'
+import { modelRows, repairedLike } from './rows.ts'
 import { scoreModel } from './score.ts'
 import { studyOrNull } from './stored-wrapping.ts'
 
@@ -29,10 +29,8 @@ const trialRows = 64
 const shownRows = 5
 
 /** The table after its repairs. A file without a target, or too short to study, gets them too. */
-export function tableOf(project: OpenProject): Table {
-  const repairs = project.setup.repairs.filter(({ kind }) => kind !== 'row-filter')
-  return studyOrNull(project)?.table ?? applyRepairs(project.table, repairs, { lenient: true }).table
-}
+export const tableOf = (project: OpenProject): Table =>
+  studyOrNull(project)?.table ?? repairedLike(project, project.table)
 
 function identifiersOf({ rows, columns }: Table): string[] {
   const [all, sample] = [everyRow(rows), samplePlaces(rows, columns.length)]

@@ -10,7 +10,6 @@ import type { Model } from '../../models/model.ts'
 import { cellText } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
-import { laterReading } from '../../table/read/later-reading.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { listed, quoted, suggestion } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
@@ -39,12 +38,7 @@ const cellOf = (column: Column | undefined, row: number) => {
 }
 
 async function readApplied(path: string, reading: Reading, { project, run }: Context): Promise<Table> {
-  const { table } = await readLaterTable(
-    await readSourceFile(path),
-    reading,
-    laterReading(project.table, project.source.reading),
-    run.signal,
-  )
+  const { table } = await readLaterTable(await readSourceFile(path), reading, project, run.signal)
   return repairedLike(project, table)
 }
 

@@ -8,7 +8,6 @@ import type { Model } from '../../models/model.ts'
 import { boundModel } from '../../models/wrapped/bound-model.ts'
 import { csvChunks, type Cell } from '../../report/csv.ts'
 import { readLaterTable, readOriginalCells, readSourceFile } from '../../table/read/index.ts'
-import { laterReading } from '../../table/read/later-reading.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -62,12 +61,7 @@ export async function predictFile(
   const { project, run } = context
   const { name: target } = project.study().all.target
   const file = await readSourceFile(path)
-  const { table, reading } = await readLaterTable(
-    file,
-    {},
-    laterReading(project.table, project.source.reading),
-    run.signal,
-  )
+  const { table, reading } = await readLaterTable(file, {}, project, run.signal)
   return withModel(currentModel(context), async ({ model }) => {
     const { classes } = model
     const predictions = await predictRows(

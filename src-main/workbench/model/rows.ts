@@ -44,7 +44,7 @@ export function modelRows({ inputs }: Pick<Model, 'inputs'>, table: Table, rows:
   )
 }
 
-/** Another file's table with the project's repairs, for the columns that it has. No row is filtered out. */
+/** A table with the project's repairs, for the columns that it has. No row is filtered out. */
 export function repairedLike({ setup }: OpenProject, table: Table): Table {
   const has = new Set(table.columns.map(({ name }) => name))
   const repairs = setup.repairs.filter(({ kind, column }) => kind !== 'row-filter' && has.has(column))

@@ -14,7 +14,6 @@ import { buildDataset } from '../../table/build-dataset.ts'
 import { cellValue, columnNamed } from '../../table/columns.ts'
 import { driftOf } from '../../table/drift.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
-import { laterReading } from '../../table/read/later-reading.ts'
 import type { Table } from '../../table/table.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
@@ -98,12 +97,7 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
         )
       const study = project.study()
       const file = await readSourceFile(path)
-      const { table, notes } = await readLaterTable(
-        file,
-        reading,
-        laterReading(project.table, project.source.reading),
-        run.signal,
-      )
+      const { table, notes } = await readLaterTable(file, reading, project, run.signal)
       const later = laterRows(study, file.name, table, choice.reduced.inputs, notes)
       const unknown = table.columns
         .map(({ name }) => name)
