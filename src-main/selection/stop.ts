@@ -81,20 +81,18 @@ export function recommend(judge: Judge, path: Path, pinned: string[], decision: 
   const smaller = allowed.findLast((place) => sets[place].kept.length < kept.length)
   const beatsGuessing = (set: PathSet, at: number) =>
     judge.loss('r2', set.measurement, judge.baseline, at).low > 0
-  function findDoubt(): Doubt | null {
+  function doubtByVariance(): Doubt | null {
+    if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
     // Only the first set's score is free of the luck of choosing.
-    if (!judge.ordersRows(path.start)) {
-      if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
-      if (!beatsGuessing(sets[0], level) && !isBeyondLuck(judge, sets[position], sets[0].kept.length))
-        return 'lucky-choice'
-    }
-    const bestGain = judge.loss(
-      rankingMetric(decision),
-      sets[bestPosition].measurement,
-      judge.baseline,
-      level,
-    )
-    if (countsHits(decision) && bestGain.low <= 0) return 'blind-metric'
+    const isSound = beatsGuessing(sets[0], level) || isBeyondLuck(judge, sets[position], sets[0].kept.length)
+    return isSound ? null : 'lucky-choice'
+  }
+  const bestGain = () =>
+    judge.loss(rankingMetric(decision), sets[bestPosition].measurement, judge.baseline, level)
+  function findDoubt(): Doubt | null {
+    const byVariance = doubtByVariance()
+    if (byVariance && !judge.ordersRows(path.start)) return byVariance
+    if (countsHits(decision) && bestGain().low <= 0) return 'blind-metric'
     if (tolerance === null) return behind(position).high > materialShare * gain ? 'wide-bound' : null
     const mayDo = smaller !== undefined && behind(smaller).low <= 0 && behind(smaller).high > tolerance
     return mayDo ? 'tolerance-unproven' : null
