@@ -89,7 +89,7 @@ async function exclusion() {
     ])
   }
   await click(page, 'Find the best sets')
-  await shown('img', /^Score by cost/)
+  await shown('table', 'Best set for each budget')
   await shoot('costs')
   await openTab(page, 'Stability')
   if (!values.quick) {
