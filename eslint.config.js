@@ -10,9 +10,12 @@ const layers = [
   ['workbench'],
   ['selection', 'cxplain', 'report', 'store'],
   ['importance'],
+  ['evaluation'],
+  ['learners'],
   ['models'],
   ['networks'],
   ['table'],
+  ['targets'],
   ['compute'],
 ]
 

@@ -5,7 +5,7 @@ import { without } from '../src-main/compute/without.ts'
 import { createEstimator } from '../src-main/importance/estimators.ts'
 import { measureInteractions } from '../src-main/importance/interactions.ts'
 import { rankColumns } from '../src-main/importance/ranking.ts'
-import { learnerNamed } from '../src-main/models/learners.ts'
+import { learnerNamed } from '../src-main/learners/learners.ts'
 import { defaultSetup } from '../src-shared/setup.ts'
 import {
   categoryWorld,

@@ -1,15 +1,15 @@
 // The tree learners beside LightGBM and scikit-learn: CPU time on one thread, with binning and prediction, and the
 // cross-validated share of variance explained. `npm run bench -- fits [boosted] [forest] [subsets]`
 import { range } from '../src-main/compute/statistics.ts'
-import { placeFold, untestedPredictions } from '../src-main/models/cross-fit.ts'
-import { sampleOf } from '../src-main/models/fitted/sample.ts'
-import { forestSettings, forestWith } from '../src-main/models/fitted/trees/bagged.ts'
-import { boostedWith } from '../src-main/models/fitted/trees/boosted.ts'
-import { defaultBoosting } from '../src-main/models/fitted/trees/boosting-settings.ts'
+import { placeFold, untestedPredictions } from '../src-main/learners/cross-fit.ts'
+import { sampleOf } from '../src-main/learners/sample.ts'
+import { forestSettings, forestWith } from '../src-main/learners/trees/bagged.ts'
+import { boostedWith } from '../src-main/learners/trees/boosted.ts'
+import { defaultBoosting } from '../src-main/learners/trees/boosting-settings.ts'
 import { makeFolds } from '../src-main/table/splits.ts'
-import { plainBoosting } from '../test/fitted/plain-boosting.ts'
-import { referenceDataset } from '../test/fitted/reference-tables.ts'
-import { explained } from '../test/fitted/scores.ts'
+import { plainBoosting } from '../test/learners/plain-boosting.ts'
+import { referenceDataset } from '../test/learners/reference-tables.ts'
+import { explained } from '../test/learners/scores.ts'
 import { scratchFile } from '../test/support/scratch.ts'
 import { peerHas, runPeer } from './support/peer.ts'
 

@@ -1,7 +1,7 @@
 // Indices against their closed forms over several draws, and the time that exact effects of 20 columns take.
 import { mean, range } from '../src-main/compute/statistics.ts'
 import { totalIndices } from '../src-main/importance/sobol.ts'
-import { estimatorOf, largestGap, playersOf, rank, valuesOf } from '../test/importance/support.ts'
+import { estimatorOf, largestGap, variablesOf, rank, valuesOf } from '../test/importance/support.ts'
 import { correlatedWorld, ishigamiWorld, normalWorld } from '../test/support/known-indices.ts'
 import { createRun } from '../test/support/run.ts'
 import { timed } from './support/timing.ts'
@@ -12,7 +12,7 @@ const figures = (values) => values.map((value) => value.toFixed(3)).join(', ')
 const found = []
 for (const seed of draws) {
   const data = ishigamiWorld({ idle: 17 }).draw(5000, seed)
-  const { totals } = await totalIndices(estimatorOf(data, { seed }), playersOf(data), createRun())
+  const { totals } = await totalIndices(estimatorOf(data, { seed }), variablesOf(data), createRun())
   found.push(totals.map(({ value }) => value))
 }
 const worst = Math.max(

@@ -1,7 +1,7 @@
 // Each learner's ONNX export in Python's onnxruntime, against the stored model, on rows that it has not seen.
-import { exportOnnx } from '../src-main/models/fitted/onnx/export.ts'
-import { learnerNamed } from '../src-main/models/learners.ts'
-import { builtInNames, mixedDataset, mixedTable, tasks } from '../test/fitted/mixed-table.ts'
+import { exportOnnx } from '../src-main/learners/onnx/export.ts'
+import { learnerNamed } from '../src-main/learners/learners.ts'
+import { builtInNames, mixedDataset, mixedTable, tasks } from '../test/learners/mixed-table.ts'
 import { createRun } from '../test/support/run.ts'
 import { scratchFile } from '../test/support/scratch.ts'
 import { peerHas, runPeer } from './support/peer.ts'

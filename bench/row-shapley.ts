@@ -5,10 +5,10 @@ import { Pool } from '../src-main/compute/pool.ts'
 import { mean, range } from '../src-main/compute/statistics.ts'
 import { formatTable } from '../src-main/hosts/cli/output.ts'
 import { rowShapley } from '../src-main/importance/row-shapley/row-shapley.ts'
-import { boundModel } from '../src-main/models/wrapped/bound-model.ts'
-import { readModelFiles } from '../src-main/models/wrapped/model-files.ts'
-import { planIntake } from '../src-main/models/wrapped/plan-intake.ts'
-import { fileSource } from '../src-main/models/wrapped/source.ts'
+import { boundModel } from '../src-main/models/bound-model.ts'
+import { readModelFiles } from '../src-main/models/model-files.ts'
+import { planIntake } from '../src-main/models/plan-intake.ts'
+import { fileSource } from '../src-main/models/source.ts'
 import { takeTableRows } from '../src-main/table/columns.ts'
 import { readTableFile } from '../src-main/table/read/index.ts'
 import { packagePath } from '../src-main/compute/locations.ts'
@@ -30,7 +30,7 @@ async function explainerOn(pool) {
   const { intake } = planIntake(await source.describe(createRun().signal), offer, {})
   const model = boundModel(source, { ...intake, output: 'probabilities', classes: ['0', '1'], notes: [] })
   const request = {
-    players: model.inputs.map((name) => [name]),
+    variables: model.inputs.map((name) => [name]),
     background: takeTableRows(table, range(table.rows).slice(-backgroundRows)),
     output: 1,
     level: 0.9,

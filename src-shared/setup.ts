@@ -49,7 +49,7 @@ export const dataSetupSchema = z.strictObject({
   weight: column,
   /** Marks the rows of the sealed test set. */
   testColumn: column,
-  /** Columns that count as one player. A member may hold `*`. */
+  /** Columns that count as one variable. A member may hold `*`. */
   columnGroups: z.array(z.object({ name: z.string().min(1), members: columns.min(1) })),
   repairs: z.array(repairSchema),
   sampleRows: z.int().min(10).nullable(),

@@ -2,7 +2,7 @@ import { Pool } from '../../src-main/compute/pool.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { createEstimator } from '../../src-main/importance/estimators.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
-import { learnerNamed } from '../../src-main/models/learners.ts'
+import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { ishigamiWorld } from '../../test/support/known-indices.ts'
 import { createRun } from '../../test/support/run.ts'
@@ -18,7 +18,7 @@ export async function timeNeighbourSweep(data, { backend = 'cpu', threads = unde
   const { result, ...times } = await timed(() =>
     shapleyEffects(
       createEstimator(data, method, learnerNamed('boosted'), 0),
-      range(data.players.length),
+      range(data.variables.length),
       run,
     ),
   )

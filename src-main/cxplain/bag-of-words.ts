@@ -3,7 +3,7 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
 import { sharedFloat64 } from '../compute/shared-arrays.ts'
 import { range } from '../compute/statistics.ts'
-import type { Learner } from '../models/learner.ts'
+import type { Learner } from '../learners/learner.ts'
 import type { Model } from '../models/model.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Column, NumberColumn } from '../table/table.ts'
@@ -51,8 +51,8 @@ export async function fitBagOfWords(
     datePart: null,
     values,
   }))
-  const players = terms.map((name, feature) => ({ name, features: [feature] }))
-  const fitted = await learner.fit({ ...data, features, players }, range(terms.length), seed, run)
+  const variables = terms.map((name, feature) => ({ name, features: [feature] }))
+  const fitted = await learner.fit({ ...data, features, variables }, range(terms.length), seed, run)
   return {
     fingerprint: fingerprint('bag of words', column.name, fitted.fingerprint),
     inputs: [column.name],

@@ -1,10 +1,10 @@
 // A cheap, model-free guide to which columns resemble each other. It only chooses which refits are worth making.
 import { remembered } from '../compute/remembered.ts'
 import { defineTask } from '../compute/worker-task.ts'
-import type { Subset } from '../models/learner.ts'
+import type { Subset } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
-import { bandsOf, type Bands } from './bands.ts'
-import { atMostRows } from './row-sample.ts'
+import { bandsOf, type Bands } from '../table/bands.ts'
+import { atMostRows } from '../table/row-sample.ts'
 
 const mostRows = 2000
 const mostBands = 10
@@ -30,19 +30,19 @@ const banded = remembered((data: Dataset) =>
 /** For two normal variables this is the square of their correlation. */
 const squaredCorrelation = (information: number) => 1 - Math.exp(-2 * Math.max(information, 0))
 
-/** For each of `players`, how far each player of the dataset gives it away: 0 to 1, on the scale of a correlation. */
+/** For each of `variables`, how far each variable of the dataset gives it away: 0 to 1, on the scale of a correlation. */
 export const measureAssociation = defineTask(
   'importance.measureAssociation',
-  (data: Dataset, players: Subset) => {
+  (data: Dataset, variables: Subset) => {
     const features = banded(data)
     function between(own: number, other: number): number {
       const [a, b] = [features[own], features[other]]
       const shared = squaredCorrelation(a.entropy + b.entropy - entropy(a.bands, b.bands))
       return shared > 1e-9 ? Math.sqrt(shared / squaredCorrelation(a.entropy)) : 0
     }
-    return players.map((player) =>
-      Float64Array.from(data.players, (other) =>
-        data.players[player].features.reduce(
+    return variables.map((variable) =>
+      Float64Array.from(data.variables, (other) =>
+        data.variables[variable].features.reduce(
           (most, own) =>
             other.features.reduce((best, feature) => Math.max(best, between(own, feature)), most),
           0,

@@ -2,7 +2,7 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import type { Subset } from '../models/learner.ts'
+import type { Subset } from '../learners/learner.ts'
 import { measureAssociation } from './association.ts'
 import { inNameOrder, type Estimator } from './estimator.ts'
 import { estimateContrasts, interactionOf, lossOf } from './sobol.ts'
@@ -26,64 +26,67 @@ export async function findCover(
   run: Run,
 ): Promise<Cover[]> {
   const { data } = estimator
-  const players = inNameOrder(data, range(data.players.length))
-  const namesOf = (some: number[]) => some.slice(0, mostNamed).map((player) => data.players[player].name)
-  const covers = players.map((): Cover => ({
+  const variables = inNameOrder(data, range(data.variables.length))
+  const namesOf = (some: number[]) =>
+    some.slice(0, mostNamed).map((variable) => data.variables[variable].name)
+  const covers = variables.map((): Cover => ({
     by: [],
     isShared: false,
     hasCopy: false,
     lossWithoutThem: null,
     untestedTwins: [],
   }))
-  const spare = players.filter(
-    (player) => !isMissed(indices.totals[player]) || indices.totals[player].value < small,
+  const spare = variables.filter(
+    (variable) => !isMissed(indices.totals[variable]) || indices.totals[variable].value < small,
   )
   const associations = await run.pool.run(measureAssociation, data, spare, run.signal)
-  const cases = spare.flatMap((player, place) => {
+  const cases = spare.flatMap((variable, place) => {
     const likeness = associations[place]
-    const others = without(players, [player]).sort((a, b) => likeness[b] - likeness[a])
+    const others = without(variables, [variable]).sort((a, b) => likeness[b] - likeness[a])
     const copy = others.find((other) => likeness[other] >= copyAssociation)
-    if (isMissed(indices.totals[player]) && copy === undefined) return []
-    const hasSignal = indices.firstOrders[player].low > material
+    if (isMissed(indices.totals[variable]) && copy === undefined) return []
+    const hasSignal = indices.firstOrders[variable].low > material
     const nearCopies = others.filter((other) => likeness[other] >= twinAssociation)
-    const hasAnySignal = hasSignal || (indices.effects?.[player].low ?? 0) > material
+    const hasAnySignal = hasSignal || (indices.effects?.[variable].low ?? 0) > material
     const twins =
       nearCopies.length === 0 && hasAnySignal && !usedOfWideTable ? others.slice(0, mostNamed) : nearCopies
-    return { player, twins, copy, candidates: hasSignal ? others.slice(0, mostCandidates) : [] }
+    return { variable, twins, copy, candidates: hasSignal ? others.slice(0, mostCandidates) : [] }
   })
 
   const stage = 'Finding what covers for each column'
-  const pairs = cases.flatMap(({ player, candidates }) =>
-    candidates.map((other) => interactionOf(player, other)),
+  const pairs = cases.flatMap(({ variable, candidates }) =>
+    candidates.map((other) => interactionOf(variable, other)),
   )
   const interactions = await estimateContrasts(estimator, pairs, run, stage)
-  for (const { player, candidates, copy } of cases) {
+  for (const { variable, candidates, copy } of cases) {
     const repeats = interactions
       .splice(0, candidates.length)
       .map(({ value, high }, place) => ({ other: candidates[place], repeated: -value, isClear: high < 0 }))
       .filter(({ isClear }) => isClear)
       .sort((a, b) => b.repeated - a.repeated)
     const chief = repeats.filter(({ repeated }) => repeated >= 0.6 * repeats[0].repeated)
-    covers[player].by = namesOf(chief.map(({ other }) => other))
-    const signal = indices.firstOrders[player].value
-    covers[player].isShared = chief.every(({ repeated }) => repeated < signal / 2)
-    covers[player].hasCopy = chief.some(({ other, repeated }) => other === copy && repeated > signal - small)
+    covers[variable].by = namesOf(chief.map(({ other }) => other))
+    const signal = indices.firstOrders[variable].value
+    covers[variable].isShared = chief.every(({ repeated }) => repeated < signal / 2)
+    covers[variable].hasCopy = chief.some(
+      ({ other, repeated }) => other === copy && repeated > signal - small,
+    )
   }
 
-  const masked = cases.filter(({ player, twins }) => twins.length > 0 && covers[player].by.length === 0)
+  const masked = cases.filter(({ variable, twins }) => twins.length > 0 && covers[variable].by.length === 0)
   if (usedOfWideTable) {
     // Copies can hide a signal only if the learner uses one of them.
-    for (const { player, twins } of masked)
-      if ([player, ...twins].some((copy) => usedOfWideTable.includes(copy)))
-        covers[player].untestedTwins = namesOf(twins)
+    for (const { variable, twins } of masked)
+      if ([variable, ...twins].some((copy) => usedOfWideTable.includes(copy)))
+        covers[variable].untestedTwins = namesOf(twins)
     return covers
   }
-  const removals = masked.map(({ player, twins }) => lossOf(without(players, twins), [player]))
+  const removals = masked.map(({ variable, twins }) => lossOf(without(variables, twins), [variable]))
   const losses = await estimateContrasts(estimator, removals, run, stage)
-  masked.forEach(({ player, twins }, place) => {
+  masked.forEach(({ variable, twins }, place) => {
     if (losses[place].low > material)
-      covers[player] = {
-        ...covers[player],
+      covers[variable] = {
+        ...covers[variable],
         by: namesOf(twins),
         isShared: false,
         lossWithoutThem: losses[place].value,

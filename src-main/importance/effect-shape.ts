@@ -3,11 +3,11 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import { formatNumber } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, quantileOfSorted, range, sampleVariance, sum } from '../compute/statistics.ts'
-import type { FittedModel } from '../models/learner.ts'
+import type { FittedModel } from '../learners/learner.ts'
 import { outputsOf, type Dataset, type Feature } from '../table/dataset.ts'
-import { bandsOf } from './bands.ts'
-import { marginOf, pairedInterval, withMargin } from './intervals.ts'
-import { atMostRows } from './row-sample.ts'
+import { bandsOf } from '../table/bands.ts'
+import { marginOf, pairedInterval, withMargin } from '../evaluation/intervals.ts'
+import { atMostRows } from '../table/row-sample.ts'
 
 const mostBands = 12
 const rowsPerBand = 20
@@ -17,9 +17,9 @@ const millisecondsPerDay = 86_400_000
 
 export interface ShapeRequest {
   data: Dataset
-  /** Fitted to `data` with all its players. */
+  /** Fitted to `data` with all its variables. */
   fitted: FittedModel
-  player: number
+  variable: number
   /** The class whose share is traced; 0 for regression. */
   output: number
   level: number
@@ -76,7 +76,7 @@ function observedIn({ data, output, level }: ShapeRequest, rows: number[]): Esti
 
 /** How the target varies along a column: as observed, and as the learner has it with the other columns held. */
 export async function traceEffect(request: ShapeRequest, run: Run): Promise<EffectShape> {
-  const { data, fitted, player, output, seed } = request
+  const { data, fitted, variable, output, seed } = request
   const background = atMostRows(data, backgroundRows, seed)
   const weights = background.weights ?? new Float64Array(background.rows).fill(1)
   const outputs = outputsOf(data.target)
@@ -87,7 +87,7 @@ export async function traceEffect(request: ShapeRequest, run: Run): Promise<Effe
     return mean(weights.map((weight, row) => weight * predictions[row * outputs + output])) / mean(weights)
   }
 
-  const curves = data.players[player].features.slice(0, mostCurves).map(async (index) => {
+  const curves = data.variables[variable].features.slice(0, mostCurves).map(async (index) => {
     const feature = data.features[index]
     const most = feature.levels
       ? mostBands
@@ -107,7 +107,7 @@ export async function traceEffect(request: ShapeRequest, run: Run): Promise<Effe
   })
   const { name, classes } = data.target
   return {
-    column: data.players[player].name,
+    column: data.variables[variable].name,
     outcome: classes ? `Share of ${name} = ${classes[output]}` : name,
     curves: await Promise.all(curves),
   }

@@ -3,14 +3,14 @@ import type { MethodSetup } from '../../src-shared/setup.ts'
 import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { sum } from '../compute/statistics.ts'
-import type { Subset } from '../models/learner.ts'
+import type { Subset } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
 
 /** Takes the squared errors that are left with `subsets[index]`, summed by block of rows. */
 export type DeliverErrors = (index: number, errors: Float64Array) => void
 
-/** Anything that can say how much of the target a set of players leaves unexplained. */
+/** Anything that can say how much of the target a set of variables leaves unexplained. */
 export interface ErrorSource {
   /** Names everything that a subset's errors depend on. */
   key(subset: Subset): string
@@ -40,7 +40,7 @@ export interface Estimator extends ErrorSource, Problem {
   /** How far each v(S) is likely to lie below what unlimited rows would give; negative where it flatters. */
   shortfalls(subsets: readonly Subset[], run: Run): Promise<number[]>
   /** Exact Shapley effects, where there is a far quicker way than computing every subset's errors. */
-  sweepShapley?(players: Subset, run: Run): Promise<Float64Array>
+  sweepShapley?(variables: Subset, run: Run): Promise<Float64Array>
 }
 
 export interface VisitOptions {
@@ -122,8 +122,8 @@ export async function valuesOf(
 export const effectiveRows = ({ rows, weights }: Dataset): number =>
   weights ? sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2)) : rows
 
-/** Players in an order that does not depend on the order of the file's columns. */
-export const inNameOrder = ({ players }: Pick<Dataset, 'players'>, subset: Subset): number[] =>
+/** Variables in an order that does not depend on the order of the file's columns. */
+export const inNameOrder = ({ variables }: Pick<Dataset, 'variables'>, subset: Subset): number[] =>
   subset.toSorted(
-    (a, b) => Number(players[a].name > players[b].name) - Number(players[a].name < players[b].name),
+    (a, b) => Number(variables[a].name > variables[b].name) - Number(variables[a].name < variables[b].name),
   )

@@ -1,6 +1,6 @@
 import { WinnowError } from '../../src-shared/errors.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
-import type { Learner } from '../models/learner.ts'
+import type { Learner } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Estimator } from './estimator.ts'
 import { equalRowsEstimator } from './estimators/equal-rows.ts'
@@ -22,7 +22,7 @@ export function createEstimator(
   learner: Learner,
   seed: number,
 ): Estimator {
-  if (data.players.length > 0) return makers[method.estimator]({ data, method, seed }, learner)
+  if (data.variables.length > 0) return makers[method.estimator]({ data, method, seed }, learner)
   throw new WinnowError(
     'bad-setup',
     'No column is left to predict the target from: ignore fewer, or put back one that was left out (--include).',

@@ -2,39 +2,39 @@ import type { ColumnIndices, Interactions } from '../../src-shared/api/importanc
 import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
-import type { Subset } from '../models/learner.ts'
+import type { Subset } from '../learners/learner.ts'
 import { estimateIndices } from './bias.ts'
 import type { Estimator } from './estimator.ts'
 import { interactionOf } from './sobol.ts'
 import { material } from './verdict.ts'
 
 /** 120 pairs, and a map that can still be read. */
-export const mostMappedPlayers = 16
+export const mostMappedVariables = 16
 
 /** By total index as well as first-order, since a column that only interacts has none of the latter. */
-export function strongestPlayers(features: readonly ColumnIndices[]): number[] {
+export function strongestVariables(features: readonly ColumnIndices[]): number[] {
   const strength = features.map(({ total, firstOrder, shapley }) =>
     Math.max(total.value, firstOrder.value, shapley?.value ?? -Infinity),
   )
   return range(features.length)
     .sort((a, b) => strength[b] - strength[a])
-    .slice(0, mostMappedPlayers)
+    .slice(0, mostMappedVariables)
 }
 
-/** Every pair of `players`. `chosen` says in a few words how they were picked, where they are not all. */
+/** Every pair of `variables`. `chosen` says in a few words how they were picked, where they are not all. */
 export async function measureInteractions(
   estimator: Estimator,
-  players: Subset,
+  variables: Subset,
   chosen: string,
   run: Run,
 ): Promise<Interactions> {
-  const all = estimator.data.players
-  const ordered = players.toSorted((a, b) => a - b)
+  const all = estimator.data.variables
+  const ordered = variables.toSorted((a, b) => a - b)
   const pairs = ordered.flatMap((first, place) => ordered.slice(place + 1).map((second) => [first, second]))
   const contrasts = pairs.map(([first, second]) => interactionOf(first, second))
   const estimates = await estimateIndices(estimator, contrasts, run, 'Pairs of columns')
   return {
-    columns: ordered.map((player) => all[player].name),
+    columns: ordered.map((variable) => all[variable].name),
     pairs: pairs.map(([first, second], place) => {
       const interaction = estimates[place]
       const kind =
@@ -42,8 +42,8 @@ export async function measureInteractions(
       return { first: all[first].name, second: all[second].name, interaction, kind }
     }),
     note:
-      players.length === all.length
+      variables.length === all.length
         ? `Every pair of the ${countOf(all.length, 'column')} was measured.`
-        : `Of ${countOf(all.length, 'column')}, every pair of the ${players.length} ${chosen} was measured; other pairs were not.`,
+        : `Of ${countOf(all.length, 'column')}, every pair of the ${variables.length} ${chosen} was measured; other pairs were not.`,
   }
 }

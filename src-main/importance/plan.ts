@@ -9,7 +9,7 @@ export interface ShapleyPlan {
   subsets: number
   /** In the units of `Estimator.cost`. */
   work: number
-  /** Of a sampled plan: how many orders of the players are walked, each forwards and backwards. */
+  /** Of a sampled plan: how many orders of the variables are walked, each forwards and backwards. */
   orders: number
 }
 
@@ -19,8 +19,8 @@ const comfortableWork = 40 * second
 const tolerableWork = 600 * second
 const mostExactWork = 24 * 3600 * second
 
-const mostExactPlayers = 20
-const mostSweptPlayers = 26
+const mostExactVariables = 20
+const mostSweptVariables = 26
 /** Up to this many subsets, sampling saves too little to be worth its error. */
 const alwaysExactSubsets = 256
 const mostAutoExactSubsets = 2 ** 14
@@ -32,72 +32,72 @@ export const mostAutoOrders = 64
 
 const off: ShapleyPlan = { kind: 'off', subsets: 0, work: 0, orders: 0 }
 
-export const isSwept = (estimator: Estimator, players: number): boolean =>
-  estimator.sweepShapley !== undefined && 2 ** players > alwaysExactSubsets
+export const isSwept = (estimator: Estimator, variables: number): boolean =>
+  estimator.sweepShapley !== undefined && 2 ** variables > alwaysExactSubsets
 
-function exactPlan(estimator: Estimator, players: number): ShapleyPlan {
-  const subsets = 2 ** players
-  const each = isSwept(estimator, players) ? sweepCostPerSubset : estimator.cost(players / 2)
+function exactPlan(estimator: Estimator, variables: number): ShapleyPlan {
+  const subsets = 2 ** variables
+  const each = isSwept(estimator, variables) ? sweepCostPerSubset : estimator.cost(variables / 2)
   return { kind: 'exact', subsets, work: subsets * each, orders: 0 }
 }
 
 /** Every order shares the empty set, the full set, and those one step from either. */
-const sharedSubsets = (players: number) => 2 * players + 2
-const subsetsPerOrder = (players: number) => 2 * Math.max(players - 3, 1)
+const sharedSubsets = (variables: number) => 2 * variables + 2
+const subsetsPerOrder = (variables: number) => 2 * Math.max(variables - 3, 1)
 
-function sampledPlan(estimator: Estimator, players: number, orders: number): ShapleyPlan {
-  const subsets = Math.min(sharedSubsets(players) + orders * subsetsPerOrder(players), 2 ** players)
-  return { kind: 'sampled', subsets, work: subsets * estimator.cost(players / 2), orders }
+function sampledPlan(estimator: Estimator, variables: number, orders: number): ShapleyPlan {
+  const subsets = Math.min(sharedSubsets(variables) + orders * subsetsPerOrder(variables), 2 ** variables)
+  return { kind: 'sampled', subsets, work: subsets * estimator.cost(variables / 2), orders }
 }
 
-function ordersFor(estimator: Estimator, players: number): number {
+function ordersFor(estimator: Estimator, variables: number): number {
   const { budget } = estimator.method
-  const subsets = budget ?? comfortableWork / estimator.cost(players / 2)
-  const orders = Math.floor((subsets - sharedSubsets(players)) / subsetsPerOrder(players))
+  const subsets = budget ?? comfortableWork / estimator.cost(variables / 2)
+  const orders = Math.floor((subsets - sharedSubsets(variables)) / subsetsPerOrder(variables))
   return budget === null ? Math.min(Math.max(orders, fewestAutoOrders), mostAutoOrders) : orders
 }
 
-function isWithinReach(estimator: Estimator, players: number, { subsets, work }: ShapleyPlan): boolean {
-  const most = estimator.sweepShapley ? mostSweptPlayers : mostExactPlayers
-  return players <= most && work <= mostExactWork && subsets <= (estimator.method.budget ?? Infinity)
+function isWithinReach(estimator: Estimator, variables: number, { subsets, work }: ShapleyPlan): boolean {
+  const most = estimator.sweepShapley ? mostSweptVariables : mostExactVariables
+  return variables <= most && work <= mostExactWork && subsets <= (estimator.method.budget ?? Infinity)
 }
 
-function isExactAffordable(estimator: Estimator, players: number, exact: ShapleyPlan): boolean {
-  if (!isWithinReach(estimator, players, exact)) return false
+function isExactAffordable(estimator: Estimator, variables: number, exact: ShapleyPlan): boolean {
+  if (!isWithinReach(estimator, variables, exact)) return false
   if (estimator.method.budget !== null) return true
-  if (exact.subsets <= alwaysExactSubsets) return exact.work <= tolerableWork || players <= 6
+  if (exact.subsets <= alwaysExactSubsets) return exact.work <= tolerableWork || variables <= 6
   return (
-    exact.work <= comfortableWork && (isSwept(estimator, players) || exact.subsets <= mostAutoExactSubsets)
+    exact.work <= comfortableWork && (isSwept(estimator, variables) || exact.subsets <= mostAutoExactSubsets)
   )
 }
 
 /** Spelled out while it can be read, and as a power beyond. */
-export const describeAllSubsets = (players: number): string =>
-  players <= 40 ? formatCount(2 ** players) : `2^${players}`
+export const describeAllSubsets = (variables: number): string =>
+  variables <= 40 ? formatCount(2 ** variables) : `2^${variables}`
 
-/** How Shapley effects of this many of the estimator's players are computed. Throws `too-large` if they cannot be. */
-export function planShapley(estimator: Estimator, players: number): ShapleyPlan {
+/** How Shapley effects of this many of the estimator's variables are computed. Throws `too-large` if they cannot be. */
+export function planShapley(estimator: Estimator, variables: number): ShapleyPlan {
   const { shapley, budget } = estimator.method
   if (shapley === 'off') return off
-  const exact = exactPlan(estimator, players)
+  const exact = exactPlan(estimator, variables)
   if (shapley === 'exact') {
-    if (isWithinReach(estimator, players, exact)) return exact
+    if (isWithinReach(estimator, variables, exact)) return exact
     const limit =
       budget !== null && exact.subsets > budget ? `over the budget of ${formatCount(budget)}` : 'too many'
     throw new WinnowError(
       'too-large',
-      `Exact Shapley effects on ${countOf(players, 'column')} would evaluate ${describeAllSubsets(players)} subsets, which is ${limit}: choose sampled effects (--shapley sampled), which come with intervals, or use fewer columns.`,
+      `Exact Shapley effects on ${countOf(variables, 'column')} would evaluate ${describeAllSubsets(variables)} subsets, which is ${limit}: choose sampled effects (--shapley sampled), which come with intervals, or use fewer columns.`,
     )
   }
 
-  const mayTurnExact = shapley === 'auto' || players < estimator.data.players.length
-  if (mayTurnExact && isExactAffordable(estimator, players, exact)) return exact
-  const orders = ordersFor(estimator, players)
-  const sampled = sampledPlan(estimator, players, Math.max(orders, fewestOrders))
+  const mayTurnExact = shapley === 'auto' || variables < estimator.data.variables.length
+  if (mayTurnExact && isExactAffordable(estimator, variables, exact)) return exact
+  const orders = ordersFor(estimator, variables)
+  const sampled = sampledPlan(estimator, variables, Math.max(orders, fewestOrders))
   if (budget === null) return shapley === 'sampled' || sampled.work <= tolerableWork ? sampled : off
   if (sampled.subsets <= budget) return sampled
   throw new WinnowError(
     'bad-setup',
-    `A budget of ${formatCount(budget)} subsets is too small for Shapley effects on ${countOf(players, 'column')}: raise it to at least ${formatCount(sampled.subsets)}, or turn them off.`,
+    `A budget of ${formatCount(budget)} subsets is too small for Shapley effects on ${countOf(variables, 'column')}: raise it to at least ${formatCount(sampled.subsets)}, or turn them off.`,
   )
 }

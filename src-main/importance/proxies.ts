@@ -3,16 +3,16 @@ import { formatIndex, formatList } from '../../src-shared/format.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
-import { crossFitAll } from '../models/cross-fit.ts'
-import type { Learner, Subset } from '../models/learner.ts'
-import { score } from '../models/metrics/metrics.ts'
+import { crossFitAll } from '../learners/cross-fit.ts'
+import type { Learner, Subset } from '../learners/learner.ts'
+import { score } from '../evaluation/metrics/metrics.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import type { Column, Table } from '../table/table.ts'
-import { bandsOf } from './bands.ts'
+import { bandsOf } from '../table/bands.ts'
 import { inNameOrder } from './estimator.ts'
 import { refittedEstimator } from './estimators/refitted.ts'
-import { ordersRows } from './rare-class.ts'
-import { atMostRows } from './row-sample.ts'
+import { ordersRows } from '../evaluation/rare-class.ts'
+import { atMostRows } from '../table/row-sample.ts'
 import { estimateContrasts, lossOf, valueOf } from './sobol.ts'
 import { material } from './verdict.ts'
 
@@ -87,7 +87,7 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
   const value = score(metric, data, predictions)
   if (value === null) return null
 
-  const sets = [kept, ...kept.map((player) => [player])]
+  const sets = [kept, ...kept.map((variable) => [variable])]
   const [together, ...alone] = await estimateContrasts(estimator, sets.map(valueOf), run, stage)
   const strongest = range(kept.length)
     .sort((a, b) => alone[b].value - alone[a].value)
@@ -98,7 +98,7 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
   // What it gives away alone and what only it gives away count alike, as the two ends of a Shapley effect do.
   let through = strongest
     .map((place, rank) => ({
-      name: data.players[kept[place]].name,
+      name: data.variables[kept[place]].name,
       share: (alone[place].value + losses[rank].value) / 2,
       isClear: Math.max(alone[place].low, losses[rank].low) > material,
     }))
@@ -109,12 +109,12 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
   // A small minority can be given away by columns that explain little of its variance.
   const isClear = isExplained || ordersRows(data, predictions, guesses)
   if (isClear && through.length === 0 && metric === 'auc') {
-    const players = strongest.map((place) => kept[place])
-    const singly = await predictionsOf(players.map((player) => [player]))
-    through = players
+    const variables = strongest.map((place) => kept[place])
+    const singly = await predictionsOf(variables.map((variable) => [variable]))
+    through = variables
       .filter((_, rank) => ordersRows(data, singly[rank], guesses))
       .slice(0, mostNamed)
-      .map((player) => data.players[player].name)
+      .map((variable) => data.variables[variable].name)
   }
   return {
     column: column.name,
@@ -125,7 +125,7 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
   }
 }
 
-/** How well the kept players still predict each protected column, out of fold, and which of them do so. */
+/** How well the kept variables still predict each protected column, out of fold, and which of them do so. */
 export async function findProxies(request: ProxyRequest, run: Run): Promise<Proxy[]> {
   const proxies: Proxy[] = []
   for (const column of request.table.columns.filter(({ name }) => request.protect.includes(name))) {

@@ -3,17 +3,17 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
-import { crossFitAll } from '../models/cross-fit.ts'
-import { meanOfTarget } from '../models/fitted/target-mean.ts'
-import type { Learner } from '../models/learner.ts'
-import { score } from '../models/metrics/metrics.ts'
+import { crossFitAll } from '../learners/cross-fit.ts'
+import { meanOfTarget } from '../learners/target-mean.ts'
+import type { Learner } from '../learners/learner.ts'
+import { score } from '../evaluation/metrics/metrics.ts'
 import type { Dataset } from '../table/dataset.ts'
 import { totalsOfAll } from './batched-totals.ts'
 import { allowancesFor, estimateIndices, widenedShare } from './bias.ts'
 import { planRanking, type RankingOptions } from './cost.ts'
 import { findCover } from './cover.ts'
 import { effectiveRows, type Estimator } from './estimator.ts'
-import { evennessOf, ordersRows } from './rare-class.ts'
+import { evennessOf, ordersRows } from '../evaluation/rare-class.ts'
 import { shapleyEffects } from './shapley.ts'
 import { lossOf, valueOf } from './sobol.ts'
 import { judge } from './verdict.ts'
@@ -33,7 +33,7 @@ async function classScores(
   if (!data.target.classes || !folds) return { scores: null, isOrdered: false }
   const [predictions, guesses] = await crossFitAll(
     learner,
-    { data, folds, seed, subsets: [range(data.players.length), []] },
+    { data, folds, seed, subsets: [range(data.variables.length), []] },
     run,
   )
   const scores = {
@@ -47,13 +47,13 @@ async function classScores(
 
 /** An effect is a mean of gains from the first place to the last, and so is its bias: the two ends stand for it. */
 async function shapleyIndices(estimator: Estimator, run: Run): Promise<Estimate[] | null> {
-  const players = range(estimator.data.players.length)
-  const shapley = await shapleyEffects(estimator, players, run)
+  const variables = range(estimator.data.variables.length)
+  const shapley = await shapleyEffects(estimator, variables, run)
   if (!shapley) return null
-  const ends = players.flatMap((player) => [valueOf([player]), lossOf(players, [player])])
+  const ends = variables.flatMap((variable) => [valueOf([variable]), lossOf(variables, [variable])])
   const allowances = await allowancesFor(estimator, ends, run)
-  return shapley.effects.map((effect, player) => {
-    const [first, last] = allowances.slice(2 * player)
+  return shapley.effects.map((effect, variable) => {
+    const [first, last] = allowances.slice(2 * variable)
     return widenedShare(effect, {
       below: (first.below + last.below) / 2,
       above: (first.above + last.above) / 2,
@@ -78,7 +78,7 @@ function aboutWeights(data: Dataset): string[] {
   ]
 }
 
-/** Every index of every player, with a verdict. */
+/** Every index of every variable, with a verdict. */
 export async function rankColumns(
   estimator: Estimator,
   learner: Learner,
@@ -87,12 +87,12 @@ export async function rankColumns(
 ): Promise<Ranking> {
   const { data, method } = estimator
   const plan = planRanking(estimator, options)
-  const players = range(data.players.length)
-  const alone = players.map((player) => valueOf([player]))
+  const variables = range(data.variables.length)
+  const alone = variables.map((variable) => valueOf([variable]))
 
-  const { ofPlayers: losses, used } = await totalsOfAll(estimator, learner, plan, run)
+  const { ofVariables: losses, used } = await totalsOfAll(estimator, learner, plan, run)
   const totals = losses.map(({ total }) => total)
-  const [explained] = await estimateIndices(estimator, [valueOf(players)], run)
+  const [explained] = await estimateIndices(estimator, [valueOf(variables)], run)
   const firstOrders = await estimateIndices(estimator, alone, run, 'First-order indices')
   const effects = await shapleyIndices(estimator, run)
   const covers = await findCover(estimator, { totals, firstOrders, effects }, used, run)
@@ -120,13 +120,13 @@ export async function rankColumns(
     scores,
     shapley: plan.shapley.kind,
     subsets: plan.cost.subsets,
-    features: data.players.map(({ name }, player) => {
+    features: data.variables.map(({ name }, variable) => {
       const indices = {
-        ...losses[player],
-        firstOrder: firstOrders[player],
-        ...(effects && { shapley: effects[player] }),
+        ...losses[variable],
+        firstOrder: firstOrders[variable],
+        ...(effects && { shapley: effects[variable] }),
       }
-      const evidence = { ...indices, ...whole, cover: covers[player], estimator }
+      const evidence = { ...indices, ...whole, cover: covers[variable], estimator }
       return { name, ...indices, ...judge(evidence) }
     }),
     notes: [

@@ -1,13 +1,13 @@
-// Shapley effects from random orders of the players, each walked both ways, which is exact for pairwise interactions.
-// What a player adds when it comes first or last is known exactly, so only the places between are sampled.
+// Shapley effects from random orders of the variables, each walked both ways, which is exact for pairwise interactions.
+// What a variable adds when it comes first or last is known exactly, so only the places between are sampled.
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sampleVariance, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import type { Subset } from '../models/learner.ts'
-import { addScaled } from './blocks.ts'
+import type { Subset } from '../learners/learner.ts'
+import { addScaled } from '../evaluation/blocks.ts'
 import { baselineErrors, errorsOf, type Estimator } from './estimator.ts'
-import { marginOf, ratioInterval } from './intervals.ts'
+import { marginOf, ratioInterval } from '../evaluation/intervals.ts'
 
 export interface SampledEffect {
   value: number
@@ -17,29 +17,29 @@ export interface SampledEffect {
   orderMargin: number
 }
 
-/** A player joins `before`, which gives `after`. */
+/** A variable joins `before`, which gives `after`. */
 interface Step {
   before: Subset
   after: Subset
 }
 
 /**
- * A player's place depends on its name alone. So when another player is dropped, each order stays as it was, and every
- * subset that lacked that player is in the cache already.
+ * A variable's place depends on its name alone. So when another variable is dropped, each order stays as it was, and every
+ * subset that lacked that variable is in the cache already.
  */
-function drawOrders({ data, seed }: Estimator, players: Subset, count: number): number[][] {
+function drawOrders({ data, seed }: Estimator, variables: Subset, count: number): number[][] {
   const orders: number[][] = []
   const timesAtAnEnd = new Map<number, number>()
   // A spread needs two samples from between the ends.
-  const mostAtAnEnd = players.length > 3 ? count - 2 : count
+  const mostAtAnEnd = variables.length > 3 ? count - 2 : count
   for (let draw = 0; orders.length < count; draw++) {
-    const order = players
-      .map((player) => ({ player, key: deriveSeed(seed, 'order', draw, data.players[player].name) }))
+    const order = variables
+      .map((variable) => ({ variable, key: deriveSeed(seed, 'order', draw, data.variables[variable].name) }))
       .sort((a, b) => a.key - b.key)
-      .map(({ player }) => player)
+      .map(({ variable }) => variable)
     const ends = [order[0], order[order.length - 1]]
-    if (ends.some((player) => timesAtAnEnd.get(player) === mostAtAnEnd)) continue
-    for (const player of new Set(ends)) timesAtAnEnd.set(player, (timesAtAnEnd.get(player) ?? 0) + 1)
+    if (ends.some((variable) => timesAtAnEnd.get(variable) === mostAtAnEnd)) continue
+    for (const variable of new Set(ends)) timesAtAnEnd.set(variable, (timesAtAnEnd.get(variable) ?? 0) + 1)
     orders.push(order)
   }
   return orders
@@ -52,18 +52,18 @@ const stepsAt = (order: number[], place: number): Step[] => [
 
 export async function sampleShapley(
   estimator: Estimator,
-  players: Subset,
+  variables: Subset,
   orderCount: number,
   run: Run,
 ): Promise<SampledEffect[]> {
-  const count = players.length
-  const drawn = drawOrders(estimator, players, orderCount)
-  const samples = players.map((player) => {
-    const others = without(players, [player])
-    const inner = (count > 3 ? drawn : [others.toSpliced(1, 0, player)])
-      .map((order) => ({ order, place: order.indexOf(player) }))
+  const count = variables.length
+  const drawn = drawOrders(estimator, variables, orderCount)
+  const samples = variables.map((variable) => {
+    const others = without(variables, [variable])
+    const inner = (count > 3 ? drawn : [others.toSpliced(1, 0, variable)])
+      .map((order) => ({ order, place: order.indexOf(variable) }))
       .filter(({ place }) => place > 0 && place < count - 1)
-    return [stepsAt([player, ...others], 0), ...inner.map(({ order, place }) => stepsAt(order, place))]
+    return [stepsAt([variable, ...others], 0), ...inner.map(({ order, place }) => stepsAt(order, place))]
   })
 
   const nameOf = (subset: Subset) => subset.toSorted((a, b) => a - b).join()
@@ -85,8 +85,8 @@ export async function sampleShapley(
   const scale = sum(baseline)
   const { level } = estimator.method
   const innerShare = Math.max(count - 2, 0) / count
-  const effects = samples.map((ofPlayer) => {
-    const [atEnds, ...inner] = ofPlayer.map(meanGain)
+  const effects = samples.map((ofVariable) => {
+    const [atEnds, ...inner] = ofVariable.map(meanGain)
     const gain = atEnds.map((part) => part * (1 - innerShare))
     for (const sample of inner) addScaled(gain, sample, innerShare / inner.length)
     const { value, high } = ratioInterval(gain, baseline, level, estimator.inflation)
@@ -96,8 +96,8 @@ export async function sampleShapley(
     return { value, variance, rowMargin: high - value, orderMargin }
   })
 
-  // The effects must sum to v(players). The gap is sampling error, so it goes to those whose samples varied.
-  const gap = 1 - sum(errorsWith(players)) / scale - sum(effects.map(({ value }) => value))
+  // The effects must sum to v(variables). The gap is sampling error, so it goes to those whose samples varied.
+  const gap = 1 - sum(errorsWith(variables)) / scale - sum(effects.map(({ value }) => value))
   const spread = sum(effects.map(({ variance }) => variance))
   return range(count).map((place) => {
     const { value, variance, rowMargin, orderMargin } = effects[place]

@@ -3,98 +3,98 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
-import type { Subset } from '../models/learner.ts'
-import { addScaled } from './blocks.ts'
+import type { Subset } from '../learners/learner.ts'
+import { addScaled } from '../evaluation/blocks.ts'
 import { baselineErrors, errorsOf, inNameOrder, type Estimator } from './estimator.ts'
-import { ratioInterval, withMargin } from './intervals.ts'
+import { ratioInterval, withMargin } from '../evaluation/intervals.ts'
 import { isSwept, mostAutoOrders, planShapley } from './plan.ts'
 import { sampleShapley } from './sampled-shapley.ts'
 import { shapleyWeights } from './shapley-weights.ts'
 
 export interface ShapleyEffects {
   kind: 'exact' | 'sampled'
-  /** In the order of the players that were given. */
+  /** In the order of the variables that were given. */
   effects: Estimate[]
 }
 
 const subsetsPerChunk = 1024
 /** Beyond this only each chunk's sums are cached: enough to resume, at a fiftieth of the room. */
-const mostPlayersWithCachedSubsets = 15
+const mostVariablesWithCachedSubsets = 15
 
-/** Of `players` among themselves, as the estimator's method asks. Null where that is `off`, or `auto` finds it too dear. */
+/** Of `variables` among themselves, as the estimator's method asks. Null where that is `off`, or `auto` finds it too dear. */
 export async function shapleyEffects(
   estimator: Estimator,
-  players: Subset,
+  variables: Subset,
   run: Run,
 ): Promise<ShapleyEffects | null> {
-  const { kind, orders } = planShapley(estimator, players.length)
+  const { kind, orders } = planShapley(estimator, variables.length)
   if (kind === 'off') return null
-  const ordered = inNameOrder(estimator.data, players)
+  const ordered = inNameOrder(estimator.data, variables)
   const effects = await (kind === 'sampled'
     ? sampledEffects(estimator, ordered, orders, run)
-    : isSwept(estimator, players.length)
+    : isSwept(estimator, variables.length)
       ? sweptEffects(estimator, ordered, run)
       : exactEffects(estimator, ordered, run))
-  return { kind, effects: players.map((player) => effects[ordered.indexOf(player)]) }
+  return { kind, effects: variables.map((variable) => effects[ordered.indexOf(variable)]) }
 }
 
-async function sampledEffects(estimator: Estimator, players: Subset, orders: number, run: Run) {
-  const sampled = await sampleShapley(estimator, players, orders, run)
+async function sampledEffects(estimator: Estimator, variables: Subset, orders: number, run: Run) {
+  const sampled = await sampleShapley(estimator, variables, orders, run)
   return sampled.map(({ value, rowMargin, orderMargin }) =>
     withMargin(value, Math.hypot(rowMargin, orderMargin)),
   )
 }
 
 /** The sweep gives values but no rows' errors, so the margins come from a sample of orders. */
-async function sweptEffects(estimator: Estimator, players: Subset, run: Run) {
-  const values = (await estimator.sweepShapley?.(players, run)) ?? []
-  const sampled = await sampleShapley(estimator, players, mostAutoOrders / 2, run)
+async function sweptEffects(estimator: Estimator, variables: Subset, run: Run) {
+  const values = (await estimator.sweepShapley?.(variables, run)) ?? []
+  const sampled = await sampleShapley(estimator, variables, mostAutoOrders / 2, run)
   return sampled.map(({ rowMargin }, place) => withMargin(values[place], rowMargin))
 }
 
-async function exactEffects(estimator: Estimator, players: Subset, run: Run): Promise<Estimate[]> {
+async function exactEffects(estimator: Estimator, variables: Subset, run: Run): Promise<Estimate[]> {
   const baseline = await baselineErrors(estimator, run)
   const blocks = baseline.length
-  const total = 2 ** players.length
-  const weights = shapleyWeights(players.length)
-  const names = players.map((player) => estimator.data.players[player].name)
-  const keep = players.length <= mostPlayersWithCachedSubsets
+  const total = 2 ** variables.length
+  const weights = shapleyWeights(variables.length)
+  const names = variables.map((variable) => estimator.data.variables[variable].name)
+  const keep = variables.length <= mostVariablesWithCachedSubsets
 
-  // The last players vary fastest, so that a chunk's subsets share their first ones, and the work on them.
-  const holds = (mask: number, place: number) => (mask >> (players.length - 1 - place)) & 1
+  // The last variables vary fastest, so that a chunk's subsets share their first ones, and the work on them.
+  const holds = (mask: number, place: number) => (mask >> (variables.length - 1 - place)) & 1
 
   async function sumChunk(first: number): Promise<Float64Array> {
     const masks = range(Math.min(subsetsPerChunk, total - first)).map((offset) => first + offset)
-    const subsets = masks.map((mask) => players.filter((_, place) => holds(mask, place)))
+    const subsets = masks.map((mask) => variables.filter((_, place) => holds(mask, place)))
     const withinAll: Run = {
       ...run,
       progress: (chunk) =>
         run.progress({ ...chunk, done: first + masks.length - chunk.total + chunk.done, total }),
     }
     const errors = await errorsOf(estimator, subsets, withinAll, { stage: 'Exact Shapley effects', keep })
-    const sums = new Float64Array(players.length * blocks)
-    const ofPlayer = players.map((_, place) => sums.subarray(place * blocks, (place + 1) * blocks))
+    const sums = new Float64Array(variables.length * blocks)
+    const ofVariable = variables.map((_, place) => sums.subarray(place * blocks, (place + 1) * blocks))
     masks.forEach((mask, index) => {
       const size = subsets[index].length
       const explained = baseline.map((error, block) => error - errors[index][block])
-      ofPlayer.forEach((into, place) =>
+      ofVariable.forEach((into, place) =>
         addScaled(into, explained, holds(mask, place) ? weights[size - 1] : -weights[size]),
       )
     })
     return sums
   }
 
-  const sums = new Float64Array(players.length * blocks)
+  const sums = new Float64Array(variables.length * blocks)
   const pause = createPause(run.signal)
   for (let first = 0; first < total; first += subsetsPerChunk) {
     await pause()
-    const key = fingerprint('shapley-chunk', estimator.key(players), names, first)
+    const key = fingerprint('shapley-chunk', estimator.key(variables), names, first)
     let chunk = run.cache.get(key)
     if (!chunk) run.cache.set(key, (chunk = await sumChunk(first)))
     addScaled(sums, chunk, 1)
   }
   const { method, inflation } = estimator
-  return players.map((_, place) =>
+  return variables.map((_, place) =>
     ratioInterval(sums.subarray(place * blocks, (place + 1) * blocks), baseline, method.level, inflation),
   )
 }

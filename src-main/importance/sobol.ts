@@ -1,10 +1,10 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
 import { without } from '../compute/without.ts'
-import type { Subset } from '../models/learner.ts'
-import { addScaled } from './blocks.ts'
+import type { Subset } from '../learners/learner.ts'
+import { addScaled } from '../evaluation/blocks.ts'
 import { baselineErrors, errorsOf, valuesOf, type Estimator } from './estimator.ts'
-import { ratioInterval } from './intervals.ts'
+import { ratioInterval } from '../evaluation/intervals.ts'
 
 /** Σ v(plus) − Σ v(minus) */
 export interface Contrast {
@@ -14,10 +14,10 @@ export interface Contrast {
 
 export const valueOf = (subset: Subset): Contrast => ({ plus: [subset], minus: [] })
 
-/** What is lost when `removed` leaves `players`: for one player, its Sobol total index. */
-export const lossOf = (players: Subset, removed: Subset): Contrast => ({
-  plus: [players],
-  minus: [without(players, removed)],
+/** What is lost when `removed` leaves `variables`: for one variable, its Sobol total index. */
+export const lossOf = (variables: Subset, removed: Subset): Contrast => ({
+  plus: [variables],
+  minus: [without(variables, removed)],
 })
 
 /** The Möbius transform of v at a pair. */
@@ -53,26 +53,26 @@ export async function estimateContrasts(
   )
 }
 
-/** v(players), and what a refit would lose without each of them. */
+/** v(variables), and what a refit would lose without each of them. */
 export async function totalIndices(
   estimator: Estimator,
-  players: Subset,
+  variables: Subset,
   run: Run,
 ): Promise<{ explained: Estimate; totals: Estimate[] }> {
-  const contrasts = [valueOf(players), ...players.map((player) => lossOf(players, [player]))]
+  const contrasts = [valueOf(variables), ...variables.map((variable) => lossOf(variables, [variable]))]
   const [explained, ...totals] = await estimateContrasts(estimator, contrasts, run, 'Sobol total indices')
   return { explained, totals }
 }
 
 export const lossesWithout = (
   estimator: Estimator,
-  players: Subset,
+  variables: Subset,
   removals: readonly Subset[],
   run: Run,
 ): Promise<Estimate[]> =>
   estimateContrasts(
     estimator,
-    removals.map((removed) => lossOf(players, removed)),
+    removals.map((removed) => lossOf(variables, removed)),
     run,
     'Sobol total indices',
   )

@@ -11,7 +11,7 @@ export interface Model {
   /** Finds its inputs in `batch` by name. */
   predict(batch: Table, signal: AbortSignal): Promise<Predictions>
   /**
-   * A short cut for sums of trees. For each row and each subset of the players, as a bit mask: the mean over the
+   * A short cut for sums of trees. For each row and each subset of the variables, as a bit mask: the mean over the
    * background of the prediction with the subset's cells from the row. Null where the model is no such sum.
    */
   subsetMeans?(request: SubsetMeansRequest, signal: AbortSignal): Promise<Float64Array | null>
@@ -21,8 +21,8 @@ export interface Model {
 export interface SubsetMeansRequest {
   rows: Table
   background: Table
-  /** The columns of each player. */
-  players: Column['name'][][]
+  /** The columns of each variable. */
+  variables: Column['name'][][]
   /** The outputs whose sum is wanted. */
   outputs: number[]
 }

@@ -3,9 +3,9 @@ import { indexOfLargest, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { subsetValues } from '../importance/sobol.ts'
-import type { Subset } from '../models/learner.ts'
+import type { Subset } from '../learners/learner.ts'
 import { frontier, totalCost } from './costs.ts'
-import { namesOf, playersNamed, type Selector } from './selector.ts'
+import { namesOf, variablesNamed, type Selector } from './selector.ts'
 
 const mostPaidEnumerated = 8
 
@@ -26,25 +26,28 @@ export async function bestSetsByCost(
   run: Run,
 ): Promise<string[][]> {
   const names = namesOf(data)
-  const costOf = (player: number) => costs.get(names[player]) ?? 0
-  const players = inNameOrder(data, playersNamed(data, [...pool, ...pinned]))
-  const paid = players.filter((player) => costOf(player) > 0 && !pinned.includes(names[player]))
-  const given = without(players, paid)
+  const costOf = (variable: number) => costs.get(names[variable]) ?? 0
+  const variables = inNameOrder(data, variablesNamed(data, [...pool, ...pinned]))
+  const paid = variables.filter((variable) => costOf(variable) > 0 && !pinned.includes(names[variable]))
+  const given = without(variables, paid)
   const tried: { kept: string[]; value: number }[] = []
   async function evaluate(subsets: Subset[]): Promise<number[]> {
     const values = await subsetValues(estimator, subsets, run)
     subsets.forEach((subset, place) => {
-      const kept = subset.toSorted((a, b) => a - b).map((player) => names[player])
+      const kept = subset.toSorted((a, b) => a - b).map((variable) => names[variable])
       if (kept.length > 0) tried.push({ kept, value: values[place] })
     })
     return values
   }
 
-  async function greedy(start: number[], change: (set: number[], player: number) => number[]): Promise<void> {
+  async function greedy(
+    start: number[],
+    change: (set: number[], variable: number) => number[],
+  ): Promise<void> {
     let set = start
     let [value] = await evaluate([set])
     for (const open = [...paid]; open.length > 0;) {
-      const values = await evaluate(open.map((player) => change(set, player)))
+      const values = await evaluate(open.map((variable) => change(set, variable)))
       const place = indexOfLargest(values.map((next, index) => (next - value) / costOf(open[index])))
       set = change(set, open.splice(place, 1)[0])
       value = values[place]
@@ -56,8 +59,8 @@ export async function bestSetsByCost(
       range(2 ** paid.length).map((mask) => [...given, ...paid.filter((_, bit) => mask & (1 << bit))]),
     )
   } else {
-    await greedy(players, (set, player) => without(set, [player]))
-    await greedy(given, (set, player) => [...set, player])
+    await greedy(variables, (set, variable) => without(set, [variable]))
+    await greedy(given, (set, variable) => [...set, variable])
   }
   return frontier(
     tried,

@@ -1,11 +1,11 @@
 import type { Comparison, Slice } from '../../src-shared/api/selection.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import { metricsFor } from '../../src-shared/metrics.ts'
+import { metricsFor } from '../../src-shared/catalog/metrics.ts'
 import type { MetricName } from '../../src-shared/setup.ts'
 import { sum } from '../compute/statistics.ts'
-import { marginOf, pairedInterval, withMargin } from '../importance/intervals.ts'
-import { recalls, score, scoreRows } from '../models/metrics/metrics.ts'
-import type { RowScores } from '../models/metrics/row-scores.ts'
+import { marginOf, pairedInterval, withMargin } from '../evaluation/intervals.ts'
+import { recalls, score, scoreRows } from '../evaluation/metrics/metrics.ts'
+import type { RowScores } from '../evaluation/metrics/row-scores.ts'
 import { tally } from '../table/columns.ts'
 import { outputsOf } from '../table/dataset.ts'
 import { lossByRow, type Truth } from './judge.ts'
@@ -104,7 +104,7 @@ export function compareModels(
   predictions: Rivals & { baseline: Float64Array },
   options: CompareOptions,
 ): Comparison[] {
-  return metricsFor(truth.target.classes).flatMap((metric) => {
+  return metricsFor(truth.target).flatMap((metric) => {
     const all = scoreRows(metric, truth, predictions.all, options)
     const kept = scoreRows(metric, truth, predictions.kept, options)
     const baseline = score(metric, truth, predictions.baseline, options)

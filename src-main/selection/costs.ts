@@ -2,12 +2,12 @@ import type { Setup } from '../../src-shared/setup.ts'
 import { sum } from '../compute/statistics.ts'
 import type { Aliases } from './selector.ts'
 
-/** The cost of each player: that of its columns together, or the one given to its group. */
-export function costsOf(players: readonly Aliases[], costs: Setup['costs']): Map<string, number> {
+/** The cost of each variable: that of its columns together, or the one given to its group. */
+export function costsOf(variables: readonly Aliases[], costs: Setup['costs']): Map<string, number> {
   const given = new Map(costs.map(({ column, cost }) => [column, cost]))
   const costOf = ({ name, aliases }: Aliases) =>
     given.get(name) ?? sum(aliases.map((alias) => given.get(alias) ?? 0))
-  return new Map(players.map((player) => [player.name, costOf(player)]))
+  return new Map(variables.map((variable) => [variable.name, costOf(variable)]))
 }
 
 /** Rounded, so that 0.1 + 0.2 and 0.3 are one budget. */

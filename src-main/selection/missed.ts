@@ -4,12 +4,12 @@ import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import { bandsOf, type Bands } from '../importance/bands.ts'
+import { bandsOf, type Bands } from '../table/bands.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { outputsOf } from '../table/dataset.ts'
 import { Judge } from './judge.ts'
 import { shelfInMemory, type Move, type PathSet } from './path.ts'
-import { measureSets, playersNamed, type Selector } from './selector.ts'
+import { measureSets, variablesNamed, type Selector } from './selector.ts'
 import { noiseLevel } from './stop.ts'
 import { scanPairs, type Pattern } from './tasks.ts'
 
@@ -38,7 +38,7 @@ function residualsOf({ data }: Selector, predictions: Float64Array, rows: number
   })
 }
 
-/** Sets of dropped players over whose values, alone or with a kept one, the residuals differ beyond chance. */
+/** Sets of dropped variables over whose values, alone or with a kept one, the residuals differ beyond chance. */
 async function suspects(
   selector: Selector,
   kept: number[],
@@ -47,10 +47,10 @@ async function suspects(
   run: Run,
 ) {
   const { data } = selector
-  const features = [...inNameOrder(data, dropped), ...inNameOrder(data, kept)].flatMap((player) =>
-    data.players[player].features.map((feature) => ({ player, feature: data.features[feature] })),
+  const features = [...inNameOrder(data, dropped), ...inNameOrder(data, kept)].flatMap((variable) =>
+    data.variables[variable].features.map((feature) => ({ variable, feature: data.features[feature] })),
   )
-  const firsts = range(features.findIndex(({ player }) => kept.includes(player)))
+  const firsts = range(features.findIndex(({ variable }) => kept.includes(variable)))
   const outputs = outputsOf(data.target)
   const tests = firsts.length * (features.length - firsts.length / 2) * Math.min(outputs, mostClasses)
   const predicted = range(data.rows).filter((row) => !Number.isNaN(predictions[row * outputs]))
@@ -71,14 +71,14 @@ async function suspects(
     .flatMap((context) => shares.map((share) => run.pool.run(scanPairs, context, share, run.signal)))
   // About the most that the strongest of so many patterns reaches by chance, 1 time in 100.
   const threshold = Math.sqrt(2 * Math.log(10 * Math.max(tests, 2)))
-  const playersOf = ({ first, second }: Pattern) =>
-    without([...new Set([features[first].player, features[second].player])], kept)
+  const variablesOf = ({ first, second }: Pattern) =>
+    without([...new Set([features[first].variable, features[second].variable])], kept)
   const found = (await Promise.all(scans))
     .flat()
     .filter(({ strength }) => strength > threshold)
     .sort((a, b) => b.strength - a.strength)
-    .map(playersOf)
-  return [...new Map(found.map((players) => [players.join(), players])).values()].slice(0, mostRefits)
+    .map(variablesOf)
+  return [...new Map(found.map((variables) => [variables.join(), variables])).values()].slice(0, mostRefits)
 }
 
 /**
@@ -93,12 +93,12 @@ export async function findMissed(
   run: Run,
 ): Promise<Move | null> {
   const { data, method } = selector
-  const kept = playersNamed(data, set.kept)
-  const dropped = without(range(data.players.length), playersNamed(data, [...set.kept, ...barred]))
+  const kept = variablesNamed(data, set.kept)
+  const dropped = without(range(data.variables.length), variablesNamed(data, [...set.kept, ...barred]))
   if (dropped.length === 0) return null
   run.progress({ stage: 'Checking the dropped columns', done: 0, total: 1 })
   const additions = await suspects(selector, kept, dropped, judge.predictions(set.measurement)[0], run)
-  const subsets = additions.map((players) => [...kept, ...players])
+  const subsets = additions.map((variables) => [...kept, ...variables])
   const measurements = await measureSets(selector, subsets, run, 'Checking the dropped columns')
 
   const shelf = shelfInMemory()
@@ -106,13 +106,13 @@ export async function findMissed(
   const trial = new Judge(judge.truth, shelf, copy(judge.baseline), judge.cutoff)
   const [winner] = measurements
     .map((measurement, place) => ({
-      players: additions[place],
+      variables: additions[place],
       gain: trial.loss('r2', shelf.put(measurement), copy(best.measurement), noiseLevel(method.level)),
     }))
     .filter(({ gain }) => gain.low > 0)
     .sort((a, b) => b.gain.low - a.gain.low)
   if (!winner) return null
-  const returned = winner.players.map((player) => data.players[player].name)
+  const returned = winner.variables.map((variable) => data.variables[variable].name)
   return {
     kind: 'returned',
     removed: [],

@@ -1,7 +1,7 @@
 import type { Candidate, Ordering } from '../../src-shared/api/selection.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { countOf, formatIndex, formatInterval, formatList, formatPercent } from '../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
+import { metricFormat, metricLabel } from '../../src-shared/catalog/metrics.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import type { Target } from '../table/dataset.ts'
 

@@ -2,10 +2,10 @@ import type { Nested, Stability } from '../../src-shared/api/selection.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
-import { crossFitAll, untestedPredictions } from '../models/cross-fit.ts'
+import { crossFitAll, untestedPredictions } from '../learners/cross-fit.ts'
 import { outputsOf, takeRows, type Dataset } from '../table/dataset.ts'
 import { makeFolds, splitHoldout } from '../table/splits.ts'
-import { createSelector, namesOf, playersNamed, quietly } from './selector.ts'
+import { createSelector, namesOf, variablesNamed, quietly } from './selector.ts'
 import type { Decision } from './stop.ts'
 import type { Guide } from './suggest.ts'
 import { selectColumns } from './walk.ts'
@@ -80,12 +80,12 @@ export async function validateNested(
   for (const [place, fold] of outer.entries()) {
     const part = asPartOf(run, 'Outer folds', place, outer.length)
     const chosen = await selectOn(takeRows(data, fold.train), deriveSeed(seed, place), guide, decision, part)
-    const subsets = [playersNamed(data, chosen.kept)]
+    const subsets = [variablesNamed(data, chosen.kept)]
     const [byRow] = await crossFitAll(learner, { data, folds: [fold], subsets, seed }, run)
     for (const row of fold.test) kept.set(byRow.subarray(row * outputs, (row + 1) * outputs), row * outputs)
     folds.push({ kept: chosen.kept, rows: fold.test.length })
   }
-  const subsets = [[], range(data.players.length)]
+  const subsets = [[], range(data.variables.length)]
   const [baseline, all] = await crossFitAll(learner, { data, folds: outer, subsets, seed }, quietly(run))
   return { folds, predictions: { baseline, all, kept } }
 }

@@ -2,9 +2,9 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
-import { crossFitKey } from '../models/cross-fit.ts'
-import type { Subset } from '../models/learner.ts'
-import { permutationLosses } from '../models/permutation-loss.ts'
+import { crossFitKey } from '../learners/cross-fit.ts'
+import type { Subset } from '../learners/learner.ts'
+import { permutationLosses } from '../learners/permutation-loss.ts'
 import { takeRows } from '../table/dataset.ts'
 import { makeFolds, type Fold } from '../table/splits.ts'
 import { mostColumnsUnscreened, quietly, type Selector } from './selector.ts'
@@ -25,13 +25,13 @@ export interface Reliance {
   isClear: boolean
 }
 
-/** For each player, the weighted sum of the rows' losses, and the sum of their squares. */
-async function foldSums({ data, learner }: Selector, players: Subset, fold: Fold, seed: number, run: Run) {
+/** For each variable, the weighted sum of the rows' losses, and the sum of their squares. */
+async function foldSums({ data, learner }: Selector, variables: Subset, fold: Fold, seed: number, run: Run) {
   const heldOut = takeRows(data, fold.test)
-  const model = await learner.fit(takeRows(data, fold.train), players, seed, run)
+  const model = await learner.fit(takeRows(data, fold.train), variables, seed, run)
   try {
-    const losses = await permutationLosses(model, heldOut, players, seed, run)
-    const sums = new Float64Array(2 * players.length)
+    const losses = await permutationLosses(model, heldOut, variables, seed, run)
+    const sums = new Float64Array(2 * variables.length)
     losses.forEach((byRow, place) =>
       byRow.forEach((loss, row) => {
         const weighted = loss * (heldOut.weights?.[row] ?? 1)
@@ -45,29 +45,29 @@ async function foldSums({ data, learner }: Selector, players: Subset, fold: Fold
   }
 }
 
-/** How much one model for each fold relies on each player. That is one fit a fold, where total indices take one a column. */
-export async function relianceOn(selector: Selector, players: Subset, run: Run): Promise<Reliance[]> {
+/** How much one model for each fold relies on each variable. That is one fit a fold, where total indices take one a column. */
+export async function relianceOn(selector: Selector, variables: Subset, run: Run): Promise<Reliance[]> {
   const { data, learner, method } = selector
-  const seed = deriveSeed(selector.seed, 'screening', players.length)
+  const seed = deriveSeed(selector.seed, 'screening', variables.length)
   const folds = makeFolds(data, method.folds, seed)
-  const names = players.map((player) => data.players[player].name)
-  const key = fingerprint('screening', crossFitKey(learner, { data, folds, seed }, players), names)
-  const totals = new Float64Array(2 * players.length)
+  const names = variables.map((variable) => data.variables[variable].name)
+  const key = fingerprint('screening', crossFitKey(learner, { data, folds, seed }, variables), names)
+  const totals = new Float64Array(2 * variables.length)
   // Each fold in hand is a copy of the table.
   for (let first = 0; first < folds.length; first += run.pool.size) {
-    run.progress({ stage: `Screening ${players.length} columns`, done: first, total: folds.length })
+    run.progress({ stage: `Screening ${variables.length} columns`, done: first, total: folds.length })
     const batch = range(folds.length).slice(first, first + run.pool.size)
     const sums = await Promise.all(
       batch.map(async (fold) => {
         const cached = run.cache.get(`${key} ${fold}`)
-        const found = cached ?? (await foldSums(selector, players, folds[fold], seed, quietly(run)))
+        const found = cached ?? (await foldSums(selector, variables, folds[fold], seed, quietly(run)))
         if (!cached) run.cache.set(`${key} ${fold}`, found)
         return found
       }),
     )
     for (const ofFold of sums) ofFold.forEach((value, place) => (totals[place] += value))
   }
-  return players.map((_, place) => ({
+  return variables.map((_, place) => ({
     loss: totals[2 * place],
     isClear: totals[2 * place] > clearUse * Math.sqrt(totals[2 * place + 1]),
   }))

@@ -3,8 +3,8 @@ import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { createEstimator } from '../importance/estimators.ts'
-import { crossFit } from '../models/cross-fit.ts'
-import type { Learner, Subset } from '../models/learner.ts'
+import { crossFit } from '../learners/cross-fit.ts'
+import type { Learner, Subset } from '../learners/learner.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 import { makeFolds, type Fold } from '../table/splits.ts'
 
@@ -63,28 +63,28 @@ export async function measureSets(
   return measurements
 }
 
-export const namesOf = ({ players }: Dataset): string[] => players.map(({ name }) => name)
+export const namesOf = ({ variables }: Dataset): string[] => variables.map(({ name }) => name)
 
-/** The players with these names, in the dataset's order. */
-export function playersNamed({ players }: Dataset, names: readonly string[]): number[] {
+/** The variables with these names, in the dataset's order. */
+export function variablesNamed({ variables }: Dataset, names: readonly string[]): number[] {
   const wanted = new Set(names)
-  return range(players.length).filter((player) => wanted.has(players[player].name))
+  return range(variables.length).filter((variable) => wanted.has(variables[variable].name))
 }
 
-/** A player, and every name by which a pin or a cost can mean it: its own, and those of its columns. */
+/** A variable, and every name by which a pin or a cost can mean it: its own, and those of its columns. */
 export interface Aliases {
   name: string
   aliases: string[]
 }
 
 export const aliasesOf = (data: Dataset): Aliases[] =>
-  data.players.map(({ name, features }) => ({
+  data.variables.map(({ name, features }) => ({
     name,
     aliases: [...new Set([name, ...features.map((feature) => data.features[feature].column)])],
   }))
 
-export const pinnedBy = (players: readonly Aliases[], keep: readonly string[]): string[] =>
-  players.filter(({ aliases }) => aliases.some((alias) => keep.includes(alias))).map(({ name }) => name)
+export const pinnedBy = (variables: readonly Aliases[], keep: readonly string[]): string[] =>
+  variables.filter(({ aliases }) => aliases.some((alias) => keep.includes(alias))).map(({ name }) => name)
 
 /** For inner work whose own progress would hide that of the whole. */
 export const quietly = (run: Run): Run => ({ ...run, progress() {} })

@@ -4,10 +4,10 @@ import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import { inNameOrder, type Estimator } from '../importance/estimator.ts'
-import { marginOf, withMargin } from '../importance/intervals.ts'
+import { marginOf, withMargin } from '../evaluation/intervals.ts'
 import { planShapley } from '../importance/plan.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
-import type { Subset } from '../models/learner.ts'
+import type { Subset } from '../learners/learner.ts'
 import { type Selector } from './selector.ts'
 
 /** A table with more columns gets Shapley forecasts only for the last steps, where they are exact and cheap. */
@@ -24,24 +24,24 @@ export function shapleyForecastFor(
 ): 'all' | 'chosen' | 'none' {
   if (method.shapley !== 'auto') return method.shapley === 'off' ? 'none' : 'all'
   const { kind, work } = planShapley(estimator, left)
-  const isNarrow = data.players.length <= mostColumnsSampled
-  const isCheap = work <= mostExactWork || 2 ** data.players.length <= mostExactSubsets
+  const isNarrow = data.variables.length <= mostColumnsSampled
+  const isCheap = work <= mostExactWork || 2 ** data.variables.length <= mostExactSubsets
   if (kind === 'exact' && (left <= columnsAlwaysExact || (isNarrow && isCheap))) return 'all'
   return isNarrow ? 'chosen' : 'none'
 }
 
 /**
- * One player's Shapley effect from one coalition of each size. Coalitions come in complementary pairs, so each of the
- * other players is in exactly half of them.
+ * One variable's Shapley effect from one coalition of each size. Coalitions come in complementary pairs, so each of the
+ * other variables is in exactly half of them.
  */
 export async function sampleShapleyOf(
   estimator: Estimator,
-  players: Subset,
+  variables: Subset,
   chosen: number,
   run: Run,
 ): Promise<Estimate> {
-  const others = inNameOrder(estimator.data, without(players, [chosen]))
-  const coalitions = range(players.length).map((size) => {
+  const others = inNameOrder(estimator.data, without(variables, [chosen]))
+  const coalitions = range(variables.length).map((size) => {
     const pair = Math.min(size, others.length - size)
     const order = shuffle([...others], createRandom(deriveSeed(estimator.seed, 'coalition', pair)))
     return size === pair ? order.slice(0, size) : order.slice(pair)

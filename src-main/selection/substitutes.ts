@@ -3,11 +3,11 @@ import type { Substitutes } from '../../src-shared/api/selection.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import { bandsOf, type Bands } from '../importance/bands.ts'
+import { bandsOf, type Bands } from '../table/bands.ts'
 import { inNameOrder } from '../importance/estimator.ts'
-import { atMostRows } from '../importance/row-sample.ts'
+import { atMostRows } from '../table/row-sample.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
-import { playersNamed, type Selector } from './selector.ts'
+import { variablesNamed, type Selector } from './selector.ts'
 
 /** For each kept column, this many dropped ones are refitted in its place: those most like it. */
 const mostTried = 8
@@ -41,14 +41,14 @@ async function shortlists({ data, seed }: Selector, kept: number[], dropped: num
   )
   const likeness = (first: number, second: number) =>
     Math.max(
-      ...data.players[first].features.flatMap((a) =>
-        data.players[second].features.map((b) => sharedInformation(bands[a], bands[b])),
+      ...data.variables[first].features.flatMap((a) =>
+        data.variables[second].features.map((b) => sharedInformation(bands[a], bands[b])),
       ),
     )
   const lists: number[][] = []
-  for (const player of kept) {
+  for (const variable of kept) {
     await setImmediate()
-    const ranked = dropped.map((other) => ({ other, likeness: likeness(player, other) }))
+    const ranked = dropped.map((other) => ({ other, likeness: likeness(variable, other) }))
     ranked.sort((a, b) => b.likeness - a.likeness)
     lists.push(ranked.slice(0, mostTried).map(({ other }) => other))
   }
@@ -62,12 +62,16 @@ export async function findSubstitutes(
   run: Run,
 ): Promise<Substitutes> {
   const { data, estimator } = selector
-  const kept = playersNamed(data, keptNames)
-  const lists = await shortlists(selector, kept, inNameOrder(data, without(range(data.players.length), kept)))
+  const kept = variablesNamed(data, keptNames)
+  const lists = await shortlists(
+    selector,
+    kept,
+    inNameOrder(data, without(range(data.variables.length), kept)),
+  )
   const substitutes: Substitutes = []
-  for (const [place, player] of kept.entries()) {
+  for (const [place, variable] of kept.entries()) {
     run.progress({ stage: 'Trying stand-ins', done: place, total: kept.length })
-    const rest = without(kept, [player])
+    const rest = without(kept, [variable])
     const swaps = lists[place].map((other) => [...rest, other])
     const contrast = (plus: number[], minus: number[]) => ({ plus: [plus], minus: [minus] })
     const against = (sets: number[][]) =>
@@ -84,7 +88,7 @@ export async function findSubstitutes(
     )
     const standIns = lists[place]
       .map((other, index) => ({
-        column: data.players[other].name,
+        column: data.variables[other].name,
         loss: losses[index],
         recovered: Math.min(1, gains[index].value / lossWithout.value),
       }))
@@ -94,7 +98,7 @@ export async function findSubstitutes(
       )
       .sort((a, b) => a.loss.value - b.loss.value)
     substitutes.push({
-      column: data.players[player].name,
+      column: data.variables[variable].name,
       lossWithout,
       standIns: standIns.slice(0, mostListed),
     })

@@ -10,14 +10,14 @@ import type { Move, Strategy } from './path.ts'
 import type { Race } from './race.ts'
 import { whyChosen, whyScreened, whyWeakest } from './reasons.ts'
 import { needsScreening, relianceOn, roundSize } from './screening.ts'
-import { playersNamed, type Selector } from './selector.ts'
+import { variablesNamed, type Selector } from './selector.ts'
 import { sampleShapleyOf, shapleyForecastFor } from './shapley-forecast.ts'
 
 /** All that decides the next step from a set of columns. */
 export interface Guide extends Strategy {
   selector: Selector
   pinned: string[]
-  /** The importance of each of the dataset's players, for the `cxplain` ordering. */
+  /** The importance of each of the dataset's variables, for the `cxplain` ordering. */
   ranking: number[] | null
   /** False where only the chosen set is wanted, as in a resample. */
   forecasts: boolean
@@ -25,7 +25,7 @@ export interface Guide extends Strategy {
 
 /** Refuses at once what would otherwise fail after the first fits. */
 export function checkGuide({ selector, ordering }: Pick<Guide, 'selector' | 'ordering'>): void {
-  if (selector.method.shapley === 'exact') planShapley(selector.estimator, selector.data.players.length)
+  if (selector.method.shapley === 'exact') planShapley(selector.estimator, selector.data.variables.length)
   if (ordering === 'shapley' && selector.method.shapley === 'off') {
     throw new WinnowError(
       'bad-setup',
@@ -34,20 +34,20 @@ export function checkGuide({ selector, ordering }: Pick<Guide, 'selector' | 'ord
   }
 }
 
-type Entry = Candidate & { player: number }
+type Entry = Candidate & { variable: number }
 
 /** Ties go by name and not by the file's order; the later name goes first, so that `a` outlasts `a_copy`. */
 function entriesFor({ selector: { data }, pinned, ranking }: Guide, kept: string[]): Entry[] {
-  return inNameOrder(data, playersNamed(data, kept))
+  return inNameOrder(data, variablesNamed(data, kept))
     .reverse()
-    .map((player) => {
-      const { name } = data.players[player]
-      const cxplain = ranking?.[player] ?? null
-      return { player, name, pinned: pinned.includes(name), sobol: null, shapley: null, cxplain }
+    .map((variable) => {
+      const { name } = data.variables[variable]
+      const cxplain = ranking?.[variable] ?? null
+      return { variable, name, pinned: pinned.includes(name), sobol: null, shapley: null, cxplain }
     })
 }
 
-const playersOf = (entries: Entry[]) => entries.map(({ player }) => player)
+const variablesOf = (entries: Entry[]) => entries.map(({ variable }) => variable)
 const candidatesOf = (entries: Entry[]): Candidate[] =>
   entries.map(({ name, pinned, sobol, shapley, cxplain }) => ({ name, pinned, sobol, shapley, cxplain }))
 const forecastOf = ({ sobol, shapley }: Candidate): Forecast => ({
@@ -57,7 +57,7 @@ const forecastOf = ({ sobol, shapley }: Candidate): Forecast => ({
 
 async function forecastTogether({ selector, forecasts }: Guide, entries: Entry[], going: Entry[], run: Run) {
   if (!forecasts) return {}
-  const [loss] = await lossesWithout(selector.estimator, playersOf(entries), [playersOf(going)], run)
+  const [loss] = await lossesWithout(selector.estimator, variablesOf(entries), [variablesOf(going)], run)
   return { sobol: loss.value }
 }
 
@@ -65,7 +65,7 @@ async function suggestRound(guide: Guide, entries: Entry[], run: Run): Promise<S
   const reliance =
     guide.ordering === 'cxplain'
       ? entries.map(({ cxplain }) => ({ loss: cxplain ?? 0, isClear: false }))
-      : await relianceOn(guide.selector, playersOf(entries), run)
+      : await relianceOn(guide.selector, variablesOf(entries), run)
   const ranked = entries
     .map((entry, place) => ({ ...entry, ...reliance[place] }))
     .sort((a, b) => Number(a.isClear) - Number(b.isClear) || a.loss - b.loss)
@@ -83,7 +83,7 @@ async function suggestRound(guide: Guide, entries: Entry[], run: Run): Promise<S
 
 /** Returns whether the effects were sampled. */
 async function addShapleyEffects({ estimator }: Selector, entries: Entry[], run: Run): Promise<boolean> {
-  const found = await shapleyEffects(estimator, playersOf(entries), run)
+  const found = await shapleyEffects(estimator, variablesOf(entries), run)
   if (!found) {
     throw new WinnowError(
       'too-large',
@@ -98,23 +98,23 @@ async function addShapleyEffects({ estimator }: Selector, entries: Entry[], run:
 async function completeForecast(guide: Guide, entries: Entry[], chosen: Entry, run: Run): Promise<boolean> {
   const { selector, ordering } = guide
   const { estimator } = selector
-  const players = playersOf(entries)
-  chosen.sobol ??= (await lossesWithout(estimator, players, [[chosen.player]], run))[0]
+  const variables = variablesOf(entries)
+  chosen.sobol ??= (await lossesWithout(estimator, variables, [[chosen.variable]], run))[0]
   if (chosen.shapley) return false
-  const wanted = ordering === 'shapley' ? 'all' : shapleyForecastFor(selector, players.length)
+  const wanted = ordering === 'shapley' ? 'all' : shapleyForecastFor(selector, variables.length)
   if (wanted === 'all') return addShapleyEffects(selector, entries, run)
-  if (wanted === 'chosen') chosen.shapley = await sampleShapleyOf(estimator, players, chosen.player, run)
+  if (wanted === 'chosen') chosen.shapley = await sampleShapleyOf(estimator, variables, chosen.variable, run)
   return wanted === 'chosen'
 }
 
 async function addTotals(guide: Guide, entries: Entry[], run: Run, race?: Race): Promise<void> {
-  const players = playersOf(entries)
+  const variables = variablesOf(entries)
   if (race) {
-    const choices = playersOf(entries.filter(({ pinned }) => !pinned))
-    const totals = await race.totals(guide.selector, players, choices, run)
-    for (const entry of entries) entry.sobol = totals.get(entry.player) ?? null
+    const choices = variablesOf(entries.filter(({ pinned }) => !pinned))
+    const totals = await race.totals(guide.selector, variables, choices, run)
+    for (const entry of entries) entry.sobol = totals.get(entry.variable) ?? null
   } else {
-    const { totals } = await totalIndices(guide.selector.estimator, players, run)
+    const { totals } = await totalIndices(guide.selector.estimator, variables, run)
     entries.forEach((entry, place) => (entry.sobol = totals[place]))
   }
 }
@@ -123,7 +123,7 @@ async function addTotals(guide: Guide, entries: Entry[], run: Run, race?: Race):
 export async function suggest(guide: Guide, kept: string[], run: Run, race?: Race): Promise<Suggestion> {
   const { selector, ordering } = guide
   const entries = entriesFor(guide, kept)
-  if (guide.screen && needsScreening(selector.data.players.length, kept.length))
+  if (guide.screen && needsScreening(selector.data.variables.length, kept.length))
     return suggestRound(guide, entries, run)
 
   if (ordering === 'sobol') await addTotals(guide, entries, run, race)
@@ -167,7 +167,7 @@ export async function chooseRemoval(
     return accept(suggestion)
   const entries = entriesFor(guide, kept)
   const going = entries.filter(({ name }) => columns.includes(name))
-  const isSingle = going.length === 1 && !needsScreening(guide.selector.data.players.length, kept.length)
+  const isSingle = going.length === 1 && !needsScreening(guide.selector.data.variables.length, kept.length)
   const shapleySampled = isSingle && (await completeForecast(guide, entries, going[0], run))
   return {
     kind: 'removed',

@@ -1,5 +1,5 @@
 import { defineTask } from '../compute/worker-task.ts'
-import type { Bands } from '../importance/bands.ts'
+import type { Bands } from '../table/bands.ts'
 
 export interface ScanContext {
   /** One for each feature. */

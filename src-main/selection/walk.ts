@@ -5,7 +5,7 @@ import { findMissed } from './missed.ts'
 import { isAtEnd, keptAfter, lastSet, removedByHand, setsAlong, shelfInMemory } from './path.ts'
 import type { Move, Path, PathStep, Shelf } from './path.ts'
 import { Race } from './race.ts'
-import { measureSets, namesOf, playersNamed, quietly, type Selector } from './selector.ts'
+import { measureSets, namesOf, variablesNamed, quietly, type Selector } from './selector.ts'
 import { recommend, type Decision } from './stop.ts'
 import { accept, checkGuide, suggest, type Guide } from './suggest.ts'
 
@@ -18,14 +18,14 @@ export async function beginPath(
   run: Run,
 ): Promise<{ path: Path; baseline: string }> {
   const columns = namesOf(selector.data)
-  const subsets = [[], playersNamed(selector.data, columns)]
+  const subsets = [[], variablesNamed(selector.data, columns)]
   const [none, all] = await measureSets(selector, subsets, run, 'Scoring all the columns')
   return { path: { columns, start: shelf.put(all), steps: [] }, baseline: shelf.put(none) }
 }
 
 /** The path with one more step, whose loss is measured. */
 export async function takeStep(guide: Guide, shelf: Shelf, path: Path, move: Move, run: Run): Promise<Path> {
-  const kept = playersNamed(guide.selector.data, keptAfter(path.columns, lastSet(path).kept, move))
+  const kept = variablesNamed(guide.selector.data, keptAfter(path.columns, lastSet(path).kept, move))
   const [measurement] = await measureSets(guide.selector, [kept], run, 'Measuring the loss')
   const step: PathStep = { ...move, measurement: shelf.put(measurement), pinned: guide.pinned }
   return { ...path, steps: [...path.steps, step] }

@@ -1,7 +1,7 @@
 // What a reader of the sealed test could miss in its headline.
 import type { Comparison, Holdout, Slice } from '../../src-shared/api/selection.ts'
 import { countOf, formatEstimate, formatIndex, formatPercent } from '../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../src-shared/labels.ts'
+import { metricFormat, metricLabel } from '../../src-shared/catalog/metrics.ts'
 import type { Task } from '../../src-shared/setup.ts'
 import { isTolerated } from './conclusion.ts'
 import type { Truth } from './judge.ts'

@@ -12,7 +12,7 @@ export function workOfPath({ selector, ordering, screen, race }: Guide, left: nu
   let work = 0
   let hasEverySubset = false
   for (let columns = left; columns > 1 && !hasEverySubset; columns--) {
-    if (screen && needsScreening(data.players.length, columns)) continue
+    if (screen && needsScreening(data.variables.length, columns)) continue
     const totals = ordering === 'sobol' && !race ? columns : 2
     work += totals * estimator.cost(columns)
     const shapley = ordering === 'shapley' ? 'all' : shapleyForecastFor(selector, columns)

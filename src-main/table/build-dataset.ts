@@ -2,7 +2,7 @@ import { WinnowError } from '../../src-shared/errors.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { checkTable } from './checks/index.ts'
 import { columnNamed, valuesAt } from './columns.ts'
-import type { Dataset, Feature, Player } from './dataset.ts'
+import type { Dataset, Feature, Variable } from './dataset.ts'
 import { featureSpecsOf, makeFeatures } from './features.ts'
 import { applyRepairs } from './repairs.ts'
 import { checkColumnNames, checkRolesAgree, columnGroupsOf } from './roles.ts'
@@ -32,7 +32,7 @@ function isIdleDatePart({ datePart, values }: Feature): boolean {
   return values.every((value) => value === first || Number.isNaN(value))
 }
 
-function playersOf(features: Feature[], groupOf: Map<string, string>): Player[] {
+function variablesOf(features: Feature[], groupOf: Map<string, string>): Variable[] {
   const byName = Map.groupBy(features.keys(), (at) => groupOf.get(features[at].column) ?? features[at].column)
   return Array.from(byName, ([name, members]) => ({ name, features: members }))
 }
@@ -51,7 +51,7 @@ export function buildDataset(imported: Table, setup: DataSetup, { lenient = fals
     rows: rows.length,
     tableRows: rows,
     features,
-    players: playersOf(features, columnGroupsOf(table, setup)),
+    variables: variablesOf(features, columnGroupsOf(table, setup)),
     target,
     weights: setup.weight === null ? null : valuesAt(columnNamed(table, setup.weight), rows),
     groups: setup.group === null ? null : groupCodes(columnNamed(table, setup.group), rows, notes),

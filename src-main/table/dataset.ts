@@ -16,7 +16,7 @@ export interface Feature extends FeatureSpec {
 }
 
 /** What is kept or removed as a whole: a column, or a named group of columns. */
-export interface Player {
+export interface Variable {
   name: string
   features: number[]
 }
@@ -35,7 +35,7 @@ export interface Dataset {
   /** Each row's place in the imported table. */
   tableRows: Int32Array
   features: Feature[]
-  players: Player[]
+  variables: Variable[]
   target: Target
   weights: Float64Array | null
   /** Rows with one code stay on one side of every split. */
@@ -46,8 +46,8 @@ export interface Dataset {
 /** A prediction has this many numbers a row: one value, or a probability for each class. */
 export const outputsOf = (target: Pick<Target, 'classes'>): number => target.classes?.length ?? 1
 
-export const featuresOf = (data: Dataset, players: readonly number[]): number[] =>
-  players.flatMap((player) => data.players[player].features).sort((a, b) => a - b)
+export const featuresOf = (data: Dataset, variables: readonly number[]): number[] =>
+  variables.flatMap((variable) => data.variables[variable].features).sort((a, b) => a - b)
 
 export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   function gather<Values extends Float64Array | Int32Array>(from: Values, into: Values): Values {
@@ -60,7 +60,7 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
     rows: rows.length,
     tableRows: codes(data.tableRows),
     features: data.features.map((feature) => ({ ...feature, values: numbers(feature.values) })),
-    players: data.players,
+    variables: data.variables,
     target: { ...data.target, values: numbers(data.target.values) },
     weights: data.weights && numbers(data.weights),
     groups: data.groups && codes(data.groups),

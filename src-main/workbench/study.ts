@@ -61,6 +61,6 @@ export function prepareStudyData(source: Source, imported: Table, setup: Setup):
     working: takeRows(dataset, train),
     sealed: takeRows(dataset, test),
     notes,
-    dataBasis: fingerprint(source.sha256, source.reading, unpinned, dataset.players),
+    dataBasis: fingerprint(source.sha256, source.reading, unpinned, dataset.variables),
   }
 }

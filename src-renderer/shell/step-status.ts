@@ -1,6 +1,6 @@
 import type { ProjectState } from '../../src-shared/api/project.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
-import { learnerLabels } from '../../src-shared/labels.ts'
+import { learnerLabels } from '../../src-shared/catalog/learners.ts'
 import type { StepName } from '../lib/navigation.svelte.ts'
 import type { Results } from '../lib/results.ts'
 import { activeBranch } from '../screens/exclude/branch.ts'

@@ -26,7 +26,7 @@ export const studySummarySchema = z.object({
   task: taskSchema,
   classes: z.array(z.string()).nullable(),
   /** The columns and groups of columns that can be removed, in the file's order. */
-  players: z.array(z.string()),
+  variables: z.array(z.string()),
   workingRows: z.int(),
   sealedRows: z.int(),
   notes: z.array(z.string()),

@@ -1,5 +1,5 @@
 import type { RowShapley } from '../api/model.ts'
-import { predictedName } from '../model-wording.ts'
+import { predictedName } from '../present/model.ts'
 import type { Palette } from './palette.ts'
 import { baseOption, categoryAxis, legend, tooltip, valueAxis, type ChartOption } from './parts.ts'
 import { describeCell, describeValue } from './waterfall.ts'

@@ -1,5 +1,5 @@
 import type { ModelUse } from '../api/model.ts'
-import type { modelUseColumns } from '../model-wording.ts'
+import type { modelUseColumns } from '../present/model.ts'
 import { intervalBars, intervalBarsHeight } from './interval-bars.ts'
 import type { Palette } from './palette.ts'
 import type { ChartOption } from './parts.ts'

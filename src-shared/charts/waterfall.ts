@@ -1,6 +1,6 @@
 import type { RowShapley } from '../api/model.ts'
 import { countOf, formatNumber } from '../format.ts'
-import { predictedName } from '../model-wording.ts'
+import { predictedName } from '../present/model.ts'
 import type { Palette } from './palette.ts'
 import { baseOption, categoryAxis, shorten, tooltip, valueAxis, type ChartOption } from './parts.ts'
 

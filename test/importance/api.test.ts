@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { range } from '../../src-main/compute/statistics.ts'
 import { findProxies } from '../../src-main/importance/proxies.ts'
-import { learnerNamed } from '../../src-main/models/learners.ts'
+import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { winnow } from '../support/cli.ts'
 import { datasetOf } from '../support/datasets.ts'
@@ -128,7 +128,7 @@ test('proxies are scored and named, and an unrelated protected column is cleared
   expect(without.sentence).toMatch(/do not clearly predict sex/)
 })
 
-test('rank gives the documented JSON on all rows, with a pattern of columns as one player', async () => {
+test('rank gives the documented JSON on all rows, with a pattern of columns as one variable', async () => {
   const { json } = await winnow([
     'rank',
     file,

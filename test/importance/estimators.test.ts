@@ -8,7 +8,7 @@ import { describeOnBackend } from '../support/backends.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { normalWorld, shapleyByDefinition } from '../support/known-indices.ts'
 import { createRun } from '../support/run.ts'
-import { estimatorOf, largestGap, normalColumns, playersOf, rank, valuesOf } from './support.ts'
+import { estimatorOf, largestGap, normalColumns, variablesOf, rank, valuesOf } from './support.ts'
 
 const rows = 90
 const draw = normalColumns(rows)
@@ -40,7 +40,7 @@ function scaled(values) {
 
 function leastSquaresError(data, subset) {
   const design = subset
-    .map((player) => data.features[player])
+    .map((variable) => data.features[variable])
     .flatMap(({ levels, values }) => (levels ? oneHot(values) : [scaled(values), gapsOf(values)]))
   const root = (column) => column.map((value, row) => value * Math.sqrt(data.weights?.[row] ?? 1))
   const x = new Matrix([Array(data.rows).fill(1), ...design].map(root)).transpose()
@@ -50,7 +50,7 @@ function leastSquaresError(data, subset) {
 
 function neighbourError(data, subset) {
   const squares = subset
-    .map((player) => data.features[player])
+    .map((variable) => data.features[variable])
     .map(({ levels, values }) => {
       const [z, gaps] = [scaled(values), gapsOf(values)]
       return (i, j) =>
@@ -69,7 +69,9 @@ function neighbourError(data, subset) {
 }
 
 function equalRowsError(data, subset) {
-  const keys = range(data.rows).map((row) => subset.map((player) => data.features[player].values[row]).join())
+  const keys = range(data.rows).map((row) =>
+    subset.map((variable) => data.features[variable].values[row]).join(),
+  )
   const errors = targetsOf(data).flatMap((y) =>
     [...new Set(keys)].map((key) => {
       const within = keys.map((other) => +(other === key))
@@ -99,7 +101,7 @@ const discrete = {
 }
 
 async function expectTwin(estimator, data, errorOf, tolerance, run = createRun()) {
-  const subsets = subsetsOf(data.players.length)
+  const subsets = subsetsOf(data.variables.length)
   const baseline = errorOf(data, [])
   const expected = subsets.map((subset) => 1 - errorOf(data, subset) / baseline)
   expect(Math.max(...expected)).toBeGreaterThan(0.1)
@@ -138,7 +140,7 @@ test('the sweep over all subsets gives the effects of the definition', async () 
   const estimator = estimatorOf(data, { estimator: 'linear' })
   const values = await subsetValues(estimator, subsetsOf(9), createRun())
   const expected = shapleyByDefinition(9, (subset) => values[sum(subset.map((i) => 2 ** i))])
-  const { kind, effects } = await shapleyEffects(estimator, playersOf(data), createRun())
+  const { kind, effects } = await shapleyEffects(estimator, variablesOf(data), createRun())
   expect(kind).toBe('exact')
   expect(
     largestGap(

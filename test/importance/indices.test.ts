@@ -9,7 +9,7 @@ import { totalIndices } from '../../src-main/importance/sobol.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { categoryWorld, correlatedWorld, ishigamiWorld } from '../support/known-indices.ts'
 import { createRun } from '../support/run.ts'
-import { estimatorOf, largestGap, named, normalColumns, playersOf, rank, valuesOf } from './support.ts'
+import { estimatorOf, largestGap, named, normalColumns, variablesOf, rank, valuesOf } from './support.ts'
 
 const a = range(400).map((row) => row % 2)
 const b = range(400).map((row) => (row >> 1) % 2)
@@ -57,7 +57,7 @@ test.each([
 
 test('Ishigami with 17 idle columns has every total within 0.05', async () => {
   const data = ishigamiWorld({ idle: 17 }).draw(5000, 1)
-  const { totals } = await totalIndices(estimatorOf(data), playersOf(data), createRun())
+  const { totals } = await totalIndices(estimatorOf(data), variablesOf(data), createRun())
   const found = totals.map(({ value }) => value)
   expect(largestGap(found, [0.558, 0.442, 0.244, ...Array(17).fill(0)])).toBeLessThan(0.05)
 })
@@ -69,8 +69,8 @@ test.each(['groups', 'learner'])(
     const results = []
     for (const seed of range(40)) {
       const { features } = await rank(world.draw(300, seed), { estimator, seed, shapley: 'off' })
-      for (const [player, { total }] of features.entries())
-        results.push({ ...total, truth: world.value(range(4)) - world.value(without(range(4), [player])) })
+      for (const [variable, { total }] of features.entries())
+        results.push({ ...total, truth: world.value(range(4)) - world.value(without(range(4), [variable])) })
     }
     const covered = results.filter(({ low, high, truth }) => low <= truth + 1e-12 && truth <= high + 1e-12)
     expect(covered.length / results.length).toBeGreaterThanOrEqual(0.85)
@@ -96,7 +96,7 @@ describe.each([
   }
   const holds = (check) => fc.assert(fc.asyncProperty(fc.nat(), check), { seed: 1, numRuns: 4 })
 
-  test('effects sum to v(all), twins are alike, and a null player gets nothing', () =>
+  test('effects sum to v(all), twins are alike, and a null variable gets nothing', () =>
     holds(async (seed) => {
       const ranking = await rank(datasetOf(...columnsOf(seed)), { ...settings, seed })
       const [first, twin, flat] = ['a', 'twin', 'flat'].map((name) => named(ranking, name).shapley)

@@ -5,7 +5,7 @@ import { planRanking } from '../../src-main/importance/cost.ts'
 import { planShapley } from '../../src-main/importance/plan.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { totalIndices } from '../../src-main/importance/sobol.ts'
-import { learnerNamed } from '../../src-main/models/learners.ts'
+import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { normalWorld } from '../support/known-indices.ts'
 import { createRun } from '../support/run.ts'
 import { estimatorOf, largestGap, watched } from './support.ts'
@@ -71,7 +71,7 @@ test('sampled effects sum to v(all), and their intervals hold the exact ones', a
   expect(covered).toBeGreaterThanOrEqual(85)
 })
 
-test.each([1, 2, 3])('sampling %i players is exact', async (count) => {
+test.each([1, 2, 3])('sampling %i variables is exact', async (count) => {
   const [sampled, exact] = await Promise.all(
     ['sampled', 'exact'].map((shapley) =>
       shapleyEffects(
@@ -89,9 +89,9 @@ test('a path that starts sampled reuses its subsets, turns exact, and is free fr
   const estimator = estimatorOf(tableOf(9), { budget: 128 }, learner)
   const run = createRun()
   const steps = []
-  for (let players = range(9); players.length > 1; players = without(players, [players[1]])) {
-    const { kind } = await shapleyEffects(estimator, players, run)
-    await totalIndices(estimator, players, run)
+  for (let variables = range(9); variables.length > 1; variables = without(variables, [variables[1]])) {
+    const { kind } = await shapleyEffects(estimator, variables, run)
+    await totalIndices(estimator, variables, run)
     steps.push({ kind, fits: learner.fitted.splice(0).length })
   }
   expect(steps.map(({ kind }) => kind)).toEqual([...Array(2).fill('sampled'), ...Array(6).fill('exact')])

@@ -2,7 +2,7 @@ import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { createEstimator } from '../../src-main/importance/estimators.ts'
 import { rankColumns } from '../../src-main/importance/ranking.ts'
-import { learnerNamed } from '../../src-main/models/learners.ts'
+import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { createRun } from '../support/run.ts'
 
@@ -16,7 +16,7 @@ export const rank = (data, settings = {}, run = createRun()) =>
 
 export const valuesOf = ({ features }, index) => features.map((feature) => feature[index].value)
 export const named = ({ features }, name) => features.find((feature) => feature.name === name)
-export const playersOf = (data) => range(data.players.length)
+export const variablesOf = (data) => range(data.variables.length)
 export const largestGap = (first, second) => Math.max(...first.map((value, i) => Math.abs(value - second[i])))
 
 /** Returns a function that draws one more column of standard normal numbers. */

@@ -1,16 +1,16 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { metricsFor } from '../../src-shared/metrics.ts'
+import { metricsFor } from '../../src-shared/catalog/metrics.ts'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sampleVariance, sigmoid, sum } from '../../src-main/compute/statistics.ts'
-import { diagnose } from '../../src-main/models/metrics/diagnostics.ts'
+import { diagnose } from '../../src-main/evaluation/metrics/diagnostics.ts'
 import {
   majorityBaseline,
   score,
   scoreRows,
   standardisedAccuracy,
-} from '../../src-main/models/metrics/metrics.ts'
-import { weightedMean } from '../../src-main/models/metrics/row-scores.ts'
+} from '../../src-main/evaluation/metrics/metrics.ts'
+import { weightedMean } from '../../src-main/evaluation/metrics/row-scores.ts'
 
 const rows = range(60)
 const weights = Float64Array.from(rows, (i) => 1 + ((i * 7) % 5))
@@ -68,7 +68,7 @@ const reference = [
 describe('metrics', () => {
   test.each(reference)('agree with scikit-learn for $classes classes, weighted: $weighted', (given) => {
     const [data, predictions] = example(given.classes, given.weighted ? weights : null)
-    const metrics = metricsFor(data.target.classes)
+    const metrics = metricsFor(data.target)
     expect(metrics).toHaveLength(given.scores.length)
     metrics.forEach((metric, place) => {
       const { value, byRow } = scoreRows(metric, data, predictions)
@@ -122,7 +122,7 @@ describe('metrics', () => {
         copies.flatMap((row) => [...predictions.subarray(row * width, (row + 1) * width)]),
       )
       const gapped = predictions.map((value, place) => (repeats[Math.floor(place / width)] ? value : NaN))
-      for (const metric of metricsFor(data.target.classes))
+      for (const metric of metricsFor(data.target))
         expect(score(metric, data, gapped)).toBeCloseTo(score(metric, repeated, theirs), 10)
     })
     fc.assert(property, { seed: 1, numRuns: 30 })
@@ -150,7 +150,7 @@ describe('metrics', () => {
         Float64Array.from(chances.flatMap((p) => [1 - p, p])),
       ]
     })
-    for (const metric of metricsFor(draws[0][0].target.classes)) {
+    for (const metric of metricsFor(draws[0][0].target)) {
       const scores = draws.map(([data, predictions]) => scoreRows(metric, data, predictions))
       const claimed = mean(scores.map(({ byRow }) => sampleVariance(byRow) / size))
       const ratio = Math.sqrt(claimed / sampleVariance(scores.map(({ value }) => value)))

@@ -70,7 +70,7 @@ describeWithShared('indices on the reference tables', () => {
     expect(a.coveredBy).toEqual(['a_again'])
   })
 
-  test('a category with many levels is one idle player', async () => {
+  test('a category with many levels is one idle variable', async () => {
     const { features } = await rankCase('many-levels')
     expect(features).toMatchObject([{ name: 'a' }, { name: 'branch', verdict: 'no-signal' }])
     expect(Math.abs(features[1].total.value)).toBeLessThan(0.01)

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { mean, range } from '../../src-main/compute/statistics.ts'
-import { referenceDataset } from '../fitted/reference-tables.ts'
-import { accuracy, explained, predictionsOf } from '../fitted/scores.ts'
+import { referenceDataset } from '../learners/reference-tables.ts'
+import { accuracy, explained, predictionsOf } from '../learners/scores.ts'
 import { describeWithShared, sharedPath } from '../support/shared.ts'
 
 const peers = { linear: 'LR', tree: 'DT', forest: 'RF', boosted: 'HGB' }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { range, sum } from '../../src-main/compute/statistics.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
-import { learnerNamed } from '../../src-main/models/learners.ts'
+import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { compareSubgroups, scoreWithInterval } from '../../src-main/selection/compare.ts'
 import { agreementOf } from '../../src-main/selection/resampling.ts'
 import { createSelector } from '../../src-main/selection/selector.ts'
@@ -74,9 +74,9 @@ describe('studies of a selection', () => {
     const { estimator } = createSelector(datasetOf(columns, y), learnerNamed('linear'), method, 0)
     const run = createRun()
     const { effects } = await shapleyEffects(estimator, range(8), run)
-    for (const player of range(8)) {
-      const { value, low, high } = await sampleShapleyOf(estimator, range(8), player, run)
-      expect(Math.abs(value - effects[player].value)).toBeLessThan(Math.min(0.01, (high - low) / 2))
+    for (const variable of range(8)) {
+      const { value, low, high } = await sampleShapleyOf(estimator, range(8), variable, run)
+      expect(Math.abs(value - effects[variable].value)).toBeLessThan(Math.min(0.01, (high - low) / 2))
     }
   })
 })

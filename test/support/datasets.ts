@@ -18,7 +18,7 @@ export function datasetOf(columns, target, extras = {}) {
     rows: target.length,
     tableRows: Int32Array.from(range(target.length)),
     features: names.map((name) => ({ name, column: name, datePart: null, ...encode(columns[name]) })),
-    players: names.map((name, index) => ({ name, features: [index] })),
+    variables: names.map((name, index) => ({ name, features: [index] })),
     target: { name: 'y', task: classes ? 'classification' : 'regression', classes, values },
     weights: null,
     groups: null,

@@ -10,10 +10,10 @@ const columnsOf = (rows) => Object.fromEntries(rows[0].map((_, i) => [`x${i}`, r
 export function shapleyByDefinition(columns, value) {
   const subsets = range(2 ** columns).map((mask) => range(columns).filter((i) => mask & (1 << i)))
   const values = subsets.map(value)
-  return range(columns).map((player) => {
-    const lacking = range(2 ** columns).filter((mask) => !(mask & (1 << player)))
+  return range(columns).map((variable) => {
+    const lacking = range(2 ** columns).filter((mask) => !(mask & (1 << variable)))
     const bySize = [...Map.groupBy(lacking, (mask) => subsets[mask].length).values()]
-    const gain = (mask) => values[mask | (1 << player)] - values[mask]
+    const gain = (mask) => values[mask | (1 << variable)] - values[mask]
     return sum(bySize.map((masks) => sum(masks.map(gain)) / masks.length)) / columns
   })
 }
@@ -72,12 +72,12 @@ export const correlatedWorld = normalWorld({
 /** y = sin x0 + 7 sin² x1 + 0.1 x2⁴ sin x0, uniform on −π to π. */
 export function ishigamiWorld({ idle = 0, noise = 0 } = {}) {
   const parts = [
-    { players: [0], variance: (1 + (0.1 * Math.PI ** 4) / 5) ** 2 / 2 },
-    { players: [1], variance: 49 / 8 },
-    { players: [0, 2], variance: 0.01 * Math.PI ** 8 * (1 / 18 - 1 / 50) },
+    { variables: [0], variance: (1 + (0.1 * Math.PI ** 4) / 5) ** 2 / 2 },
+    { variables: [1], variance: 49 / 8 },
+    { variables: [0, 2], variance: 0.01 * Math.PI ** 8 * (1 / 18 - 1 / 50) },
   ]
   const explained = (subset) =>
-    sum(parts.map(({ players, variance }) => (players.every((i) => subset.includes(i)) ? variance : 0)))
+    sum(parts.map(({ variables, variance }) => (variables.every((i) => subset.includes(i)) ? variance : 0)))
   return {
     columns: 3 + idle,
     value: (subset) => explained(subset) / (explained([0, 1, 2]) + noise ** 2),

@@ -8,12 +8,12 @@ import { createWorkbench } from '../support/workbench.ts'
 
 const casePath = (name) => packagePath('test', 'fixtures', 'cases', `${name}.csv`)
 const readCase = async (name) => (await readTableFile(casePath(name))).table
-const playersOf = ({ dataset }) => dataset.players.map(({ name }) => name)
+const variablesOf = ({ dataset }) => dataset.variables.map(({ name }) => name)
 
 test('a copied column is flagged, and both copies stay', async () => {
   const table = await readCase('copied-column')
   expect(await flagsOf(table, { target: 'y' })).toEqual({ a_again: ['duplicate'] })
-  expect(playersOf(build(table, { target: 'y' }))).toEqual(['a', 'a_again', 'noise'])
+  expect(variablesOf(build(table, { target: 'y' }))).toEqual(['a', 'a_again', 'noise'])
 })
 
 test('constant and identifier columns are left out, reversibly', async () => {
@@ -23,8 +23,8 @@ test('constant and identifier columns are left out, reversibly', async () => {
     row_no: ['identifier'],
     rate: ['constant'],
   })
-  expect(playersOf(build(table, { target: 'y' }))).toEqual(['a'])
-  expect(playersOf(build(table, { target: 'y', keep: ['rate'], include: ['row_no'] }))).toEqual([
+  expect(variablesOf(build(table, { target: 'y' }))).toEqual(['a'])
+  expect(variablesOf(build(table, { target: 'y', keep: ['rate'], include: ['row_no'] }))).toEqual([
     'row_no',
     'rate',
     'a',
@@ -34,7 +34,7 @@ test('constant and identifier columns are left out, reversibly', async () => {
 test('a category of many levels is one feature', async () => {
   const built = build(await readCase('many-levels'), { target: 'y' })
   expect(built.dataset.features[1].levels.length).toBeGreaterThan(40)
-  expect([playersOf(built), built.notes]).toEqual([['a', 'branch'], []])
+  expect([variablesOf(built), built.notes]).toEqual([['a', 'branch'], []])
 })
 
 test('rows with a gap are used, and rows without a target are counted', async () => {
@@ -69,7 +69,7 @@ test.each([
   expect(findings.map(({ columns }) => columns)).toEqual([[column]])
   const { patch } = findings[0].remedies[0]
   expect(await ofKind(patch)).toEqual([])
-  expect(playersOf(build(table, { target, ...patch }))).not.toContain(column)
+  expect(variablesOf(build(table, { target, ...patch }))).not.toContain(column)
 })
 
 test('with a time, the sealed rows are the latest', async () => {
@@ -80,7 +80,7 @@ test('with a time, the sealed rows are the latest', async () => {
     setup,
     path: null,
   })
-  expect(study).toMatchObject({ players: ['drift', 'other'], workingRows: 240, sealedRows: 60 })
+  expect(study).toMatchObject({ variables: ['drift', 'other'], workingRows: 240, sealedRows: 60 })
 })
 
 test('inspect reads a European export without a target', async () => {

@@ -67,13 +67,13 @@ describe('roles', async () => {
     y: noise(3),
   })
 
-  test('a date and a column group are each one player', () => {
-    const { features, players } = build(table, {
+  test('a date and a column group are each one variable', () => {
+    const { features, variables } = build(table, {
       target: 'y',
       columnGroups: [{ name: 'sensor', members: ['s*1', 's2'] }],
     }).dataset
     const membersOf = (name) =>
-      players.find((player) => player.name === name).features.map((at) => features[at])
+      variables.find((variable) => variable.name === name).features.map((at) => features[at])
     expect(membersOf('sensor').map(({ name }) => name)).toEqual(['s1', 's2'])
     expect(membersOf('day').map(({ datePart, values }) => [datePart, values[0]])).toEqual([
       ['days', 20157],
@@ -96,7 +96,7 @@ describe('roles', async () => {
       [0, 1, 0],
       [2, 5, 8],
     ])
-    expect(dataset.players.map(({ name }) => name)).toEqual(['s1', 'day', 's2'])
+    expect(dataset.variables.map(({ name }) => name)).toEqual(['s1', 'day', 's2'])
   })
 
   test('a sample is stated and follows the seed', () => {
@@ -307,6 +307,6 @@ test('a profile counts every row once', async () => {
 
 test.each(examples)('the example $id can be studied, with no false alarm', async ({ id, setup }) => {
   const { table } = await readTable(await exampleFile(id), {})
-  expect(build(table, setup).dataset.players.length).toBeGreaterThan(1)
+  expect(build(table, setup).dataset.variables.length).toBeGreaterThan(1)
   expect(await flagsOf(table, setup)).toEqual(id === 'churn' ? { customer_id: ['identifier'] } : {})
 })

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { onnx } from '../../src-main/models/wrapped/onnx-graph.ts'
+import { onnx } from '../../src-main/models/onnx-graph.ts'
 import { csvFile, scratchFile, scratchFolder } from '../support/scratch.ts'
 import { expectClose, fixture, manifest, setupFor, sharedWorkbench, tfjsGraph } from './support.ts'
 

@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest'
 import { createRandom } from '../../src-main/compute/random.ts'
 import { mean, range, sum } from '../../src-main/compute/statistics.ts'
 import { rowShapley } from '../../src-main/importance/row-shapley/row-shapley.ts'
-import { boundModel } from '../../src-main/models/wrapped/bound-model.ts'
-import { readModelFiles } from '../../src-main/models/wrapped/model-files.ts'
-import { planIntake } from '../../src-main/models/wrapped/plan-intake.ts'
-import { fileSource } from '../../src-main/models/wrapped/source.ts'
+import { boundModel } from '../../src-main/models/bound-model.ts'
+import { readModelFiles } from '../../src-main/models/model-files.ts'
+import { planIntake } from '../../src-main/models/plan-intake.ts'
+import { fileSource } from '../../src-main/models/source.ts'
 import { takeTableRows } from '../../src-main/table/columns.ts'
 import { readTableFile } from '../../src-main/table/read/index.ts'
 import { Pool } from '../../src-main/compute/pool.ts'
@@ -49,7 +49,7 @@ const explain = (model, rows, background, more = {}, run = createRun()) =>
   rowShapley(
     {
       model,
-      players: model.inputs.map((name) => [name]),
+      variables: model.inputs.map((name) => [name]),
       rows: tableOf(rows),
       background: tableOf(background),
       output: 0,
@@ -82,13 +82,13 @@ describe('exact values', () => {
     expect(base + sum(rows[0].values)).toBeCloseTo(-0.5, 12)
   })
 
-  test('treat a group of columns as one player', async () => {
-    const players = [['x0', 'x1'], ['x2']]
+  test('treat a group of columns as one variable', async () => {
+    const variables = [['x0', 'x1'], ['x2']]
     const { rows } = await explain(
       modelOf(3, ([a, b, c]) => a * b * c),
       [[1, 1, 1]],
       [[0, 0, 0]],
-      { players },
+      { variables },
     )
     expectClose(rows[0].values, [0.5, 0.5], 1e-12)
   })
@@ -141,8 +141,8 @@ describe('sampled values', () => {
     const sampled = await explain(modelOf(8, tangled), rows, background, { method: 'sampled' })
     const covered = sampled.rows.flatMap(({ values, margins, prediction }, row) => {
       expect(sampled.base + sum(values)).toBeCloseTo(prediction, 10)
-      return Array.from(values, (value, player) =>
-        Number(Math.abs(value - exact.rows[row].values[player]) <= margins[player]),
+      return Array.from(values, (value, variable) =>
+        Number(Math.abs(value - exact.rows[row].values[variable]) <= margins[variable]),
       )
     })
     expect(mean(covered)).toBeGreaterThan(0.82)
@@ -185,7 +185,7 @@ describe('the short cut for trees gives what predicting every mixed row gives', 
       output: classes ? 'probabilities' : 'value',
     })
     const request = {
-      players: [model.inputs.slice(0, 2), ...model.inputs.slice(2).map((column) => [column])],
+      variables: [model.inputs.slice(0, 2), ...model.inputs.slice(2).map((column) => [column])],
       rows: takeTableRows(table, [3, 4, 5]),
       background: takeTableRows(table, range(12)),
       output: 0,

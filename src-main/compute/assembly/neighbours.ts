@@ -110,7 +110,7 @@ function lossAtNearest(
 }
 
 /**
- * A step is four addresses: distances to write, distances to extend, a player's squares, and the f64 block sums of the
+ * A step is four addresses: distances to write, distances to extend, a variable's squares, and the f64 block sums of the
  * subset that the step completes, or 0.
  */
 export function walk(

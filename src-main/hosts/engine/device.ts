@@ -3,6 +3,6 @@ import { serveDevice } from '../../compute/backends/serve-device.ts'
 
 void serveDevice(process.argv[2] as DeviceBackend, {
   importance: () => import('../../importance/device-tasks.ts'),
-  mlp: () => import('../../models/fitted/mlp/device-tasks.ts'),
+  mlp: () => import('../../learners/mlp/device-tasks.ts'),
   networks: () => import('../../networks/device-tasks.ts'),
 })

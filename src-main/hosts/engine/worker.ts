@@ -3,8 +3,8 @@ import { serveTasks } from '../../compute/worker-task.ts'
 
 serveTasks(parentPort as MessagePort, {
   table: () => import('../../table/tasks.ts'),
-  fitted: () => import('../../models/fitted/tasks.ts'),
-  wrapped: () => import('../../models/wrapped/tasks.ts'),
+  learners: () => import('../../learners/tasks.ts'),
+  wrapped: () => import('../../models/tasks.ts'),
   networks: () => import('../../networks/tasks.ts'),
   importance: () => import('../../importance/tasks.ts'),
   selection: () => import('../../selection/tasks.ts'),

@@ -3,9 +3,9 @@ import { WinnowError } from '../../../src-shared/errors.ts'
 import { formatPercent } from '../../../src-shared/format.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { defineTask } from '../../compute/worker-task.ts'
-import type { Subset } from '../../models/learner.ts'
-import { distinctCodes } from '../bands.ts'
-import { sumByBlock } from '../blocks.ts'
+import type { Subset } from '../../learners/learner.ts'
+import { distinctCodes } from '../../table/bands.ts'
+import { sumByBlock } from '../../evaluation/blocks.ts'
 import type { Estimator, Problem } from '../estimator.ts'
 import {
   ignoresTimeNote,
@@ -27,9 +27,9 @@ function refine(cells: Cells, by: Cells): Cells {
   return distinctCodes(pairs)
 }
 
-const prepare = remembered(({ data, players }: Sample) => ({
+const prepare = remembered(({ data, variables }: Sample) => ({
   targets: targetColumns(data),
-  cellsOf: players.map((features) => features.map(({ values }) => distinctCodes(values)).reduce(refine)),
+  cellsOf: variables.map((features) => features.map(({ values }) => distinctCodes(values)).reduce(refine)),
 }))
 
 function mapCells<Output>(sample: Sample, subsets: Subset[], use: (cells: Cells) => Output): Output[] {

@@ -4,9 +4,9 @@ import { countOf, formatCount } from '../../../src-shared/format.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { indexOfLargest, range, sum } from '../../compute/statistics.ts'
 import { defineTask } from '../../compute/worker-task.ts'
-import type { Subset } from '../../models/learner.ts'
+import type { Subset } from '../../learners/learner.ts'
 import type { Feature } from '../../table/dataset.ts'
-import { sumByBlock } from '../blocks.ts'
+import { sumByBlock } from '../../evaluation/blocks.ts'
 import type { Estimator, Problem } from '../estimator.ts'
 import { lmgShares } from './lmg.ts'
 import {
@@ -30,7 +30,7 @@ interface Regression {
 
 const termsOf = (moments: Moments, subset: Subset): Term[] => [
   moments.intercept,
-  ...subset.flatMap((player) => moments.players[player]),
+  ...subset.flatMap((variable) => moments.variables[variable]),
 ]
 
 /** Sweeps out the columns that are not wanted, and in those that are and add something. */
@@ -55,11 +55,13 @@ function regressAfresh(moments: Moments, subset: Subset): Regression {
 }
 
 const momentsFor = remembered(momentsOf)
-const fullRegression = remembered((moments: Moments) => regressAfresh(moments, range(moments.players.length)))
+const fullRegression = remembered((moments: Moments) =>
+  regressAfresh(moments, range(moments.variables.length)),
+)
 
 /** A nearly full subset is a few sweeps from the full one, which keeps total indices cheap on wide tables. */
 function regress(moments: Moments, subset: Subset): Regression {
-  if (subset.length < 0.8 * moments.players.length) return regressAfresh(moments, subset)
+  if (subset.length < 0.8 * moments.variables.length) return regressAfresh(moments, subset)
   const { columns, matrix, swept } = fullRegression(moments)
   const wanted = new Set(columnsOf(termsOf(moments, subset)))
   return sweepTo(moments, { columns, matrix: matrix.slice(), swept: new Set(swept) }, wanted)
@@ -98,8 +100,8 @@ export const countCoefficients = defineTask(
     subsets.map((subset) => regress(momentsFor(sample), subset).swept.size),
 )
 
-export const sweepSubsets = defineTask('importance.sweepSubsets', (sample: Sample, players: Subset) =>
-  lmgShares(momentsFor(sample), players),
+export const sweepSubsets = defineTask('importance.sweepSubsets', (sample: Sample, variables: Subset) =>
+  lmgShares(momentsFor(sample), variables),
 )
 
 const coefficientsOf = ({ levels, values }: Feature) =>
@@ -129,11 +131,12 @@ export function leastSquaresEstimator(problem: Problem): Estimator {
     inflation: 1,
     blindSpot: 0,
     cost(size) {
-      const share = size / data.players.length
+      const share = size / data.variables.length
       const sweeps = (share < 0.8 ? share ** 3 : 1 - share) * coefficients ** 3
       return 0.05 + 1e-6 * (sweeps + data.rows * (size + 10) * (data.target.classes?.length ?? 1))
     },
     shortfalls: (subsets, run) => inSampleShortfalls(source, countCoefficients, sample, subsets, run),
-    sweepShapley: (players, run) => run.pool.run(sweepSubsets, sample, placesIn(sample)(players), run.signal),
+    sweepShapley: (variables, run) =>
+      run.pool.run(sweepSubsets, sample, placesIn(sample)(variables), run.signal),
   }
 }

@@ -1,6 +1,6 @@
-// Exact Shapley effects of least-squares R². Each player in turn is left out or eliminated from the covariance of those
+// Exact Shapley effects of least-squares R². Each variable in turn is left out or eliminated from the covariance of those
 // still to be decided, so the matrix shrinks towards the leaves, and a subset costs a few operations on average.
-import type { Subset } from '../../models/learner.ts'
+import type { Subset } from '../../learners/learner.ts'
 import { shapleyWeights } from '../shapley-weights.ts'
 import { columnsOf, submatrix, type Moments } from './moments.ts'
 
@@ -13,16 +13,16 @@ function eliminate(from: Float64Array, into: Float64Array, size: number, column:
   }
 }
 
-export function lmgShares(moments: Moments, players: Subset): Float64Array {
-  const count = players.length
-  const widest = players
-    .map((player, place) => ({ place, columns: columnsOf(moments.players[player]) }))
+export function lmgShares(moments: Moments, variables: Subset): Float64Array {
+  const count = variables.length
+  const widest = variables
+    .map((variable, place) => ({ place, columns: columnsOf(moments.variables[variable]) }))
     .sort((a, b) => b.columns.length - a.columns.length)
-  const columns = [0, ...widest.flatMap((player) => player.columns), ...columnsOf(moments.targets)]
+  const columns = [0, ...widest.flatMap((variable) => variable.columns), ...columnsOf(moments.targets)]
   const size = columns.length
   const floors = columns.map((column) => moments.floors[column])
   const starts = [1]
-  for (const player of widest) starts.push(starts[starts.length - 1] + player.columns.length)
+  for (const variable of widest) starts.push(starts[starts.length - 1] + variable.columns.length)
 
   const centred = submatrix(moments, columns)
   eliminate(centred, centred, size, 0)
@@ -35,7 +35,7 @@ export function lmgShares(moments: Moments, players: Subset): Float64Array {
   const scratch = widest.map(() => new Float64Array(size * size))
   const weights = Float64Array.of(0, ...shapleyWeights(count), 0)
 
-  // A subset of size s counts −w(s) v for every player, and (w(s − 1) + w(s)) v more for those in it.
+  // A subset of size s counts −w(s) v for every variable, and (w(s − 1) + w(s)) v more for those in it.
   const shares = new Float64Array(count)
   let forEveryone = 0
   function visit(depth: number, members: number, matrix: Float64Array): number {
@@ -50,9 +50,9 @@ export function lmgShares(moments: Moments, players: Subset): Float64Array {
       eliminate(joined, scratch[depth], size, column)
       joined = scratch[depth]
     }
-    const withPlayer = visit(depth + 1, members + 1, joined)
-    shares[widest[depth].place] += withPlayer
-    return withPlayer + visit(depth + 1, members, matrix)
+    const withVariable = visit(depth + 1, members + 1, joined)
+    shares[widest[depth].place] += withVariable
+    return withVariable + visit(depth + 1, members, matrix)
   }
   visit(0, 0, centred)
   return shares.map((share) => share + forEveryone)

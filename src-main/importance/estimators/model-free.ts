@@ -3,37 +3,37 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import type { Run } from '../../compute/run.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import type { WorkerTask } from '../../compute/worker-task.ts'
-import type { Subset } from '../../models/learner.ts'
+import type { Subset } from '../../learners/learner.ts'
 import type { Dataset, Feature } from '../../table/dataset.ts'
-import { makeBlocks, type Blocks } from '../blocks.ts'
+import { makeBlocks, type Blocks } from '../../evaluation/blocks.ts'
 import { effectiveRows, inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
 
-/** What their worker tasks are given. In a task, a player is its place in `players`. */
+/** What their worker tasks are given. In a task, a variable is its place in `variables`. */
 export interface Sample {
   data: Dataset
   blocks: Blocks
-  /** Each player's features, all in the order of their names, so that no sum depends on the file's column order. */
-  players: Feature[][]
+  /** Each variable's features, all in the order of their names, so that no sum depends on the file's column order. */
+  variables: Feature[][]
 }
 
-/** Gets subsets in dictionary order, each with its players rising, so that one often extends the one before. */
+/** Gets subsets in dictionary order, each with its variables rising, so that one often extends the one before. */
 export type SubsetTask<Context, Output> = WorkerTask<Context, Subset[], Output[]>
 
 export const sampleOf = (data: Dataset): Sample => ({
   data,
   blocks: makeBlocks(data),
-  players: inNameOrder(data, range(data.players.length)).map((player) =>
-    data.players[player].features
+  variables: inNameOrder(data, range(data.variables.length)).map((variable) =>
+    data.variables[variable].features
       .map((feature) => data.features[feature])
       .sort((a, b) => (a.name < b.name ? -1 : 1)),
   ),
 })
 
-/** From a dataset's players to a sample's. */
+/** From a dataset's variables to a sample's. */
 export function placesIn({ data }: Sample): (subset: Subset) => number[] {
-  const places = new Int32Array(data.players.length)
-  inNameOrder(data, range(places.length)).forEach((player, place) => (places[player] = place))
-  return (subset) => subset.map((player) => places[player]).sort((a, b) => a - b)
+  const places = new Int32Array(data.variables.length)
+  inNameOrder(data, range(places.length)).forEach((variable, place) => (places[variable] = place))
+  return (subset) => subset.map((variable) => places[variable]).sort((a, b) => a - b)
 }
 
 export function sharedPrefix(first: Subset, second: Subset): number {
@@ -87,7 +87,7 @@ export function pooledErrors<Context extends Sample>(
       weights,
       groups,
       times,
-      sample.players.map((features) => features.map(({ levels, values }) => [levels, fingerprint(values)])),
+      sample.variables.map((features) => features.map(({ levels, values }) => [levels, fingerprint(values)])),
     )
   return {
     key: (subset) => `${(sampleKey ??= describe())}${fingerprint(place(subset))}`,

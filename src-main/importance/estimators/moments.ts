@@ -1,7 +1,7 @@
 // Least squares on any subset from one matrix of cross-products, by the sweep operator.
 import { range } from '../../compute/statistics.ts'
 import type { Feature } from '../../table/dataset.ts'
-import { distinctCodes } from '../bands.ts'
+import { distinctCodes } from '../../table/bands.ts'
 import { standardised, targetColumns, type Sample } from './model-free.ts'
 
 /** Adds `values[row]`, or 1, to the column `first + codes[row]`, or `first`, of the design matrix. */
@@ -12,13 +12,13 @@ export interface Term {
   values: Float64Array | null
 }
 
-/** Column 0 is the intercept; each player's columns follow, and then the targets'. */
+/** Column 0 is the intercept; each variable's columns follow, and then the targets'. */
 export interface Moments {
   size: number
   /** Weighted means of products, size × size. */
   matrix: Float64Array
   intercept: Term
-  players: Term[][]
+  variables: Term[][]
   targets: Term[]
   /** A column whose pivot is not above its floor adds nothing to those swept before it. */
   floors: Float64Array
@@ -39,13 +39,13 @@ export function encode({ levels, values }: Feature): Omit<Term, 'first'>[] {
 export const columnsOf = (terms: readonly Term[]): number[] =>
   terms.flatMap(({ first, width }) => range(width).map((offset) => first + offset))
 
-export function momentsOf({ data, players: features }: Sample): Moments {
+export function momentsOf({ data, variables: features }: Sample): Moments {
   let size = 0
   const place = (term: Omit<Term, 'first'>): Term => ({ ...term, first: (size += term.width) - term.width })
   const intercept = place({ width: 1, codes: null, values: null })
-  const players = features.map((own) => own.flatMap(encode).map(place))
+  const variables = features.map((own) => own.flatMap(encode).map(place))
   const targets = targetColumns(data).map((values) => place({ width: 1, codes: null, values }))
-  const terms = [intercept, ...players.flat(), ...targets]
+  const terms = [intercept, ...variables.flat(), ...targets]
 
   const matrix = new Float64Array(size * size)
   const columns = new Int32Array(terms.length)
@@ -64,7 +64,7 @@ export function momentsOf({ data, players: features }: Sample): Moments {
   for (let a = 0; a < size; a++)
     for (let b = 0; b <= a; b++) matrix[b * size + a] = matrix[a * size + b] /= mass
   const floors = Float64Array.from(range(size), (column) => collinearity * matrix[column * (size + 1)])
-  return { size, matrix, intercept, players, targets, floors }
+  return { size, matrix, intercept, variables, targets, floors }
 }
 
 export function submatrix(

@@ -2,8 +2,8 @@
 // The neighbour sweep on a GPU: one thread for each row and four subsets, which visits every other row.
 import { defineDeviceTask } from '../../compute/backends/device-task.ts'
 import { range } from '../../compute/statistics.ts'
-import type { Subset } from '../../models/learner.ts'
-import { sumByBlock, type Blocks } from '../blocks.ts'
+import type { Subset } from '../../learners/learner.ts'
+import { sumByBlock, type Blocks } from '../../evaluation/blocks.ts'
 import type { Space } from './neighbour-space.ts'
 
 interface Sweep {
@@ -72,7 +72,7 @@ export const neighbourErrorsOnGpu = defineDeviceTask(
   async ({ space, blocks, weights, subsets }: Sweep, { webgpu }): Promise<Float64Array[]> => {
     const device = webgpu as GPUDevice
     const rows = space.units.length
-    const axes = space.players.flatMap((own, player) => own.map((axis) => ({ ...axis, player })))
+    const axes = space.variables.flatMap((own, variable) => own.map((axis) => ({ ...axis, variable })))
     const columns = [...axes.map(({ values }) => values), ...space.targets]
     const affordable = Math.ceil(mostGapsPerDispatch / (rows ** 2 * axes.length))
     const quads = Math.min(affordable, mostQuadsPerDispatch, Math.ceil(subsets.length / 4))
@@ -107,8 +107,8 @@ export const neighbourErrorsOnGpu = defineDeviceTask(
     for (let first = 0; first < subsets.length; first += 4 * quads) {
       const batch = subsets.slice(first, first + 4 * quads)
       batch.forEach((subset, index) =>
-        axes.forEach(({ player }, axis) => {
-          mask[((index >> 2) * axes.length + axis) * 4 + (index & 3)] = Number(subset.includes(player))
+        axes.forEach(({ variable }, axis) => {
+          mask[((index >> 2) * axes.length + axis) * 4 + (index & 3)] = Number(subset.includes(variable))
         }),
       )
       device.queue.writeBuffer(masks, 0, mask)

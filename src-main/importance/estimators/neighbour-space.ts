@@ -1,7 +1,7 @@
 import { createRandom, shuffle } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Feature } from '../../table/dataset.ts'
-import { distinctCodes } from '../bands.ts'
+import { distinctCodes } from '../../table/bands.ts'
 import { standardised, targetColumns, type Sample } from './model-free.ts'
 
 export interface NeighbourSample extends Sample {
@@ -17,7 +17,7 @@ export interface Axis {
 
 /** A sample as the kernels want it. */
 export interface Space {
-  players: Axis[][]
+  variables: Axis[][]
   targets: Float32Array[]
   /** A row's neighbour is of another unit and the same side. */
   units: Int32Array
@@ -45,10 +45,10 @@ function axesOf({ levels, values }: Feature): Axis[] {
   return [numberAxis(values), ...gaps]
 }
 
-export function spaceOf({ data, blocks, players, halving }: NeighbourSample): Space {
+export function spaceOf({ data, blocks, variables, halving }: NeighbourSample): Space {
   const places = shuffle(range(blocks.count), createRandom(halving ?? 0))
   return {
-    players: players.map((features) => features.flatMap(axesOf)),
+    variables: variables.map((features) => features.flatMap(axesOf)),
     targets: targetColumns(data).map((values) => Float32Array.from(values)),
     // Rows of one group, or of one stretch of time, are alike for reasons that no column explains.
     units: data.times ? blocks.ofRow : (data.groups ?? Int32Array.from(range(data.rows))),

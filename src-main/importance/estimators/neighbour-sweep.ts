@@ -2,7 +2,7 @@
 import { loadKernel } from '../../compute/kernel.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { defineTask } from '../../compute/worker-task.ts'
-import type { Subset } from '../../models/learner.ts'
+import type { Subset } from '../../learners/learner.ts'
 import { sharedPrefix } from './model-free.ts'
 import { spaceOf, type Axis, type NeighbourSample } from './neighbour-space.ts'
 
@@ -52,7 +52,7 @@ export const neighbourErrors = defineTask(
     })
 
     const used = new Set(subsets.flat())
-    const players = new Map([...used].map((player) => [player, place(space.players[player])]))
+    const variables = new Map([...used].map((variable) => [variable, place(space.variables[variable])]))
     const targets = space.targets.map((values) => upload(values))
     const units = upload(space.units)
     const sides = upload(new Int32Array(stride / 4).fill(-1).map((none, row) => space.sides[row] ?? none))
@@ -63,13 +63,13 @@ export const neighbourErrors = defineTask(
     const steps = subsets.flatMap((subset, index) => {
       if (subset.length === 0) return [byDepth[0], byDepth[0], zeros, sums[index]]
       const from = Math.min(sharedPrefix(subset, subsets[index - 1] ?? []), subset.length - 1)
-      return subset.slice(from).flatMap((player, offset) => {
+      return subset.slice(from).flatMap((variable, offset) => {
         const depth = from + offset
         const completes = depth === subset.length - 1 ? sums[index] : 0
         return [
           (byDepth[depth + 1] ??= allocate()),
           byDepth[depth],
-          players.get(player)?.squares ?? zeros,
+          variables.get(variable)?.squares ?? zeros,
           completes,
         ]
       })
@@ -78,7 +78,7 @@ export const neighbourErrors = defineTask(
 
     for (let query = 0; query < data.rows; query++) {
       kernel.startDistances(byDepth[0], units, sides, stride, query)
-      for (const { squares, axes } of players.values())
+      for (const { squares, axes } of variables.values())
         axes.forEach(({ column, cap }, axis) =>
           kernel.addSquares(squares, column, stride, query, cap, axis === 0),
         )

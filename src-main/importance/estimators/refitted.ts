@@ -1,12 +1,12 @@
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { mean, range } from '../../compute/statistics.ts'
-import { crossFit, crossFitKey } from '../../models/cross-fit.ts'
-import type { Learner } from '../../models/learner.ts'
-import { squaredErrors } from '../../models/metrics/metrics.ts'
+import { crossFit, crossFitKey } from '../../learners/cross-fit.ts'
+import type { Learner } from '../../learners/learner.ts'
+import { squaredErrors } from '../../evaluation/metrics/metrics.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
-import { makeBlocks, sumByBlock } from '../blocks.ts'
+import { makeBlocks, sumByBlock } from '../../evaluation/blocks.ts'
 import {
   effectiveRows,
   inNameOrder,
@@ -15,8 +15,8 @@ import {
   type Estimator,
   type Problem,
 } from '../estimator.ts'
-import { refittingInflation } from '../intervals.ts'
-import { casesOf, fewestCases } from '../rare-class.ts'
+import { refittingInflation } from '../../evaluation/intervals.ts'
+import { casesOf, fewestCases } from '../../evaluation/rare-class.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
 const thinnedShare = 0.625
@@ -38,7 +38,7 @@ function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: reado
         run,
         (index, predictions) =>
           deliver(index, sumByBlock(blocks, squaredErrors(data, predictions), data.weights)),
-        { keep: (subset) => subset.length === data.players.length },
+        { keep: (subset) => subset.length === data.variables.length },
       ),
   }
 }
@@ -62,14 +62,14 @@ function thinFolds({ data, seed }: Problem, folds: readonly Fold[]): Fold[] {
   })
 }
 
-/** A table of the same kind with `size` players, evenly picked by name, for the learner to put a cost on. */
+/** A table of the same kind with `size` variables, evenly picked by name, for the learner to put a cost on. */
 function shapeWith(data: Dataset, size: number): Dataset {
   const count = Math.max(1, Math.round(size))
-  const ordered = inNameOrder(data, range(data.players.length))
+  const ordered = inNameOrder(data, range(data.variables.length))
   const features = range(count)
-    .flatMap((place) => data.players[ordered[Math.floor((place * ordered.length) / count)]].features)
+    .flatMap((place) => data.variables[ordered[Math.floor((place * ordered.length) / count)]].features)
     .map((feature) => data.features[feature])
-  return { ...data, features, players: features.map(({ name }, index) => ({ name, features: [index] })) }
+  return { ...data, features, variables: features.map(({ name }, index) => ({ name, features: [index] })) }
 }
 
 /** v(S) is the out-of-fold R² of the learner refitted on S, with the same folds for every S. */

@@ -4,13 +4,13 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import type { Run } from '../../compute/run.ts'
 import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
-import { meanOfTarget } from '../../models/fitted/target-mean.ts'
-import { squaredErrors } from '../../models/metrics/metrics.ts'
+import { meanOfTarget } from '../../learners/target-mean.ts'
+import { squaredErrors } from '../../evaluation/metrics/metrics.ts'
 import type { Model } from '../../models/model.ts'
 import { everyRow, hasLevels, takeTableRows, tally, valuesAt } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import type { Column, Table } from '../../table/table.ts'
-import { pairedInterval } from '../intervals.ts'
+import { pairedInterval } from '../../evaluation/intervals.ts'
 
 export interface Disturbance {
   masked: Estimate
@@ -29,8 +29,8 @@ function masked(column: Column, rows: number): Column {
 }
 
 /**
- * The rise in the model's own squared error, as a share of the target's variance, when a player's columns are masked or
- * shuffled. Nothing is refitted. `table` holds the dataset's rows, and the columns of a player are shuffled together.
+ * The rise in the model's own squared error, as a share of the target's variance, when a variable's columns are masked or
+ * shuffled. Nothing is refitted. `table` holds the dataset's rows, and the columns of a variable are shuffled together.
  */
 export async function disturbanceLosses(
   {
@@ -40,7 +40,7 @@ export async function disturbanceLosses(
     level,
     seed,
   }: { model: Model; table: Table; data: Dataset; level: number; seed: number },
-  players: string[][],
+  variables: string[][],
   run: Run,
 ): Promise<Disturbance[]> {
   const errorsWith = async (changed: Column[]) => {
@@ -88,8 +88,8 @@ export async function disturbanceLosses(
   }
 
   const losses: Disturbance[] = []
-  for (const names of players) {
-    run.progress({ stage: 'Masking and shuffling', done: losses.length, total: players.length })
+  for (const names of variables) {
+    run.progress({ stage: 'Masking and shuffling', done: losses.length, total: variables.length })
     const key = fingerprint(basis, names)
     const figures = run.cache.get(key) ?? (await measure(names))
     run.cache.set(key, figures)

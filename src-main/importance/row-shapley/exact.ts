@@ -1,5 +1,5 @@
 import { shapleyWeights } from '../shapley-weights.ts'
-import { differingPlayers, type Game, type Mix } from './mixed-rows.ts'
+import { differingVariables, type Game, type Mix } from './mixed-rows.ts'
 
 function countBits(mask: number): number {
   let count = 0
@@ -8,9 +8,9 @@ function countBits(mask: number): number {
 }
 
 /** The Shapley values of a game given by its value at every subset, as a bit mask. */
-export function shapleyOfSubsets(values: Float64Array, players: number): Float64Array {
-  const weights = shapleyWeights(players)
-  const shares = new Float64Array(players)
+export function shapleyOfSubsets(values: Float64Array, variables: number): Float64Array {
+  const weights = shapleyWeights(variables)
+  const shares = new Float64Array(variables)
   const everyone = values.length - 1
   for (let subset = 0; subset < everyone; subset++) {
     const weight = weights[countBits(subset)]
@@ -29,15 +29,15 @@ export function* exactMixes(
   background: number[],
   finish: (values: Float64Array) => void,
 ): Generator<Mix> {
-  const values = new Float64Array(game.players.length)
+  const values = new Float64Array(game.variables.length)
   for (const [place, reference] of background.entries()) {
-    const differing = differingPlayers(game, row, reference)
+    const differing = differingVariables(game, row, reference)
     yield {
       row,
       reference,
       size: 2 ** differing.length,
-      write(player, into, at, from, to, own, other) {
-        const bit = differing.includes(player) ? 1 << differing.indexOf(player) : 0
+      write(variable, into, at, from, to, own, other) {
+        const bit = differing.includes(variable) ? 1 << differing.indexOf(variable) : 0
         for (let subset = from; subset < to; subset++) into[at++] = subset & bit ? own : other
       },
       settle(predictions) {

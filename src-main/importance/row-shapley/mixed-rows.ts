@@ -5,14 +5,14 @@ import type { Column, Table } from '../../table/table.ts'
 
 export type CellArray = Float64Array | Int32Array
 
-/** A run of rows that each take some players from one row of the table and the others from a second. */
+/** A run of rows that each take some variables from one row of the table and the others from a second. */
 export interface Mix {
   row: number
   reference: number
   size: number
-  /** Writes the player's cells for steps `from` up to `to`, starting at `into[at]`. */
+  /** Writes the variable's cells for steps `from` up to `to`, starting at `into[at]`. */
   write(
-    player: number,
+    variable: number,
     into: CellArray,
     at: number,
     from: number,
@@ -29,7 +29,7 @@ export interface Game {
   /** The model's columns, with the explained rows and the background in one table. */
   table: Table
   /** Indices into the table's columns. */
-  players: number[][]
+  variables: number[][]
   /** Which of the model's outputs is explained. */
   output: number
 }
@@ -48,13 +48,13 @@ export async function predictOutput(
   return chosen
 }
 
-/** The players on which two rows differ. The others cannot change a prediction, so they need no rows of their own. */
-export function differingPlayers({ table, players }: Game, row: number, reference: number): number[] {
+/** The variables on which two rows differ. The others cannot change a prediction, so they need no rows of their own. */
+export function differingVariables({ table, variables }: Game, row: number, reference: number): number[] {
   const differs = (column: number) => {
     const cells = cellsOf(table.columns[column])
     return !Object.is(cells[row], cells[reference])
   }
-  return players.flatMap((columns, player) => (columns.some(differs) ? [player] : []))
+  return variables.flatMap((columns, variable) => (columns.some(differs) ? [variable] : []))
 }
 
 const cellsPerBatch = 2 ** 21
@@ -62,7 +62,7 @@ const mostBatchRows = 2 ** 16
 
 /** Settles the mixes in order. Memory holds one batch, however many mixes there are. */
 export async function predictMixes(game: Game, mixes: Iterable<Mix>, signal: AbortSignal): Promise<void> {
-  const { table, players } = game
+  const { table, variables } = game
   const capacity = Math.min(mostBatchRows, Math.ceil(cellsPerBatch / table.columns.length))
   const sources = table.columns.map(cellsOf)
   const buffers = table.columns.map((column) => (hasLevels(column) ? sharedInt32 : sharedFloat64)(capacity))
@@ -90,10 +90,10 @@ export async function predictMixes(game: Game, mixes: Iterable<Mix>, signal: Abo
     const values = new Float64Array(mix.size)
     for (let from = 0; from < mix.size;) {
       const to = Math.min(mix.size, from + capacity - filled)
-      players.forEach((columns, player) => {
+      variables.forEach((columns, variable) => {
         for (const column of columns)
           mix.write(
-            player,
+            variable,
             buffers[column],
             filled,
             from,

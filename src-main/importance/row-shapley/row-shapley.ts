@@ -14,8 +14,8 @@ import { sampledMixes } from './sampled.ts'
 
 export interface RowShapleyRequest {
   model: Model
-  /** The columns of each player. Together they are the model's inputs. */
-  players: string[][]
+  /** The columns of each variable. Together they are the model's inputs. */
+  variables: string[][]
   rows: Table
   background: Table
   output: number
@@ -43,20 +43,20 @@ export interface RowShapleyResult {
 // Budgets count predictions for one explained row, never seconds.
 const exactBudget = 2 ** 19
 const sampledBudget = 2 ** 15
-const mostExactPlayers = 20
+const mostExactVariables = 20
 const meansPerTask = 2 ** 18
 const mostRowsPerTask = 16
 
 function chooseMethod(
   asked: RowShapleyRequest['method'],
-  players: number,
+  variables: number,
   background: number,
 ): RowShapleyResult['method'] {
-  if (asked === 'auto') return 2 ** players * background <= exactBudget ? 'exact' : 'sampled'
-  if (asked === 'sampled' || players <= mostExactPlayers) return asked
+  if (asked === 'auto') return 2 ** variables * background <= exactBudget ? 'exact' : 'sampled'
+  if (asked === 'sampled' || variables <= mostExactVariables) return asked
   throw new WinnowError(
     'too-large',
-    `Exact Shapley values on ${countOf(players, 'column')} would predict ${describeAllSubsets(players)} subsets for each background row, which is too many: choose sampled values (--shapley sampled), which come with intervals.`,
+    `Exact Shapley values on ${countOf(variables, 'column')} would predict ${describeAllSubsets(variables)} subsets for each background row, which is too many: choose sampled values (--shapley sampled), which come with intervals.`,
   )
 }
 
@@ -78,8 +78,8 @@ function stacked(top: Column, topRows: number, bottom: Column, bottomRows: numbe
   return { kind: 'category', name, levels, codes: Int32Array.from(texts, (text) => codes.get(text) ?? -1) }
 }
 
-function gameOf({ model, players, rows, background, output }: RowShapleyRequest): Game {
-  const columns = players.flat().map((name) => {
+function gameOf({ model, variables, rows, background, output }: RowShapleyRequest): Game {
+  const columns = variables.flat().map((name) => {
     const column = columnNamed(background, name)
     if (hasLevels(column) && column.images)
       throw new WinnowError(
@@ -98,7 +98,7 @@ function gameOf({ model, players, rows, background, output }: RowShapleyRequest)
     model,
     output,
     table: { rows: rows.rows + background.rows, columns },
-    players: players.map((own) => own.map(() => next++)),
+    variables: variables.map((own) => own.map(() => next++)),
   }
 }
 
@@ -112,7 +112,7 @@ async function bySubsetMeans(
   run: Run,
   finish: (row: number, values: Float64Array) => void,
 ): Promise<number[]> {
-  const subsets = 2 ** game.players.length
+  const subsets = 2 ** game.variables.length
   const background = takeTableRows(game.table, references)
   const base = mean(references.map((row) => predictions[row]))
   const agrees = (mine: number, model: number) =>
@@ -126,7 +126,7 @@ async function bySubsetMeans(
       const asked = {
         rows: takeTableRows(game.table, chunk),
         background,
-        players: request.players,
+        variables: request.variables,
         outputs: [game.output],
       }
       const all = await game.model.subsetMeans?.(asked, run.signal)
@@ -135,7 +135,7 @@ async function bySubsetMeans(
         const means = all.subarray(place * subsets, (place + 1) * subsets)
         if (!agrees(means[0], base) || !agrees(means[subsets - 1], predictions[row])) return
         done.add(row)
-        finish(row, shapleyOfSubsets(means, game.players.length))
+        finish(row, shapleyOfSubsets(means, game.variables.length))
       })
     }
   }
@@ -149,8 +149,8 @@ async function bySubsetMeans(
  */
 export async function rowShapley(request: RowShapleyRequest, run: Run): Promise<RowShapleyResult> {
   const { model, level, seed } = request
-  const players = request.players.length
-  const method = chooseMethod(request.method, players, request.background.rows)
+  const variables = request.variables.length
+  const method = chooseMethod(request.method, variables, request.background.rows)
   const game = gameOf(request)
   const predictions = await predictOutput(game, game.table, run.signal)
   const predicted = range(game.table.rows).filter((row) => Number.isFinite(predictions[row]))
@@ -167,7 +167,7 @@ export async function rowShapley(request: RowShapleyRequest, run: Run): Promise<
   const shared = fingerprint(
     'row-shapley',
     model.fingerprint,
-    request.players,
+    request.variables,
     request.output,
     method,
     level,
@@ -180,8 +180,8 @@ export async function rowShapley(request: RowShapleyRequest, run: Run): Promise<
   function keep(row: number, found: Float64Array): void {
     rows[row] = {
       prediction: predictions[row],
-      values: found.subarray(0, players),
-      margins: method === 'sampled' ? found.subarray(players) : null,
+      values: found.subarray(0, variables),
+      margins: method === 'sampled' ? found.subarray(variables) : null,
     }
     run.progress({ stage: 'Rows explained', done: ++done, total: explained.length })
   }
@@ -202,7 +202,7 @@ export async function rowShapley(request: RowShapleyRequest, run: Run): Promise<
   })
   if (method === 'exact')
     waiting = await bySubsetMeans(game, request, waiting, references, predictions, run, finish)
-  const orders = Math.max(2, Math.floor(sampledBudget / (2 * players * references.length)))
+  const orders = Math.max(2, Math.floor(sampledBudget / (2 * variables * references.length)))
   function* mixes(): Generator<Mix> {
     for (const row of waiting) {
       const random = createRandom(deriveSeed(seed, 'row-shapley', fingerprint(textsOf(row))))

@@ -1,9 +1,9 @@
 import { shuffle, type Random } from '../../compute/random.ts'
-import { marginOf } from '../intervals.ts'
-import { differingPlayers, type Game, type Mix } from './mixed-rows.ts'
+import { marginOf } from '../../evaluation/intervals.ts'
+import { differingVariables, type Game, type Mix } from './mixed-rows.ts'
 
 export interface Sampling {
-  /** Orders of the players for each background row; each is walked forwards and backwards. At least two. */
+  /** Orders of the variables for each background row; each is walked forwards and backwards. At least two. */
   orders: number
   level: number
   random: Random
@@ -20,52 +20,55 @@ export function* sampledMixes(
   { orders, level, random }: Sampling,
   finish: (valuesAndMargins: Float64Array) => void,
 ): Generator<Mix> {
-  const players = game.players.length
+  const variables = game.variables.length
   const [means, variances, fourths, sums, squares] = Array.from(
     { length: 5 },
-    () => new Float64Array(players),
+    () => new Float64Array(variables),
   )
 
   function closeStratum(isLast: boolean): void {
-    for (let player = 0; player < players; player++) {
-      const spread = Math.max(0, squares[player] - sums[player] ** 2 / orders) / (orders - 1)
-      means[player] += sums[player] / orders / background.length
-      variances[player] += spread / orders / background.length ** 2
-      fourths[player] += (spread / orders / background.length ** 2) ** 2
-      sums[player] = squares[player] = 0
+    for (let variable = 0; variable < variables; variable++) {
+      const spread = Math.max(0, squares[variable] - sums[variable] ** 2 / orders) / (orders - 1)
+      means[variable] += sums[variable] / orders / background.length
+      variances[variable] += spread / orders / background.length ** 2
+      fourths[variable] += (spread / orders / background.length ** 2) ** 2
+      sums[variable] = squares[variable] = 0
     }
     if (!isLast) return
-    // Satterthwaite's degrees of freedom, since a few background rows can carry most of a player's variance.
-    const freedom = (player: number) => ((orders - 1) * variances[player] ** 2) / fourths[player]
-    const margins = variances.map((variance, player) =>
-      fourths[player] > 0 ? marginOf(variance, freedom(player) + 1, level) : 0,
+    // Satterthwaite's degrees of freedom, since a few background rows can carry most of a variable's variance.
+    const freedom = (variable: number) => ((orders - 1) * variances[variable] ** 2) / fourths[variable]
+    const margins = variances.map((variance, variable) =>
+      fourths[variable] > 0 ? marginOf(variance, freedom(variable) + 1, level) : 0,
     )
     finish(Float64Array.of(...means, ...margins))
   }
 
   for (const [place, reference] of background.entries()) {
-    const differing = differingPlayers(game, row, reference)
+    const differing = differingVariables(game, row, reference)
     const count = differing.length
     for (let drawn = 0; drawn < orders; drawn++) {
       const order = shuffle([...differing], random)
-      const rank = new Int32Array(players).fill(-1)
-      order.forEach((player, at) => (rank[player] = at))
-      // A loop of steps: the players join in order, and then leave in the same order, which is the reverse walk.
+      const rank = new Int32Array(variables).fill(-1)
+      order.forEach((variable, at) => (rank[variable] = at))
+      // A loop of steps: the variables join in order, and then leave in the same order, which is the reverse walk.
       yield {
         row,
         reference,
         size: Math.max(1, 2 * count),
-        write(player, into, at, from, to, own, other) {
+        write(variable, into, at, from, to, own, other) {
           into.fill(other, at, at + to - from)
-          const [joins, leaves] = [Math.max(from, rank[player] + 1), Math.min(to, count + rank[player] + 1)]
+          const [joins, leaves] = [
+            Math.max(from, rank[variable] + 1),
+            Math.min(to, count + rank[variable] + 1),
+          ]
           if (joins < leaves) into.fill(own, at + joins - from, at + leaves - from)
         },
         settle(steps) {
-          order.forEach((player, at) => {
+          order.forEach((variable, at) => {
             const gain =
               (steps[at + 1] - steps[at] + steps[count + at] - steps[(count + at + 1) % (2 * count)]) / 2
-            sums[player] += gain
-            squares[player] += gain * gain
+            sums[variable] += gain
+            squares[variable] += gain * gain
           })
           if (drawn === orders - 1) closeStratum(place === background.length - 1)
         },

@@ -7,7 +7,8 @@ import {
   formatPercent,
   formatTimes,
 } from '../../../src-shared/format.ts'
-import { learnerLabels, metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { facts, lead, section, warning, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 

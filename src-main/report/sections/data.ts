@@ -38,7 +38,7 @@ export function dataSection(findings: Findings): Block[] {
       ['Target', describeTarget(findings)],
       [
         'Studied',
-        `${countOf(study.players.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
+        `${countOf(study.variables.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
       ],
       ['Sealed rows', `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`],
       ...optional.filter((fact): fact is [string, string] => Boolean(fact[1])),

@@ -1,9 +1,9 @@
 import type { Explanation } from '../../../src-shared/api/cxplain.ts'
 import type { RowShapley } from '../../../src-shared/api/model.ts'
 import { intervalBars, intervalBarsHeight } from '../../../src-shared/charts/interval-bars.ts'
-import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/explain-words.ts'
+import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/present/explanations.ts'
 import { countOf, formatCount, formatIndex, formatNumber, formatPercent } from '../../../src-shared/format.ts'
-import { describeRowShapley } from '../../../src-shared/model-wording.ts'
+import { describeRowShapley } from '../../../src-shared/present/model.ts'
 import {
   aside,
   charts,

@@ -12,7 +12,7 @@ import {
   formatList,
   formatPercent,
 } from '../../../src-shared/format.ts'
-import { learnerLabels } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { aside, charts, figures, heading, list, section, table, text, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 

@@ -1,7 +1,8 @@
 import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
 import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
-import { estimatorLabels, learnerLabels } from '../../../src-shared/labels.ts'
-import { describeScore, modelUseColumns } from '../../../src-shared/model-wording.ts'
+import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
 import {
   aside,
   facts,

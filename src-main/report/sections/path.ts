@@ -9,7 +9,7 @@ import {
 } from '../../../src-shared/charts/exclusion.ts'
 import { reportedBranch } from '../../../src-shared/choice.ts'
 import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import {
   aside,
   charts,

@@ -6,7 +6,7 @@ import {
   formatList,
   formatPercent,
 } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import type { Task } from '../../../src-shared/setup.ts'
 import { aside, figures, heading, list, section, table, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'

@@ -8,7 +8,7 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 import { comparisonTable } from './sealed-test.ts'

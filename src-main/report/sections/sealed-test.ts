@@ -1,7 +1,7 @@
 import type { Comparison, Holdout, Slice } from '../../../src-shared/api/selection.ts'
 import { calibrationChart, residualChart, rocChart } from '../../../src-shared/charts/diagnostics.ts'
 import { countOf, formatCount, formatEstimate, formatIndex } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import type { Task } from '../../../src-shared/setup.ts'
 import { range } from '../../compute/statistics.ts'
 import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'

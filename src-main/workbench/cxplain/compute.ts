@@ -1,6 +1,6 @@
 import type { ExplainerName, ExplainSettings, Explanation } from '../../../src-shared/api/cxplain.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
-import { describeTargets, explainerLabels } from '../../../src-shared/explain-words.ts'
+import { describeTargets, explainerLabels } from '../../../src-shared/present/explanations.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { explainModel } from '../../cxplain/explain.ts'
 import type { Subject } from '../../cxplain/subjects.ts'

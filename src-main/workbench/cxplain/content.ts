@@ -8,7 +8,7 @@ import { textAt, wordsOf } from '../../cxplain/words.ts'
 import { cellText } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { OpenProject } from '../context.ts'
-import { playersOf } from '../model/rows.ts'
+import { variablesOf } from '../model/rows.ts'
 import { requireApplied } from './applied.ts'
 import { requireSaved } from './saved.ts'
 import { folderImages } from './subject.ts'
@@ -36,7 +36,7 @@ export async function rowContent(
   if (layout.kind === 'text') return { ...content, between: betweenWords(textAt(columns[0], row)) }
   if (layout.kind === 'image')
     return { ...content, picture: await pictureOf(table, names, layout.shape, row) }
-  const members = new Map(playersOf(names, study).map((player) => [player.name, player.columns]))
+  const members = new Map(variablesOf(names, study).map((variable) => [variable.name, variable.columns]))
   const cells = layout.features.map((name) =>
     columnsNamed(table, members.get(name) ?? [])
       .map((column) => shownCell(column, row))

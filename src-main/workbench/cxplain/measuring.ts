@@ -1,6 +1,6 @@
 import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
-import { learnerLabels } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
 import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
 import type { Subject } from '../../cxplain/subjects.ts'

@@ -6,7 +6,7 @@ import { explanationDocument, isStale } from './saved.ts'
 import { findSubjects } from './subject.ts'
 
 /**
- * The mean importance of each of the study's players, from the working rows alone; 0 for one that the model does
+ * The mean importance of each of the study's variables, from the working rows alone; 0 for one that the model does
  * not read. It trains an explainer unless the project has one that fits, and keeps it unless that would displace
  * one that is up to date.
  */
@@ -28,5 +28,5 @@ export async function cxplainRanking(context: Context): Promise<number[]> {
     : await computeExplanation(context, explainSettingsSchema.parse({}), !fresh)
   explanation.warnings.forEach(run.notice)
   const importance = new Map(explanation.global.map(({ name, importance }) => [name, importance.value]))
-  return project.study().working.players.map(({ name }) => importance.get(name) ?? 0)
+  return project.study().working.variables.map(({ name }) => importance.get(name) ?? 0)
 }

@@ -12,7 +12,7 @@ import { candidateColumns } from '../../table/roles.ts'
 import type { Table } from '../../table/table.ts'
 import { quoted } from '../../table/wording.ts'
 import type { OpenProject } from '../context.ts'
-import { playersOf } from '../model/rows.ts'
+import { variablesOf } from '../model/rows.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import type { Study } from '../study.ts'
 
@@ -76,7 +76,7 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
   )
   const population = { table, rows, seed: setup.seed }
   if (inputs.length === 0) throw refuse('The model reads no column, so there is nothing to explain.')
-  if (!image) return tableSubject(population, playersOf(inputs, study), settings.mask)
+  if (!image) return tableSubject(population, variablesOf(inputs, study), settings.mask)
   const folder = folderImages(table)
   const columns = folder ? [folder.column] : pixelColumns(study, inputs, image)
   const withRegions = inputs.some((name) => name !== folder?.column)

@@ -6,9 +6,13 @@ import { planRanking } from '../../importance/cost.ts'
 import { traceEffect } from '../../importance/effect-shape.ts'
 import type { Estimator } from '../../importance/estimator.ts'
 import { createEstimator } from '../../importance/estimators.ts'
-import { measureInteractions, mostMappedPlayers, strongestPlayers } from '../../importance/interactions.ts'
+import {
+  measureInteractions,
+  mostMappedVariables,
+  strongestVariables,
+} from '../../importance/interactions.ts'
 import { rankColumns } from '../../importance/ranking.ts'
-import type { FittedModel } from '../../models/learner.ts'
+import type { FittedModel } from '../../learners/learner.ts'
 import type { DocumentKind } from '../../store/document.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { quoted, suggestion } from '../../table/wording.ts'
@@ -55,31 +59,31 @@ function placeOf(name: string, names: readonly string[], what: string): number {
   )
 }
 
-const playerNamed = ({ players }: Dataset, name: string) =>
+const variableNamed = ({ variables }: Dataset, name: string) =>
   placeOf(
     name,
-    players.map((player) => player.name),
+    variables.map((variable) => variable.name),
     'columns that are studied',
   )
 
-const mostChosenPlayers = 40
+const mostChosenVariables = 40
 
-function playersNamed(data: Dataset, names: string[]): number[] {
-  const players = [...new Set(names)].map((name) => playerNamed(data, name))
-  if (players.length >= 2 && players.length <= mostChosenPlayers) return players
+function variablesNamed(data: Dataset, names: string[]): number[] {
+  const variables = [...new Set(names)].map((name) => variableNamed(data, name))
+  if (variables.length >= 2 && variables.length <= mostChosenVariables) return variables
   throw new WinnowError(
     'bad-request',
-    `Interactions are measured among 2 to ${mostChosenPlayers} columns, not ${players.length}: name that many, or none.`,
+    `Interactions are measured among 2 to ${mostChosenVariables} columns, not ${variables.length}: name that many, or none.`,
   )
 }
 
-async function playersToMap({ project, run }: Context, estimator: Estimator, allRows: boolean) {
-  const { length } = estimator.data.players
-  if (length <= mostMappedPlayers) return range(length)
+async function variablesToMap({ project, run }: Context, estimator: Estimator, allRows: boolean) {
+  const { length } = estimator.data.variables
+  if (length <= mostMappedVariables) return range(length)
   const ranking = allRows ? null : saved(project, rankingDocument)
   const { features } =
     ranking && !ranking.stale ? ranking : await rankColumns(estimator, project.learner(), run)
-  return strongestPlayers(features)
+  return strongestVariables(features)
 }
 
 export const importanceHandlers: Handlers<typeof importanceRoutes> = {
@@ -99,10 +103,10 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     const { project, run } = context
     const { basis } = project.study()
     const estimator = estimatorFor(project, allRows)
-    const players = columns
-      ? playersNamed(estimator.data, columns)
-      : await playersToMap(context, estimator, allRows)
-    const result = await measureInteractions(estimator, players, columns ? 'chosen' : 'strongest', run)
+    const variables = columns
+      ? variablesNamed(estimator.data, columns)
+      : await variablesToMap(context, estimator, allRows)
+    const result = await measureInteractions(estimator, variables, columns ? 'chosen' : 'strongest', run)
     if (!allRows) project.store.put(interactionsDocument, { basis, result })
     return result
   },
@@ -114,13 +118,13 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     const { working: data, setup } = study
     const { level, seed } = setup
     const { classes } = data.target
-    const player = playerNamed(data, request.column)
+    const variable = variableNamed(data, request.column)
     const output = classes ? placeOf(request.class ?? classes[classes.length - 1], classes, 'classes') : 0
     const held = heldFor(study)
-    const fitted = held.fitted ?? (await project.learner().fit(data, range(data.players.length), seed, run))
+    const fitted = held.fitted ?? (await project.learner().fit(data, range(data.variables.length), seed, run))
     // A model that lives in another program is not left running.
     if (fitted.stored) held.fitted = fitted
-    return traceEffect({ data, fitted, player, output, level, seed }, run).finally(
+    return traceEffect({ data, fitted, variable, output, level, seed }, run).finally(
       () => fitted.stored ?? fitted.close(),
     )
   },

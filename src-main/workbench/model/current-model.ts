@@ -1,9 +1,9 @@
-import { learnerLabels } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
-import { boundModel, placesInTarget, reordered } from '../../models/wrapped/bound-model.ts'
+import { boundModel, placesInTarget, reordered } from '../../models/bound-model.ts'
 import type { Dataset, Target } from '../../table/dataset.ts'
 import { levelFinder } from '../../table/features.ts'
 import type { Context } from '../context.ts'
@@ -68,7 +68,7 @@ export async function currentModel(context: Context, fitOn?: Dataset): Promise<C
   const learner = project.learner()
   const model = await learner.fit(
     data,
-    range(data.players.length),
+    range(data.variables.length),
     deriveSeed(project.setup.seed, 'current model'),
     run,
   )

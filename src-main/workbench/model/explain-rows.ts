@@ -14,7 +14,7 @@ import type { Column, Table } from '../../table/table.ts'
 import { listed, quoted, suggestion } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
-import { chosenRows, modelRows, playersOf, repairedLike } from './rows.ts'
+import { chosenRows, modelRows, variablesOf, repairedLike } from './rows.ts'
 
 type Request = z.output<(typeof modelRoutes)['rowShapley.compute']['request']>
 
@@ -63,11 +63,11 @@ export async function explainRows(request: Request, context: Context): Promise<O
   )
 
   return withModel(currentModel(context), async ({ model, name }) => {
-    const players = playersOf(model.inputs, study)
-    if (chosen.length * players.length > mostValues)
+    const variables = variablesOf(model.inputs, study)
+    if (chosen.length * variables.length > mostValues)
       throw new WinnowError(
         'too-large',
-        `Shapley values for ${countOf(chosen.length, 'row')} of ${countOf(players.length, 'column')} are too many to keep: choose at most ${countOf(Math.floor(mostValues / players.length), 'row')} (--rows).`,
+        `Shapley values for ${countOf(chosen.length, 'row')} of ${countOf(variables.length, 'column')} are too many to keep: choose at most ${countOf(Math.floor(mostValues / variables.length), 'row')} (--rows).`,
       )
     const output = outputOf(model, request.class)
     const rows = modelRows(model, table, chosen)
@@ -75,7 +75,7 @@ export async function explainRows(request: Request, context: Context): Promise<O
     const found = await rowShapley(
       {
         model,
-        players: players.map(({ columns }) => columns),
+        variables: variables.map(({ columns }) => columns),
         rows,
         background,
         output,
@@ -86,12 +86,12 @@ export async function explainRows(request: Request, context: Context): Promise<O
       run,
     )
     const byName = new Map(rows.columns.map((column) => [column.name, column]))
-    const shown = players.map(({ columns }) => (columns.length === 1 ? byName.get(columns[0]) : undefined))
+    const shown = variables.map(({ columns }) => (columns.length === 1 ? byName.get(columns[0]) : undefined))
     const explained = found.rows.flatMap((own, place) => {
       if (!own) return []
       const { prediction, values, margins } = own
       const end = (sign: number) =>
-        margins ? Array.from(values, (value, player) => value + sign * margins[player]) : undefined
+        margins ? Array.from(values, (value, variable) => value + sign * margins[variable]) : undefined
       return {
         row: chosen[place],
         prediction,
@@ -115,8 +115,10 @@ export async function explainRows(request: Request, context: Context): Promise<O
       level,
       backgroundRows: found.backgroundRows,
       base: found.base,
-      features: players.map((player) => player.name),
-      meanAbsolute: players.map((_, player) => mean(explained.map(({ value }) => Math.abs(value[player])))),
+      features: variables.map((variable) => variable.name),
+      meanAbsolute: variables.map((_, variable) =>
+        mean(explained.map(({ value }) => Math.abs(value[variable]))),
+      ),
       rows: explained,
       notes: [
         skipped.length > 0 &&

@@ -1,12 +1,12 @@
 import type { ModelUse } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatPercent } from '../../../src-shared/format.ts'
-import { learnerLabels } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { createEstimator } from '../../importance/estimators.ts'
 import { disturbanceLosses } from '../../importance/model-use/disturbance.ts'
 import { withPredictedTarget } from '../../importance/model-use/imitation.ts'
 import { rankColumns } from '../../importance/ranking.ts'
-import { learnerNamed } from '../../models/learners.ts'
+import { learnerNamed } from '../../learners/learners.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -31,7 +31,7 @@ export async function measureModelUse(context: Context): Promise<Omit<ModelUse, 
         'bad-model',
         `The model gives predictions for only ${countOf(data.rows, 'row')}, which is too few to measure it: check its inputs for gaps.`,
       )
-    const columnsOf = data.players.map(({ features }) => [
+    const columnsOf = data.variables.map(({ features }) => [
       ...new Set(features.map((index) => data.features[index].column)),
     ])
     const table = modelRows(model, study.table, data.tableRows)
@@ -66,12 +66,12 @@ export async function measureModelUse(context: Context): Promise<Omit<ModelUse, 
       learner: learnerLabels[learner.name],
       explained: ranking.explained,
       shapley: ranking.shapley,
-      features: ranking.features.map(({ name, total, firstOrder, shapley }, player) => ({
+      features: ranking.features.map(({ name, total, firstOrder, shapley }, variable) => ({
         name,
         total,
         firstOrder,
         shapley,
-        ...losses[player],
+        ...losses[variable],
       })),
       notes,
     }

@@ -52,9 +52,9 @@ export function repairedLike({ setup }: OpenProject, table: Table): Table {
 }
 
 /** The model's columns in the file's order, with the study's groups of columns as one. */
-export function playersOf(inputs: string[], { table, all }: Study): { name: string; columns: string[] }[] {
+export function variablesOf(inputs: string[], { table, all }: Study): { name: string; columns: string[] }[] {
   const groupOf = new Map(
-    all.players.flatMap(({ name, features }) =>
+    all.variables.flatMap(({ name, features }) =>
       features.map((index) => [all.features[index].column, name] as const),
     ),
   )

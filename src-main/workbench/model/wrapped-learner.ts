@@ -1,8 +1,8 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { Run } from '../../compute/run.ts'
-import type { Learner } from '../../models/learner.ts'
-import { learnerNamed } from '../../models/learners.ts'
-import { commandLearner } from '../../models/wrapped/command-learner.ts'
+import type { Learner } from '../../learners/learner.ts'
+import { learnerNamed } from '../../learners/learners.ts'
+import { commandLearner } from '../../learners/wrapped/command-learner.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { OpenProject } from '../context.ts'
@@ -52,6 +52,6 @@ export function wrappedLearner(project: OpenProject, settingsFolder: string): Le
     ...pipeline,
     predictOutOfFold: async (request, run, deliver) =>
       learnerFor(request.data, run).predictOutOfFold(request, run, deliver),
-    fit: async (data, players, seed, run) => learnerFor(data, run).fit(data, players, seed, run),
+    fit: async (data, variables, seed, run) => learnerFor(data, run).fit(data, variables, seed, run),
   }
 }

@@ -2,8 +2,8 @@ import { basename } from 'node:path'
 import type { ProjectState, Source } from '../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
-import type { Learner } from '../../models/learner.ts'
-import { learnerNamed } from '../../models/learners.ts'
+import type { Learner } from '../../learners/learner.ts'
+import { learnerNamed } from '../../learners/learners.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { SourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
@@ -84,7 +84,7 @@ export class Project implements OpenProject {
     const study = {
       task: data.all.target.task,
       classes: data.all.target.classes,
-      players: data.all.players.map((player) => player.name),
+      variables: data.all.variables.map((variable) => variable.name),
       workingRows: data.working.rows,
       sealedRows: data.sealed.rows,
       notes: data.notes,

@@ -29,8 +29,8 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
   const ifThere = (column: string | null) => (column !== null && has(column) ? column : null)
   const columnsOf = (features: number[]) =>
     [...new Set(features.map((at) => all.features[at].column))].filter(has)
-  const players = all.players.map(({ name, features }) => ({ name, members: columnsOf(features) }))
-  const present = players.filter(({ members }) => members.length > 0)
+  const variables = all.variables.map(({ name, features }) => ({ name, members: columnsOf(features) }))
+  const present = variables.filter(({ members }) => members.length > 0)
   const used = present.flatMap(({ members }) => members)
   return {
     ...setup,
@@ -42,7 +42,9 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
     ignore: setup.ignore.filter(has),
     protect: setup.protect.filter(has),
     include: used,
-    keep: setup.keep.filter((name) => used.includes(name) || present.some((player) => player.name === name)),
+    keep: setup.keep.filter(
+      (name) => used.includes(name) || present.some((variable) => variable.name === name),
+    ),
     columnGroups: present.filter(({ name }) => setup.columnGroups.some((group) => group.name === name)),
     repairs: setup.repairs.filter(({ column }) => has(column)),
   }

@@ -1,7 +1,7 @@
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
 import { countOf } from '../../../src-shared/format.ts'
-import { metricsFor } from '../../../src-shared/metrics.ts'
-import { meanOfTarget } from '../../models/fitted/target-mean.ts'
+import { metricsFor } from '../../../src-shared/catalog/metrics.ts'
+import { meanOfTarget } from '../../learners/target-mean.ts'
 import type { Model } from '../../models/model.ts'
 import { compareModels, scoreWithInterval } from '../../selection/compare.ts'
 import type { Truth } from '../../selection/judge.ts'
@@ -78,7 +78,7 @@ export async function scoreLater(
       ? []
       : compareModels(truth, { all: await predict(full), kept: byKept, baseline }, setup)
   const onSealed = await reduced.predictDataset(sealed, run)
-  const metrics = metricsFor(truth.target.classes).sort(
+  const metrics = metricsFor(truth.target).sort(
     (a, b) => Number(b === setup.metric) - Number(a === setup.metric),
   )
   const scores = metrics.flatMap((metric) => {

@@ -1,7 +1,6 @@
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
 import { countOf, formatEstimate, formatList } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
-import { lowerIsBetter } from '../../../src-shared/metrics.ts'
+import { lowerIsBetter, metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import type { Target } from '../../table/dataset.ts'
 
 type Findings = Pick<Recheck, 'scores' | 'scoredRows' | 'drift' | 'selection'>

@@ -14,11 +14,11 @@ import type { Context, OpenProject } from '../context.ts'
 
 const rowsPerPage = 500
 
-/** The file's own columns behind the kept players, since a group stands for several. */
+/** The file's own columns behind the kept variables, since a group stands for several. */
 export function keptFileColumns(project: OpenProject, selection: Selection): string[] {
-  const { players, features } = project.study().all
+  const { variables, features } = project.study().all
   const kept = new Set(keptColumns(selection))
-  const inputs = players.filter(({ name }) => kept.has(name)).flatMap((player) => player.features)
+  const inputs = variables.filter(({ name }) => kept.has(name)).flatMap((variable) => variable.features)
   const columns = new Set(inputs.map((feature) => features[feature].column))
   return project.source.columns.filter((name) => columns.has(name))
 }
@@ -68,7 +68,7 @@ export function csvRows(table: CsvTable, findings: Findings, call: Call, context
   switch (table) {
     case 'summary':
       required(ranking ?? selection, 'Rank or select the columns')
-      return summaryTable(study.players, ranking, selection)
+      return summaryTable(study.variables, ranking, selection)
     case 'indices':
       return indicesTable(required(ranking, 'Rank the columns'))
     case 'steps':

@@ -25,7 +25,7 @@ async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> 
     basis,
     learner: setup.learner,
     level: setup.level,
-    players: aliasesOf(working),
+    variables: aliasesOf(working),
     truth: shelveTruth(shelf, working),
     baseline,
     start: path.start,
@@ -63,7 +63,7 @@ export async function addBranch(
   const from =
     steps.length > 0
       ? `after ${countOf(steps.length, 'step')}`
-      : `from all ${countOf(record.players.length, 'column')}`
+      : `from all ${countOf(record.variables.length, 'column')}`
   const shortcut = strategy.race ? ', with the racing shortcut' : ''
   const text = `Started the branch ${quoted(name)} ${from}, ordered by ${orderingNames[strategy.ordering]}${shortcut}.`
   wizard.save({ ranking, branches: [...record.branches, branch], activeBranch: id }, ['branch', text])

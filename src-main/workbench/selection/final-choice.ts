@@ -1,10 +1,10 @@
 import { gunzipSync } from 'node:zlib'
 import type { Ordering, Recommendation } from '../../../src-shared/api/selection.ts'
-import { learnerLabels } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { writeAtomically } from '../../compute/write-atomically.ts'
-import { fittedModelOf } from '../../models/fitted/fitted-model.ts'
-import { storedModelSchema, type StoredModel } from '../../models/fitted/stored-model.ts'
-import type { FittedModel } from '../../models/learner.ts'
+import { fittedModelOf } from '../../learners/fitted-model.ts'
+import { storedModelSchema, type StoredModel } from '../../learners/stored-model.ts'
+import type { FittedModel } from '../../learners/learner.ts'
 import { aliasesOf, createSelector, pinnedBy } from '../../selection/selector.ts'
 import { selectColumns } from '../../selection/walk.ts'
 import type { Dataset } from '../../table/dataset.ts'
@@ -79,7 +79,7 @@ export async function exportModel(
     )
   }
   const stored = storedModel(project, final.models.reduced)
-  const { exportOnnx } = await import('../../models/fitted/onnx/export.ts')
+  const { exportOnnx } = await import('../../learners/onnx/export.ts')
   await writeAtomically(path, [exportOnnx(stored)])
   project.store.log('export', 'Exported the reduced model as ONNX.')
   return { path, columns: fittedModelOf(stored).inputs }

@@ -6,10 +6,10 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { without } from '../../compute/without.ts'
 import { findProxies } from '../../importance/proxies.ts'
-import { meanOfTarget } from '../../models/fitted/target-mean.ts'
-import type { FittedModel } from '../../models/learner.ts'
+import { meanOfTarget } from '../../learners/target-mean.ts'
+import type { FittedModel } from '../../learners/learner.ts'
 import { findMissed } from '../../selection/missed.ts'
-import { measureSets, playersNamed } from '../../selection/selector.ts'
+import { measureSets, variablesNamed } from '../../selection/selector.ts'
 import { columnNamed, everyRow, takeTableRows } from '../../table/columns.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
@@ -23,7 +23,7 @@ export function fitFinal({ project, run }: Context, columns: string[]): Promise<
   const { working, setup } = project.study()
   return project
     .learner()
-    .fit(working, playersNamed(working, columns), deriveSeed(setup.seed, 'final model'), run)
+    .fit(working, variablesNamed(working, columns), deriveSeed(setup.seed, 'final model'), run)
 }
 
 async function refitAndPredict(context: Context, columns: string[]) {
@@ -73,21 +73,21 @@ export async function finish(
   const { selector } = wizard.guide
   const { working, sealed, table, setup } = project.study()
   const all = columnsOf(record)
-  const chosen = new Set(columns?.map((column) => wizard.playerNamed(column)) ?? wizard.kept)
+  const chosen = new Set(columns?.map((column) => wizard.variableNamed(column)) ?? wizard.kept)
   const kept = all.filter((name) => chosen.has(name))
   const unmet = without(wizard.pinned, kept)
   if (unmet.length > 0)
     throw refuse(`The choice lacks the pinned ${quotedList(unmet)}. Bring it back, or unpin it.`)
 
-  const players = playersNamed(working, kept)
-  const [measured] = await measureSets(selector, [players], run, 'Scoring the kept columns')
+  const variables = variablesNamed(working, kept)
+  const [measured] = await measureSets(selector, [variables], run, 'Scoring the kept columns')
   const set = { kept, measurement: judge.shelf.put(measured) }
   const best = [set, { kept: all, measurement: record.start }].reduce((a, b) =>
     judge.score('r2', b.measurement) > judge.score('r2', a.measurement) ? b : a,
   )
   const missed = await findMissed(selector, judge, { set, best, barred: [] }, run)
   const warnings = missed ? [`Consider bringing back ${formatList(missed.returned)}. ${missed.why}`] : []
-  const proxies = await findProxies({ ...selector, kept: players, table, protect: setup.protect }, run)
+  const proxies = await findProxies({ ...selector, kept: variables, table, protect: setup.protect }, run)
 
   run.progress({ stage: 'Fitting the final models', done: 0, total: 1 })
   const [full, reduced] = await Promise.all([refitAndPredict(context, all), refitAndPredict(context, kept)])

@@ -1,7 +1,7 @@
 import type { Holdout } from '../../../src-shared/api/selection.ts'
-import { learnerLabels } from '../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { without } from '../../compute/without.ts'
-import { diagnose } from '../../models/metrics/diagnostics.ts'
+import { diagnose } from '../../evaluation/metrics/diagnostics.ts'
 import {
   compareByClass,
   compareSubgroups,
@@ -74,7 +74,7 @@ function describeHoldout(
       ...(wrapped
         ? [{ role: 'wrapped' as const, ...wrapped, scores: scoresOf(shelf.get(wrapped.predictions)) }]
         : []),
-      { role: 'full', ...refit, columns: record.players.length, scores: scoresOf(predictions.all) },
+      { role: 'full', ...refit, columns: record.variables.length, scores: scoresOf(predictions.all) },
       { role: 'reduced', ...refit, columns: kept.length, scores: scoresOf(predictions.kept) },
     ],
     exportable: isExportable(record),

@@ -1,4 +1,4 @@
-import { metricsFor } from '../../../src-shared/metrics.ts'
+import { metricsFor } from '../../../src-shared/catalog/metrics.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { Judge } from '../../selection/judge.ts'
@@ -33,7 +33,7 @@ export const judgeOf = ({ store, setup }: OpenProject, { truth, baseline }: Sele
 export function decisionOf({ metric, cutoff, tolerance }: Setup, judge: Judge, level: number): Decision {
   const needed = metric === 'sensitivity' ? ([metric, 'specificity'] as const) : [metric]
   const isUsable =
-    metricsFor(judge.truth.target.classes).includes(metric) && needed.every((one) => judge.canScore(one))
+    metricsFor(judge.truth.target).includes(metric) && needed.every((one) => judge.canScore(one))
   return isUsable ? { metric, cutoff, tolerance, level } : { metric: 'r2', cutoff, tolerance: null, level }
 }
 

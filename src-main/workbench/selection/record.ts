@@ -66,12 +66,12 @@ const recordSchema = z.object({
   basis: z.string(),
   learner: learnerSchema,
   level: z.number(),
-  players: z.array(z.object({ name: z.string(), aliases: names })),
+  variables: z.array(z.object({ name: z.string(), aliases: names })),
   truth: truthSchema,
   /** The measurements of no columns, and of all. */
   baseline: file,
   start: file,
-  /** CXPlain's importance of each player, once a branch has asked for it. */
+  /** CXPlain's importance of each variable, once a branch has asked for it. */
   ranking: z.array(z.number()).nullable(),
   branches: z.array(branchSchema),
   activeBranch: z.int(),
@@ -168,7 +168,7 @@ export function saveRecord(
   })
 }
 
-export const columnsOf = ({ players }: SelectionRecord): string[] => players.map(({ name }) => name)
+export const columnsOf = ({ variables }: SelectionRecord): string[] => variables.map(({ name }) => name)
 
 export const activeBranch = ({ branches, activeBranch }: SelectionRecord): BranchRecord =>
   branches.find(({ id }) => id === activeBranch) as BranchRecord

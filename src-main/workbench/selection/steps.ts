@@ -21,7 +21,7 @@ export async function remove(wizard: Wizard, columns: string[] | undefined, note
     if (!suggestion) throw refuse('Nothing more can be removed. Unpin a column, or undo a step.')
     return wizard.take({ ...accept(suggestion), note })
   }
-  const names = [...new Set(columns.map((column) => wizard.playerNamed(column)))]
+  const names = [...new Set(columns.map((column) => wizard.variableNamed(column)))]
   for (const name of names) {
     if (!kept.includes(name)) throw refuse(`${quoted(name)} has been removed already.`)
     if (pinned.includes(name)) throw refuse(`${quoted(name)} is pinned. Unpin it to remove it.`)
@@ -44,7 +44,7 @@ const takeBack = (wizard: Wizard, returned: string[], why: string, note: Note) =
   })
 
 export async function bringBack(wizard: Wizard, column: string, note: Note): Promise<void> {
-  const name = wizard.playerNamed(column)
+  const name = wizard.variableNamed(column)
   if (wizard.kept.includes(name)) throw refuse(`${quoted(name)} has not been removed.`)
   await takeBack(wizard, [name], `The analyst brought ${name} back.`, note)
 }
@@ -57,9 +57,9 @@ export async function restorePinned(wizard: Wizard, note: Note = null): Promise<
 
 export function pin(wizard: Wizard, column: string, pinned: boolean, note: Note): void {
   const { project } = wizard.context
-  const name = wizard.playerNamed(column)
+  const name = wizard.variableNamed(column)
   if (wizard.pinned.includes(name) === pinned) return
-  const aliases = wizard.record.players.find((player) => player.name === name)?.aliases ?? []
+  const aliases = wizard.record.variables.find((variable) => variable.name === name)?.aliases ?? []
   project.store.transaction(() => {
     project.store.log('pin', `${pinned ? 'Pinned' : 'Unpinned'} ${name}.`, note)
     project.configure({ keep: pinned ? [...project.setup.keep, name] : without(project.setup.keep, aliases) })

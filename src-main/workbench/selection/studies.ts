@@ -4,7 +4,7 @@ import { bestSetsByCost } from '../../selection/budgets.ts'
 import { costsOf } from '../../selection/costs.ts'
 import { setsAlong } from '../../selection/path.ts'
 import { measureStability, validateNested } from '../../selection/resampling.ts'
-import { measureSets, mostColumnsUnscreened, playersNamed } from '../../selection/selector.ts'
+import { measureSets, mostColumnsUnscreened, variablesNamed } from '../../selection/selector.ts'
 import { findSubstitutes } from '../../selection/substitutes.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { OpenProject } from '../context.ts'
@@ -22,7 +22,7 @@ export function checkCosts({ setup, table }: OpenProject): void {
 export async function findBudgets(wizard: Wizard): Promise<void> {
   const { context, record, branch, pinned, guide, judge } = wizard
   const { project, run } = context
-  const costs = costsOf(record.players, project.setup.costs)
+  const costs = costsOf(record.variables, project.setup.costs)
   if (![...costs.values()].some((cost) => cost > 0))
     throw new WinnowError('bad-setup', 'No column that is studied has a cost. Give one a cost first.')
   const known = setsAlong(pathOf(record, branch, branch.steps.length)).map(({ kept }) => kept)
@@ -33,7 +33,7 @@ export async function findBudgets(wizard: Wizard): Promise<void> {
     )
   const searched = await bestSetsByCost(guide.selector, { costs, pinned, pool }, run)
   const found = [...searched, ...known.filter((kept) => without(pinned, kept).length === 0)]
-  const subsets = found.map((kept) => playersNamed(guide.selector.data, kept))
+  const subsets = found.map((kept) => variablesNamed(guide.selector.data, kept))
   const measurements = await measureSets(guide.selector, subsets, run, 'Scoring the best sets')
   const sets = found.map((kept, place) => ({ kept, measurement: judge.shelf.put(measurements[place]) }))
   wizard.save({ budgets: { settings: budgetSettings(project.setup), sets } })

@@ -1,5 +1,5 @@
 import { range } from '../../compute/statistics.ts'
-import { bandsOf } from '../../importance/bands.ts'
+import { bandsOf } from '../../table/bands.ts'
 import { hasLevels, tally, valuesAt, valueText } from '../../table/columns.ts'
 import type { Column } from '../../table/table.ts'
 

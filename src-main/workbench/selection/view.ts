@@ -10,7 +10,7 @@ import type {
 } from '../../../src-shared/api/selection.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { mean } from '../../compute/statistics.ts'
-import { majorityBaseline, standardisedAccuracy } from '../../models/metrics/metrics.ts'
+import { majorityBaseline, standardisedAccuracy } from '../../evaluation/metrics/metrics.ts'
 import { compareModels } from '../../selection/compare.ts'
 import { costsOf, frontier, totalCost } from '../../selection/costs.ts'
 import type { Judge } from '../../selection/judge.ts'
@@ -118,8 +118,8 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
   const { budgets, stability, nested } = record
   const judge = judgeOf(project, record)
   const decision = decisionOf(setup, judge, record.level)
-  const pinned = pinnedBy(record.players, setup.keep)
-  const costs = setup.costs.length > 0 ? costsOf(record.players, setup.costs) : null
+  const pinned = pinnedBy(record.variables, setup.keep)
+  const costs = setup.costs.length > 0 ? costsOf(record.variables, setup.costs) : null
   const lens = { judge, decision, pinned, costs }
   const settings = resamplingSettings(setup, activeBranch(record).strategy)
   return {

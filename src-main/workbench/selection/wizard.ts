@@ -2,8 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Selection } from '../../../src-shared/api/selection.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
-import { metricLabel } from '../../../src-shared/labels.ts'
-import { metricsFor } from '../../../src-shared/metrics.ts'
+import { metricLabel, metricsFor } from '../../../src-shared/catalog/metrics.ts'
 import type { Judge } from '../../selection/judge.ts'
 import { isAtEnd, lastSet, setsAlong, type Move, type Path } from '../../selection/path.ts'
 import { createSelector, pinnedBy, type Selector } from '../../selection/selector.ts'
@@ -36,7 +35,7 @@ export function selectorOf(project: OpenProject): Selector {
 export function checkMetric(project: OpenProject): void {
   const { setup, working } = project.study()
   const { classes, name, task } = working.target
-  const suitable = metricsFor(classes)
+  const suitable = metricsFor(working.target)
   if (suitable.includes(setup.metric)) return
   const holds = classes ? `has ${classes.length} classes` : 'is a number'
   throw new WinnowError(
@@ -82,7 +81,7 @@ export class Wizard {
   }
 
   get pinned(): string[] {
-    return pinnedBy(this.record.players, this.context.project.setup.keep)
+    return pinnedBy(this.record.variables, this.context.project.setup.keep)
   }
 
   get judge(): Judge {
@@ -110,9 +109,9 @@ export class Wizard {
     return isDeepStrictEqual(this.branch.suggestion?.pinned, this.pinned) ? this.branch.suggestion : null
   }
 
-  /** The name of the player that `column` is, or is part of. */
-  playerNamed(column: string): string {
-    const [name] = pinnedBy(this.record.players, [column])
+  /** The name of the variable that `column` is, or is part of. */
+  variableNamed(column: string): string {
+    const [name] = pinnedBy(this.record.variables, [column])
     if (name !== undefined) return name
     throw refuse(
       `${quoted(column)} is not among the columns being studied. ${suggestion(column, columnsOf(this.record))}`,

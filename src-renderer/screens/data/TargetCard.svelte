@@ -61,7 +61,7 @@
   </div>
   {#if study}
     <p class="muted small" role="status">
-      {countOf(study.players.length, 'column')} to judge, on {countOf(study.workingRows, 'row')}. Another {formatCount(
+      {countOf(study.variables.length, 'column')} to judge, on {countOf(study.workingRows, 'row')}. Another {formatCount(
         study.sealedRows,
       )} are sealed for the final test.
       {#if study.classes && study.classes.length > 2}The classes are {formatList(study.classes, 8)}.{/if}

@@ -25,7 +25,7 @@
   route="selection."
   title="Find out what can go"
   text="Winnow suggests which of the {countOf(
-    study.players.length,
+    study.variables.length,
     'column',
   )} will be missed least, then refits to measure the loss. You can undo any step. {countOf(
     study.sealedRows,

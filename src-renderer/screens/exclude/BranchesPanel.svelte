@@ -3,7 +3,7 @@
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { branchCurves, pathPoints, type Scale } from '../../../src-shared/charts/exclusion.ts'
   import { formatCount, formatList } from '../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import { act, isWorking } from './act.ts'

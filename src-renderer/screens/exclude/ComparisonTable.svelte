@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Comparison } from '../../../src-shared/api/selection.ts'
   import { formatEstimate } from '../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import type { MetricName, Task } from '../../../src-shared/setup.ts'
   import ScrollRegion from '../../lib/ScrollRegion.svelte'
 

@@ -2,7 +2,7 @@
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
   import { countOf, formatList, formatNumber } from '../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'

@@ -11,7 +11,7 @@
     formatIndex,
     formatInterval,
   } from '../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'

@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { StudySummary } from '../../../src-shared/api/project.ts'
-  import { metricLabel } from '../../../src-shared/labels.ts'
-  import { metricsFor } from '../../../src-shared/metrics.ts'
+  import { metricLabel, metricsFor } from '../../../src-shared/catalog/metrics.ts'
   import type { MetricName, Setup } from '../../../src-shared/setup.ts'
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
@@ -26,7 +25,7 @@
   <!-- A tolerance is in its metric's units, and means nothing in another's. -->
   <Choice
     value={setup.metric}
-    options={metricsFor(study.classes)}
+    options={metricsFor(study)}
     label={(metric) => metricLabel(metric, study.task)}
     onchange={(metric) => configure({ metric, tolerance: null })}
   />

@@ -4,7 +4,7 @@
   import { stepLabel, type Scale } from '../../../src-shared/charts/exclusion.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
   import { formatCount, formatEstimate } from '../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import Card from '../../lib/Card.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'

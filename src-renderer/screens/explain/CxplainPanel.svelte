@@ -1,7 +1,7 @@
 <script lang="ts">
   import { explainSettingsSchema, type ExplainSettings } from '../../../src-shared/api/cxplain.ts'
   import type { ResultOf } from '../../../src-shared/api/index.ts'
-  import { explainCaveat } from '../../../src-shared/explain-words.ts'
+  import { explainCaveat } from '../../../src-shared/present/explanations.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import JobProgress from '../../lib/JobProgress.svelte'

@@ -3,7 +3,7 @@
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
   import { featureNames, featureNoun, largest, shareAt } from '../../../src-shared/explained-rows.ts'
   import { formatIndex, formatPercent } from '../../../src-shared/format.ts'
-  import { formatChange } from '../../../src-shared/explain-words.ts'
+  import { formatChange } from '../../../src-shared/present/explanations.ts'
 
   interface Props {
     explanation: Explanation

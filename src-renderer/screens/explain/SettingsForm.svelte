@@ -2,7 +2,7 @@
   import { untrack } from 'svelte'
   import { lossSchema, type ExplainSettings } from '../../../src-shared/api/cxplain.ts'
   import type { ResultOf } from '../../../src-shared/api/index.ts'
-  import { explainerLabels, lossLabels } from '../../../src-shared/explain-words.ts'
+  import { explainerLabels, lossLabels } from '../../../src-shared/present/explanations.ts'
   import Advanced from '../../lib/Advanced.svelte'
   import Card from '../../lib/Card.svelte'
   import Field from '../../lib/Field.svelte'

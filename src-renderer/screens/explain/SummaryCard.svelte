@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Explanation } from '../../../src-shared/api/cxplain.ts'
-  import { describeTargets, explainerLabels } from '../../../src-shared/explain-words.ts'
+  import { describeTargets, explainerLabels } from '../../../src-shared/present/explanations.ts'
   import { countOf, formatCount, formatIndex, formatPercent } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import Stat from '../../lib/Stat.svelte'

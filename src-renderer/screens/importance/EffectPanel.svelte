@@ -22,7 +22,7 @@
 
   const ranked = $derived(byImportance(ranking.features).map(({ name }) => name))
   const columns = $derived(
-    [...new Set([...ranked, ...study.players])].filter((name) => study.players.includes(name)),
+    [...new Set([...ranked, ...study.variables])].filter((name) => study.variables.includes(name)),
   )
   const shown = $derived(column !== undefined && columns.includes(column) ? column : columns[0])
   const classes = $derived(study.classes && study.classes.length > 2 ? study.classes : null)

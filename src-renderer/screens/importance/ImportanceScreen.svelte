@@ -79,7 +79,7 @@
             <RankingSummary ranking={result} />
             <RankingPanel ranking={result} ontrace={trace} onrefit={() => (refitEach = true)} />
           {:else if tab === 'pairs'}
-            <InteractionPanel players={study.players} />
+            <InteractionPanel variables={study.variables} />
           {:else}
             <EffectPanel ranking={result} {study} bind:column={traced} />
           {/if}

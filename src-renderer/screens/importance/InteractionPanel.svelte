@@ -16,7 +16,7 @@
   import { query } from '../../lib/query.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
 
-  let { players }: { players: string[] } = $props()
+  let { variables }: { variables: string[] } = $props()
 
   const route = 'importance.interactions.compute'
   const mostColumns = 40
@@ -48,7 +48,7 @@
         title="See which columns work together, and which repeat each other"
         text="Winnow compares what each pair explains with what the two explain apart."
       >
-        <button class="primary" disabled={players.length < 2} onclick={() => measure()}>
+        <button class="primary" disabled={variables.length < 2} onclick={() => measure()}>
           Measure the pairs
         </button>
       </JobPrompt>
@@ -59,7 +59,7 @@
           {#snippet actions()}
             <button
               class="small"
-              onclick={() => (chosen = result.columns.filter((name) => players.includes(name)))}
+              onclick={() => (chosen = result.columns.filter((name) => variables.includes(name)))}
             >
               Choose columns…
             </button>
@@ -104,7 +104,7 @@
   {const columns = $derived(chosen)}
   <Dialog title="Pairs of which columns?" onclose={() => (chosen = null)}>
     <p class="muted">Choose from 2 to {mostColumns}.</p>
-    <ColumnPicker label="Columns to pair" columns={players} bind:chosen />
+    <ColumnPicker label="Columns to pair" columns={variables} bind:chosen />
     {#snippet actions()}
       <button onclick={() => (chosen = null)}>Cancel</button>
       <button

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { estimatorLabels } from '../../../src-shared/labels.ts'
+  import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
   import { estimatorSchema, shapleyModeSchema, type Setup } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Ranking } from '../../../src-shared/api/importance.ts'
   import { countOf, formatIndex, formatInterval, formatPercent } from '../../../src-shared/format.ts'
-  import { estimatorLabels, learnerLabels } from '../../../src-shared/labels.ts'
+  import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
+  import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
   import Card from '../../lib/Card.svelte'
   import Stat from '../../lib/Stat.svelte'
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { learnerLabels } from '../../../src-shared/labels.ts'
+  import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
   import { defaultSetup, type LearnerName } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'

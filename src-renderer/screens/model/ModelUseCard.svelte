@@ -10,7 +10,7 @@
   import Pager from '../../lib/Pager.svelte'
   import { query } from '../../lib/query.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
-  import { modelUseColumns } from '../../../src-shared/model-wording.ts'
+  import { modelUseColumns } from '../../../src-shared/present/model.ts'
 
   const saved = query('modelUse.get', () => ({}))
   const measure = () => runJob('modelUse.compute', {})

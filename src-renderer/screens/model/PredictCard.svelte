@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { WrappedModel } from '../../../src-shared/api/model.ts'
-  import { learnerLabels } from '../../../src-shared/labels.ts'
+  import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
   import type { LearnerName } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import { call, host } from '../../lib/host/index.ts'

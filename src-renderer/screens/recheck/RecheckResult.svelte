@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Recheck } from '../../../src-shared/api/recheck.ts'
   import { countOf, formatList } from '../../../src-shared/format.ts'
-  import { byConcern, driftTable, scoreTable } from '../../../src-shared/recheck-tables.ts'
+  import { byConcern, driftTable, scoreTable } from '../../../src-shared/present/recheck.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import { formatMoment } from '../../lib/dates.ts'

@@ -2,7 +2,7 @@
   import type { RowShapley } from '../../../src-shared/api/model.ts'
   import { beeswarmChart, beeswarmHeight, strongestFirst } from '../../../src-shared/charts/beeswarm.ts'
   import { formatNumber } from '../../../src-shared/format.ts'
-  import { describeRowShapley } from '../../../src-shared/model-wording.ts'
+  import { describeRowShapley } from '../../../src-shared/present/model.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
 

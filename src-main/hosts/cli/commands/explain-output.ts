@@ -6,7 +6,7 @@ import {
   explainCaveat,
   explainerLabels,
   formatChange,
-} from '../../../../src-shared/explain-words.ts'
+} from '../../../../src-shared/present/explanations.ts'
 import {
   featureNames,
   featureNoun,

@@ -1,7 +1,7 @@
 import type { Call, RequestOf } from '../../../../src-shared/api/index.ts'
 import type { RowShapley } from '../../../../src-shared/api/model.ts'
 import { formatNumber } from '../../../../src-shared/format.ts'
-import { describeRowShapley } from '../../../../src-shared/model-wording.ts'
+import { describeRowShapley } from '../../../../src-shared/present/model.ts'
 import type { ShapleyMode } from '../../../../src-shared/setup.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
 

@@ -6,7 +6,8 @@ import {
   formatList,
   formatPercent,
 } from '../../../../src-shared/format.ts'
-import { estimatorLabels, learnerLabels } from '../../../../src-shared/labels.ts'
+import { estimatorLabels } from '../../../../src-shared/catalog/estimators.ts'
+import { learnerLabels } from '../../../../src-shared/catalog/learners.ts'
 import { parseList } from '../option-values.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'

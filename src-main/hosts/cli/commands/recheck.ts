@@ -1,5 +1,5 @@
 import { Command } from 'commander'
-import { byConcern, driftTable, scoreTable } from '../../../../src-shared/recheck-tables.ts'
+import { byConcern, driftTable, scoreTable } from '../../../../src-shared/present/recheck.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
 import { addReadingOptions, readingOf, type ReadingOptions } from '../reading-options.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'

@@ -17,7 +17,8 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../../src-shared/format.ts'
-import { learnerLabels, metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+import { learnerLabels } from '../../../../src-shared/catalog/learners.ts'
+import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
 import type { MetricName, Task } from '../../../../src-shared/setup.ts'
 import { formatTable } from '../output.ts'
 

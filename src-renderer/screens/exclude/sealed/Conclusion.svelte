@@ -8,7 +8,7 @@
     formatList,
     formatTimes,
   } from '../../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
   import type { Task } from '../../../../src-shared/setup.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'

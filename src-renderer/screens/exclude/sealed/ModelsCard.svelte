@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Holdout } from '../../../../src-shared/api/selection.ts'
   import { countOf, formatEstimate } from '../../../../src-shared/format.ts'
-  import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
   import type { Task } from '../../../../src-shared/setup.ts'
   import Card from '../../../lib/Card.svelte'
   import ScrollRegion from '../../../lib/ScrollRegion.svelte'

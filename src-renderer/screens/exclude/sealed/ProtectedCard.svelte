@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Holdout } from '../../../../src-shared/api/selection.ts'
-  import { metricFormat, metricLabel } from '../../../../src-shared/labels.ts'
+  import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
   import type { Task } from '../../../../src-shared/setup.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'

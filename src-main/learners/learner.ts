@@ -1,0 +1,45 @@
+import type { LearnerName } from '../../src-shared/setup.ts'
+import type { Run } from '../compute/run.ts'
+import type { Dataset } from '../table/dataset.ts'
+import type { Fold } from '../table/splits.ts'
+import type { StoredModel } from './stored-model.ts'
+import type { Model } from '../models/model.ts'
+
+/** Indices into a dataset's `variables`, in any order. */
+export type Subset = readonly number[]
+
+export interface CrossFitRequest {
+  data: Dataset
+  /** No row is tested twice, and some may not be tested at all. Keep one array for many calls: bins go with it. */
+  folds: readonly Fold[]
+  subsets: readonly Subset[]
+  seed: number
+}
+
+/**
+ * Takes the predictions for `subsets[index]`: `outputsOf(data.target)` numbers for each row of the dataset, and NaN
+ * for a row that no fold tests. Subsets finish in any order.
+ */
+export type Deliver = (index: number, predictions: Float64Array) => void
+
+export interface FittedModel extends Model {
+  /** Null where the model lives in another program. */
+  stored: StoredModel | null
+  /** `outputsOf(data.target)` numbers a row. `data` has the features that the model was fitted on. */
+  predictDataset(data: Dataset, run: Run): Promise<Float64Array>
+}
+
+export interface Learner {
+  name: LearnerName
+  /** Changes whenever the predictions would. */
+  fingerprint: string
+  /** For budgets: about the milliseconds of one fit to all of `data` on one core, from its shape alone. */
+  relativeCost(data: Dataset): number
+  /**
+   * Call it through `crossFit`, which caches, reports progress and never passes an empty subset. A subset's
+   * predictions must not depend on what else is asked for.
+   */
+  predictOutOfFold(request: CrossFitRequest, run: Run, deliver: Deliver): Promise<void>
+  /** Fits to every row of `data`. */
+  fit(data: Dataset, variables: Subset, seed: number, run: Run): Promise<FittedModel>
+}

@@ -1,0 +1,36 @@
+import { outputsOf, type Dataset } from '../table/dataset.ts'
+
+export interface PredictionPacker {
+  pack(predictions: Float64Array): Float64Array
+  unpack(packed: Float64Array): Float64Array
+}
+
+/**
+ * Predictions as float32, two to a cache number, and one a row for two classes. They are measured from the middle
+ * of the target's range in units of that range, so a target far from zero loses no precision.
+ */
+export function predictionPacker({ rows, target }: Dataset): PredictionPacker {
+  const outputs = outputsOf(target)
+  const binary = outputs === 2
+  const count = binary ? rows : rows * outputs
+  const low = target.classes ? 0 : target.values.reduce((a, b) => Math.min(a, b))
+  const high = target.classes ? 0 : target.values.reduce((a, b) => Math.max(a, b))
+  const centre = (low + high) / 2
+  const unit = high - low || 1
+  return {
+    pack(predictions) {
+      const packed = new Float32Array(count + (count % 2))
+      for (let i = 0; i < count; i++) packed[i] = (predictions[binary ? 2 * i + 1 : i] - centre) / unit
+      return new Float64Array(packed.buffer)
+    },
+    unpack(packed) {
+      const values = new Float32Array(packed.buffer, packed.byteOffset, count)
+      const predictions = new Float64Array(rows * outputs)
+      for (let i = 0; i < count; i++) {
+        if (binary) predictions[2 * i] = 1 - (predictions[2 * i + 1] = values[i])
+        else predictions[i] = centre + unit * values[i]
+      }
+      return predictions
+    },
+  }
+}

@@ -1,0 +1,71 @@
+import { remembered } from '../compute/remembered.ts'
+import { sharedInt32, sharedUint8 } from '../compute/shared-arrays.ts'
+import type { Dataset } from '../table/dataset.ts'
+import type { Fold } from '../table/splits.ts'
+
+/** One fold as a built-in learner sees it. */
+export interface Sample extends Fold {
+  data: Dataset
+  /** For each feature, a byte for each training row and then each test row. The first worker in need fills it. */
+  bins: Uint8Array
+  /** 0 until the feature's bins are filled. */
+  binCounts: Int32Array
+}
+
+/** Training rows that weigh nothing are left out, unless all do. */
+export function sampleOf(data: Dataset, { train, test }: Fold): Sample {
+  const { weights } = data
+  const weighty = weights ? train.filter((row) => weights[row] > 0) : train
+  const used = weighty.length > 0 ? weighty : train
+  return {
+    data,
+    train: used,
+    test,
+    bins: sharedUint8(data.features.length * (used.length + test.length)),
+    binCounts: sharedInt32(data.features.length),
+  }
+}
+
+/** The training rows' weights, scaled to a mean of 1 so that their unit does not change how much is regularised. */
+function trainingWeights({ data: { weights }, train }: Sample): Float64Array {
+  const scaled = new Float64Array(train.length).fill(1)
+  if (!weights || weights[train[0]] === 0) return scaled
+  const mean = train.reduce((total, row) => total + weights[row], 0) / train.length
+  for (let i = 0; i < train.length; i++) scaled[i] = weights[train[i]] / mean
+  return scaled
+}
+
+/** The training rows' groups, numbered anew from 0. */
+export const trainingGroups = remembered(({ data: { groups }, train }: Sample) => {
+  const numbers = new Map<number, number>()
+  const codes =
+    groups && train.map((row) => numbers.get(groups[row]) ?? numbers.set(groups[row], numbers.size).size - 1)
+  return { codes, count: numbers.size }
+})
+
+export interface TrainingTarget {
+  /** Class indices, or (value − centre) / scale. */
+  values: Float64Array
+  weights: Float64Array
+  centre: number
+  scale: number
+  /** 0 for regression. */
+  classCount: number
+}
+
+export function trainingTarget(sample: Sample): TrainingTarget {
+  const { train, data } = sample
+  const weights = trainingWeights(sample)
+  const values = new Float64Array(train.length)
+  for (let i = 0; i < train.length; i++) values[i] = data.target.values[train[i]]
+  if (data.target.classes)
+    return { values, weights, centre: 0, scale: 1, classCount: data.target.classes.length }
+  let centre = 0
+  let squares = 0
+  for (let i = 0; i < train.length; i++) centre += weights[i] * (values[i] - values[0])
+  centre = values[0] + centre / train.length
+  for (let i = 0; i < train.length; i++) squares += weights[i] * (values[i] - centre) ** 2
+  const scale = Math.sqrt(squares / train.length) || 1
+  for (let i = 0; i < train.length; i++) values[i] = (values[i] - centre) / scale
+  return { values, weights, centre, scale, classCount: 0 }
+}

@@ -1,0 +1,143 @@
+import { createRandom, deriveSeed } from '../../compute/random.ts'
+import { range } from '../../compute/statistics.ts'
+import { applyLink } from '../link.ts'
+import type { Method } from '../method.ts'
+import { trainingGroups, trainingTarget, type Sample, type TrainingTarget } from '../sample.ts'
+import { mostBins } from './bins.ts'
+import { floatsAt, integersAt, kernel, loadColumns, readTree, writeTree, type BinnedTree } from './kernel.ts'
+import { ShrinkageJudge, shrunkCopy, type DeepTree } from './shrinkage.ts'
+import { unbinner } from './unbin.ts'
+
+/** A fit in progress. `width` is the count of numbers in a node. */
+interface Growing {
+  sample: Sample
+  target: TrainingTarget
+  width: number
+}
+
+const levelPrice = 2
+
+function begin(sample: Sample, features: readonly number[], featureShare: number, minLeaf: number): Growing {
+  const target = trainingTarget(sample)
+  const width = target.classCount > 2 ? target.classCount : 1
+  loadColumns(sample, features, { bins: mostBins, maxNodes: 2 * sample.train.length, width })
+  kernel.beginDeepTrees(target.classCount > 0, minLeaf, featureShare, levelPrice)
+  floatsAt('deepTargets', sample.train.length).set(target.values)
+  return { sample, target, width }
+}
+
+/** A draw from 0 to 255 for each training row. The rows of a group share one, so they are left out together. */
+function drawsOf(sample: Sample, seed: number): Uint8Array {
+  const random = createRandom(seed)
+  const { codes, count } = trainingGroups(sample)
+  const units = codes ? count : sample.train.length
+  const words = new Uint32Array(Math.ceil(units / 4))
+  for (let i = 0; i < words.length; i++) words[i] = random() * 2 ** 32
+  const draws = new Uint8Array(words.buffer, 0, units)
+  return codes ? Uint8Array.from(codes, (group) => draws[group]) : draws
+}
+
+/** Each row counts as often as `countOfDraw` says of its draw, or once if that would leave no row. */
+function grow(
+  { target, width }: Growing,
+  draws: Uint8Array,
+  countOfDraw: Uint8Array,
+  seed: number,
+): DeepTree {
+  const weights = floatsAt('deepWeights', draws.length)
+  for (let i = 0; i < draws.length; i++) weights[i] = target.weights[i] * countOfDraw[draws[i]]
+  if (!weights.some((weight) => weight > 0)) weights.set(target.weights)
+  const count = kernel.growDeepTree(seed)
+  return { ...readTree(count, width), weights: floatsAt('nodeWeights', count).slice() }
+}
+
+const countsBy = (countOf: (quantile: number) => number) =>
+  Uint8Array.from(range(256), (draw) => countOf((draw + 0.5) / 256))
+
+type Grower = (sample: Sample, features: readonly number[], seed: number) => Growing & { trees: BinnedTree[] }
+
+function averaged(growAll: Grower): Method {
+  const linkOf = ({ classCount }: TrainingTarget) => (classCount === 2 ? 'share' : 'identity')
+  return {
+    predict(sample, features, seed) {
+      const { trees, target, width } = growAll(sample, features, seed)
+      const [first, rows] = [sample.train.length, sample.test.length]
+      const sums = new Float64Array(rows * width)
+      for (const tree of trees) {
+        writeTree(tree)
+        const leaves = integersAt(kernel.findLeaves(first, first + rows, 1, 0), rows)
+        for (let i = 0; i < rows; i++)
+          for (let k = 0; k < width; k++) sums[i * width + k] += tree.values[leaves[i] * width + k]
+      }
+      const scores = sums.map((sum) => target.centre + (target.scale * sum) / trees.length)
+      return { predictions: applyLink(linkOf(target), scores, width).values }
+    },
+    fit(sample, features, seed) {
+      const { trees, target, width } = growAll(sample, features, seed)
+      const unbin = unbinner(sample, features, mostBins, target.scale / trees.length)
+      const base = new Array<number>(width).fill(target.centre)
+      return { kind: 'trees', link: linkOf(target), base, trees: trees.map((tree) => unbin(tree, 0)) }
+    },
+  }
+}
+
+/** Poisson(1) counts make a bootstrap sample in which each row's count is its own draw. */
+const bootstrapCounts = countsBy((quantile) => {
+  let count = 0
+  for (let chance = Math.exp(-1); quantile > chance; chance /= ++count) quantile -= chance
+  return count
+})
+
+export interface ForestSettings {
+  trees: number
+  minLeaf(rows: number): number
+  featureShare(features: number, hasClasses: boolean): number
+  /** How many trees choose the shrinkage. With none there is none. */
+  judgedTrees: number
+}
+
+export const forestSettings: ForestSettings = {
+  trees: 100,
+  minLeaf: (rows) => Math.ceil(rows / 5000),
+  featureShare: (features, hasClasses) => (hasClasses ? 1 / Math.sqrt(features) : 1),
+  judgedTrees: 50,
+}
+
+export const forestWith = (settings: ForestSettings): Method =>
+  averaged((sample, features, seed) => {
+    const share = settings.featureShare(features.length, sample.data.target.classes !== null)
+    const growing = begin(sample, features, share, settings.minLeaf(sample.train.length))
+    const judge = new ShrinkageJudge(growing.target, growing.width)
+    const trees = range(settings.trees).map((index) => {
+      const treeSeed = deriveSeed(seed, 'forest', index)
+      const tree = grow(growing, drawsOf(sample, treeSeed), bootstrapCounts, treeSeed)
+      if (index < settings.judgedTrees) judge.hear(tree)
+      return tree
+    })
+    const shrinkage = judge.best()
+    return {
+      ...growing,
+      trees: trees.map((tree) => shrunkCopy(tree, shrinkage, growing.target.classCount > 0)),
+    }
+  })
+
+const innerFolds = 5
+
+/** One tree on all the rows, shrunk by as much as suited the trees of an inner cross-validation. */
+export const singleTree: Method = averaged((sample, features, seed) => {
+  const growing = begin(sample, features, 1, forestSettings.minLeaf(sample.train.length))
+  const judge = new ShrinkageJudge(growing.target, growing.width)
+  const treeSeed = deriveSeed(seed, 'tree')
+  const draws = drawsOf(sample, treeSeed)
+  for (let fold = 0; fold < innerFolds; fold++) {
+    const counts = countsBy((quantile) => Number(Math.floor(quantile * innerFolds) !== fold))
+    judge.hear(grow(growing, draws, counts, treeSeed))
+  }
+  const tree = grow(
+    growing,
+    draws,
+    countsBy(() => 1),
+    treeSeed,
+  )
+  return { ...growing, trees: [shrunkCopy(tree, judge.best(), growing.target.classCount > 0)] }
+})

@@ -1,0 +1,171 @@
+import { range } from '../../compute/statistics.ts'
+import type { BoostingSettings, ChanceTests } from './boosting-settings.ts'
+import { floatsAt, integersAt, kernel, nodeField } from './kernel.ts'
+
+/** The features that a tree's top levels split on without looking at the target. */
+type BlindTop = readonly number[]
+
+/** The state of one score: a class, or the only one. */
+interface Progress {
+  firstSquares: number
+  /** Rounds that may still pass without a convincing tree. */
+  credit: number
+  top: BlindTop | null
+}
+
+/** A feature that explains less of the variance than this is not admitted, however sure its effect. */
+const leastShareToEnter = 1e-4
+const leastShareUnexplained = 1e-5
+
+/** Most rounds look at the admitted features alone, which is what makes idle ones cheap. */
+const looksAtEveryFeature = (round: number) => round < 4 || round % (round < 32 ? 4 : 16) === 0
+
+/** Decides, round by round, which tree is added and when to stop, by asking what chance alone would have gained. */
+export class TreeSearch {
+  /** The features that a tree has used or a decision has rested on. The fit is the same without any other. */
+  readonly touched = new Set<number>()
+  #admitted = new Set<number>()
+  #progress: Progress[] = []
+  #rows: number
+  #features: number[]
+  #binary: number[]
+  #settings: BoostingSettings
+  #tests: ChanceTests
+  #entryGain = 0
+  #gains: Float32Array
+  #nodes: Int32Array
+
+  constructor(
+    rows: number,
+    features: number,
+    binary: number[],
+    settings: BoostingSettings,
+    tests: ChanceTests,
+  ) {
+    this.#rows = rows
+    this.#features = range(features)
+    this.#binary = binary
+    this.#settings = settings
+    this.#tests = tests
+    kernel.beginPairs()
+    this.#gains = floatsAt('gains', 2 ** (settings.depth + 1))
+    this.#nodes = integersAt(kernel.nodes.value, this.#gains.length * nodeField.size)
+  }
+
+  /** Leaves the round's tree in the kernel and returns its count of nodes, or 0 when this output is finished. */
+  next(round: number, output: number, seed: number): number {
+    const squares = kernel.setGradients(output)
+    const progress = (this.#progress[output] ??= { firstSquares: squares, credit: 0, top: null })
+    const unexplained = squares / progress.firstSquares
+    if (!(unexplained > leastShareUnexplained)) return 0
+    this.#entryGain = Math.max(
+      this.#bar(this.#tests.entryGain),
+      (leastShareToEnter * this.#rows) / unexplained,
+    )
+
+    let top = this.#tests.pairRounds.includes(round) ? this.#findTop(progress, this.#screenedTops()) : null
+    top ??= this.#keptTop(progress)
+    let count = this.#grow(top ?? [], looksAtEveryFeature(round), unexplained, seed)
+    if (!kernel.convincing.value && progress.credit < 1 && !looksAtEveryFeature(round))
+      count = this.#grow([], true, unexplained, seed)
+    if (kernel.convincing.value) progress.credit += this.#tests.credit
+    else if (progress.credit >= 1) progress.credit--
+    else {
+      top = this.#findTop(progress, this.#lastTops())
+      if (!top) return 0
+      count = this.#grow(top, true, unexplained, seed)
+    }
+    for (let node = 0; node < count; node++) this.#admit(this.#featureAt(node))
+    return count
+  }
+
+  /** A gain cannot exceed the count of rows, so on few rows a χ² bar is lowered to its likelihood ratio's. */
+  #bar(chiSquared: number): number {
+    const rows = this.#rows
+    return (rows * (1 - Math.exp(-chiSquared / rows)) * rows) / (rows + 2)
+  }
+
+  #featureAt(node: number): number {
+    return this.#nodes[node * nodeField.size + nodeField.feature]
+  }
+
+  #admit(feature: number): void {
+    if (feature < 0 || this.#admitted.has(feature)) return
+    this.#admitted.add(feature)
+    this.touched.add(feature)
+    kernel.admit(feature)
+  }
+
+  #touch(count: number): number {
+    for (let node = 0; node < count; node++)
+      if (this.#featureAt(node) >= 0) this.touched.add(this.#featureAt(node))
+    return count
+  }
+
+  #grow(
+    [first = -1, second = -1]: BlindTop,
+    everyFeature: boolean,
+    unexplained: number,
+    seed: number,
+  ): number {
+    const { minGain, minGainPerDepth, featureHeat, cutHeat, depth } = this.#settings
+    const perDepth = minGainPerDepth[1] + (minGainPerDepth[0] - minGainPerDepth[1]) * unexplained
+    const convincingGain = this.#bar(this.#tests.treeGain + 2 * Math.log(this.#admitted.size || 1))
+    kernel.setSearch(everyFeature, this.#entryGain, this.#tests.entryGainPerDepth, convincingGain)
+    kernel.setGrowth(minGain, perDepth, featureHeat, cutHeat, seed)
+    const count = kernel.growBoostedTree(depth, first, second, false)
+    return everyFeature ? this.#touch(count) : count
+  }
+
+  /** The summed gain of the best splits just below a blind top. */
+  #probe(top: BlindTop): number {
+    kernel.setGrowth(0, 0, 0, 0, 0)
+    const count = kernel.growBoostedTree(top.length + 1, top[0] ?? -1, top[1] ?? -1, true)
+    let total = 0
+    for (let node = 0; node < count; node++) total += this.#gains[node]
+    return total
+  }
+
+  /** A top is used in the rounds when it beats the best single split, and forgotten once it shows nothing. */
+  #keptTop(progress: Progress): BlindTop | null {
+    if (!progress.top) return null
+    kernel.setSearch(false, 0, 0, Infinity)
+    const surplus = this.#probe(progress.top) - this.#bar(this.#tests.treeGain) * progress.top.length * 2
+    if (surplus <= 0) progress.top = null
+    return surplus > this.#probe([]) ? progress.top : null
+  }
+
+  #findTop(progress: Progress, tops: BlindTop[]): BlindTop | null {
+    if (tops.length === 0) return null
+    kernel.setSearch(true, this.#entryGain, 0, Infinity)
+    const single = this.#probe([])
+    this.#touch(1)
+    kernel.setSearch(true, this.#bar(this.#tests.interactionGain) / 3, 0, Infinity)
+    let [best, bestSurplus]: [BlindTop | null, number] = [null, 0]
+    for (const top of tops) {
+      const surplus = this.#probe(top) - single - this.#bar(this.#tests.interactionGain * top.length)
+      if (surplus > bestSurplus) [best, bestSurplus] = [top, surplus]
+    }
+    if (!best) return null
+    this.#gains.fill(0)
+    this.#probe(best)
+    const strongest = this.#featureAt(this.#gains.indexOf(Math.max(...this.#gains)))
+    this.#touch(this.#gains.findLastIndex((gain) => gain > 0) + 1)
+    for (const feature of [...best, strongest]) this.#admit(feature)
+    return (progress.top = best)
+  }
+
+  #screenedTops(): BlindTop[] {
+    if (kernel.findPair() < this.#bar(this.#tests.interactionGain)) return []
+    const pair = [kernel.firstOfPair.value, kernel.secondOfPair.value]
+    for (const feature of pair) this.touched.add(feature)
+    return pair.map((feature) => [feature])
+  }
+
+  #lastTops(): BlindTop[] {
+    const { triesEveryRoot, triesBinaryPairs } = this.#tests
+    const binary = triesBinaryPairs ? this.#binary : []
+    const pairs = binary.flatMap((first, place) => binary.slice(place + 1).map((second) => [first, second]))
+    return [...(triesEveryRoot ? this.#features.map((feature) => [feature]) : this.#screenedTops()), ...pairs]
+  }
+}

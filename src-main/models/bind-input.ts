@@ -1,0 +1,145 @@
+import { cellValue, everyRow, hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
+import { levelFinder } from '../table/features.ts'
+import { isGapAmong, isMissingMark, truthOf } from '../table/read/marks.ts'
+import type { Column, LevelColumn } from '../table/table.ts'
+import { quoted, quotedList } from '../table/wording.ts'
+import { knownLevelFinder, type BoundInput } from './binding.ts'
+import { badModel, type InputSpec, type Signature } from './runtime.ts'
+
+const byCodePoint = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0)
+
+const areNumbers = (texts: readonly string[]) =>
+  texts.length > 0 && texts.every((text) => text.trim() !== '' && Number.isFinite(Number(text)))
+
+/** As NumPy and pandas sort categories. */
+export const sortedLikePython = (texts: readonly string[]): string[] =>
+  texts.toSorted(areNumbers(texts) ? (a, b) => Number(a) - Number(b) : byCodePoint)
+
+export const distinctTexts = (column: Column, rows: number): string[] =>
+  Array.from(tally(valuesAt(column, everyRow(rows))).values, (value) => valueText(column, value))
+
+const readsAsNumbers = ({ levels }: LevelColumn) =>
+  levels.every((level) => Number.isFinite(Number(truthOf(level) ?? level)))
+
+/** Each list goes to the next input that is a category, or whose column holds that list's values. */
+export function placeLevels(
+  specs: InputSpec[],
+  columns: Column[],
+  rows: number,
+  lists: string[][],
+): InputSpec[] {
+  const waiting = [...lists]
+  const placed = specs.map((spec, index) => {
+    if (waiting.length === 0) return spec
+    const find = levelFinder(waiting[0])
+    const known = distinctTexts(columns[index], rows).map((text) => !Number.isNaN(find(text)))
+    const fits = hasLevels(columns[index])
+      ? known.includes(true)
+      : spec.kind === 'category' && known.length > 0 && !known.includes(false)
+    return fits ? { ...spec, levels: waiting.shift() } : spec
+  })
+  if (waiting.length === 0) return placed
+  throw badModel(
+    `The model was trained on a pandas column with the categories ${quotedList(waiting[0])}, and no column here is plainly that one: wrap the model as a command instead.`,
+  )
+}
+
+function guessLevels({ missingText, highestCode = -1 }: InputSpec, column: Column, rows: number): string[] {
+  const levels = sortedLikePython([
+    ...distinctTexts(column, rows),
+    ...(missingText === undefined ? [] : [missingText]),
+  ])
+  if (levels.length > highestCode) return levels
+  throw badModel(
+    `The model did not record the categories of ${quoted(column.name)}, and it was trained on more than the ${levels.length} here, so they cannot be numbered: use a table with all of them, name the text that stood for a gap, or train it with a newer version of its library.`,
+  )
+}
+
+/** A model that was trained on a file's own text has its mark for a gap, which our reader removes, as a category. */
+const usualMarks = ['?', '', 'nan', 'NaN', 'NA', 'N/A', 'None', 'null']
+
+const holds = (column: Column, text: string) => hasLevels(column) && column.levels.includes(text)
+
+const hasGap = (column: Column, rows: number) =>
+  everyRow(rows).some((row) => Number.isNaN(cellValue(column, row)))
+
+/** A mark that our reader keeps, such as "None" for no insurance, is a category apart from the gaps. */
+function markAmong(levels: string[], column: Column): string | undefined {
+  const words = levels.map((level) => level.trim()).filter((level) => !isMissingMark(level))
+  return usualMarks
+    .filter((mark) => !holds(column, mark) && (mark !== 'None' || isGapAmong(mark, words)))
+    .map((mark) => levels.find((level) => level.trim() === mark))
+    .find((level) => level !== undefined)
+}
+
+export interface Meeting {
+  spec: InputSpec
+  input: string
+  column: Column
+  rows: number
+}
+
+/** How one column reaches one input. What the analyst should know of that is added to `notes`. */
+export function bindInput(
+  { spec, input, column, rows }: Meeting,
+  signature: Signature,
+  notes: string[],
+): BoundInput {
+  const bound = { input, column: column.name }
+  const name = quoted(column.name)
+  if (spec.levels) {
+    const find = knownLevelFinder(spec.levels)
+    const unknown = distinctTexts(column, rows).filter((text) => Number.isNaN(find(text)))
+    if (unknown.length > 0) notes.push(`The model has never met ${quotedList(unknown)} in ${name}.`)
+  }
+  if (spec.kind === 'any' && column.kind === 'category' && areNumbers(column.levels))
+    notes.push(
+      `The codes of ${name} reach the model as text. If it was trained on them as numbers, as pandas reads them, use --kind "${column.name}=number".`,
+    )
+  if (spec.levels || spec.kind === 'text' || spec.kind === 'any') {
+    const takes = spec.kind === 'text' || spec.kind === 'any' ? spec.kind : 'number'
+    const { levels, missingText = markAmong(levels ?? [], column) } = spec
+    if (
+      missingText === undefined &&
+      levels?.includes('None') &&
+      !holds(column, 'None') &&
+      hasGap(column, rows)
+    )
+      notes.push(
+        `The model knows "None" in ${name}, and this table has gaps but no "None". If gaps were filled with it in training, use --missing-text None.`,
+      )
+    return { ...bound, takes, levels, missingText }
+  }
+  const holdsWords = hasLevels(column) && !readsAsNumbers(column)
+  if (spec.kind === 'category' && (holdsWords || !signature.codesAreNumbers)) {
+    const levels = guessLevels(spec, column, rows)
+    notes.push(
+      `The model did not record the categories of ${name}, so they are numbered in sorted order, as pandas does. That is right only if it was trained on exactly these ${levels.length}: ${quotedList(levels)}.`,
+    )
+    return { ...bound, takes: 'number', levels, missingText: spec.missingText }
+  }
+  if (holdsWords) {
+    throw badModel(
+      `The model's input ${quoted(input)} takes numbers, but the column ${name} holds text such as ${quotedList(column.levels.slice(0, 2))}: choose another column, or export the model together with its encoder.`,
+    )
+  }
+  if (column.kind === 'date' && !signature.keepsNames)
+    notes.push(`The dates of ${name} reach the model as milliseconds since 1970.`)
+  return { ...bound, takes: 'number' }
+}
+
+/** What the model is given for gaps in columns of text, since only the analyst knows whether that is right. */
+export function gapNotes(inputs: BoundInput[], columns: Column[], rows: number): string[] {
+  const gappy = inputs.filter(
+    ({ takes, missingText }, index) =>
+      (takes !== 'number' || missingText !== undefined) &&
+      hasLevels(columns[index]) &&
+      hasGap(columns[index], rows),
+  )
+  const sent = ({ takes, missingText }: BoundInput) =>
+    missingText === undefined && takes === 'any' ? 'null' : quoted(missingText ?? '')
+  return Array.from(
+    Map.groupBy(gappy, sent),
+    ([text, own]) => `A gap in ${quotedList(own.map(({ column }) => column))} reaches the model as ${text}.`,
+  )
+}

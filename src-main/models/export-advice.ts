@@ -1,0 +1,63 @@
+import { extname } from 'node:path'
+import { packagePath } from '../compute/locations.ts'
+import type { ModelFile } from './runtime.ts'
+
+const asCommand = packagePath('resources', 'model-command', 'serve_sklearn.py')
+
+/** Formats that only their own library can open, each with the lines that turn it into one that Winnow reads. */
+const kinds: { extensions: string[]; start?: RegExp; advice(name: string): string }[] = [
+  {
+    extensions: ['.pt', '.pth', '.ckpt'],
+    advice: () => `is a PyTorch file, which needs Python. Export it to ONNX there:
+
+  import torch
+  model.eval()
+  torch.onnx.export(model, (example_rows,), "model.onnx", input_names=["input"], dynamic_axes={"input": {0: "rows"}})`,
+  },
+  {
+    extensions: ['.pkl', '.pickle', '.joblib', '.sav'],
+    start: /^80 0[2-5]/,
+    advice: (
+      name,
+    ) => `is a Python pickle, which only Python can open. Export it to ONNX there (pip install skl2onnx):
+
+  import joblib, skl2onnx
+  model = joblib.load(${JSON.stringify(name)})
+  # X is the data frame or float32 array that the model was trained on.
+  with open("model.onnx", "wb") as file:
+      file.write(skl2onnx.to_onnx(model, X[:1]).SerializeToString())
+
+Or wrap it as it is, with the command: python "${asCommand}" "${name}"`,
+  },
+  {
+    extensions: ['.h5', '.hdf5', '.keras'],
+    start: /^89 48 44 46/,
+    advice: (name) => `is a Keras file, which needs Python. Export it to ONNX there (Keras 3.8 or later):
+
+  import keras
+  model = keras.models.load_model(${JSON.stringify(name)})
+  model(X[:1])  # Keras exports a model only after it has been called.
+  model.export("model.onnx", format="onnx")`,
+  },
+  {
+    extensions: ['.ubj'],
+    start: /^(7b 4c 00|62 69 6e 66)/,
+    advice: (name) => `is in one of XGBoost's binary formats. Save it as JSON:
+
+  import xgboost
+  xgboost.Booster(model_file=${JSON.stringify(name)}).save_model("model.json")`,
+  },
+  {
+    extensions: ['.rds', '.rdata', '.rda'],
+    advice: () => 'is an R file, which only R can open: wrap it as a command that runs Rscript.',
+  },
+]
+
+export function exportAdvice({ name, bytes }: ModelFile): string | null {
+  const start = Array.from(bytes.subarray(0, 4), (byte) => byte.toString(16).padStart(2, '0')).join(' ')
+  const extension = extname(name).toLowerCase()
+  const kind =
+    kinds.find(({ extensions }) => extensions.includes(extension)) ??
+    kinds.find((other) => other.start?.test(start))
+  return kind ? `${name} ${kind.advice(name)}` : null
+}
