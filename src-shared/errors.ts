@@ -1,3 +1,5 @@
+import { withoutRemedies, type Clause, type Message } from './message.ts'
+
 export type ErrorCode =
   | 'bad-request'
   | 'bad-file'
@@ -14,17 +16,23 @@ export type ErrorCode =
 
 export interface ErrorReport {
   code: ErrorCode
+  /** Without remedies. */
   message: string
+  /** The whole message, where it offers any. */
+  clauses?: Clause[]
 }
 
-/** A failure that the analyst can act on. The message names the cause and the mend, and is shown as it is. */
+/** A failure that the analyst can act on. It names the cause and the mend. */
 export class WinnowError extends Error {
   readonly code: ErrorCode
+  /** With its remedies, which `message` leaves out. */
+  readonly full: Message
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
-    super(message, options)
+  constructor(code: ErrorCode, full: Message, options?: ErrorOptions) {
+    super(withoutRemedies(full), options)
     this.name = 'WinnowError'
     this.code = code
+    this.full = full
   }
 }
 
@@ -32,8 +40,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** The form in which an error crosses a thread or process boundary. */
 export function toErrorReport(error: unknown): ErrorReport {
-  if (error instanceof WinnowError) return { code: error.code, message: error.message }
+  if (error instanceof WinnowError)
+    return { code: error.code, message: error.message, ...(typeof error.full === 'object' && error.full) }
   if (error instanceof Error && error.name === 'AbortError')
     return { code: 'cancelled', message: 'Cancelled.' }
   return { code: 'internal', message: messageOf(error) }
 }
+
+export const fromErrorReport = ({ code, message, clauses }: ErrorReport, cause?: unknown): WinnowError =>
+  new WinnowError(code, clauses ? { clauses } : message, { cause })

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os'
 import { Worker } from 'node:worker_threads'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { fromErrorReport, WinnowError } from '../../src-shared/errors.ts'
 import { entryPoint } from './locations.ts'
 import type { WorkerReply, WorkerRequest, WorkerTask } from './worker-task.ts'
 
@@ -105,11 +105,8 @@ export class Pool {
   #startThread(): Thread {
     const thread: Thread = { worker: new Worker(entryPoint('worker')), assignment: null, held: new Set() }
     thread.worker.on('message', (reply: WorkerReply) => {
-      if ('error' in reply) {
-        thread.assignment?.reject(
-          new WinnowError(reply.error.code, reply.error.message, { cause: reply.stack }),
-        )
-      } else thread.assignment?.resolve(reply.output)
+      if ('error' in reply) thread.assignment?.reject(fromErrorReport(reply.error, reply.stack))
+      else thread.assignment?.resolve(reply.output)
       thread.assignment = null
       thread.worker.unref()
       this.#dispatch()

@@ -1,4 +1,5 @@
 import type { Progress } from '../../src-shared/api/events.ts'
+import type { Message } from '../../src-shared/message.ts'
 import type { BackendChoice } from '../../src-shared/setup.ts'
 import type { Pool } from './pool.ts'
 
@@ -17,5 +18,5 @@ export interface Run {
   backend: BackendChoice
   progress(progress: Progress): void
   /** Tells the analyst something at once, such as a fallback. */
-  notice(text: string): void
+  notice(text: Message): void
 }

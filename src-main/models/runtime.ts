@@ -1,4 +1,5 @@
 import { WinnowError } from '../../src-shared/errors.ts'
+import type { Message } from '../../src-shared/message.ts'
 import type { OutputKind } from '../../src-shared/wrapping.ts'
 import type { TreeEnsemble } from './trees.ts'
 
@@ -66,7 +67,7 @@ export interface ModelFile {
   bytes: Uint8Array
 }
 
-export const badModel = (message: string): WinnowError => new WinnowError('bad-model', message)
+export const badModel = (message: Message): WinnowError => new WinnowError('bad-model', message)
 
 export const damagedModel = (format: string, cause: string): WinnowError =>
   badModel(`The ${format} model is cut short or damaged (${cause}): copy or export it again.`)

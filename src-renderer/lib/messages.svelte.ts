@@ -1,6 +1,8 @@
 import { messageOf, WinnowError } from '../../src-shared/errors.ts'
+import type { Message } from '../../src-shared/message.ts'
+import { withControls } from './remedy-controls.ts'
 
-export interface Message {
+interface Toast {
   id: number
   tone: 'info' | 'danger'
   text: string
@@ -10,13 +12,13 @@ const noticeMilliseconds = 8000
 const mostShown = 4
 let nextId = 0
 
-export const messages = $state<{ list: Message[] }>({ list: [] })
+export const messages = $state<{ list: Toast[] }>({ list: [] })
 
 export function dismiss(id: number): void {
   messages.list = messages.list.filter((message) => message.id !== id)
 }
 
-function show(tone: Message['tone'], text: string): number {
+function show(tone: Toast['tone'], text: string): number {
   const id = nextId++
   messages.list = [...messages.list.filter((other) => other.text !== text), { id, tone, text }].slice(
     -mostShown,
@@ -24,8 +26,8 @@ function show(tone: Message['tone'], text: string): number {
   return id
 }
 
-export function notify(text: string): void {
-  const id = show('info', text)
+export function notify(message: Message): void {
+  const id = show('info', withControls(message))
   setTimeout(() => dismiss(id), noticeMilliseconds)
 }
 

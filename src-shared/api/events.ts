@@ -1,3 +1,5 @@
+import type { Message } from '../message.ts'
+
 export interface Progress {
   stage: string
   done: number
@@ -30,7 +32,7 @@ export type MenuCommand =
 
 export type WorkbenchEvent =
   | { kind: 'job'; job: Job }
-  | { kind: 'notice'; text: string }
+  | { kind: 'notice'; text: Message }
   /** The open project was written to, opened or closed, so what is on screen may be out of date. */
   | { kind: 'changed' }
   | { kind: 'menu'; command: MenuCommand }

@@ -32,8 +32,8 @@ async function run(given: string[]): Promise<void> {
 
 function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2
-  const { code, message } = toErrorReport(error)
-  printError(code === 'internal' ? `This is a fault in Winnow: ${message}` : message)
+  const { code, message, clauses } = toErrorReport(error)
+  printError(code === 'internal' ? `This is a fault in Winnow: ${message}` : clauses ? { clauses } : message)
   if (process.env.WINNOW_DEBUG) console.error(inspect(error))
   return code === 'cancelled' ? 130 : code === 'internal' ? 1 : 2
 }

@@ -1,23 +1,30 @@
 import Table from 'cli-table3'
 import type { Job } from '../../../src-shared/api/events.ts'
+import { messageSchema, type Message } from '../../../src-shared/message.ts'
+import { withFlags } from './remedy-flags.ts'
 
 /** Text from a file must not reach the terminal as an escape sequence. */
 const printable = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')
 
 const clearProgress = () => process.stderr.isTTY && process.stderr.write('\r\u001b[K')
 
-function printAside(label: string, text: string): void {
+function printAside(label: string, text: Message): void {
   clearProgress()
-  process.stderr.write(`${label}: ${printable(text)}\n`)
+  process.stderr.write(`${label}: ${printable(withFlags(text))}\n`)
 }
 
-export const printNote = (text: string): void => printAside('note', text)
-export const printError = (text: string): void => printAside('error', text)
+export const printNote = (text: Message): void => printAside('note', text)
+export const printError = (text: Message): void => printAside('error', text)
+
+const wordingMessages = (_: string, value: unknown) =>
+  (value as { clauses?: unknown } | null)?.clauses && messageSchema.safeParse(value).success
+    ? withFlags(value as Message)
+    : value
 
 /** One JSON document with `--json`, and otherwise the readable form. */
 export function printResult(options: { json?: boolean }, json: unknown, readable: () => string): void {
   clearProgress()
-  process.stdout.write(`${options.json ? JSON.stringify(json) : printable(readable())}\n`)
+  process.stdout.write(`${options.json ? JSON.stringify(json, wordingMessages) : printable(readable())}\n`)
 }
 
 const borders =

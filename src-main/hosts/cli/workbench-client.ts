@@ -5,6 +5,7 @@ import { backendSchema, type BackendChoice } from '../../../src-shared/setup.ts'
 import { Workbench } from '../../workbench/workbench.ts'
 import { parseNumber } from './option-values.ts'
 import { printNote, printProgress } from './output.ts'
+import { withFlags } from './remedy-flags.ts'
 
 export interface RunOptions {
   json?: boolean
@@ -28,10 +29,10 @@ export async function withWorkbench(options: RunOptions, use: (call: Call) => Pr
     backend: options.backend,
     emit(event) {
       if (event.kind === 'job') printProgress(event.job)
-      if (event.kind === 'notice' && !told.has(event.text)) {
-        told.add(event.text)
-        printNote(event.text)
-      }
+      if (event.kind !== 'notice') return
+      const text = withFlags(event.text)
+      if (!told.has(text)) printNote(text)
+      told.add(text)
     },
   })
   const interrupt = () => void workbench.close().finally(() => process.exit(130))

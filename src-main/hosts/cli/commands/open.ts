@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path'
 import { Command } from 'commander'
 import open from 'open'
 import { z } from 'zod'
-import { WinnowError } from '../../../../src-shared/errors.ts'
+import { fromErrorReport } from '../../../../src-shared/errors.ts'
 import { entryPoint, packagePath } from '../../../compute/locations.ts'
 import { startBrowserHost } from '../../browser/server.ts'
 import { electronPackage, installedElectron } from '../../electron/binary.ts'
@@ -43,7 +43,7 @@ async function runInBrowser(project: string | undefined, { port, launch }: OpenO
   const engine = new EngineProcess(process.execPath, entryPoint('engine'))
   try {
     const reply = project ? await engine.send('project.open', { path: project }) : null
-    if (reply && 'error' in reply) throw new WinnowError(reply.error.code, reply.error.message)
+    if (reply && 'error' in reply) throw fromErrorReport(reply.error)
     const host = await startBrowserHost(
       engine,
       process.env.WINNOW_RENDERER ?? packagePath('out', 'renderer'),

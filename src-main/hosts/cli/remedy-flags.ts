@@ -1,0 +1,44 @@
+import { wordMessage, type Message, type Remedy } from '../../../src-shared/message.ts'
+
+const flags: Record<Remedy['remedy'], string> = {
+  'choose-encoding': '--encoding',
+  'choose-delimiter': '--delimiter',
+  'choose-sheet': '--sheet',
+  'skip-lines': '--skip-rows',
+  'first-row-is-names': '--header',
+  'first-row-is-data': '--no-header',
+  'choose-decimal-mark': '--decimal',
+  'choose-date-order': '--date-order',
+  'set-kind': '--kind',
+  'mark-missing': '--missing',
+  'set-valid-range': '--range',
+  'merge-classes': '--merge',
+  'choose-target': '--target',
+  'set-task': '--task',
+  'choose-positive-class': '--positive',
+  'include-column': '--include',
+  'ignore-column': '--ignore',
+  'group-rows': '--group',
+  'order-by-time': '--time',
+  'sample-rows': '--sample',
+  'set-shapley': '--shapley',
+  'refit-each': '--refit-each',
+  race: '--race',
+  'save-selection': '"winnow select" with --project',
+  'wrap-file': '--model',
+  'wrap-command': '--command',
+  'map-input': '--map',
+  'fill-missing-text': '--missing-text',
+  'choose-rows': '--rows',
+  'explain-image': '--image',
+  'explain-text': '--text',
+  'set-block': '--block',
+  'set-mask': '--mask',
+}
+
+function flagOf({ remedy, column, value }: Remedy): string {
+  const argument = column === undefined ? value : `"${column}${value === undefined ? '' : `=${value}`}"`
+  return argument === undefined ? flags[remedy] : `${flags[remedy]} ${argument}`
+}
+
+export const withFlags = (message: Message): string => wordMessage(message, flagOf)

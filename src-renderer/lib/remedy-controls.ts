@@ -1,0 +1,26 @@
+import { wordMessage, type Message, type Remedy } from '../../src-shared/message.ts'
+
+function controlOf({ remedy, value }: Remedy): string | undefined {
+  const controls: Partial<Record<Remedy['remedy'], string>> = {
+    'choose-encoding': '“Encoding”',
+    'choose-delimiter': '“Delimiter”',
+    'choose-sheet': '“Sheet”',
+    'skip-lines': '“Lines to skip”',
+    'first-row-is-names': '“First row: Column names”',
+    'first-row-is-data': '“First row: Data”',
+    'choose-decimal-mark': value ? (value === '.' ? '“Point”' : '“Comma”') : '“Decimal mark”',
+    'choose-date-order': value === 'dmy' ? '“Dates: Day first”' : '“Dates: Month first”',
+    'set-kind': value && `the type “${value}”`,
+    'mark-missing': '“Mark values as missing” under Repairs',
+    'merge-classes': '“Merge classes” under Repairs',
+    'set-task': `${value} under “Predict it as”`,
+    'choose-positive-class': '“Positive class”',
+    'include-column': 'the role “Feature”',
+    'ignore-column': 'the role “Ignored”',
+    'set-shapley': '“Shapley effects” under Method',
+    'fill-missing-text': `${value} as “Text for a gap”`,
+  }
+  return controls[remedy]
+}
+
+export const withControls = (message: Message): string => wordMessage(message, controlOf)
