@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs'
 import type { Database } from 'better-sqlite3'
+import { toFormat2 } from './format-2/index.ts'
 
 export type Migration = (database: Database) => void
 
@@ -28,6 +29,7 @@ export const migrations: Migration[] = [
         written INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, checksum INTEGER NOT NULL, bytes BLOB NOT NULL
       ) STRICT;
     `),
+  toFormat2,
 ]
 
 export const formatVersionOf = (database: Database): number =>
@@ -37,7 +39,7 @@ export const formatVersionOf = (database: Database): number =>
 export function migrate(database: Database, steps: Migration[] = migrations): void {
   const version = formatVersionOf(database)
   if (version >= steps.length) return
-  if (version > 0) {
+  if (version > 0 && !database.memory) {
     const backup = `${database.name}.format-${version}.bak`
     rmSync(backup, { force: true })
     database.prepare('VACUUM INTO ?').run(backup)

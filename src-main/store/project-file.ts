@@ -36,6 +36,30 @@ function lock(database: Database.Database): void {
   }
 }
 
+function isWritable(database: Database.Database): boolean {
+  try {
+    database.exec(`BEGIN; PRAGMA user_version = ${formatVersionOf(database)}; ROLLBACK`)
+    return true
+  } catch (error) {
+    if (!(error instanceof Database.SqliteError && /^SQLITE_(READONLY|CANTOPEN)/.test(error.code)))
+      throw error
+    if (database.inTransaction) database.exec('ROLLBACK')
+    return false
+  }
+}
+
+/** An older project that cannot be written is migrated as a copy in memory, which refuses changes as the file would. */
+function inCurrentFormat(file: Database.Database): Database.Database {
+  if (formatVersionOf(file) === migrations.length || isWritable(file)) {
+    migrate(file)
+    return file
+  }
+  const copy = new Database(file.serialize())
+  file.close()
+  migrate(copy)
+  return copy.exec('PRAGMA query_only = ON')
+}
+
 /** The journal is SQLite's default and not WAL, so that every finished step is in the one file, even after a kill. */
 export function openProjectFile(path: string): ProjectStore {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
@@ -46,8 +70,7 @@ export function openProjectFile(path: string): ProjectStore {
     database = new Database(path, { fileMustExist: true, timeout: lockWaitMs })
     check(database)
     lock(database)
-    migrate(database)
-    return new ProjectStore(database)
+    return new ProjectStore(inCurrentFormat(database), path)
   } catch (error) {
     database?.close()
     throw explainStoreError(error, path)
@@ -56,7 +79,7 @@ export function openProjectFile(path: string): ProjectStore {
 
 function fillNew(database: Database.Database, fill: (store: ProjectStore) => void): ProjectStore {
   migrate(database)
-  const store = new ProjectStore(database)
+  const store = new ProjectStore(database, null)
   store.transaction(() => fill(store))
   return store
 }

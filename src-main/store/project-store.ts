@@ -15,16 +15,14 @@ export class ProjectStore {
   readonly cache: StoredCache
   /** Counts the writes, other than to the cache. */
   revision = 0
+  /** Null for a project that has no file. */
+  readonly path: string | null
   #database: Database
 
-  constructor(database: Database) {
+  constructor(database: Database, path: string | null) {
     this.#database = database
+    this.path = path
     this.cache = new StoredCache(database)
-  }
-
-  /** Null for a project in memory. */
-  get path(): string | null {
-    return this.#database.memory ? null : this.#database.name
   }
 
   /** Keeps all of the writes or none. `work` must not be asynchronous. */

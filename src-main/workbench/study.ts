@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { Source } from '../../src-shared/api/project.ts'
+import { WinnowError } from '../../src-shared/errors.ts'
 import { dataSetupSchema, defaultSetup, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
@@ -9,6 +10,7 @@ import { buildDataset } from '../table/build-dataset.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import { splitHoldout, type Fold } from '../table/splits.ts'
 import type { Table } from '../table/table.ts'
+import type { OpenProject } from './context.ts'
 
 /** The project's data as its setup describes it. */
 export interface Study {
@@ -42,6 +44,15 @@ export const dataSetupKey = (setup: Setup): string => fingerprint(pick(setup, da
 
 export const methodBasis = (dataBasis: string, setup: Setup, wrappedPipeline: unknown): string =>
   fingerprint(dataBasis, pick(setup, methodSetupSchema), wrappedPipeline)
+
+export function studyOrNull(project: OpenProject): Study | null {
+  try {
+    return project.study()
+  } catch (error) {
+    if (error instanceof WinnowError) return null
+    throw error
+  }
+}
 
 function splitByColumn(data: Dataset, test: Int32Array): Fold {
   const isTest = new Set(test)

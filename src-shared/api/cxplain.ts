@@ -3,6 +3,7 @@ import { estimateSchema } from '../estimate.ts'
 import { readingSchema } from '../reading.ts'
 import { imageShapeSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
+import { savedResult } from './saved.ts'
 
 export const maskSchema = z.enum(['sample', 'mean', 'zero'])
 export type MaskName = z.infer<typeof maskSchema>
@@ -128,10 +129,7 @@ export const cxplainRoutes = {
     }),
   },
   'cxplain.compute': { job: 'Explaining', request: explainSettingsSchema, result: explanationSchema },
-  'cxplain.get': {
-    request: z.strictObject({}),
-    result: explanationSchema.extend({ stale: z.boolean() }).nullable(),
-  },
+  'cxplain.get': { request: z.strictObject({}), result: savedResult(explanationSchema) },
   'cxplain.apply': {
     job: 'Reading the rows to explain',
     request: z.strictObject({ file: z.string(), reading: readingSchema.default({}) }),

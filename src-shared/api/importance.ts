@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { estimatorSchema, learnerSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
+import { savedResult } from './saved.ts'
 
 const shapleyKindSchema = z.enum(['exact', 'sampled', 'off'])
 export type ShapleyKind = z.infer<typeof shapleyKindSchema>
@@ -142,21 +143,20 @@ export type Proxy = z.infer<typeof proxySchema>
 const scope = { allRows: z.boolean().default(false) }
 /** `refitEach` removes every column of a wide table singly, not most of them in batches. */
 const rankingRequest = z.strictObject({ ...scope, refitEach: z.boolean().default(false) })
-const stale = { stale: z.boolean() }
 const nothing = z.strictObject({})
 
 export const importanceRoutes = {
   /** Throws `too-large`, with the cost and the alternative, where exact Shapley effects are out of reach. */
   'importance.cost': { request: rankingRequest, result: costSchema },
   'importance.compute': { request: rankingRequest, result: rankingSchema, job: 'Ranking the columns' },
-  'importance.get': { request: nothing, result: rankingSchema.extend(stale).nullable() },
+  'importance.get': { request: nothing, result: savedResult(rankingSchema) },
   'importance.interactions.compute': {
     /** Without `columns`: all of a narrow table, and the strongest of a wide one. */
     request: z.strictObject({ ...scope, columns: z.array(z.string()).optional() }),
     result: interactionsSchema,
     job: 'Measuring interactions',
   },
-  'importance.interactions.get': { request: nothing, result: interactionsSchema.extend(stale).nullable() },
+  'importance.interactions.get': { request: nothing, result: savedResult(interactionsSchema) },
   'importance.effect': {
     /** Of three or more classes, `class` picks the one shown; by default the last. */
     request: z.strictObject({ column: z.string(), class: z.string().optional() }),

@@ -3,6 +3,7 @@ import { estimateSchema } from '../estimate.ts'
 import { readingSchema } from '../reading.ts'
 import { commandSchema, modelFormatSchema, outputKindSchema, wrappingSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
+import { savedResult, statusSchema } from './saved.ts'
 
 /** `file` is a model, or a project that holds one. Naming a command here approves it on this machine. */
 const modelOriginSchema = z.union([
@@ -106,7 +107,6 @@ export const modelUseSchema = z.object({
     }),
   ),
   notes: z.array(z.string()),
-  stale: z.boolean(),
 })
 export type ModelUse = z.infer<typeof modelUseSchema>
 
@@ -135,7 +135,6 @@ export const rowShapleySchema = z.object({
     }),
   ),
   notes: z.array(z.string()),
-  stale: z.boolean(),
 })
 export type RowShapley = z.infer<typeof rowShapleySchema>
 
@@ -172,8 +171,12 @@ export const modelRoutes = {
     request: z.strictObject({ file: z.string(), out: z.string() }),
     result: z.object({ rows: z.int() }),
   },
-  'modelUse.compute': { job: 'Measuring what the model uses', request: nothing, result: modelUseSchema },
-  'modelUse.get': { request: nothing, result: modelUseSchema.nullable() },
+  'modelUse.compute': {
+    job: 'Measuring what the model uses',
+    request: nothing,
+    result: modelUseSchema.extend(statusSchema.shape),
+  },
+  'modelUse.get': { request: nothing, result: savedResult(modelUseSchema) },
   'rowShapley.compute': {
     job: 'Computing Shapley values for rows',
     request: z.strictObject({
@@ -187,7 +190,7 @@ export const modelRoutes = {
       class: z.string().optional(),
       method: z.enum(['auto', 'exact', 'sampled']).default('auto'),
     }),
-    result: rowShapleySchema,
+    result: rowShapleySchema.extend(statusSchema.shape),
   },
-  'rowShapley.get': { request: nothing, result: rowShapleySchema.nullable() },
+  'rowShapley.get': { request: nothing, result: savedResult(rowShapleySchema) },
 } satisfies Routes

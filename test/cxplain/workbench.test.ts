@@ -43,7 +43,7 @@ describe('a stored explainer', () => {
 
     const { call } = createWorkbench()
     await call('project.open', { path })
-    expect(await call('cxplain.get', {})).toEqual({ ...explanation, stale: false })
+    expect(await call('cxplain.get', {})).toEqual({ ...explanation, stale: false, earlier: false })
     await call('cxplain.apply', {
       file: csvFile({ shop: columns.shop, strong: columns.strong, idle: columns.idle }),
     })

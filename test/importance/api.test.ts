@@ -41,7 +41,7 @@ test('a ranking leaves the sealed rows out, is saved, and goes stale with the se
   })
   const ranking = await call('importance.compute', {})
   expect(ranking.rows).toBe(project.study.workingRows)
-  expect(await call('importance.get', {})).toEqual({ ...ranking, stale: false })
+  expect(await call('importance.get', {})).toEqual({ ...ranking, stale: false, earlier: false })
   await expect(call('importance.compute', { allRows: true })).rejects.toThrow(/sealed test rows/)
   for (const [setup, stale] of [
     [{ tolerance: 0.01 }, false],

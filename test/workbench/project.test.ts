@@ -31,7 +31,7 @@ test('a project reopens with its data, setup and results after its file is gone'
   const later = createWorkbench()
   expect(await later.call('project.open', { path: state.path })).toEqual(state)
   expect(state.study).toMatchObject({ variables: ['a', 'b', 'noise'], workingRows: 160, sealedRows: 40 })
-  expect(await later.call('importance.get', {})).toEqual({ ...ranking, stale: false })
+  expect(await later.call('importance.get', {})).toEqual({ ...ranking, stale: false, earlier: false })
   expect((await later.call('project.log', {})).map(({ text }) => text)).toContain(
     'Ignored columns: static. Learner: linear.',
   )

@@ -6,7 +6,7 @@ import { explainModel } from '../../cxplain/explain.ts'
 import type { Subject } from '../../cxplain/subjects.ts'
 import type { Target } from '../../table/dataset.ts'
 import type { Context } from '../context.ts'
-import { modelBasis } from '../model/stored-wrapping.ts'
+import { explanationProvenance } from '../dependencies.ts'
 import { withMeasuring } from './measuring.ts'
 import { save } from './saved.ts'
 
@@ -43,7 +43,6 @@ export function computeExplanation(
   keep = true,
 ): Promise<Explanation> {
   const { project, run } = context
-  const basis = modelBasis(project)
   return withMeasuring(context, settings, async ({ modelName, data, subject, measurement }) => {
     const level = settings.level ?? project.setup.level
     const ensemble =
@@ -65,8 +64,14 @@ export function computeExplanation(
       loss: measurement.loss,
       level,
     }
+    const provenance = explanationProvenance(project, explanation)
     if (keep)
-      save(project.store, { basis, explanation, columns: subject.columns }, explainer, logEntry(explanation))
+      save(
+        project.store,
+        { provenance, explanation, columns: subject.columns },
+        explainer,
+        logEntry(explanation),
+      )
     return explanation
   })
 }

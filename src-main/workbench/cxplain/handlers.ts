@@ -4,7 +4,7 @@ import { applyTo } from './applied.ts'
 import { computeExplanation } from './compute.ts'
 import { rowContent } from './content.ts'
 import { explainRows } from './rows.ts'
-import { explanationDocument, isStale } from './saved.ts'
+import { explanationDocument, explanationStatus } from './saved.ts'
 import { findSubjects } from './subject.ts'
 
 export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
@@ -12,7 +12,7 @@ export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
   'cxplain.compute': (settings, context) => computeExplanation(context, settings),
   'cxplain.get'(_, { project }) {
     const saved = project.store.get(explanationDocument)
-    return saved && { ...saved.explanation, stale: isStale(project, saved) }
+    return saved && { ...saved.explanation, ...explanationStatus(project, saved) }
   },
   'cxplain.apply': ({ file, reading }, context) => applyTo(file, reading, context),
   'cxplain.rows': explainRows,

@@ -2,7 +2,7 @@ import { explainSettingsSchema } from '../../../src-shared/api/cxplain.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { Context } from '../context.ts'
 import { computeExplanation } from './compute.ts'
-import { explanationDocument, isStale } from './saved.ts'
+import { explanationDocument, explanationStatus } from './saved.ts'
 import { findSubjects } from './subject.ts'
 
 /**
@@ -20,9 +20,11 @@ export async function cxplainRanking(context: Context): Promise<number[]> {
     )
   }
   const saved = project.store.get(explanationDocument)
-  const fresh = saved && !isStale(project, saved) ? saved : null
+  const status = saved && explanationStatus(project, saved)
+  const fresh = status?.stale === false ? saved : null
   const { settings, layout, ensemble } = fresh?.explanation ?? {}
-  const fits = fresh && ensemble && settings?.rows === 'working' && layout?.kind === 'table'
+  const fits =
+    fresh && !status?.earlier && ensemble && settings?.rows === 'working' && layout?.kind === 'table'
   const explanation = fits
     ? fresh.explanation
     : await computeExplanation(context, explainSettingsSchema.parse({}), !fresh)

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { explanationSchema } from '../../../src-shared/api/cxplain.ts'
+import type { ResultStatus } from '../../../src-shared/api/saved.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { sharedFloat32 } from '../../compute/shared-arrays.ts'
 import type { Explainer } from '../../cxplain/attribution.ts'
@@ -8,7 +9,8 @@ import type { Architecture } from '../../networks/types.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
-import { modelBasis } from '../model/stored-wrapping.ts'
+import { explanationProvenance } from '../dependencies.ts'
+import { provenanceSchema, statusOf } from '../provenance.ts'
 
 const size = z.int().min(1)
 const sizes = z.array(size).min(1)
@@ -27,7 +29,7 @@ const architectureSchema = z.discriminatedUnion('kind', [
 ]) satisfies z.ZodType<Architecture>
 
 const savedSchema = z.object({
-  basis: z.string(),
+  provenance: provenanceSchema,
   explanation: explanationSchema,
   /** The table's columns that are explained. */
   columns: z.array(z.string()),
@@ -51,10 +53,11 @@ export function requireSaved({ store }: OpenProject): Saved {
   throw new WinnowError('bad-request', 'This project has no explanation yet: train an explainer first.')
 }
 
-export const isStale = (project: OpenProject, { basis }: Saved): boolean => basis !== modelBasis(project)
+export const explanationStatus = (project: OpenProject, { provenance, explanation }: Saved): ResultStatus =>
+  statusOf(provenance, explanationProvenance(project, explanation))
 
 export function requireFresh(project: OpenProject, saved: Saved): void {
-  if (!isStale(project, saved)) return
+  if (!explanationStatus(project, saved).stale) return
   throw new WinnowError(
     'bad-request',
     'The data or the model has changed since this explanation was made: compute it again.',

@@ -1,13 +1,10 @@
-import { z } from 'zod'
 import { interactionsSchema, rankingSchema } from '../../../src-shared/api/importance.ts'
-import { defineDocument } from '../../store/document.ts'
+import { interactionsProvenance, rankingProvenance } from '../dependencies.ts'
+import { defineResult } from '../provenance.ts'
 
-export const rankingDocument = defineDocument(
-  'importance.ranking',
-  z.object({ basis: z.string(), result: rankingSchema }),
-)
-
-export const interactionsDocument = defineDocument(
+export const savedRanking = defineResult('importance.ranking', rankingSchema, rankingProvenance)
+export const savedInteractions = defineResult(
   'importance.interactions',
-  z.object({ basis: z.string(), result: interactionsSchema }),
+  interactionsSchema,
+  interactionsProvenance,
 )

@@ -13,12 +13,11 @@ import {
 } from '../../importance/interactions.ts'
 import { rankColumns } from '../../importance/ranking.ts'
 import type { FittedModel } from '../../learners/learner.ts'
-import type { DocumentKind } from '../../store/document.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { quoted, suggestion } from '../../table/wording.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
 import type { Study } from '../study.ts'
-import { interactionsDocument, rankingDocument } from './documents.ts'
+import { savedInteractions, savedRanking } from './documents.ts'
 
 /** What is costly to make again, for as long as the study stands. */
 const heldFor = remembered<Study, { working?: Estimator; all?: Estimator; fitted?: FittedModel }>(() => ({}))
@@ -38,17 +37,6 @@ function estimatorFor(project: OpenProject, allRows: boolean): Estimator {
     project.learner(),
     study.setup.seed,
   ))
-}
-
-function saved<Result>(project: OpenProject, kind: DocumentKind<{ basis: string; result: Result }>) {
-  const document = project.store.get(kind)
-  if (!document) return null
-  try {
-    return { ...document.result, stale: document.basis !== project.study().basis }
-  } catch (error) {
-    if (error instanceof WinnowError) return { ...document.result, stale: true }
-    throw error
-  }
 }
 
 function placeOf(name: string, names: readonly string[], what: string): number {
@@ -80,9 +68,11 @@ function variablesNamed(data: Dataset, names: string[]): number[] {
 async function variablesToMap({ project, run }: Context, estimator: Estimator, allRows: boolean) {
   const { length } = estimator.data.variables
   if (length <= mostMappedVariables) return range(length)
-  const ranking = allRows ? null : saved(project, rankingDocument)
+  const ranking = allRows ? null : savedRanking.get(project)
   const { features } =
-    ranking && !ranking.stale ? ranking : await rankColumns(estimator, project.learner(), run)
+    ranking && !ranking.stale && !ranking.earlier
+      ? ranking
+      : await rankColumns(estimator, project.learner(), run)
   return strongestVariables(features)
 }
 
@@ -91,27 +81,25 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     planRanking(estimatorFor(project, allRows), { refitEach }).cost,
 
   async 'importance.compute'({ allRows, refitEach }, { project, run }) {
-    const { basis } = project.study()
     const result = await rankColumns(estimatorFor(project, allRows), project.learner(), run, { refitEach })
-    if (!allRows) project.store.put(rankingDocument, { basis, result })
+    if (!allRows) savedRanking.save(project, result)
     return result
   },
 
-  'importance.get': (_, { project }) => saved(project, rankingDocument),
+  'importance.get': (_, { project }) => savedRanking.get(project),
 
   async 'importance.interactions.compute'({ allRows, columns }, context) {
     const { project, run } = context
-    const { basis } = project.study()
     const estimator = estimatorFor(project, allRows)
     const variables = columns
       ? variablesNamed(estimator.data, columns)
       : await variablesToMap(context, estimator, allRows)
     const result = await measureInteractions(estimator, variables, columns ? 'chosen' : 'strongest', run)
-    if (!allRows) project.store.put(interactionsDocument, { basis, result })
+    if (!allRows) savedInteractions.save(project, result)
     return result
   },
 
-  'importance.interactions.get': (_, { project }) => saved(project, interactionsDocument),
+  'importance.interactions.get': (_, { project }) => savedInteractions.get(project),
 
   async 'importance.effect'(request, { project, run }) {
     const study = project.study()

@@ -23,7 +23,7 @@ import type { Context, OpenProject } from '../context.ts'
 import { alignedToTarget } from './current-model.ts'
 import { modelRows, repairedLike } from './rows.ts'
 import { scoreModel } from './score.ts'
-import { studyOrNull } from './stored-wrapping.ts'
+import { studyOrNull } from '../study.ts'
 
 const trialRows = 64
 const shownRows = 5

@@ -42,7 +42,7 @@ async function readApplied(path: string, reading: Reading, { project, run }: Con
   return repairedLike(project, table)
 }
 
-export async function explainRows(request: Request, context: Context): Promise<Omit<RowShapley, 'stale'>> {
+export async function explainRows(request: Request, context: Context): Promise<RowShapley> {
   const { project, run } = context
   const study = project.study()
   const { seed, level } = study.setup

@@ -18,7 +18,7 @@ const mostRows = 10_000
 const fewestRows = 10
 const faithfulImitation = 0.8
 
-export async function measureModelUse(context: Context): Promise<Omit<ModelUse, 'stale'>> {
+export async function measureModelUse(context: Context): Promise<ModelUse> {
   const { project, run } = context
   const study = project.study()
   const { setup } = study

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { modelScoreSchema, type WrappedModel } from '../../../src-shared/api/model.ts'
+import { modelScoreSchema } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import {
@@ -8,17 +8,15 @@ import {
   wrappingSchema,
   type ModelCommand,
 } from '../../../src-shared/wrapping.ts'
-import { fingerprint } from '../../compute/fingerprint.ts'
 import type { Pool } from '../../compute/pool.ts'
 import { bindingSchema } from '../../models/binding.ts'
-import { commandFingerprint, commandSource } from '../../models/command.ts'
+import { commandSource } from '../../models/command.ts'
 import type { ModelFiles } from '../../models/model-files.ts'
 import { fileSource, type ModelSource } from '../../models/source.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
-import type { Context, OpenProject } from '../context.ts'
-import type { Study } from '../study.ts'
-import { isApproved, requireApproval } from './approvals.ts'
+import { provenanceSchema } from '../provenance.ts'
+import { requireApproval } from './approvals.ts'
 
 const storedWrappingSchema = z.object({
   name: z.string(),
@@ -37,7 +35,7 @@ const storedWrappingSchema = z.object({
   score: modelScoreSchema.nullable(),
   /** Of the study that was scored. */
   target: z.string().nullable(),
-  dataBasis: z.string().nullable(),
+  provenance: provenanceSchema,
 })
 export type StoredWrapping = z.infer<typeof storedWrappingSchema>
 
@@ -76,42 +74,4 @@ export function bodyOf(store: ProjectStore, { kept }: StoredWrapping, settingsFo
 export const sourceOf = (body: ModelBody, pool: Pool): ModelSource =>
   body.format === 'command' ? commandSource(body.command) : fileSource(body, pool)
 
-export function studyOrNull(project: OpenProject): Study | null {
-  try {
-    return project.study()
-  } catch (error) {
-    if (error instanceof WinnowError) return null
-    throw error
-  }
-}
-
-/** Changes with the study, and with the model or its wrapping. */
-export function modelBasis(project: OpenProject): string {
-  const stored = project.store.get(wrappingDocument)
-  const body = stored?.kept.format === 'command' ? commandFingerprint(stored.kept.command) : stored?.kept
-  return fingerprint(studyOrNull(project)?.basis, body, stored?.binding, stored && isInSample(stored))
-}
-
 export const isInSample = ({ wrapping }: StoredWrapping): boolean => wrapping.trainedOnTheseRows !== false
-
-export function describeWrapping(stored: StoredWrapping, { project, settingsFolder }: Context): WrappedModel {
-  const { name, summary, kept, wrapping, binding, notes, score } = stored
-  const isCommand = kept.format === 'command'
-  return {
-    name,
-    format: kept.format,
-    summary,
-    sha256: isCommand ? null : kept.files[0].sha256,
-    command: isCommand ? kept.command : null,
-    approved: !isCommand || isApproved(settingsFolder, kept.command),
-    canFit: isCommand && kept.canFit,
-    inputs: binding.inputs.map(({ input, column }) => ({ input, column })),
-    classes: binding.classes,
-    output: binding.output,
-    wrapping,
-    inSample: isInSample(stored),
-    notes,
-    score,
-    stale: stored.dataBasis !== (studyOrNull(project)?.dataBasis ?? null),
-  }
-}

@@ -10,16 +10,16 @@ import { badModel } from '../../models/runtime.ts'
 import { openProjectFile } from '../../store/project-file.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Context } from '../context.ts'
+import { dataProvenance } from '../dependencies.ts'
 import { setupDocument } from '../project/contents.ts'
-import { approve } from './approvals.ts'
+import { statusOf } from '../provenance.ts'
+import { approve, isApproved } from './approvals.ts'
 import { draftWrapping, type Drafted } from './draft.ts'
 import {
   bodyOf,
-  describeWrapping,
   isInSample,
   requireWrapping,
   sourceOf,
-  studyOrNull,
   wrappingDocument,
   type ModelBody,
   type StoredWrapping,
@@ -100,6 +100,28 @@ export async function tryModel(request: WrapRequest, context: Context): Promise<
   return { name: candidate.name, format: candidate.body.format, ...(await drafted(candidate, context)).draft }
 }
 
+export function describeWrapping(stored: StoredWrapping, { project, settingsFolder }: Context): WrappedModel {
+  const { name, summary, kept, wrapping, binding, notes, score } = stored
+  const isCommand = kept.format === 'command'
+  return {
+    name,
+    format: kept.format,
+    summary,
+    sha256: isCommand ? null : kept.files[0].sha256,
+    command: isCommand ? kept.command : null,
+    approved: !isCommand || isApproved(settingsFolder, kept.command),
+    canFit: isCommand && kept.canFit,
+    inputs: binding.inputs.map(({ input, column }) => ({ input, column })),
+    classes: binding.classes,
+    output: binding.output,
+    wrapping,
+    inSample: isInSample(stored),
+    notes,
+    score,
+    stale: statusOf(stored.provenance, dataProvenance(project)).stale,
+  }
+}
+
 function removeFiles(store: ProjectStore): void {
   const kept = store.get(wrappingDocument)?.kept
   if (kept && kept.format !== 'command') for (const { sha256 } of kept.files) store.removeFile(sha256)
@@ -129,7 +151,7 @@ export async function wrapModel(request: WrapRequest, context: Context): Promise
       notes: draft.notes,
       score: draft.score,
       target: project.setup.target,
-      dataBasis: studyOrNull(project)?.dataBasis ?? null,
+      provenance: dataProvenance(project),
     }
     store.put(wrappingDocument, made)
     const trained = isInSample(made)

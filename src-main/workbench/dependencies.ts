@@ -1,0 +1,124 @@
+// What each kind of saved result depends on, as it is in the project now.
+import type { Explanation } from '../../src-shared/api/cxplain.ts'
+import type { RowShapley } from '../../src-shared/api/model.ts'
+import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
+import { learnerNamed } from '../learners/learners.ts'
+import { commandFingerprint } from '../models/command.ts'
+import type { OpenProject } from './context.ts'
+import { methodVersions } from './method-versions.ts'
+import { isInSample, wrappingDocument } from './model/stored-wrapping.ts'
+import type { Provenance } from './provenance.ts'
+import { studyOrNull } from './study.ts'
+
+type Part = Partial<Pick<Provenance, 'settings' | 'versions'>>
+
+const settings = ({ setup }: OpenProject, ...names: (keyof Setup)[]): Part => ({
+  settings: Object.fromEntries(names.map((name) => [name, setup[name]])),
+})
+
+const version = (method: keyof typeof methodVersions): Part => ({
+  versions: { [method]: methodVersions[method] },
+})
+
+/** Every result depends on the data. */
+export function dataProvenance(project: OpenProject, ...others: (Part | false)[]): Provenance {
+  const { sha256, reading } = project.source
+  const study = studyOrNull(project)
+  const parts: Part[] = [
+    { settings: { source: fingerprint(sha256, reading) } },
+    settings(project, ...dataSetupSchema.keyof().options),
+    ...others.filter((part) => part !== false),
+  ]
+  return {
+    settings: Object.fromEntries(parts.flatMap((part) => Object.entries(part.settings ?? {}))),
+    variables: study && fingerprint(study.all.variables),
+    versions: Object.fromEntries(parts.flatMap((part) => Object.entries(part.versions ?? {}))),
+  }
+}
+
+function learnerPart({ setup: { learner }, store }: OpenProject): Part {
+  if (learner !== 'wrapped')
+    return {
+      settings: { learner },
+      versions: { learner: Number(learnerNamed(learner).fingerprint.split(' ')[1]) },
+    }
+  const stored = store.get(wrappingDocument)
+  return { settings: { learner, pipeline: stored && fingerprint([stored.kept, stored.binding]) } }
+}
+
+/** The wrapped model, or else the learner that is fitted in its place. */
+function modelPart(project: OpenProject): Part[] {
+  const stored = project.store.get(wrappingDocument)
+  if (!stored) return [{ settings: { model: null } }, learnerPart(project)]
+  const body = stored.kept.format === 'command' ? commandFingerprint(stored.kept.command) : stored.kept
+  return [{ settings: { model: fingerprint(body, stored.binding) } }]
+}
+
+const refits = (project: OpenProject): Part[] => [learnerPart(project), settings(project, 'folds')]
+
+const estimates = (project: OpenProject): Part[] => [
+  settings(project, 'estimator'),
+  version('estimator'),
+  ...(project.setup.estimator === 'learner' ? refits(project) : []),
+]
+
+const shapleyEffects = (project: OpenProject): Part =>
+  project.setup.shapley === 'off' ? settings(project, 'shapley') : settings(project, 'shapley', 'budget')
+
+export const rankingProvenance = (project: OpenProject): Provenance =>
+  dataProvenance(project, ...estimates(project), shapleyEffects(project), settings(project, 'level'))
+
+export const interactionsProvenance = (project: OpenProject): Provenance =>
+  dataProvenance(project, ...estimates(project), settings(project, 'level'))
+
+/** It keeps predictions, so the level, the metric and the stop are applied each time that it is shown. */
+export const selectionProvenance = (project: OpenProject): Provenance =>
+  dataProvenance(
+    project,
+    ...estimates(project),
+    ...refits(project),
+    shapleyEffects(project),
+    version('selection'),
+  )
+
+/** `kept` is the final choice; null while there is none. */
+export const recheckProvenance = (project: OpenProject, kept: string[] | null): Provenance =>
+  dataProvenance(
+    project,
+    selectionProvenance(project),
+    settings(project, 'metric', 'cutoff', 'tolerance', 'level'),
+    {
+      settings: { kept },
+    },
+  )
+
+export function modelUseProvenance(project: OpenProject): Provenance {
+  const stored = project.store.get(wrappingDocument)
+  return dataProvenance(
+    project,
+    ...modelPart(project),
+    { settings: { inSample: stored && isInSample(stored) } },
+    ...refits(project),
+    version('estimator'),
+    shapleyEffects(project),
+    settings(project, 'level'),
+  )
+}
+
+/** Only sampled values have intervals. */
+export const rowShapleyProvenance = (project: OpenProject, { method }: RowShapley): Provenance =>
+  dataProvenance(
+    project,
+    ...modelPart(project),
+    version('rowShapley'),
+    method === 'sampled' && settings(project, 'level'),
+  )
+
+export const explanationProvenance = (project: OpenProject, { settings: own }: Explanation): Provenance =>
+  dataProvenance(
+    project,
+    ...modelPart(project),
+    version('explainer'),
+    own.level === null && settings(project, 'level'),
+  )
