@@ -3,7 +3,8 @@
 import { range } from '../src-main/compute/statistics.ts'
 import { placeFold, untestedPredictions } from '../src-main/learners/cross-fit.ts'
 import { sampleOf } from '../src-main/learners/sample.ts'
-import { forestSettings, forestWith } from '../src-main/learners/trees/bagged.ts'
+import { forestWith } from '../src-main/learners/forest/forest.ts'
+import { forestSettings } from '../src-main/learners/forest/learner.ts'
 import { boostedWith } from '../src-main/learners/trees/boosted.ts'
 import { defaultBoosting } from '../src-main/learners/trees/boosting-settings.ts'
 import { makeFolds } from '../src-main/table/splits.ts'
@@ -16,7 +17,7 @@ import { peerHas, runPeer } from './support/peer.ts'
 const methods = {
   boosted: { equal: boostedWith(() => plainBoosting), default: boostedWith(defaultBoosting) },
   forest: {
-    equal: forestWith({ ...forestSettings, minLeaf: () => 1, judgedTrees: 0 }),
+    equal: forestWith({ ...forestSettings, mostLeaves: Number.MAX_VALUE, tuningTrees: 0 }),
     default: forestWith(forestSettings),
   },
 }

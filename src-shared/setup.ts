@@ -1,15 +1,18 @@
 import { z } from 'zod'
+import { estimatorCatalog } from './catalog/estimators.ts'
+import { learnerCatalog } from './catalog/learners.ts'
+import { metricNames } from './catalog/metrics.ts'
+import { namesIn } from './catalog/names.ts'
+import { targetCatalog } from './catalog/targets.ts'
 import { repairSchema } from './repairs.ts'
 
-export const taskSchema = z.enum(['regression', 'classification'])
+export const taskSchema = z.enum(namesIn(targetCatalog))
 export type Task = z.infer<typeof taskSchema>
 
-/** `wrapped` refits the analyst's own pipeline, where its command offers `fit`. */
-export const learnerSchema = z.enum(['linear', 'tree', 'forest', 'boosted', 'mlp', 'wrapped'])
+export const learnerSchema = z.enum(namesIn(learnerCatalog))
 export type LearnerName = z.infer<typeof learnerSchema>
 
-export const estimatorSchema = z.enum(['learner', 'groups', 'neighbours', 'linear'])
-export type EstimatorName = z.infer<typeof estimatorSchema>
+export const estimatorSchema = z.enum(namesIn(estimatorCatalog))
 
 export const shapleyModeSchema = z.enum(['auto', 'exact', 'sampled', 'off'])
 export type ShapleyMode = z.infer<typeof shapleyModeSchema>
@@ -17,17 +20,7 @@ export type ShapleyMode = z.infer<typeof shapleyModeSchema>
 export const backendSchema = z.enum(['auto', 'cpu', 'webgpu', 'tensorflow'])
 export type BackendChoice = z.infer<typeof backendSchema>
 
-/** `r2` is the variance scale: R² for a number, the Brier skill score for classes. */
-export const metricSchema = z.enum([
-  'r2',
-  'rmse',
-  'mae',
-  'accuracy',
-  'balanced-accuracy',
-  'auc',
-  'log-loss',
-  'sensitivity',
-])
+export const metricSchema = z.enum(metricNames)
 export type MetricName = z.infer<typeof metricSchema>
 
 const column = z.string().nullable()

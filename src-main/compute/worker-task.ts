@@ -23,7 +23,8 @@ export interface WorkerRequest {
 
 export type WorkerReply = { output: unknown } | { error: ErrorReport; stack: string | undefined }
 
-type TaskModule = Record<string, WorkerTask<unknown, unknown, unknown>>
+type AnyTask = WorkerTask<unknown, unknown, unknown>
+type TaskModule = Record<string, AnyTask | AnyTask[]>
 
 /** Serves tasks named `FOLDER.name`, loading each folder's tasks when the first is asked for. */
 export function serveTasks(port: MessagePort, folders: Record<string, () => Promise<object>>): void {
@@ -33,7 +34,9 @@ export function serveTasks(port: MessagePort, folders: Record<string, () => Prom
     for (const id of contexts.keys()) if (!held.has(id)) contexts.delete(id)
     try {
       const tasks = (await folders[task.split('.')[0]]()) as TaskModule
-      const found = Object.values(tasks).find(({ name }) => name === task)
+      const found = Object.values(tasks)
+        .flat()
+        .find(({ name }) => name === task)
       if (!found) throw new Error(`No worker task is named ${task}.`)
       port.postMessage({ output: await found.perform(contexts.get(contextId), input) } satisfies WorkerReply)
     } catch (error) {

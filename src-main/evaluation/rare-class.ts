@@ -1,10 +1,10 @@
 // Where nearly every row is of one class, even a useful column explains little of the variance.
 import { sum } from '../compute/statistics.ts'
-import { meanOfTarget } from '../learners/target-mean.ts'
-import { score, scoreRows } from './metrics/metrics.ts'
-import { everyRow, tally } from '../table/columns.ts'
+import { tally } from '../table/columns.ts'
 import type { Dataset } from '../table/dataset.ts'
+import { guessFrom } from '../targets/kinds.ts'
 import { marginOf, pairedInterval } from './intervals.ts'
+import { score, scoreRows } from './scores.ts'
 
 /** With fewer rows outside the commonest class, a learner can miss even a column that decides it. */
 export const fewestCases = 10
@@ -18,7 +18,7 @@ export const casesOf = ({ rows, target }: Dataset): number =>
 /** What a given odds ratio explains of the variance, relative to two equally common classes. At most 1. */
 export function evennessOf(data: Dataset): number {
   if (!data.target.classes) return 1
-  const shares = meanOfTarget(data, everyRow(data.rows))
+  const shares = guessFrom(data)
   return Math.min(1, 2 * (1 - sum(shares.map((share) => share ** 2))))
 }
 

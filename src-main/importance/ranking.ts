@@ -4,9 +4,9 @@ import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { crossFitAll } from '../learners/cross-fit.ts'
-import { meanOfTarget } from '../learners/target-mean.ts'
+import { guessFrom } from '../targets/kinds.ts'
 import type { Learner } from '../learners/learner.ts'
-import { score } from '../evaluation/metrics/metrics.ts'
+import { score } from '../evaluation/scores.ts'
 import type { Dataset } from '../table/dataset.ts'
 import { totalsOfAll } from './batched-totals.ts'
 import { allowancesFor, estimateIndices, widenedShare } from './bias.ts'
@@ -20,7 +20,7 @@ import { judge } from './verdict.ts'
 
 function baselineOf(data: Dataset): Ranking['baseline'] {
   if (!data.target.classes) return null
-  const shares = meanOfTarget(data, Int32Array.from(range(data.rows)))
+  const shares = guessFrom(data)
   const commonest = indexOfLargest(shares)
   return { class: data.target.classes[commonest], accuracy: shares[commonest] }
 }

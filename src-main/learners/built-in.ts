@@ -1,25 +1,36 @@
+import type { LearnerName } from '../../src-shared/setup.ts'
 import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
-import { featuresOf, type Dataset } from '../table/dataset.ts'
+import { defineTask, type WorkerTask } from '../compute/worker-task.ts'
+import { featuresOf, outputsOf, type Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
 import { placeFold, untestedPredictions } from './cross-fit.ts'
-import type { Learner, Subset } from './learner.ts'
+import { identityOf, type Learner, type Subset } from './learner.ts'
 import { EarlierFits } from './earlier-fits.ts'
-import { fitTask, predictFoldTask, type BuiltInName } from './fit-tasks.ts'
 import { fittedModelOf } from './fitted-model.ts'
-import { startingScores } from './link.ts'
+import type { Method } from './method.ts'
 import { sampleOf, trainingTarget, type Sample } from './sample.ts'
 import { storedModelOf, type ModelParameters } from './stored-model.ts'
 
-interface BuiltIn {
-  name: BuiltInName
-  /** Raise it with any change to the predictions, or projects will mix cached results with new ones. */
-  version: number
-  relativeCost: Learner['relativeCost']
-  /** For a method that reports what it touched: all else that its fit depends on. */
-  settingsFor?: (sample: Sample, features: readonly number[]) => unknown
+/** What a learner declares in its folder. */
+interface Declaration<Settings extends object> extends Pick<Learner, 'version' | 'relativeCost'> {
+  name: LearnerName
+  settings: Settings
+  /** For a method that reports what it touched: the settings that it works out from the rows and features. */
+  derivedSettings?: (sample: Sample, features: readonly number[]) => unknown
+  /** Called in the worker, so that the engine's main thread never compiles a kernel. */
+  method(settings: Settings): Promise<Method>
 }
+
+export interface BuiltInLearner extends Learner {
+  /** What the workers must serve for it. */
+  tasks: WorkerTask<never, never, unknown>[]
+}
+
+// For costs, which are rough fits to times on the reference tables.
+export const cellsOf = (data: Dataset): number => data.rows * (data.features.length + 2)
+export const scoresPerRow = ({ target }: Dataset): number => (outputsOf(target) > 2 ? outputsOf(target) : 1)
 
 /** Long enough that passing messages costs little, and short enough that progress moves. */
 const millisecondsPerTask = 25
@@ -29,25 +40,45 @@ export const sortedFeatures = (data: Dataset, variables: Subset): number[] =>
   featuresOf(data, variables).sort((a, b) => (data.features[a].name < data.features[b].name ? -1 : 1))
 
 function meanOnly(sample: Sample): ModelParameters {
-  const target = trainingTarget(sample)
-  const { link, start } = startingScores(target)
-  return { kind: 'linear', link, base: start.map((score) => target.centre + score), terms: [] }
+  const { link, start, centre } = trainingTarget(sample)
+  return { kind: 'linear', link, base: start.map((score) => centre + score), terms: [] }
+}
+
+function tasksOf<Settings extends object>({ name, method }: Declaration<Settings>) {
+  type Job = { settings: Settings; seed: number }
+  return {
+    predictFold: defineTask(
+      `learners.${name}.predictFold`,
+      async (samples: Sample[], job: Job & { fold: number; featureSets: number[][] }) => {
+        const { predict } = await method(job.settings)
+        return job.featureSets.map((features) => predict(samples[job.fold], features, job.seed))
+      },
+    ),
+    fit: defineTask(`learners.${name}.fit`, async (sample: Sample, job: Job & { features: number[] }) =>
+      (await method(job.settings)).fit(sample, job.features, job.seed),
+    ),
+  }
 }
 
 /** Returns what gives each feature set's predictions on each fold, fitting only where no earlier fit serves. */
-function foldPredictor({ name, settingsFor }: BuiltIn, data: Dataset, folds: readonly Fold[]) {
+function foldPredictor<Settings extends object>(
+  declared: Declaration<Settings>,
+  data: Dataset,
+  folds: readonly Fold[],
+) {
+  const { predictFold } = tasksOf(declared)
   const samples = folds.map((fold) => sampleOf(data, fold))
   const earlier = folds.map(() => new EarlierFits())
   return (featureSets: number[][], seed: number, { pool, signal }: Run): Promise<Float64Array[][]> =>
     Promise.all(
       samples.map(async (sample, fold) => {
         const settings = featureSets.map((features) =>
-          JSON.stringify([seed, settingsFor?.(sample, features)]),
+          JSON.stringify([seed, declared.derivedSettings?.(sample, features)]),
         )
         const found = featureSets.map((features, place) => earlier[fold].find(features, settings[place]))
         const missing = featureSets.filter((_, place) => !found[place])
-        const job = { learner: name, fold, featureSets: missing, seed }
-        const fits = missing.length > 0 ? await pool.run(predictFoldTask, samples, job, signal) : []
+        const job = { settings: declared.settings, fold, featureSets: missing, seed }
+        const fits = missing.length > 0 ? await pool.run(predictFold, samples, job, signal) : []
         let next = 0
         return found.map((predictions, place) => {
           if (predictions) return predictions
@@ -58,14 +89,15 @@ function foldPredictor({ name, settingsFor }: BuiltIn, data: Dataset, folds: rea
     )
 }
 
-export function builtInLearner(builtIn: BuiltIn): Learner {
-  const { name, version, relativeCost } = builtIn
+export function builtInLearner<Settings extends object>(declared: Declaration<Settings>): BuiltInLearner {
+  const { name, version, settings, relativeCost } = declared
+  const tasks = tasksOf(declared)
   const predictorFor = remembered((data: Dataset) =>
-    remembered((folds: readonly Fold[]) => foldPredictor(builtIn, data, folds)),
+    remembered((folds: readonly Fold[]) => foldPredictor(declared, data, folds)),
   )
   return {
-    name,
-    fingerprint: `${name} ${version}`,
+    ...identityOf(name, version, settings),
+    tasks: Object.values(tasks),
     relativeCost,
 
     async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
@@ -73,7 +105,7 @@ export function builtInLearner(builtIn: BuiltIn): Learner {
       // Larger subsets go first, since their fits may serve smaller ones.
       const order = range(subsets.length).sort((a, b) => subsets[b].length - subsets[a].length)
       const union = [...new Set(subsets.flat())]
-      if (builtIn.settingsFor && subsets.length >= 6 && subsets[order[0]].length >= union.length - 1)
+      if (declared.derivedSettings && subsets.length >= 6 && subsets[order[0]].length >= union.length - 1)
         await predict([sortedFeatures(data, union)], seed, run)
 
       const fairShare = Math.ceil(subsets.length / (4 * run.pool.size))
@@ -105,7 +137,7 @@ export function builtInLearner(builtIn: BuiltIn): Learner {
       const features = sortedFeatures(data, variables)
       const parameters =
         features.length > 0
-          ? await pool.run(fitTask, sample, { learner: name, features, seed }, signal)
+          ? await pool.run(tasks.fit, sample, { settings, features, seed }, signal)
           : meanOnly(sample)
       return fittedModelOf(storedModelOf(name, data, features, parameters), pool)
     },

@@ -3,7 +3,7 @@ import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
-import { meanOfTarget } from './target-mean.ts'
+import { guessFrom } from '../targets/kinds.ts'
 import type { CrossFitRequest, Deliver, Learner, Subset } from './learner.ts'
 import { predictionPacker } from './packed-predictions.ts'
 
@@ -19,7 +19,7 @@ const foldsKey = remembered((folds: readonly Fold[]) =>
   fingerprint(...folds.flatMap(({ train, test }) => [train, test])),
 )
 const rowsKey = remembered(({ target, weights, groups, times }: Dataset) =>
-  fingerprint(target.classes, target.values, weights, groups, times),
+  fingerprint(target.task, target.classes, target.values, weights, groups, times),
 )
 
 /** Names everything that a subset's predictions depend on, also for callers that cache a summary of them. */
@@ -46,16 +46,16 @@ export function placeFold(into: Float64Array, fold: Fold, predictions: ArrayLike
 export const untestedPredictions = (data: Dataset): Float64Array =>
   new Float64Array(data.rows * outputsOf(data.target)).fill(NaN)
 
-function trainingMeans(data: Dataset, folds: readonly Fold[]): Float64Array {
+function guessesOf(data: Dataset, folds: readonly Fold[]): Float64Array {
   const predictions = untestedPredictions(data)
   for (const { train, test } of folds) {
-    const means = meanOfTarget(data, train)
-    for (const row of test) predictions.set(means, row * means.length)
+    const guess = guessFrom(data, train)
+    for (const row of test) predictions.set(guess, row * guess.length)
   }
   return predictions
 }
 
-/** Out-of-fold predictions for each subset, delivered as they finish. The empty one predicts the training mean. */
+/** Out-of-fold predictions for each subset, delivered as they finish. The empty one predicts the training rows' guess. */
 export async function crossFit(
   learner: Learner,
   request: CrossFitRequest,
@@ -75,7 +75,7 @@ export async function crossFit(
   for (const [index, subset] of subsets.entries()) {
     run.signal.throwIfAborted()
     if (subset.length === 0) {
-      finish(index, trainingMeans(data, folds))
+      finish(index, guessesOf(data, folds))
       continue
     }
     const key = crossFitKey(learner, request, subset)

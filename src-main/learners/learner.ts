@@ -1,4 +1,5 @@
 import type { LearnerName } from '../../src-shared/setup.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
@@ -31,7 +32,11 @@ export interface FittedModel extends Model {
 
 export interface Learner {
   name: LearnerName
-  /** Changes whenever the predictions would. */
+  /** Raise it with any change to the predictions, or projects will mix saved results with new ones. */
+  version: number
+  /** As JSON. */
+  settings: object
+  /** Of the name, the version and the settings. */
   fingerprint: string
   /** For budgets: about the milliseconds of one fit to all of `data` on one core, from its shape alone. */
   relativeCost(data: Dataset): number
@@ -43,3 +48,10 @@ export interface Learner {
   /** Fits to every row of `data`. */
   fit(data: Dataset, variables: Subset, seed: number, run: Run): Promise<FittedModel>
 }
+
+export const identityOf = (name: LearnerName, version: number, settings: object) => ({
+  name,
+  version,
+  settings,
+  fingerprint: fingerprint(name, version, settings),
+})

@@ -1,3 +1,4 @@
+import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 
 export interface PredictionPacker {
@@ -11,10 +12,11 @@ export interface PredictionPacker {
  */
 export function predictionPacker({ rows, target }: Dataset): PredictionPacker {
   const outputs = outputsOf(target)
-  const binary = outputs === 2
+  const isBounded = predictsProbabilities(target)
+  const binary = isBounded && outputs === 2
   const count = binary ? rows : rows * outputs
-  const low = target.classes ? 0 : target.values.reduce((a, b) => Math.min(a, b))
-  const high = target.classes ? 0 : target.values.reduce((a, b) => Math.max(a, b))
+  const low = isBounded ? 0 : target.values.reduce((a, b) => Math.min(a, b))
+  const high = isBounded ? 0 : target.values.reduce((a, b) => Math.max(a, b))
   const centre = (low + high) / 2
   const unit = high - low || 1
   return {

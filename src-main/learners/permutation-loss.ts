@@ -3,11 +3,11 @@ import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
 import type { Dataset } from '../table/dataset.ts'
+import { rowLosses } from '../targets/kinds.ts'
 import { columnsFor, predictColumns } from './fitted-model.ts'
 import { replacingPredictor } from './scores.ts'
 import type { StoredModel } from './stored-model.ts'
 import type { FittedModel, Subset } from './learner.ts'
-import { squaredErrors } from '../evaluation/metrics/metrics.ts'
 
 const riseFrom = (before: Float64Array, after: Float64Array) => after.map((error, row) => error - before[row])
 
@@ -35,14 +35,14 @@ export const permutationTask = defineTask(
       parameters.kind === 'trees' || parameters.kind === 'linear'
         ? replacingPredictor(parameters, original, data.rows)
         : (columns: Float64Array[]) => predictColumns(stored, columns, data.rows).values
-    const before = squaredErrors(data, predict(original))
+    const before = rowLosses(data, predict(original))
     return variables.map((variable) =>
-      riseFrom(before, squaredErrors(data, predict(columnsFor(stored, withShuffled(data, variable, seed))))),
+      riseFrom(before, rowLosses(data, predict(columnsFor(stored, withShuffled(data, variable, seed))))),
     )
   },
 )
 
-/** For each variable, how much each row's squared error (summed over classes) rises when that variable is shuffled. */
+/** For each variable, how much each row's loss rises when that variable is shuffled. */
 export async function permutationLosses(
   fitted: FittedModel,
   data: Dataset,
@@ -59,10 +59,10 @@ export async function permutationLosses(
     )
     return (await Promise.all(losses)).flat()
   }
-  const errorsOn = async (rows: Dataset) => squaredErrors(data, await fitted.predictDataset(rows, run))
-  const before = await errorsOn(data)
+  const lossesOn = async (rows: Dataset) => rowLosses(data, await fitted.predictDataset(rows, run))
+  const before = await lossesOn(data)
   const losses: Float64Array[] = []
   for (const variable of variables)
-    losses.push(riseFrom(before, await errorsOn(withShuffled(data, variable, seed))))
+    losses.push(riseFrom(before, await lossesOn(withShuffled(data, variable, seed))))
   return losses
 }

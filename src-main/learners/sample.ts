@@ -2,6 +2,11 @@ import { remembered } from '../compute/remembered.ts'
 import { sharedInt32, sharedUint8 } from '../compute/shared-arrays.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
+import { kindOf } from '../targets/kinds.ts'
+import type { TrainingTarget } from '../targets/target-kind.ts'
+
+// TEMPORARY
+export type { TrainingTarget }
 
 /** One fold as a built-in learner sees it. */
 export interface Sample extends Fold {
@@ -43,29 +48,5 @@ export const trainingGroups = remembered(({ data: { groups }, train }: Sample) =
   return { codes, count: numbers.size }
 })
 
-export interface TrainingTarget {
-  /** Class indices, or (value − centre) / scale. */
-  values: Float64Array
-  weights: Float64Array
-  centre: number
-  scale: number
-  /** 0 for regression. */
-  classCount: number
-}
-
-export function trainingTarget(sample: Sample): TrainingTarget {
-  const { train, data } = sample
-  const weights = trainingWeights(sample)
-  const values = new Float64Array(train.length)
-  for (let i = 0; i < train.length; i++) values[i] = data.target.values[train[i]]
-  if (data.target.classes)
-    return { values, weights, centre: 0, scale: 1, classCount: data.target.classes.length }
-  let centre = 0
-  let squares = 0
-  for (let i = 0; i < train.length; i++) centre += weights[i] * (values[i] - values[0])
-  centre = values[0] + centre / train.length
-  for (let i = 0; i < train.length; i++) squares += weights[i] * (values[i] - centre) ** 2
-  const scale = Math.sqrt(squares / train.length) || 1
-  for (let i = 0; i < train.length; i++) values[i] = (values[i] - centre) / scale
-  return { values, weights, centre, scale, classCount: 0 }
-}
+export const trainingTarget = (sample: Sample): TrainingTarget =>
+  kindOf(sample.data.target).training(sample.data.target, sample.train, trainingWeights(sample))

@@ -1,4 +1,4 @@
-import { applyLink } from './link.ts'
+import { applyLink } from '../targets/link.ts'
 import type { Predictions } from '../models/model.ts'
 import { addTermScores } from './linear/terms.ts'
 import type { ModelParameters } from './stored-model.ts'

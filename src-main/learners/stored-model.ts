@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { repairSchema } from '../../src-shared/repairs.ts'
 import { learnerSchema, type LearnerName } from '../../src-shared/setup.ts'
 import type { Dataset } from '../table/dataset.ts'
-import { links } from './link.ts'
+import { links } from '../targets/link.ts'
 import { mlpParametersSchema } from './mlp/parameters.ts'
 
 const index = z.int().min(0)

@@ -1,3 +1,5 @@
-export { fitTask, predictFoldTask } from './fit-tasks.ts'
+import { builtInLearners } from './learners.ts'
+
 export { predictTask } from './fitted-model.ts'
 export { permutationTask } from './permutation-loss.ts'
+export const fittingTasks = Object.values(builtInLearners).flatMap(({ tasks }) => tasks)

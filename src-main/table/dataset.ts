@@ -1,5 +1,6 @@
-import type { Task } from '../../src-shared/setup.ts'
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
+import { kindOf } from '../targets/kinds.ts'
+import type { EncodedTarget } from '../targets/target-kind.ts'
 
 /** How one input of a learner is made from a column. It is enough to make the same input from another file. */
 export interface FeatureSpec {
@@ -21,12 +22,8 @@ export interface Variable {
   features: number[]
 }
 
-/** For classes a value indexes `classes`; of two, the second is the positive one. No value is missing. */
-export interface Target {
+export interface Target extends EncodedTarget {
   name: string
-  task: Task
-  classes: string[] | null
-  values: Float64Array
 }
 
 /** The rows and columns that are studied. The arrays are in shared memory, so workers get them without a copy. */
@@ -44,7 +41,7 @@ export interface Dataset {
 }
 
 /** A prediction has this many numbers a row: one value, or a probability for each class. */
-export const outputsOf = (target: Pick<Target, 'classes'>): number => target.classes?.length ?? 1
+export const outputsOf = (target: EncodedTarget): number => kindOf(target).outputs(target)
 
 export const featuresOf = (data: Dataset, variables: readonly number[]): number[] =>
   variables.flatMap((variable) => data.variables[variable].features).sort((a, b) => a - b)

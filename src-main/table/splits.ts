@@ -1,6 +1,7 @@
 import { WinnowError } from '../../src-shared/errors.ts'
 import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
+import { kindOf } from '../targets/kinds.ts'
 import type { Dataset } from './dataset.ts'
 
 /** Rows of a dataset, each list in rising order. */
@@ -50,8 +51,8 @@ export function splitHoldout(data: Rows, share: number, seed: number): Fold {
   else {
     const order = stratifiedOrder(data, Math.ceil(1 / share), random)
     // A class's only row stays in training, or no model could name that class.
-    const sizes = classSizes(data)
-    const spare = order.filter((row) => sizes[classOf(data, row)] > 1)
+    const { sizes, ofRow } = strataOf(data)
+    const spare = order.filter((row) => sizes[ofRow[row]] > 1)
     const from = spare.length >= 2 * wanted ? spare : order
     const start = random()
     for (let i = 0; i < wanted; i++) partOf[from[Math.floor(((i + start) * from.length) / wanted)]] = 1
@@ -79,18 +80,19 @@ const foldOf = (partOf: Int32Array, part: number): Fold => ({
   test: rowsWhere(partOf.length, (row) => partOf[row] === part),
 })
 
-const classOf = ({ target }: Rows, row: number) => (target.classes ? target.values[row] : 0)
-
-function classSizes(data: Rows): Float64Array {
-  const sizes = new Float64Array(data.target.classes?.length ?? 1)
-  for (let row = 0; row < data.rows; row++) sizes[classOf(data, row)]++
-  return sizes
+function strataOf({ rows, target }: Rows): { sizes: Float64Array; ofRow: Float64Array } {
+  const { count, ofRow } = kindOf(target).strata(target) ?? { count: 1, ofRow: new Float64Array(rows) }
+  const sizes = new Float64Array(count)
+  for (const stratum of ofRow) sizes[stratum]++
+  return { sizes, ofRow }
 }
 
 /** Rows with like targets lie together, so that any even sample of this order is stratified. */
 function stratifiedOrder({ rows, target }: Rows, parts: number, random: Random): number[] {
-  const order = shuffle(range(rows), random).sort((a, b) => target.values[a] - target.values[b])
-  if (target.classes) return order
+  const strata = kindOf(target).strata(target)
+  const keys = strata?.ofRow ?? target.values
+  const order = shuffle(range(rows), random).sort((a, b) => keys[a] - keys[b])
+  if (strata) return order
   const stratum = parts * Math.ceil(rows / parts / 10)
   return range(Math.ceil(rows / stratum)).flatMap((index) =>
     shuffle(order.slice(index * stratum, (index + 1) * stratum), random),
@@ -106,24 +108,24 @@ function rowsByGroup(codes: Int32Array): number[][] {
   )
 }
 
-/** Roughly the largest groups first, each to the part that is furthest short of its share of the group's classes. */
+/** Roughly the largest groups first, each to the part that is furthest short of its share of the group's strata. */
 function dealGroups(data: Rows, groups: number[][], shares: number[], random: Random, partOf: Int32Array) {
-  const sizes = classSizes(data)
-  const parts = shares.map((share) => ({ share, rows: 0, classRows: new Float64Array(sizes.length) }))
+  const { sizes, ofRow } = strataOf(data)
+  const parts = shares.map((share) => ({ share, rows: 0, stratumRows: new Float64Array(sizes.length) }))
   const order = groups
     .map((rows) => ({ rows, key: rows.length * (0.5 + random()) }))
     .sort((a, b) => b.key - a.key)
   order.forEach(({ rows }, place) => {
-    const fullness = parts.map(({ share, classRows, rows: held }) => {
+    const fullness = parts.map(({ share, stratumRows, rows: held }) => {
       let full = (held + rows.length / 2) / data.rows
-      for (const row of rows) full += classRows[classOf(data, row)] / sizes[classOf(data, row)] / rows.length
+      for (const row of rows) full += stratumRows[ofRow[row]] / sizes[ofRow[row]] / rows.length
       return full / share
     })
     const empty = range(parts.length).filter((part) => parts[part].rows === 0)
     const chosen = empty.length === order.length - place ? empty[0] : fullness.indexOf(Math.min(...fullness))
     parts[chosen].rows += rows.length
     for (const row of rows) {
-      parts[chosen].classRows[classOf(data, row)]++
+      parts[chosen].stratumRows[ofRow[row]]++
       partOf[row] = chosen
     }
   })

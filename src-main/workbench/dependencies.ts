@@ -39,10 +39,7 @@ export function dataProvenance(project: OpenProject, ...others: (Part | false)[]
 
 function learnerPart({ setup: { learner }, store }: OpenProject): Part {
   if (learner !== 'wrapped')
-    return {
-      settings: { learner },
-      versions: { learner: Number(learnerNamed(learner).fingerprint.split(' ')[1]) },
-    }
+    return { settings: { learner }, versions: { learner: learnerNamed(learner).version } }
   const stored = store.get(wrappingDocument)
   return { settings: { learner, pipeline: stored && fingerprint([stored.kept, stored.binding]) } }
 }

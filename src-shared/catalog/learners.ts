@@ -1,10 +1,67 @@
-import type { LearnerName } from '../setup.ts'
+import { namesIn } from './names.ts'
+import { targetCatalog } from './targets.ts'
 
-export const learnerLabels: Record<LearnerName, string> = {
-  boosted: 'Boosted trees',
-  forest: 'Random forest',
-  tree: 'Decision tree',
-  linear: 'Linear model',
-  mlp: 'Neural network',
-  wrapped: 'Your own pipeline',
+interface LearnerRecord {
+  label: string
+  /** One line, for the Model screen. */
+  description: string
+  tasks: readonly (keyof typeof targetCatalog)[]
+  /** Whether its fitted model can be written as ONNX. */
+  exports: boolean
+  /** It is fitted by the analyst's own program, so it needs a wrapped command and is never run unasked. */
+  isExternal?: boolean
 }
+
+const everyTask = namesIn(targetCatalog)
+
+const learners = {
+  boosted: {
+    label: 'Boosted trees',
+    description: 'Fast, and the most accurate on most tables.',
+    tasks: everyTask,
+    exports: true,
+  },
+  forest: {
+    label: 'Random forest',
+    description: 'Steady on small, wide or noisy tables.',
+    tasks: ['regression', 'classification'],
+    exports: true,
+  },
+  tree: {
+    label: 'Decision tree',
+    description: 'One set of rules that you can read. Less accurate.',
+    tasks: ['regression', 'classification'],
+    exports: true,
+  },
+  linear: {
+    label: 'Linear model',
+    description: 'For when the final model is a straight line.',
+    tasks: everyTask,
+    exports: true,
+  },
+  mlp: {
+    label: 'Neural network',
+    description: 'For smooth effects and many rows. The slowest.',
+    tasks: ['regression', 'classification'],
+    exports: false,
+  },
+  wrapped: {
+    label: 'Your own pipeline',
+    description: 'Refits your command’s model.',
+    tasks: ['regression', 'classification'],
+    exports: false,
+    isExternal: true,
+  },
+} satisfies Record<string, LearnerRecord>
+
+type LearnerName = keyof typeof learners
+
+/** Each has a folder of its name in src-main/learners. */
+export const learnerCatalog: Record<LearnerName, LearnerRecord> = learners
+
+export const exportingLearners = namesIn(learnerCatalog).filter((name) => learnerCatalog[name].exports)
+
+// TEMPORARY
+export const learnerLabels = Object.fromEntries(
+  namesIn(learnerCatalog).map((name) => [name, learnerCatalog[name].label]),
+) as Record<LearnerName, string>

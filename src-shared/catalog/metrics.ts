@@ -1,29 +1,152 @@
 import { formatError, formatIndex } from '../format.ts'
-import type { MetricName, Task } from '../setup.ts'
+import { accuracy, logLoss, recalls } from '../scoring/classes.ts'
+import { meanAreaUnderRoc } from '../scoring/roc.ts'
+import {
+  averageScore,
+  meanScore,
+  ratioScore,
+  rescaled,
+  rootMeanScore,
+  type RowScores,
+  type Scored,
+} from '../scoring/row-scores.ts'
+import type { Task } from '../setup.ts'
+import { namesIn } from './names.ts'
+import { targetCatalog } from './targets.ts'
+
+/** What a model gives for a row: one number, or a probability for each class. */
+export type Prediction = 'number' | 'probabilities'
+
+interface Metric<Name> {
+  label: string
+  description: string
+  lowerIsBetter?: boolean
+  range: readonly [least: number, most: number]
+  format(value: number): string
+  suits(predicts: Prediction, classes: number): boolean
+  /** Its value, and each row's influence on it. */
+  score(scored: Scored): RowScores
+  /** Set where it is a share of rows or of pairs, whose interval must allow for what a few rows cannot show. */
+  share?: {
+    /** The one class whose rows it counts. */
+    ofClass?: number
+    /** For a mean over classes: the variance of one row's part. */
+    spreadOfRow?: number
+  }
+  /** It sees nothing of chances that stay on one side of the cut-off. */
+  countsHits?: boolean
+  /** It can be bought at this one's expense, so a set must hold up in both. */
+  companion?: Name
+  /** The metric in which "best" and "better than guessing" are then meant. */
+  rankedBy?: Name
+}
+
+const defineMetrics = <Name extends string>(records: Record<Name, Metric<NoInfer<Name>>>) =>
+  records as Record<Name, Metric<Name>>
+
+const forNumbers = (predicts: Prediction) => predicts === 'number'
+const forClasses = (predicts: Prediction) => predicts === 'probabilities'
+const forTwoClasses = (predicts: Prediction, classes: number) => forClasses(predicts) && classes === 2
+
+const anError = { lowerIsBetter: true, range: [0, Infinity], format: formatError } as const
+const aShare = { range: [0, 1], format: formatIndex, share: {} } as const
+
+export const metricCatalog = defineMetrics({
+  r2: {
+    label: 'R²',
+    description: 'The share of the variance that is explained.',
+    range: [-Infinity, 1],
+    format: formatIndex,
+    suits: () => true,
+    score: (scored) => rescaled(ratioScore(scored, scored.losses(), scored.guessLosses()), -1, 1),
+  },
+  rmse: {
+    ...anError,
+    label: 'RMSE',
+    description: 'The typical error. Large errors count more.',
+    suits: forNumbers,
+    score: (scored) =>
+      rootMeanScore(
+        scored,
+        scored.residuals().map((residual) => residual ** 2),
+      ),
+  },
+  mae: {
+    ...anError,
+    label: 'MAE',
+    description: 'The mean size of the error.',
+    suits: forNumbers,
+    score: (scored) => meanScore(scored, scored.residuals().map(Math.abs)),
+  },
+  accuracy: {
+    ...aShare,
+    label: 'Accuracy',
+    description: 'The share of rows that are classed rightly.',
+    suits: forClasses,
+    score: (scored) => accuracy(scored, scored.predictions, scored.cutoff),
+    countsHits: true,
+  },
+  'balanced-accuracy': {
+    ...aShare,
+    label: 'Balanced accuracy',
+    description: 'Accuracy with every class counting alike.',
+    suits: forClasses,
+    score: (scored) => averageScore(scored, recalls(scored, scored.predictions, scored.cutoff)),
+    share: { spreadOfRow: 1 / 4 },
+    countsHits: true,
+  },
+  auc: {
+    ...aShare,
+    label: 'AUC',
+    description: 'How well the rows are put in order.',
+    suits: forClasses,
+    score: (scored) => meanAreaUnderRoc(scored, scored.predictions),
+    share: { spreadOfRow: 1 / 12 },
+  },
+  'log-loss': {
+    ...anError,
+    label: 'Log loss',
+    description: 'Punishes confident mistakes.',
+    format: formatIndex,
+    suits: forClasses,
+    score: (scored) => logLoss(scored, scored.predictions),
+  },
+  sensitivity: {
+    ...aShare,
+    label: 'Sensitivity',
+    description: 'The share of the positive class that is found.',
+    suits: forTwoClasses,
+    score: (scored) => recalls(scored, scored.predictions, scored.cutoff)[1],
+    share: { ofClass: 1 },
+    countsHits: true,
+    companion: 'specificity',
+    rankedBy: 'balanced-accuracy',
+  },
+  specificity: {
+    ...aShare,
+    label: 'Specificity',
+    description: 'The share of the negative class that is left unflagged.',
+    suits: forTwoClasses,
+    score: (scored) => recalls(scored, scored.predictions, scored.cutoff)[0],
+    share: { ofClass: 0 },
+    countsHits: true,
+  },
+})
+
+export type Measure = keyof typeof metricCatalog
+
+/** Those that an analyst can choose. Specificity serves only as a companion. */
+export const metricNames = namesIn(metricCatalog).filter((name) => name !== 'specificity')
 
 /** The metrics that suit the target. */
-export function metricsFor({ classes }: { task: Task; classes: readonly string[] | null }): MetricName[] {
-  if (!classes) return ['r2', 'rmse', 'mae']
-  const forAnyClasses: MetricName[] = ['r2', 'accuracy', 'balanced-accuracy', 'auc', 'log-loss']
-  return classes.length === 2 ? [...forAnyClasses, 'sensitivity'] : forAnyClasses
-}
+export const metricsFor = (target: { task: Task; classes: readonly string[] | null }) =>
+  metricNames.filter((name) =>
+    metricCatalog[name].suits(targetCatalog[target.task].predicts, target.classes?.length ?? 0),
+  )
 
-export const lowerIsBetter = (metric: string): boolean => ['rmse', 'mae', 'log-loss'].includes(metric)
+export const metricLabel = (metric: Measure, task: Task): string =>
+  metric === 'r2' ? targetCatalog[task].skillLabel : metricCatalog[metric].label
 
-const metricLabels: Record<MetricName, string> = {
-  r2: 'R²',
-  rmse: 'RMSE',
-  mae: 'MAE',
-  accuracy: 'Accuracy',
-  'balanced-accuracy': 'Balanced accuracy',
-  auc: 'AUC',
-  'log-loss': 'Log loss',
-  sensitivity: 'Sensitivity',
-}
+export const lowerIsBetter = (metric: Measure): boolean => metricCatalog[metric].lowerIsBetter === true
 
-export const metricLabel = (metric: MetricName, task: Task): string =>
-  metric === 'r2' && task === 'classification' ? 'Brier skill' : metricLabels[metric]
-
-/** RMSE and MAE are in the target's units; the other metrics lie near 0 to 1. */
-export const metricFormat = (metric: MetricName): ((value: number) => string) =>
-  metric === 'rmse' || metric === 'mae' ? formatError : formatIndex
+export const metricFormat = (metric: Measure): ((value: number) => string) => metricCatalog[metric].format

@@ -5,7 +5,7 @@ import { crossFitAll } from '../../src-main/learners/cross-fit.ts'
 import { fittedModelOf } from '../../src-main/learners/fitted-model.ts'
 import { storedModelSchema } from '../../src-main/learners/stored-model.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
-import { squaredErrors } from '../../src-main/evaluation/metrics/metrics.ts'
+import { rowLosses } from '../../src-main/targets/kinds.ts'
 import { permutationLosses } from '../../src-main/learners/permutation-loss.ts'
 import { takeRows } from '../../src-main/table/dataset.ts'
 import { datasetOf } from '../support/datasets.ts'
@@ -139,7 +139,7 @@ it.each([5, 450])('reaches the minimum of the logistic loss with %i columns', as
   const data = datasetOf({ ...columns }, labels)
   const model = await learnerNamed('linear').fit(data, everyVariable(data), 0, run)
   const shares = await model.predictDataset(data, run)
-  expect(mean(squaredErrors(data, shares))).toBeLessThan(0.6)
+  expect(mean(rowLosses(data, shares))).toBeLessThan(0.6)
   model.stored.parameters.terms.forEach(({ centre, slopes }, place) => {
     const x = columns[Number(model.stored.features[place].name)].map((value) => value - centre)
     const pull = sum(x.map((value, row) => value * (Number(labels[row] === 'b') - shares[3 * row + 1])))

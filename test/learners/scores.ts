@@ -1,8 +1,7 @@
 import { indexOfLargest, mean, range } from '../../src-main/compute/statistics.ts'
 import { crossFitAll } from '../../src-main/learners/cross-fit.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
-import { squaredErrors } from '../../src-main/evaluation/metrics/metrics.ts'
-import { meanOfTarget } from '../../src-main/learners/target-mean.ts'
+import { guessFrom, rowLosses } from '../../src-main/targets/kinds.ts'
 import { makeFolds } from '../../src-main/table/splits.ts'
 import { createRun } from '../support/run.ts'
 
@@ -14,9 +13,9 @@ export const predictionsOf = (learner, data, subsets = [everyVariable(data)], se
 
 /** R², or the Brier skill score. */
 export function explained(data, predictions) {
-  const means = meanOfTarget(data, Int32Array.from(range(data.rows)))
+  const means = guessFrom(data, Int32Array.from(range(data.rows)))
   const guesses = predictions.map((_, i) => means[i % means.length])
-  return 1 - mean(squaredErrors(data, predictions)) / mean(squaredErrors(data, guesses))
+  return 1 - mean(rowLosses(data, predictions)) / mean(rowLosses(data, guesses))
 }
 
 export function accuracy({ target: { values, classes } }, predictions) {

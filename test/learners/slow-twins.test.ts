@@ -4,7 +4,8 @@ import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/
 import { range, sigmoid, softmaxRows, sum } from '../../src-main/compute/statistics.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
 import { predictAdditive } from '../../src-main/learners/scores.ts'
-import { singleTree } from '../../src-main/learners/trees/bagged.ts'
+import { treeSettings } from '../../src-main/learners/tree/learner.ts'
+import { treeWith } from '../../src-main/learners/tree/tree.ts'
 import { binningOf, binsOf } from '../../src-main/learners/trees/bins.ts'
 import { boostedWith } from '../../src-main/learners/trees/boosted.ts'
 import { datasetOf } from '../support/datasets.ts'
@@ -114,7 +115,7 @@ it.each([0, 2, 3])('every split of a deep tree with %i classes is the best there
       const meritOf = (rows) =>
         sum(outputs.map((values) => sum(rows.map((row) => weights[row] * values[row])) ** 2)) /
         sum(rows.map((row) => weights[row]))
-      const [{ splits }] = singleTree.fit(onAllRows(data), range(10), 0).trees
+      const [{ splits }] = treeWith(treeSettings).fit(onAllRows(data), range(10), 0).trees
       function check(node, rows) {
         if (node < 0) return expect(new Set(rows.map((row) => target.values[row])).size).toBe(1)
         const { feature, rule, gapsLeft, left, right } = splits[node]

@@ -3,21 +3,20 @@ import { describe, expect, test } from 'vitest'
 import { metricsFor } from '../../src-shared/catalog/metrics.ts'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sampleVariance, sigmoid, sum } from '../../src-main/compute/statistics.ts'
-import { diagnose } from '../../src-main/evaluation/metrics/diagnostics.ts'
-import {
-  majorityBaseline,
-  score,
-  scoreRows,
-  standardisedAccuracy,
-} from '../../src-main/evaluation/metrics/metrics.ts'
-import { weightedMean } from '../../src-main/evaluation/metrics/row-scores.ts'
+import { diagnose } from '../../src-main/targets/kinds.ts'
+import { majorityBaseline, score, scoreRows, standardisedAccuracy } from '../../src-main/evaluation/scores.ts'
+import { weightedMean } from '../../src-shared/scoring/row-scores.ts'
 
 const rows = range(60)
 const weights = Float64Array.from(rows, (i) => 1 + ((i * 7) % 5))
 const outcomes = (values, classes, given = null) => ({
   rows: values.length,
   weights: given,
-  target: { values: Float64Array.from(values), classes: classes && range(classes).map(String) },
+  target: {
+    task: classes ? 'classification' : 'regression',
+    values: Float64Array.from(values),
+    classes: classes && range(classes).map(String),
+  },
 })
 
 function example(classes, given = null) {

@@ -3,7 +3,7 @@ import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/
 import { mean, range, sampleVariance } from '../../src-main/compute/statistics.ts'
 import { crossFitAll } from '../../src-main/learners/cross-fit.ts'
 import { fittedModelOf } from '../../src-main/learners/fitted-model.ts'
-import { maskedMembers, mlp, planMlp } from '../../src-main/learners/mlp/mlp.ts'
+import { maskedMembers, mlpSettings, mlpWith, planMlp } from '../../src-main/learners/mlp/mlp.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
 import { storedModelSchema } from '../../src-main/learners/stored-model.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
@@ -55,7 +55,9 @@ it('learns nothing from the rows that it is tested on', () => {
   const [fold] = makeFolds(datasetOf(columns, y), 3, 0)
   const [changed] = fold.test
   const predictOthers = (size, target) =>
-    mlp.predict(sampleOf(datasetOf({ ...columns, size }, target), fold), [0, 1], 0).predictions.slice(1)
+    mlpWith(mlpSettings)
+      .predict(sampleOf(datasetOf({ ...columns, size }, target), fold), [0, 1], 0)
+      .predictions.slice(1)
   expect(predictOthers(columns.size.with(changed, -1e12), y.with(changed, 0))).toEqual(
     predictOthers(columns.size, y),
   )

@@ -3,7 +3,7 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { mean, range } from '../../compute/statistics.ts'
 import { crossFit, crossFitKey } from '../../learners/cross-fit.ts'
 import type { Learner } from '../../learners/learner.ts'
-import { squaredErrors } from '../../evaluation/metrics/metrics.ts'
+import { rowLosses } from '../../targets/kinds.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
 import { makeBlocks, sumByBlock } from '../../evaluation/blocks.ts'
@@ -37,7 +37,7 @@ function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: reado
         { ...request, subsets },
         run,
         (index, predictions) =>
-          deliver(index, sumByBlock(blocks, squaredErrors(data, predictions), data.weights)),
+          deliver(index, sumByBlock(blocks, rowLosses(data, predictions), data.weights)),
         { keep: (subset) => subset.length === data.variables.length },
       ),
   }

@@ -4,8 +4,7 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import type { Run } from '../../compute/run.ts'
 import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
-import { meanOfTarget } from '../../learners/target-mean.ts'
-import { squaredErrors } from '../../evaluation/metrics/metrics.ts'
+import { guessFrom, rowLosses } from '../../targets/kinds.ts'
 import type { Model } from '../../models/model.ts'
 import { everyRow, hasLevels, takeTableRows, tally, valuesAt } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
@@ -45,12 +44,12 @@ export async function disturbanceLosses(
 ): Promise<Disturbance[]> {
   const errorsWith = async (changed: Column[]) => {
     const columns = table.columns.map((column) => changed.find(({ name }) => name === column.name) ?? column)
-    return squaredErrors(data, (await model.predict({ rows: table.rows, columns }, run.signal)).values)
+    return rowLosses(data, (await model.predict({ rows: table.rows, columns }, run.signal)).values)
   }
   const intact = await errorsWith([])
-  const means = meanOfTarget(data, everyRow(data.rows))
+  const means = guessFrom(data)
   const guesses = Float64Array.from({ length: data.rows * means.length }, (_, at) => means[at % means.length])
-  const relativeTo = squaredErrors(data, guesses)
+  const relativeTo = rowLosses(data, guesses)
   if (!relativeTo.some((error) => error > 0))
     throw new WinnowError(
       'bad-setup',

@@ -1,34 +1,30 @@
 import { onBackend } from '../../compute/backends/backends.ts'
 import type { DeviceProcess } from '../../compute/backends/device-process.ts'
 import { isWorthGpu } from '../../networks/train-members.ts'
-import type { MlpArchitecture } from '../../networks/types.ts'
-import { outputsOf, type Dataset } from '../../table/dataset.ts'
+import { outputsOf } from '../../table/dataset.ts'
 import { placeFold, untestedPredictions } from '../cross-fit.ts'
-import type { Learner } from '../learner.ts'
-import { builtInLearner, sortedFeatures } from '../built-in.ts'
+import { builtInLearner, sortedFeatures, type BuiltInLearner } from '../built-in.ts'
 import { predictSubsetsTask } from './device-tasks.ts'
-import { hiddenUnits, scheduleFor } from './mlp.ts'
+import { mlpSettings, mlpWith, scheduleFor } from './mlp.ts'
 
 const mostSubsetsAtOnce = 512
 /** Bounds the predictions that wait for their last fold. */
 const mostPredictionsAtOnce = 2 ** 25
 
-const roughArchitecture = (data: Dataset): MlpArchitecture => ({
-  kind: 'mlp',
-  inputs: data.features.length,
-  hidden: hiddenUnits,
-  outputs: outputsOf(data.target),
-})
-
-const onCpu = builtInLearner({
-  name: 'mlp',
-  version: 1,
-  relativeCost: (data) =>
-    1 + data.rows * scheduleFor(data.rows).epochs * (5e-4 + 5e-6 * data.features.length),
-})
+export function mlpLearner(settings = mlpSettings): BuiltInLearner {
+  const onCpu = builtInLearner({
+    name: 'mlp',
+    version: 1,
+    settings,
+    relativeCost: (data) =>
+      1 + data.rows * scheduleFor(data.rows).epochs * (5e-4 + 5e-6 * data.features.length),
+    method: async (chosen) => mlpWith(chosen),
+  })
+  return withGpu(onCpu, settings)
+}
 
 /** On the CPU each subset is a network of its own. On a GPU they are masked members of one, with the same result. */
-export const mlpLearner: Learner = {
+const withGpu = (onCpu: BuiltInLearner, settings: typeof mlpSettings): BuiltInLearner => ({
   ...onCpu,
   async predictOutOfFold(request, run, deliver) {
     const { data, folds, subsets, seed } = request
@@ -47,7 +43,7 @@ export const mlpLearner: Learner = {
         for (const fold of folds) {
           const bySubset = await device.run(
             predictSubsetsTask,
-            { data, fold, features, featureSets, seed },
+            { data, fold, features, featureSets, seed, settings },
             run.signal,
           )
           bySubset.forEach((values, place) => placeFold(predictions[place], fold, values))
@@ -61,7 +57,12 @@ export const mlpLearner: Learner = {
       {
         backends: ['tensorflow', 'webgpu'],
         worthGpu: isWorthGpu(
-          roughArchitecture(data),
+          {
+            kind: 'mlp',
+            inputs: data.features.length,
+            hidden: settings.hidden,
+            outputs: outputsOf(data.target),
+          },
           scheduleFor(data.rows),
           members,
           subsets.length * folds.length * data.rows,
@@ -75,4 +76,4 @@ export const mlpLearner: Learner = {
       run,
     )
   },
-}
+})

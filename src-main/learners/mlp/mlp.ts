@@ -7,7 +7,8 @@ import { trainingTarget, type Sample } from '../sample.ts'
 import { encode, learnEncoding, widthOf } from './encoding.ts'
 import { architectureOf, predictEncoded, type MlpShape } from './predict.ts'
 
-export const hiddenUnits = [64, 64]
+export const mlpSettings = { hidden: [64, 64] }
+
 const validationShare = 0.15
 const steps = 6000
 /** With fewer rows to judge by, stopping early would be a matter of chance. */
@@ -51,7 +52,12 @@ export interface MlpPlan {
 }
 
 /** Everything in it is learned from the sample's training rows. */
-export function planMlp(sample: Sample, features: readonly number[], seed: number): MlpPlan {
+export function planMlp(
+  sample: Sample,
+  features: readonly number[],
+  seed: number,
+  { hidden } = mlpSettings,
+): MlpPlan {
   const { data, train, test } = sample
   const { values, weights, centre, scale, classCount } = trainingTarget(sample)
   const encodings = features.map((feature) => learnEncoding(data.features[feature], train))
@@ -59,7 +65,7 @@ export function planMlp(sample: Sample, features: readonly number[], seed: numbe
   const shape: MlpShape = {
     kind: 'mlp',
     encodings,
-    hidden: hiddenUnits,
+    hidden,
     output: classCount > 0 ? { classes: classCount } : { centre, scale },
   }
   // Fits with and without a column then start alike, so that less of their difference is chance.
@@ -98,13 +104,13 @@ export function maskedMembers(
   }))
 }
 
-export const mlp: Method = {
+export const mlpWith = (settings: typeof mlpSettings): Method => ({
   predict(sample, features, seed) {
-    const { shape, problem, member, testInputs } = planMlp(sample, features, seed)
+    const { shape, problem, member, testInputs } = planMlp(sample, features, seed, settings)
     return { predictions: predictEncoded(shape, trainMember(problem, member).weights, testInputs).values }
   },
   fit(sample, features, seed) {
-    const { shape, problem, member } = planMlp(sample, features, seed)
+    const { shape, problem, member } = planMlp(sample, features, seed, settings)
     return { ...shape, weights: [...trainMember(problem, member).weights] }
   },
-}
+})

@@ -2,7 +2,7 @@ import { sum } from '../../compute/statistics.ts'
 import { predictMembers } from '../../networks/simd/member.ts'
 import type { Inputs, MlpArchitecture } from '../../networks/types.ts'
 import type { Predictions } from '../../models/model.ts'
-import { applyLink } from '../link.ts'
+import { applyLink } from '../../targets/link.ts'
 import { encode, widthOf } from './encoding.ts'
 import type { MlpParameters } from './parameters.ts'
 

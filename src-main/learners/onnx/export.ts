@@ -1,8 +1,10 @@
 import onnxProto from 'onnx-proto'
+import { exportingLearners } from '../../../src-shared/catalog/learners.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { formatList } from '../../../src-shared/format.ts'
 import { range } from '../../compute/statistics.ts'
 import { version } from '../../compute/version.ts'
-import { outputsOf, type FeatureSpec } from '../../table/dataset.ts'
+import type { FeatureSpec } from '../../table/dataset.ts'
 import type { Term } from '../linear/terms.ts'
 import type { AdditiveParameters } from '../scores.ts'
 import type { StoredModel } from '../stored-model.ts'
@@ -32,7 +34,7 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
   if (parameters.kind !== 'linear' && parameters.kind !== 'trees')
     throw new WinnowError(
       'bad-request',
-      'Only a linear, tree, forest or boosted model can be exported as ONNX: choose one of those learners.',
+      `This model cannot be exported as ONNX. The learners that can are ${formatList(exportingLearners)}.`,
     )
   if (features.length === 0)
     throw new WinnowError(
@@ -68,6 +70,6 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
       { key: 'target', value: target.name },
       ...(target.classes ? [{ key: 'classes', value: JSON.stringify(target.classes) }] : []),
     ],
-    graph: graph.finish(target.classes ? 'probabilities' : 'prediction', outputsOf(target)),
+    graph: graph.finish(target.classes ? 'probabilities' : 'prediction', target.classes?.length ?? 1),
   }).finish()
 }

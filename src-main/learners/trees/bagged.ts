@@ -1,11 +1,12 @@
-import { createRandom, deriveSeed } from '../../compute/random.ts'
+import { createRandom } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
-import { applyLink } from '../link.ts'
+import { applyLink } from '../../targets/link.ts'
+import type { TrainingTarget } from '../../targets/target-kind.ts'
 import type { Method } from '../method.ts'
-import { trainingGroups, trainingTarget, type Sample, type TrainingTarget } from '../sample.ts'
+import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
 import { mostBins } from './bins.ts'
 import { floatsAt, integersAt, kernel, loadColumns, readTree, writeTree, type BinnedTree } from './kernel.ts'
-import { ShrinkageJudge, shrunkCopy, type DeepTree } from './shrinkage.ts'
+import type { DeepTree } from './shrinkage.ts'
 import { unbinner } from './unbin.ts'
 
 /** A fit in progress. `width` is the count of numbers in a node. */
@@ -17,17 +18,27 @@ interface Growing {
 
 const levelPrice = 2
 
-function begin(sample: Sample, features: readonly number[], featureShare: number, minLeaf: number): Growing {
+export function begin(
+  sample: Sample,
+  features: readonly number[],
+  featureShare: number,
+  mostLeaves: number,
+): Growing {
   const target = trainingTarget(sample)
-  const width = target.classCount > 2 ? target.classCount : 1
+  const width = target.start.length
   loadColumns(sample, features, { bins: mostBins, maxNodes: 2 * sample.train.length, width })
-  kernel.beginDeepTrees(target.classCount > 0, minLeaf, featureShare, levelPrice)
+  kernel.beginDeepTrees(
+    target.classCount > 0,
+    Math.ceil(sample.train.length / mostLeaves),
+    featureShare,
+    levelPrice,
+  )
   floatsAt('deepTargets', sample.train.length).set(target.values)
   return { sample, target, width }
 }
 
 /** A draw from 0 to 255 for each training row. The rows of a group share one, so they are left out together. */
-function drawsOf(sample: Sample, seed: number): Uint8Array {
+export function drawsOf(sample: Sample, seed: number): Uint8Array {
   const random = createRandom(seed)
   const { codes, count } = trainingGroups(sample)
   const units = codes ? count : sample.train.length
@@ -38,7 +49,7 @@ function drawsOf(sample: Sample, seed: number): Uint8Array {
 }
 
 /** Each row counts as often as `countOfDraw` says of its draw, or once if that would leave no row. */
-function grow(
+export function grow(
   { target, width }: Growing,
   draws: Uint8Array,
   countOfDraw: Uint8Array,
@@ -51,12 +62,12 @@ function grow(
   return { ...readTree(count, width), weights: floatsAt('nodeWeights', count).slice() }
 }
 
-const countsBy = (countOf: (quantile: number) => number) =>
+export const countsBy = (countOf: (quantile: number) => number) =>
   Uint8Array.from(range(256), (draw) => countOf((draw + 0.5) / 256))
 
 type Grower = (sample: Sample, features: readonly number[], seed: number) => Growing & { trees: BinnedTree[] }
 
-function averaged(growAll: Grower): Method {
+export function averaged(growAll: Grower): Method {
   const linkOf = ({ classCount }: TrainingTarget) => (classCount === 2 ? 'share' : 'identity')
   return {
     predict(sample, features, seed) {
@@ -80,64 +91,3 @@ function averaged(growAll: Grower): Method {
     },
   }
 }
-
-/** Poisson(1) counts make a bootstrap sample in which each row's count is its own draw. */
-const bootstrapCounts = countsBy((quantile) => {
-  let count = 0
-  for (let chance = Math.exp(-1); quantile > chance; chance /= ++count) quantile -= chance
-  return count
-})
-
-export interface ForestSettings {
-  trees: number
-  minLeaf(rows: number): number
-  featureShare(features: number, hasClasses: boolean): number
-  /** How many trees choose the shrinkage. With none there is none. */
-  judgedTrees: number
-}
-
-export const forestSettings: ForestSettings = {
-  trees: 100,
-  minLeaf: (rows) => Math.ceil(rows / 5000),
-  featureShare: (features, hasClasses) => (hasClasses ? 1 / Math.sqrt(features) : 1),
-  judgedTrees: 50,
-}
-
-export const forestWith = (settings: ForestSettings): Method =>
-  averaged((sample, features, seed) => {
-    const share = settings.featureShare(features.length, sample.data.target.classes !== null)
-    const growing = begin(sample, features, share, settings.minLeaf(sample.train.length))
-    const judge = new ShrinkageJudge(growing.target, growing.width)
-    const trees = range(settings.trees).map((index) => {
-      const treeSeed = deriveSeed(seed, 'forest', index)
-      const tree = grow(growing, drawsOf(sample, treeSeed), bootstrapCounts, treeSeed)
-      if (index < settings.judgedTrees) judge.hear(tree)
-      return tree
-    })
-    const shrinkage = judge.best()
-    return {
-      ...growing,
-      trees: trees.map((tree) => shrunkCopy(tree, shrinkage, growing.target.classCount > 0)),
-    }
-  })
-
-const innerFolds = 5
-
-/** One tree on all the rows, shrunk by as much as suited the trees of an inner cross-validation. */
-export const singleTree: Method = averaged((sample, features, seed) => {
-  const growing = begin(sample, features, 1, forestSettings.minLeaf(sample.train.length))
-  const judge = new ShrinkageJudge(growing.target, growing.width)
-  const treeSeed = deriveSeed(seed, 'tree')
-  const draws = drawsOf(sample, treeSeed)
-  for (let fold = 0; fold < innerFolds; fold++) {
-    const counts = countsBy((quantile) => Number(Math.floor(quantile * innerFolds) !== fold))
-    judge.hear(grow(growing, draws, counts, treeSeed))
-  }
-  const tree = grow(
-    growing,
-    draws,
-    countsBy(() => 1),
-    treeSeed,
-  )
-  return { ...growing, trees: [shrunkCopy(tree, judge.best(), growing.target.classCount > 0)] }
-})

@@ -1,6 +1,6 @@
 // Hierarchical shrinkage: each step from a node to its child is divided by 1 + shrinkage / the node's weight.
 import { indexOfLargest } from '../../compute/statistics.ts'
-import type { TrainingTarget } from '../sample.ts'
+import type { TrainingTarget } from '../../targets/target-kind.ts'
 import { integersAt, kernel, nodeField, type BinnedTree } from './kernel.ts'
 
 export interface DeepTree extends BinnedTree {
@@ -8,7 +8,7 @@ export interface DeepTree extends BinnedTree {
 }
 
 const shrinkages = [0, 2, 6, 20, 60, 200, 1000, 10_000, 1e9]
-const mostRowsJudged = 4000
+const mostRowsScored = 4000
 
 function shrink(
   { count, nodes, values, weights }: DeepTree,
@@ -29,7 +29,7 @@ function shrink(
   return into
 }
 
-export function shrunkCopy(tree: DeepTree, shrinkage: number, holdsShares: boolean): BinnedTree {
+function shrunkCopy(tree: DeepTree, shrinkage: number, holdsShares: boolean): BinnedTree {
   if (shrinkage === 0) return tree
   const values = shrink(tree, shrinkage, new Float32Array(tree.values.length))
   // Rounding can carry a share just past 0 or 1.
@@ -38,7 +38,7 @@ export function shrunkCopy(tree: DeepTree, shrinkage: number, holdsShares: boole
 }
 
 /** Finds the shrinkage under which trees, averaged, best predict the training rows that they did not see. */
-export class ShrinkageJudge {
+export class ShrinkageTuner {
   #target: TrainingTarget
   #width: number
   #step: number
@@ -50,14 +50,14 @@ export class ShrinkageJudge {
     const rows = target.values.length
     this.#target = target
     this.#width = width
-    this.#step = Math.ceil(rows / mostRowsJudged)
+    this.#step = Math.ceil(rows / mostRowsScored)
     this.#votes = new Int32Array(Math.ceil(rows / this.#step))
     this.#sums = shrinkages.map(() => new Float64Array(this.#votes.length * width))
     this.#shrunk = new Float32Array(2 * rows * width)
   }
 
   /** Takes the tree that is in the kernel. */
-  hear(tree: DeepTree): void {
+  add(tree: DeepTree): void {
     const [width, step, rows] = [this.#width, this.#step, this.#target.values.length]
     const leaves = integersAt(kernel.findLeaves(0, rows, step, kernel.deepWeights.value), rows)
     const unseen: number[] = []
@@ -70,7 +70,12 @@ export class ShrinkageJudge {
     }
   }
 
-  best(): number {
+  shrinkAll(trees: DeepTree[]): BinnedTree[] {
+    const shrinkage = this.#best()
+    return trees.map((tree) => shrunkCopy(tree, shrinkage, this.#target.classCount > 0))
+  }
+
+  #best(): number {
     const [width, step, votes] = [this.#width, this.#step, this.#votes]
     const { values, weights } = this.#target
     const merits = this.#sums.map((sum) => {

@@ -5,7 +5,7 @@ import { cellValue, hasLevels } from '../../table/columns.ts'
 import { featuresOf, takeRows, type Dataset, type Feature } from '../../table/dataset.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { placeFold, untestedPredictions } from '../cross-fit.ts'
-import type { FittedModel, Learner, Subset } from '../learner.ts'
+import { identityOf, type FittedModel, type Learner, type Subset } from '../learner.ts'
 import { inputColumns, sentName, type Binding } from '../../models/binding.ts'
 import { boundModel, reordered } from '../../models/bound-model.ts'
 import { commandFingerprint, commandSource, type CommandSource } from '../../models/command.ts'
@@ -98,8 +98,7 @@ async function refit(
 /** Refits the analyst's own pipeline, in one process for each thread. */
 export function commandLearner(pipeline: Pipeline): Learner {
   return {
-    name: 'wrapped',
-    fingerprint: fingerprint(commandFingerprint(pipeline.command), pipeline.binding),
+    ...identityOf('wrapped', 1, { command: commandFingerprint(pipeline.command), binding: pipeline.binding }),
     relativeCost: ({ rows, features }) => 100 + (rows * features.length) / 100,
     async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
       const parts = folds.map((fold) => ({

@@ -1,5 +1,4 @@
-import { outputsOf } from '../../table/dataset.ts'
-import { perPredictedRow, type Outcomes, type RowScores } from './row-scores.ts'
+import { averageScore, perPredictedRow, type Outcomes, type RowScores } from './row-scores.ts'
 
 interface Ranking {
   /** The rows with a prediction, least likely to be of the class first. */
@@ -11,7 +10,7 @@ interface Ranking {
 }
 
 function rankRows({ rows, target, weights }: Outcomes, predictions: Float64Array, positive: number): Ranking {
-  const outputs = outputsOf(target)
+  const outputs = predictions.length / rows
   const probability = Float64Array.from({ length: rows }, (_, row) => predictions[row * outputs + positive])
   const order = Int32Array.from(probability.keys())
     .filter((row) => !Number.isNaN(probability[row]))
@@ -52,6 +51,16 @@ export function areaUnderRoc(data: Outcomes, predictions: Float64Array, positive
     byRow: perPredictedRow(data, predictions, (row) => value + influence(row)),
   }
 }
+
+/** The classes that get a curve: the positive one of two, or else each against the rest. */
+export const classesWithCurves = ({ target: { classes } }: Outcomes): number[] =>
+  classes?.length === 2 ? [1] : [...(classes ?? []).keys()]
+
+export const meanAreaUnderRoc = (data: Outcomes, predictions: Float64Array): RowScores =>
+  averageScore(
+    data,
+    classesWithCurves(data).map((k) => areaUnderRoc(data, predictions, k)),
+  )
 
 /** From (0, 0) to (1, 1), leaving out points that lie within `resolution` of the one before. */
 export function rocCurve(data: Outcomes, predictions: Float64Array, positive: number, resolution = 0.01) {

@@ -1,0 +1,12 @@
+import { builtInLearner, cellsOf, scoresPerRow } from '../built-in.ts'
+import { defaultBoosting } from '../trees/boosting-settings.ts'
+
+export const boostedLearner = () =>
+  builtInLearner({
+    name: 'boosted',
+    version: 1,
+    settings: {},
+    derivedSettings: defaultBoosting,
+    relativeCost: (data) => 2 + 1.5e-4 * cellsOf(data) * Math.sqrt(scoresPerRow(data)),
+    method: async () => (await import('../trees/boosted.ts')).boostedWith(defaultBoosting),
+  })

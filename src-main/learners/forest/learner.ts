@@ -1,0 +1,21 @@
+import { predictsProbabilities } from '../../../src-shared/catalog/targets.ts'
+import { builtInLearner } from '../built-in.ts'
+
+export const forestSettings = {
+  trees: 100,
+  /** A leaf holds at least the training rows divided by this. */
+  mostLeaves: 5000,
+  /** How many trees choose the shrinkage. With none there is none. */
+  tuningTrees: 50,
+}
+
+export const forestLearner = (settings = forestSettings) =>
+  builtInLearner({
+    name: 'forest',
+    version: 1,
+    settings,
+    relativeCost: ({ rows, features: { length }, target }) =>
+      1 +
+      3e-3 * rows * (2 + (predictsProbabilities(target) ? Math.sqrt(length) + length / 20 : 1.5 * length)),
+    method: async (chosen) => (await import('./forest.ts')).forestWith(chosen),
+  })

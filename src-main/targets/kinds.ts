@@ -1,0 +1,37 @@
+import type { Diagnostics } from '../../src-shared/api/selection.ts'
+import type { Task } from '../../src-shared/setup.ts'
+import { perPredictedRow } from '../../src-shared/scoring/row-scores.ts'
+import { range } from '../compute/statistics.ts'
+import { classification } from './classification.ts'
+import { regression } from './regression.ts'
+import type { TargetKind, TargetRows } from './target-kind.ts'
+
+const kinds: Record<Task, TargetKind> = { regression, classification }
+
+/** Looked up by name, since a dataset that is sent to a worker can hold no functions. */
+export const kindOf = ({ task }: { task: Task }): TargetKind => kinds[task]
+
+/** Each row's loss, or NaN where it has no prediction. */
+export function rowLosses(data: TargetRows, predictions: Float64Array): Float64Array {
+  const { rowLoss } = kindOf(data.target)
+  return perPredictedRow(data, predictions, (row) => rowLoss(data.target, predictions, row))
+}
+
+/** Outcome less prediction, laid out as the predictions are. */
+export function residualsOf({ target }: TargetRows, predictions: Float64Array): Float64Array {
+  const kind = kindOf(target)
+  const outputs = kind.outputs(target)
+  return predictions.map(
+    (predicted, place) => kind.outcome(target, Math.floor(place / outputs), place % outputs) - predicted,
+  )
+}
+
+/** The prediction of a model without columns that was fitted to `rows`. Rows that all weigh nothing count alike. */
+export function guessFrom(data: TargetRows, rows: Int32Array | number[] = range(data.rows)): Float64Array {
+  const { target, weights } = data
+  const isWeighted = weights !== null && rows.some((row) => weights[row] > 0)
+  return kindOf(target).guess(target, rows, (row) => (isWeighted ? weights[row] : 1))
+}
+
+export const diagnose = (data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics =>
+  kindOf(data.target).diagnose(data, predictions, cutoff)

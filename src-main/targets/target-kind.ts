@@ -1,0 +1,52 @@
+import type { Diagnostics } from '../../src-shared/api/selection.ts'
+import type { Task } from '../../src-shared/setup.ts'
+import type { Link } from './link.ts'
+
+/** For classes a value indexes `classes`; of two, the second is the positive one. No value is missing. */
+export interface EncodedTarget {
+  task: Task
+  classes: string[] | null
+  values: Float64Array
+}
+
+/** What predictions are scored against. */
+export interface TargetRows {
+  rows: number
+  target: EncodedTarget
+  weights: Float64Array | null
+}
+
+/** What a learner minimises on some training rows, each known by its place among them. */
+export interface TrainingTarget {
+  /** Class indices, or (value − centre) / scale. */
+  values: Float64Array
+  /** With a mean of 1. */
+  weights: Float64Array
+  /** A prediction is the link of centre + scale × score. */
+  link: Link
+  centre: number
+  scale: number
+  /** The scores of the guess without columns. Its length is the count of scores in a row. */
+  start: number[]
+  /** 0 where the values are not classes. */
+  classCount: number
+  /** A row's unweighted loss. Writes its first and second derivative in each score; `gradient` may be `scores` itself. */
+  loss(place: number, scores: Float64Array, gradient: Float64Array, curvature: Float64Array): number
+}
+
+/** All the arithmetic that depends on what is predicted. Predictions hold `outputs` numbers a row. */
+export interface TargetKind {
+  outputs(target: EncodedTarget): number
+  /** What a perfect prediction of the row would hold at `output`. */
+  outcome(target: EncodedTarget, row: number, output: number): number
+  /** Every index, and the metric `r2`, is a share of this loss. */
+  rowLoss(target: EncodedTarget, predictions: Float64Array, row: number): number
+  /** The one prediction that suits `rows` best, which is what a model without columns gives. */
+  guess(target: EncodedTarget, rows: Iterable<number>, weightOf: (row: number) => number): Float64Array
+  /** The kinds of row that every split should hold its share of. Null where bands of the values serve. */
+  strata(target: EncodedTarget): { count: number; ofRow: Float64Array } | null
+  /** What the charts of a test set are drawn from. Every row must have a prediction. */
+  diagnose(data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics
+  /** `weights` follow `rows`, and have a mean of 1. */
+  training(target: EncodedTarget, rows: Int32Array, weights: Float64Array): TrainingTarget
+}
