@@ -1,3 +1,4 @@
+import { message, remedy, type Message } from '../../src-shared/message.ts'
 import { cellValue, everyRow, hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
 import { levelFinder } from '../table/features.ts'
 import { isGapAmong, isMissingMark, truthOf } from '../table/read/marks.ts'
@@ -83,7 +84,7 @@ export interface Meeting {
 export function bindInput(
   { spec, input, column, rows }: Meeting,
   signature: Signature,
-  notes: string[],
+  notes: Message[],
 ): BoundInput {
   const bound = { input, column: column.name }
   const name = quoted(column.name)
@@ -94,7 +95,7 @@ export function bindInput(
   }
   if (spec.kind === 'any' && column.kind === 'category' && areNumbers(column.levels))
     notes.push(
-      `The codes of ${name} reach the model as text. If it was trained on them as numbers, as pandas reads them, use --kind "${column.name}=number".`,
+      message`The codes of ${name} reach the model as text.[ If it was trained on them as numbers, as pandas reads them, use ${remedy('set-kind', { column: column.name, value: 'number' })}.]`,
     )
   if (spec.levels || spec.kind === 'text' || spec.kind === 'any') {
     const takes = spec.kind === 'text' || spec.kind === 'any' ? spec.kind : 'number'
@@ -106,7 +107,7 @@ export function bindInput(
       hasGap(column, rows)
     )
       notes.push(
-        `The model knows "None" in ${name}, and this table has gaps but no "None". If gaps were filled with it in training, use --missing-text None.`,
+        message`The model knows "None" in ${name}, and this table has gaps but no "None".[ If gaps were filled with it in training, use ${remedy('fill-missing-text', { value: 'None' })}.]`,
       )
     return { ...bound, takes, levels, missingText }
   }

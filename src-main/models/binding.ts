@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { messageSchema } from '../../src-shared/message.ts'
 import { imageShapeSchema, outputKindSchema } from '../../src-shared/wrapping.ts'
 import { remembered } from '../compute/remembered.ts'
 import { cellValue, columnNamed, hasLevels, valueText } from '../table/columns.ts'
@@ -34,7 +35,7 @@ export const bindingSchema = intakeSchema.extend({
   /** In the order of the model's outputs. A single output is the second of two classes. */
   classes: z.array(z.string()).nullable(),
   /** What was assumed in settling all this. */
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
 })
 export type Binding = z.infer<typeof bindingSchema>
 

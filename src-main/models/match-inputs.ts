@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 import type { InputMatch } from '../../src-shared/api/model.ts'
 import { countOf } from '../../src-shared/format.ts'
+import type { Message } from '../../src-shared/message.ts'
 import type { Wrapping } from '../../src-shared/wrapping.ts'
 import { columnNamed, hasLevels } from '../table/columns.ts'
 import type { Column, Table } from '../table/table.ts'
@@ -19,7 +20,7 @@ export interface Offer {
 
 export interface Matching {
   matches: InputMatch[]
-  notes: string[]
+  notes: Message[]
 }
 
 /** What exporters make of a name. */

@@ -1,5 +1,6 @@
 import type { InputMatch } from '../../src-shared/api/model.ts'
 import { countOf } from '../../src-shared/format.ts'
+import type { Message } from '../../src-shared/message.ts'
 import type { Wrapping } from '../../src-shared/wrapping.ts'
 import { hasLevels } from '../table/columns.ts'
 import { describeShape, valuesPerImage, type Images } from '../table/images/images.ts'
@@ -15,7 +16,7 @@ export interface IntakePlan {
   matches: InputMatch[]
   /** Null while an input has no column. */
   intake: Intake | null
-  notes: string[]
+  notes: Message[]
 }
 
 function planPictures(signature: Signature, column: LevelColumn, wrapping: Wrapping): IntakePlan {

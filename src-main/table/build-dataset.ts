@@ -1,4 +1,5 @@
 import { WinnowError } from '../../src-shared/errors.ts'
+import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { checkTable } from './checks/index.ts'
 import { columnNamed, valuesAt } from './columns.ts'
@@ -22,7 +23,7 @@ export interface BuiltDataset {
   dataset: Dataset
   /** The dataset's rows that the setup's test column marks. */
   testRows: Int32Array | null
-  notes: string[]
+  notes: Message[]
 }
 
 /** Monthly dates have one day of the month and yearly ones one month, and such a part says nothing. */
@@ -39,7 +40,8 @@ function variablesOf(features: Feature[], groupOf: Map<string, string>): Variabl
 
 export function buildDataset(imported: Table, setup: DataSetup, { lenient = false } = {}): BuiltDataset {
   checkColumnNames(imported, setup)
-  if (setup.target === null) throw new WinnowError('bad-setup', 'Choose the column to predict (--target).')
+  if (setup.target === null)
+    throw new WinnowError('bad-setup', message`Choose the column to predict[ (${remedy('choose-target')})].`)
   checkRolesAgree(setup)
   const { table, rows: passing, notes } = applyRepairs(imported, setup.repairs, { lenient })
   const rows = usableRows(table, passing, setup, notes)

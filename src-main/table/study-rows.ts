@@ -1,5 +1,6 @@
 import { WinnowError } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
+import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import { sharedInt32 } from '../compute/shared-arrays.ts'
@@ -8,10 +9,10 @@ import { truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
 
-const refuse = (message: string) => new WinnowError('bad-setup', message)
+const refuse = (why: Message) => new WinnowError('bad-setup', why)
 
 /** Of `passing`, the rows that have a target, a time and a weight, or the stated sample of those. */
-export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, notes: string[]): Int32Array {
+export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, notes: Message[]): Int32Array {
   let rows = passing
   for (const role of ['target', 'time', 'weight'] as const) {
     const name = setup[role]
@@ -19,7 +20,7 @@ export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, 
     const column = columnNamed(table, name)
     if (role === 'time' && hasLevels(column))
       throw refuse(
-        `The time ${quoted(name)} must hold dates or numbers. If it does, read it with --kind "${name}=date".`,
+        message`The time ${quoted(name)} must hold dates or numbers.[ If it does, read it with ${remedy('set-kind', { column: name, value: 'date' })}.]`,
       )
     if (role === 'weight' && (column.kind !== 'number' || rows.some((row) => cellValue(column, row) < 0)))
       throw refuse(`The weight ${quoted(name)} must hold numbers, and none below 0. Choose another column.`)
@@ -47,7 +48,7 @@ export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, 
 }
 
 /** Codes from 0 in order of appearance. A row without a group is a group by itself. */
-export function groupCodes(column: Column, rows: Int32Array, notes: string[]): Int32Array {
+export function groupCodes(column: Column, rows: Int32Array, notes: Message[]): Int32Array {
   const codes = sharedInt32(rows.length)
   const known = new Map<number, number>()
   let count = 0

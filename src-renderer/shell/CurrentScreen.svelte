@@ -2,6 +2,7 @@
   import type { ProjectState } from '../../src-shared/api/project.ts'
   import EmptyState from '../lib/EmptyState.svelte'
   import { go, navigation } from '../lib/navigation.svelte.ts'
+  import { withControls } from '../lib/remedy-controls.ts'
   import DataScreen from '../screens/data/DataScreen.svelte'
   import ExcludeScreen from '../screens/exclude/ExcludeScreen.svelte'
   import ExplainScreen from '../screens/explain/ExplainScreen.svelte'
@@ -15,7 +16,7 @@
 {#if navigation.step === 'data'}
   <DataScreen />
 {:else if !state.study}
-  <EmptyState title="The data is not ready yet" text={state.obstacle ?? ''}>
+  <EmptyState title="The data is not ready yet" text={withControls(state.obstacle ?? '')}>
     <button class="primary" onclick={() => go('data')}>Go to Data</button>
   </EmptyState>
 {:else if navigation.step === 'model'}

@@ -2,7 +2,6 @@
   import X from '@lucide/svelte/icons/x'
   import Banner from '../lib/Banner.svelte'
   import { dismiss, messages } from '../lib/messages.svelte.ts'
-  import { inWindowWords } from '../lib/window-words.ts'
 
   // Shown anew with each message, which lifts it above a dialog that opened since.
   function raise(region: HTMLElement) {
@@ -16,7 +15,7 @@
   {#each messages.list as { id, tone, text } (id)}
     <div class="message">
       <Banner {tone}>
-        {inWindowWords(text)}
+        {text}
         {#snippet actions()}
           <button class="quiet small" aria-label="Dismiss" onclick={() => dismiss(id)}>
             <X size={14} />

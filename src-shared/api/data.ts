@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { messageSchema } from '../message.ts'
 import { columnKindSchema, readingSchema } from '../reading.ts'
 import { dataSetupSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
@@ -25,7 +26,7 @@ export const findingSchema = z.object({
   kind: findingKindSchema,
   /** The columns that it flags; none if it is about the rows. */
   columns: z.array(z.string()),
-  text: z.string(),
+  text: messageSchema,
   remedies: z.array(z.object({ label: z.string(), patch: dataSetupSchema.partial() })),
 })
 export type Finding = z.infer<typeof findingSchema>
@@ -66,10 +67,10 @@ export const previewSchema = z.object({
       columns: z.array(z.object({ name: z.string(), kind: columnKindSchema })),
       firstRows: cells,
       reading: readingSchema,
-      notes: z.array(z.string()),
+      notes: z.array(messageSchema),
     })
     .nullable(),
-  problem: z.string().nullable(),
+  problem: messageSchema.nullable(),
   /** Null if the file could not be opened. */
   format: z.enum(['text', 'workbook', 'parquet']).nullable(),
   sheets: z.array(z.string()),

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { setupSchema, taskSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
@@ -17,7 +18,7 @@ export const sourceSchema = z.object({
   rows: z.int(),
   columns: z.array(z.string()),
   reading: readingSchema,
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
   credit: z.string().nullable(),
 })
 export type Source = z.infer<typeof sourceSchema>
@@ -29,7 +30,7 @@ export const studySummarySchema = z.object({
   variables: z.array(z.string()),
   workingRows: z.int(),
   sealedRows: z.int(),
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
 })
 export type StudySummary = z.infer<typeof studySummarySchema>
 
@@ -41,7 +42,7 @@ export const projectStateSchema = z.object({
   setup: setupSchema,
   /** Null until the setup can be studied; `obstacle` then says why. */
   study: studySummarySchema.nullable(),
-  obstacle: z.string().nullable(),
+  obstacle: messageSchema.nullable(),
 })
 export type ProjectState = z.infer<typeof projectStateSchema>
 

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { createRandom, shuffle } from '../../compute/random.ts'
 import { range, sampleVariance } from '../../compute/statistics.ts'
 import { cellValue } from '../columns.ts'
@@ -65,9 +66,7 @@ export function leakFindings({ features, rows, setup, target }: Scene): Finding[
   return (leaks.length > 3 ? [leaks] : leaks.map((name) => [name])).map((columns) => ({
     kind: 'leak',
     columns,
-    text:
-      `${quotedList(columns)} ${columns.length === 1 ? 'is a likely leak: it' : 'are likely leaks: each'} alone gives ${quoted(target.name)} away. ` +
-      `If it is not known before the outcome, leave it out with --ignore.`,
+    text: message`${quotedList(columns)} ${columns.length === 1 ? 'is a likely leak: it' : 'are likely leaks: each'} alone gives ${quoted(target.name)} away. If it is not known before the outcome, leave it out[ with ${remedy('ignore-column')}].`,
     remedies: [
       {
         label: columns.length === 1 ? `Ignore ${columns[0]}` : 'Ignore them',

@@ -1,5 +1,6 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
 import { cellValue, hasLevels, tally } from '../columns.ts'
 import { rowKeys } from '../row-keys.ts'
@@ -43,7 +44,8 @@ export function rareClassFindings({ target, setup }: Scene): Finding[] {
   const sizes = rare.map(
     (name) => `class ${quoted(name)} has ${countOf(counts[classes.indexOf(name)], 'row')}`,
   )
-  const text = `In ${quoted(column)}, ${listed(sizes, 8)}: too few to learn or to test${classes.length > 2 ? ' (--merge joins classes)' : ''}.`
+  const merging = classes.length > 2 ? message`[ (${remedy('merge-classes')} joins classes)]` : ''
+  const text = message`In ${quoted(column)}, ${listed(sizes, 8)}: too few to learn or to test${merging}.`
   return [{ kind: 'rare-class', columns: [], text, remedies }]
 }
 
@@ -95,9 +97,7 @@ export function entityFindings({ features, setup }: Scene, candidates: Scanned[]
   return entities.slice(0, 3).map(({ column: { name } }) => ({
     kind: 'entity',
     columns: [name],
-    text:
-      `Rows repeat by ${quoted(name)}, so a model can score well just by recognising each one. ` +
-      `Make it the group (--group ${quoted(name)}) to keep its rows on one side of every split.`,
+    text: message`Rows repeat by ${quoted(name)}, so a model can score well just by recognising each one. Make it the group[ (${remedy('group-rows', { column: name })})] to keep its rows on one side of every split.`,
     remedies: [
       { label: `Group by ${name}`, patch: { group: name, keep: setup.keep.filter((kept) => kept !== name) } },
     ],
@@ -116,7 +116,7 @@ export function timeOrderFindings({ features, setup }: Scene): Finding[] {
     {
       kind: 'time-order',
       columns: [name],
-      text: `The rows are in order of ${quoted(name)}. To predict later rows from earlier ones, make it the time (--time ${quoted(name)}); shuffled folds let a model see the future.`,
+      text: message`The rows are in order of ${quoted(name)}. To predict later rows from earlier ones, make it the time[ (${remedy('order-by-time', { column: name })})]; shuffled folds let a model see the future.`,
       remedies: [
         {
           label: `Use ${name} as the time`,

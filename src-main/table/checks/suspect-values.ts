@@ -1,5 +1,6 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import type { Repair } from '../../../src-shared/repairs.ts'
 import { hasLevels, type Tally } from '../columns.ts'
 import { listed, quoted, quotedList } from '../wording.ts'
@@ -67,7 +68,7 @@ function spellingsOf({ column }: Scanned): string[][] {
 
 /** Likely repairs. None is made unasked: only the analyst knows whether 0 is a reading. */
 export function suspectValueFindings({ setup }: Scene, columns: Scanned[]): Finding[] {
-  const remedy = (label: string, ...repairs: Repair[]) => ({
+  const repairing = (label: string, ...repairs: Repair[]) => ({
     label,
     patch: { repairs: [...setup.repairs, ...repairs] },
   })
@@ -85,8 +86,8 @@ export function suspectValueFindings({ setup }: Scene, columns: Scanned[]): Find
       outliers.push({
         kind: 'outlier',
         columns: [column],
-        text: `${quoted(column)} has ${listed(far.map(String))}, far from its other values. If that is an error, set a valid range (--range "${column}=${min ?? ''}:${max ?? ''}").`,
-        remedies: [remedy('Treat as missing', { kind: 'valid-range', column, min, max })],
+        text: message`${quoted(column)} has ${listed(far.map(String))}, far from its other values. If that is an error, set a valid range[ (${remedy('set-valid-range', { column, value: `${min ?? ''}:${max ?? ''}` })})].`,
+        remedies: [repairing('Treat as missing', { kind: 'valid-range', column, min, max })],
       })
     }
     if (variants.length > 0)
@@ -95,7 +96,7 @@ export function suspectValueFindings({ setup }: Scene, columns: Scanned[]): Find
         columns: [column],
         text: `In ${quoted(column)}, ${quotedList(variants[0])} differ only in case or spacing, and count as different categories.`,
         remedies: [
-          remedy(
+          repairing(
             'Merge the spellings',
             ...variants.map((classes): Repair => ({
               kind: 'merge-classes',
@@ -119,9 +120,9 @@ export function suspectValueFindings({ setup }: Scene, columns: Scanned[]): Find
     return {
       kind: 'missing-code',
       columns: names,
-      text: `In ${subject}, ${code} lies apart from the other values. If it stands for "not recorded", mark it as missing (--missing "${names[0]}=${code}").`,
+      text: message`In ${subject}, ${code} lies apart from the other values. If it stands for "not recorded", mark it as missing[ (${remedy('mark-missing', { column: names[0], value: String(code) })})].`,
       // With many such columns the value is more likely real, and each deserves its own look.
-      remedies: names.length > 6 ? [] : [remedy(`Treat ${code} as missing`, ...names.map(blank))],
+      remedies: names.length > 6 ? [] : [repairing(`Treat ${code} as missing`, ...names.map(blank))],
     }
   })
   return [coded, outliers, spellings].flatMap((findings) => findings.slice(0, mostFindings))

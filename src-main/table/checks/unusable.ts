@@ -1,5 +1,6 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import type { DataSetup } from '../../../src-shared/setup.ts'
 import { cellValue, hasLevels } from '../columns.ts'
 import type { Column, LevelColumn, NumberColumn } from '../table.ts'
@@ -80,7 +81,7 @@ export function leftOutFinding(flaw: Flaw, columns: string[], setup: DataSetup):
   return {
     kind: flaw,
     columns,
-    text: `${subject} ${reasons[flaw][one ? 0 : 1]} and ${one ? 'is' : 'are'} left out (--include puts ${one ? 'it' : 'one'} back).`,
+    text: message`${subject} ${reasons[flaw][one ? 0 : 1]} and ${one ? 'is' : 'are'} left out[ (${remedy('include-column')} puts ${one ? 'it' : 'one'} back)].`,
     remedies:
       columns.length > 3
         ? [include('Use them anyway', columns)]

@@ -1,5 +1,6 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
 import { createPause } from '../../compute/pause.ts'
 import type { Column, Table } from '../table.ts'
@@ -20,7 +21,7 @@ export interface ReadResult {
   table: Table
   /** As it was settled. Reading the file again with it gives the same table. */
   reading: Reading
-  notes: string[]
+  notes: Message[]
 }
 
 type Collector = NumberCollector | CellCollector
@@ -31,7 +32,7 @@ function chosenKinds({ names }: Layout, { kinds = [] }: Reading): (ColumnKind | 
     if (!names.includes(name))
       throw new WinnowError(
         'bad-setup',
-        `There is no column ${quoted(name)} for --kind. ${suggestion(name, names)}`,
+        message`There is no column ${quoted(name)}[ for ${remedy('set-kind')}]. ${suggestion(name, names)}`,
       )
   return names.map((name) => chosen.get(name))
 }

@@ -1,5 +1,6 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import { createPause } from '../../compute/pause.ts'
 import { listed, quoted } from '../wording.ts'
 import { cellsIn, isPresent, isValue } from './cells.ts'
@@ -39,7 +40,7 @@ export async function* bodyOf(
   file: string,
   grid: Grid,
   layout: Layout,
-  notes: string[],
+  notes: Message[],
   signal?: AbortSignal,
 ): AsyncGenerator<Batch> {
   const { header, names, firstLine, sample } = layout
@@ -78,8 +79,7 @@ export async function* bodyOf(
       if (filledWidth(row) > width)
         throw new WinnowError(
           'bad-file',
-          `Line ${batch.lines[at]} of ${file} has ${filledWidth(row)} cells, but the table has ${countOf(width, 'column')}. ` +
-            `Put quotation marks round a cell that holds the delimiter, or set --delimiter or --skip-rows.`,
+          message`Line ${batch.lines[at]} of ${file} has ${filledWidth(row)} cells, but the table has ${countOf(width, 'column')}. Put quotation marks round a cell that holds the delimiter[, or set ${remedy('choose-delimiter')} or ${remedy('skip-lines')}].`,
         )
       if (row.length < named) short.add(batch.lines[at])
       while (row.length < width) row.push('')

@@ -1,4 +1,5 @@
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { LevelColumn, NumberColumn } from '../table.ts'
 import { listed, quoted, quotedList } from '../wording.ts'
 import type { Locate } from './conventions.ts'
@@ -17,8 +18,8 @@ export interface ReadColumn {
 }
 
 /** What the analyst should know of how the number and date columns were read. */
-export function valueNotes(columns: ReadColumn[], locate: Locate): string[] {
-  const notes: string[] = []
+export function valueNotes(columns: ReadColumn[], locate: Locate): Message[] {
+  const notes: Message[] = []
   const sighted = ({ count, first }: ReadColumn['strays']) =>
     listed(
       first.map(({ text, row }) => `${quoted(text)} in ${locate(row)}`),
@@ -31,8 +32,7 @@ export function valueNotes(columns: ReadColumn[], locate: Locate): string[] {
   const withStrays = columns.filter(({ strays }) => strays.count > 0)
   for (const { column, strays } of withStrays.slice(0, mostNotesOfASort))
     notes.push(
-      `${quoted(column.name)} holds ${column.kind}s, so ${countOf(strays.count, 'other cell is', 'other cells are')} ` +
-        `read as missing: ${sighted(strays)}. If it is a category, use --kind "${column.name}=category".`,
+      message`${quoted(column.name)} holds ${column.kind}s, so ${countOf(strays.count, 'other cell is', 'other cells are')} read as missing: ${sighted(strays)}.[ If it is a category, use ${remedy('set-kind', { column: column.name, value: 'category' })}.]`,
     )
   if (withStrays.length > mostNotesOfASort)
     notes.push(`Stray words are read as missing in ${namesOf(withStrays.slice(mostNotesOfASort))} too.`)
@@ -48,14 +48,14 @@ export function valueNotes(columns: ReadColumn[], locate: Locate): string[] {
   )
   if (dated.length > 0)
     notes.push(
-      `The numbers in ${namesOf(dated)} may be dates (--kind "${dated[0].column.name}=date" reads them so).`,
+      message`The numbers in ${namesOf(dated)} may be dates[ (${remedy('set-kind', { column: dated[0].column.name, value: 'date' })} reads them so)].`,
     )
   for (const { column, survey } of columns
     .filter(({ survey }) => survey.clues === clue.unsureComma)
     .slice(0, 1)) {
     const { text, row } = survey.firstWith.get(clue.unsureComma) as Sighting
     notes.push(
-      `${quoted(text)} in ${quoted(column.name)} is read as ${column.values[row]} (--decimal sets the decimal mark).`,
+      message`${quoted(text)} in ${quoted(column.name)} is read as ${column.values[row]}[ (${remedy('choose-decimal-mark')} sets the decimal mark)].`,
     )
   }
   const mixed = showing(clue.decimalPoint | clue.decimalComma)
@@ -75,16 +75,16 @@ export interface ReadCategory {
 }
 
 /** Says why a column that is mostly numbers or dates has become a category. */
-export function categoryNotes(columns: ReadCategory[], locate: Locate): string[] {
+export function categoryNotes(columns: ReadCategory[], locate: Locate): Message[] {
   const notes = columns.flatMap(({ column: { name }, survey: { numbers, dates, words, firstWith } }) => {
     if (numbers + dates < Math.max(2, words.count / 2)) return []
     const kind = numbers >= dates ? 'number' : 'date'
-    const mend = `--kind "${name}=${kind}"`
+    const mend = remedy('set-kind', { column: name, value: kind })
     const [code, word] = [firstWith.get(clue.code), words.first.at(0)]
     if (!word && code)
-      return `${quoted(name)} holds codes such as ${quoted(code.text)}, so it is a category (${mend} reads numbers).`
+      return message`${quoted(name)} holds codes such as ${quoted(code.text)}, so it is a category[ (${mend} reads numbers)].`
     const example = word ? `words such as ${quoted(word.text)} in ${locate(word.row)}` : 'dates'
-    return `${quoted(name)} mixes ${word ? kind : 'number'}s with ${example}, so it is a category (${mend} makes the others gaps).`
+    return message`${quoted(name)} mixes ${word ? kind : 'number'}s with ${example}, so it is a category[ (${mend} makes the others gaps)].`
   })
   const unsaid = notes.splice(mostNotesOfASort).length
   return unsaid > 0 ? [...notes, `The same goes for ${countOf(unsaid, 'more column')}.`] : notes

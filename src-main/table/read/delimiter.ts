@@ -1,5 +1,6 @@
 import Papa from 'papaparse'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { quoted } from '../wording.ts'
 import { isBlank } from './grid.ts'
 import { isNumber } from './cells.ts'
@@ -20,7 +21,7 @@ export function chosenDelimiter(choice: string): string {
   if (delimiter === '' || /["\r\n\uFEFF]/.test(delimiter))
     throw new WinnowError(
       'bad-request',
-      `${quoted(choice)} cannot separate columns. Give --delimiter a character such as ";", or tab or space.`,
+      message`${quoted(choice)} cannot separate columns.[ Give ${remedy('choose-delimiter')} a character such as ";", or tab or space.]`,
     )
   return delimiter
 }

@@ -1,3 +1,4 @@
+import type { Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 
 export interface SourceFile {
@@ -24,7 +25,7 @@ export interface Grid {
   /** Given where the format records them, and then every row is data. */
   names?: string[]
   sheets?: string[]
-  notes: string[]
+  notes: Message[]
 }
 
 export const textOf = (cell: Cell | undefined): string => String(cell ?? '').trim()

@@ -1,4 +1,5 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { quotedList } from '../wording.ts'
 import { areMostlyValues, cellsIn, isPresent, isValue } from './cells.ts'
 import { filledCount, firstText, isBlank, textOf, type Cell } from './grid.ts'
@@ -85,8 +86,7 @@ export function hasHeader(file: string, first: Line, below: Cell[][]): boolean {
   if (inSteps && (years || fromZero)) return true
   throw new WinnowError(
     'ambiguous-file',
-    `Line ${first.line} of ${file} (${quotedList(first.cells.map(textOf), 4)}) could be column names or data. ` +
-      `Say which with --header or --no-header.`,
+    message`Line ${first.line} of ${file} (${quotedList(first.cells.map(textOf), 4)}) could be column names or data.[ Say which with ${remedy('first-row-is-names')} or ${remedy('first-row-is-data')}.]`,
   )
 }
 

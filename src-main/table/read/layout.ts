@@ -1,5 +1,6 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { listed, quoted } from '../wording.ts'
 import { filledWidth, firstText, isBlank, textOf, type Cell, type Grid } from './grid.ts'
@@ -17,7 +18,7 @@ export interface Layout {
   names: string[]
   /** The first rows of data. */
   sample: Cell[][]
-  notes: string[]
+  notes: Message[]
 }
 
 async function topOf(grid: Grid, skipRows: number): Promise<Line[]> {
@@ -32,7 +33,7 @@ async function topOf(grid: Grid, skipRows: number): Promise<Line[]> {
 
 const standInName = (column: number): string => `column${column + 1}`
 
-function uniqueNames(written: string[], notes: string[]): string[] {
+function uniqueNames(written: string[], notes: Message[]): string[] {
   const tidy = written.map((name) =>
     name
       .replace(/[\u200B\uFEFF]/g, '')
@@ -75,12 +76,12 @@ function alignedHeader(cells: Cell[], sample: Cell[][], { delimiter }: Reading):
 
 export async function findLayout(file: string, grid: Grid, reading: Reading): Promise<Layout> {
   const top = await topOf(grid, grid.names ? 0 : (reading.skipRows ?? 0))
-  const notes: string[] = []
+  const notes: Message[] = []
   if (top.length === 0)
     throw new WinnowError(
       'bad-file',
       reading.skipRows
-        ? `${file} has nothing after line ${reading.skipRows}. Give --skip-rows a smaller number.`
+        ? message`${file} has nothing after line ${reading.skipRows}.[ Give ${remedy('skip-lines')} a smaller number.]`
         : `${file} is empty. Choose a file with rows of data.`,
     )
   checkSize(file, 0, Math.max(...top.map(({ cells }) => filledWidth(cells))))
@@ -98,8 +99,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   const titles = top.splice(0, reading.skipRows === undefined ? countTitles(top) : 0)
   if (titles.length > 0)
     notes.push(
-      `Dropped ${countOf(titles.length, 'title line')} above the table, starting ` +
-        `${quoted(firstText(titles[0].cells))} (--skip-rows sets how many lines go).`,
+      message`Dropped ${countOf(titles.length, 'title line')} above the table, starting ${quoted(firstText(titles[0].cells))}[ (${remedy('skip-lines')} sets how many lines go)].`,
     )
   if (reading.skipRows) notes.push(`Skipped the first ${countOf(reading.skipRows, 'line')}.`)
   const [first, ...rest] = top
@@ -124,8 +124,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   const names = uniqueNames(written, notes)
   if (!headed && reading.header === undefined)
     notes.push(
-      `The first row looks like data, so the columns are named ${names[0]}, ${standInName(1)} and so on ` +
-        `(--header takes it as names).`,
+      message`The first row looks like data, so the columns are named ${names[0]}, ${standInName(1)} and so on[ (${remedy('first-row-is-names')} takes it as names)].`,
     )
   return {
     skipRows: first.line - 1,

@@ -1,5 +1,6 @@
 import { createGunzip } from 'node:zlib'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { quoted } from '../wording.ts'
 import type { SourceFile } from './grid.ts'
 import { checkBytes } from './limits.ts'
@@ -33,7 +34,7 @@ function decoderFor(encoding: string): TextDecoder {
   } catch {
     throw new WinnowError(
       'bad-request',
-      `There is no encoding ${quoted(encoding)}. Give --encoding a name such as utf-8, windows-1252 or utf-16le.`,
+      message`There is no encoding ${quoted(encoding)}.[ Give ${remedy('choose-encoding')} a name such as utf-8, windows-1252 or utf-16le.]`,
     )
   }
 }
@@ -44,8 +45,7 @@ export async function* textChunks(file: SourceFile, encoding: string): AsyncGene
   const notText = () =>
     new WinnowError(
       'bad-file',
-      `${file.name} is not valid ${decoder.encoding.toUpperCase()} text. Choose its encoding with --encoding ` +
-        `(Excel on Windows saves windows-1252 or utf-16le), or save it as CSV UTF-8, Excel or Parquet.`,
+      message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text. Choose its encoding[ with ${remedy('choose-encoding')}] (Excel on Windows saves windows-1252 or utf-16le), or save it as CSV UTF-8, Excel or Parquet.`,
     )
   function decode(chunk?: Uint8Array): string {
     try {
@@ -59,7 +59,7 @@ export async function* textChunks(file: SourceFile, encoding: string): AsyncGene
     if (text.includes('\0'))
       throw new WinnowError(
         'bad-file',
-        `${file.name} has NUL characters, so it is damaged, no text, or UTF-16. Export it again, or choose utf-16le with --encoding.`,
+        message`${file.name} has NUL characters, so it is damaged, no text, or UTF-16. Export it again[, or choose utf-16le with ${remedy('choose-encoding')}].`,
       )
     yield text
   }

@@ -1,3 +1,4 @@
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { ColumnKind } from '../../../src-shared/reading.ts'
 import { sharedFloat64, sharedInt32 } from '../../compute/shared-arrays.ts'
 import type { LevelColumn } from '../table.ts'
@@ -38,7 +39,7 @@ export function levelColumn(
   collector: CellCollector,
   rows: number,
   chose: ColumnKind | undefined,
-  notes: string[],
+  notes: Message[],
 ): { column: LevelColumn; gaps: string[] } {
   const texts = collector.cells.map((cell) => textOf(cell).normalize())
   const counts = new Map<string, number>()
@@ -50,11 +51,11 @@ export function levelColumn(
   const kept = doubtful.filter((mark) => !gaps.includes(mark))
   if (gaps.length > 0)
     notes.push(
-      `In ${quoted(name)}, ${quotedList(gaps)} is read as missing (--kind "${name}=category" keeps it).`,
+      message`In ${quoted(name)}, ${quotedList(gaps)} is read as missing[ (${remedy('set-kind', { column: name, value: 'category' })} keeps it)].`,
     )
   if (kept.length > 0)
     notes.push(
-      `In ${quoted(name)}, ${quotedList(kept)} is kept as a category (--missing "${name}=${kept[0]}" makes it a gap).`,
+      message`In ${quoted(name)}, ${quotedList(kept)} is kept as a category[ (${remedy('mark-missing', { column: name, value: kept[0] })} makes it a gap)].`,
     )
 
   let levels = written.filter((text) => !isSureMark(text) && !gaps.includes(text))

@@ -40,7 +40,7 @@ export async function preview(file: SourceFile, given: Reading, signal: AbortSig
     }
   } catch (error) {
     if (!(error instanceof WinnowError)) throw error
-    result.problem = error.message
+    result.problem = error.full
   }
   return result
 }

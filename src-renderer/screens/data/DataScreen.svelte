@@ -7,9 +7,9 @@
   import Loaded from '../../lib/Loaded.svelte'
   import { project as open } from '../../lib/project.svelte.ts'
   import { query } from '../../lib/query.svelte.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
   import Screen from '../../lib/Screen.svelte'
   import Tabs from '../../lib/Tabs.svelte'
-  import { inWindowWords } from '../../lib/window-words.ts'
   import ColumnsPanel from './ColumnsPanel.svelte'
   import Findings from './Findings.svelte'
   import GroupsPanel from './GroupsPanel.svelte'
@@ -34,9 +34,9 @@
 {#if project}
   {const { source, setup, study } = $derived(project)}
   {const told = $derived(
-    new Set([...(profile.value?.findings.map(({ text }) => text) ?? []), ...(profile.value?.repairs ?? [])]),
+    new Set([...(profile.value?.findings.map(({ text }) => withControls(text)) ?? []), ...(profile.value?.repairs ?? [])]),
   )}
-  {const notes = $derived(profile.value ? (study?.notes.filter((note) => !told.has(note)) ?? []) : [])}
+  {const notes = $derived(profile.value ? (study?.notes.map(withControls).filter((note) => !told.has(note)) ?? []) : [])}
   <Screen
     title="Data"
     lead="{source.name}: {countOf(source.rows, 'row')}, {countOf(source.columns.length, 'column')}."
@@ -49,7 +49,7 @@
     {#if source.notes.length > 0}
       <Banner>
         <ul class="plain-list small" aria-label="How the file was read">
-          {#each source.notes.slice(0, 3) as note, at (at)}<li>{inWindowWords(note)}</li>{/each}
+          {#each source.notes.slice(0, 3) as note, at (at)}<li>{withControls(note)}</li>{/each}
           {#if source.notes.length > 3}
             <li>
               <button class="link" onclick={() => (tab = 'notes')}>
@@ -89,7 +89,7 @@
             {:else}
               <ul class="small">
                 {#each [...source.notes, ...notes] as note, at (at)}
-                  <li>{inWindowWords(note)}</li>
+                  <li>{withControls(note)}</li>
                 {:else}
                   <li>Every cell was read as it stands.</li>
                 {/each}

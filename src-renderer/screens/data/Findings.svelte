@@ -2,7 +2,7 @@
   import type { Finding } from '../../../src-shared/api/data.ts'
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'
-  import { inWindowWords } from '../../lib/window-words.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
   import FlagBadge from './FlagBadge.svelte'
 
   /** `stale` while the list is fetched again: a remedy is a patch of the setup that it was made for. */
@@ -27,10 +27,10 @@
     {/if}
   {/snippet}
   <ul class="plain-list divided">
-    {#each unfolded ? findings : findings.slice(0, mostFolded) as { kind, text, remedies } (text)}
+    {#each unfolded ? findings : findings.slice(0, mostFolded) as { kind, text, remedies } (withControls(text))}
       <li>
         <span><FlagBadge flag={kind} /></span>
-        <p class="small">{inWindowWords(text)}</p>
+        <p class="small">{withControls(text)}</p>
         <div class="row">
           {#each remedies as { label, patch } (label)}
             <button class="small" title={label} disabled={stale || applying} onclick={() => apply(patch)}>

@@ -4,7 +4,7 @@
   import Banner from '../../lib/Banner.svelte'
   import Loaded from '../../lib/Loaded.svelte'
   import { query } from '../../lib/query.svelte.ts'
-  import { inWindowWords } from '../../lib/window-words.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
   import CellsTable from './CellsTable.svelte'
   import { kindLabels } from './roles.ts'
   import SmallSelect from './SmallSelect.svelte'
@@ -24,7 +24,7 @@
       <p role="status">
         <strong>{countOf(table.rows, 'row')}, {countOf(table.columns.length, 'column')}.</strong>
         <span class="muted small">
-          {preview.loading ? 'Reading again…' : inWindowWords(table.notes.join(' '))}
+          {preview.loading ? 'Reading again…' : table.notes.map(withControls).join(' ')}
         </span>
       </p>
       <CellsTable label="The first rows" names={columns.map(({ name }) => name)} rows={table.firstRows}>
@@ -38,7 +38,7 @@
         {/snippet}
       </CellsTable>
     {:else}
-      <Banner tone="danger">{inWindowWords(problem ?? '')}</Banner>
+      <Banner tone="danger">{withControls(problem ?? '')}</Banner>
       {#if firstLines.length > 0}<CellsTable
           label="The top of the file"
           rows={firstLines}

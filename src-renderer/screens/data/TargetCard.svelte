@@ -7,7 +7,7 @@
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
   import { configure } from '../../lib/project.svelte.ts'
-  import { inWindowWords } from '../../lib/window-words.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
   import { returnsToAutomatic } from './automatic.ts'
   import { withRole } from './roles.ts'
 
@@ -69,6 +69,6 @@
   {:else if setup.target === null}
     <p class="muted small">Winnow finds which of the other columns are needed to predict it.</p>
   {:else}
-    <Banner tone="danger">{inWindowWords(obstacle ?? '')}</Banner>
+    <Banner tone="danger">{withControls(obstacle ?? '')}</Banner>
   {/if}
 </Card>

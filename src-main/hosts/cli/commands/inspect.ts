@@ -1,6 +1,7 @@
 import type { ColumnProfile } from '../../../../src-shared/api/data.ts'
 import { countOf, formatCount, formatNumber } from '../../../../src-shared/format.ts'
 import { formatTable, printResult } from '../output.ts'
+import { withFlags } from '../remedy-flags.ts'
 import { tableCommand, withTable, type TableOptions } from '../table-command.ts'
 
 function valuesOf({ kind, range, histogram }: ColumnProfile): string {
@@ -45,7 +46,7 @@ export const command = tableCommand(
             ['Column', 'Kind', 'Missing', 'Distinct', 'Mean', 'Values', 'Flags'],
             columns.map(lineOf),
           ),
-          ...(notes.length > 0 ? [notes.map((note) => `- ${note}`).join('\n')] : []),
+          ...(notes.length > 0 ? [notes.map((note) => `- ${withFlags(note)}`).join('\n')] : []),
         ].join('\n\n'),
       )
     },

@@ -2,6 +2,7 @@ import type { ResultOf } from '../../../../src-shared/api/index.ts'
 import type { ModelUse, WrappedModel } from '../../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../../src-shared/errors.ts'
 import { formatEstimate, formatIndex, formatNumber } from '../../../../src-shared/format.ts'
+import { message } from '../../../../src-shared/message.ts'
 import { describeScore, modelUseColumns } from '../../../../src-shared/present/model.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
 import { parseRowRange } from '../option-values.ts'
@@ -64,7 +65,7 @@ export const command = addModelOptions(
       // Set afterwards, because a file that is too short to study can still be predicted.
       const { obstacle } =
         target === undefined ? { obstacle: null } : await call('project.configure', { target })
-      if (obstacle) printNote(`The model is not scored. ${obstacle}`)
+      if (obstacle) printNote(message`The model is not scored. ${obstacle}`)
       const { score, inSample } = requireModel(
         (await wrapFromOptions(call, options)) ?? (await call('model.get', {})),
       )

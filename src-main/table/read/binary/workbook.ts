@@ -1,5 +1,6 @@
 import type { CellObject, WorkBook, WorkSheet } from '@e965/xlsx'
 import { messageOf, WinnowError } from '../../../../src-shared/errors.ts'
+import { message, remedy } from '../../../../src-shared/message.ts'
 import { range } from '../../../compute/statistics.ts'
 import { defineTask } from '../../../compute/worker-task.ts'
 import { dateText } from '../../columns.ts'
@@ -86,7 +87,9 @@ export const decodeWorkbook = defineTask(
     const [sheet = sheets[0], ...others] = wanted === undefined ? sheets.filter(holdsTable) : [wanted]
     const notes =
       others.length > 0
-        ? [`Read the sheet ${quoted(sheet)}. There is data in ${quotedList(others)} too (--sheet picks one).`]
+        ? [
+            message`Read the sheet ${quoted(sheet)}. There is data in ${quotedList(others)} too[ (${remedy('choose-sheet')} picks one)].`,
+          ]
         : []
 
     const data = dataOf(Sheets[sheet])
