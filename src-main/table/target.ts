@@ -1,5 +1,6 @@
 import { WinnowError } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
+import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup, Task } from '../../src-shared/setup.ts'
 import { indexOfLargest } from '../compute/statistics.ts'
 import { hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
@@ -12,7 +13,8 @@ import { quoted, quotedList, suggestion } from './wording.ts'
 const mostClasses = 200
 const classWord = /(?:^|[^a-z])(?:class|label|category|type|species|digit)(?:$|[^a-z])/i
 
-const refuse = (message: string) => new WinnowError('bad-setup', message)
+const refuse = (why: Message) => new WinnowError('bad-setup', why)
+const asTask = (value: Task) => remedy('set-task', { value })
 
 function likelyTask(column: Column, { values }: Tally, rows: number): Task {
   if (hasLevels(column) || values.length === 2) return 'classification'
@@ -46,7 +48,7 @@ export function buildTarget(
   column: Column,
   rows: Int32Array,
   setup: DataSetup,
-  notes: string[],
+  notes: Message[],
 ): Target {
   const { name } = column
   const values = valuesAt(column, rows)
@@ -62,7 +64,7 @@ export function buildTarget(
   const names = () => Array.from(seen.values, (value) => valueText(column, value))
   if (setup.positiveClass !== null && (task === 'regression' || distinct > 2))
     throw refuse(
-      `A positive class needs a target with two classes, which ${quoted(name)} is not: leave --positive out.`,
+      message`A positive class needs a target with two classes, which ${quoted(name)} is not[: leave ${remedy('choose-positive-class')} out].`,
     )
 
   if (task === 'regression') {
@@ -70,25 +72,24 @@ export function buildTarget(
       hasLevels(column) && names().find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
     if (word)
       throw refuse(
-        `The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict: use --task classification, or --kind "${name}=number" to make them gaps.`,
+        message`The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
       )
     if (!setup.task && distinct <= 30 && seen.values.every(Number.isInteger))
       notes.push(
-        `${quoted(name)} is predicted as a number. If its ${distinct} values are classes, use --task classification.`,
+        message`${quoted(name)} is predicted as a number.[ If its ${distinct} values are classes, use ${asTask('classification')}.]`,
       )
     return makeTarget(table, { name, task, classes: null }, rows)
   }
-  if (distinct > mostClasses || (distinct > 10 && distinct > rows.length / 2))
-    throw refuse(
-      `The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows.length, 'row')}, too many for classes: ` +
-        (hasLevels(column) ? 'merge some with --merge, or choose another column.' : 'use --task regression.'),
-    )
+  if (distinct > mostClasses || (distinct > 10 && distinct > rows.length / 2)) {
+const mend = hasLevels(column) ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column` : message`[: use ${asTask('regression')}]`
+throw refuse(message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows.length, 'row')}, too many for classes${mend}.`)
+}
   const classes = distinct === 2 ? withPositiveLast(name, names(), seen.counts, setup.positiveClass) : names()
   if (distinct === 2 && setup.positiveClass === null)
-    notes.push(`The positive class of ${quoted(name)} is ${quoted(classes[1])} (--positive picks the other).`)
+    notes.push(message`The positive class of ${quoted(name)} is ${quoted(classes[1])}[ (${remedy('choose-positive-class')} picks the other)].`)
   else if (distinct > 2 && !setup.task && !hasLevels(column))
     notes.push(
-      `${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}). If it is an amount, use --task regression.`,
+      message`${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}).[ If it is an amount, use ${asTask('regression')}.]`,
     )
   return makeTarget(table, { name, task, classes }, rows)
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { Source } from '../../src-shared/api/project.ts'
 import { WinnowError } from '../../src-shared/errors.ts'
+import type { Message } from '../../src-shared/message.ts'
 import { dataSetupSchema, defaultSetup, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
@@ -23,7 +24,7 @@ export interface Study {
   working: Dataset
   sealed: Dataset
   /** What was left out and why, and the warnings of the checks. */
-  notes: string[]
+  notes: Message[]
   /** Changes with the data or the data setup. A result that was saved under another is stale. */
   dataBasis: string
   /** Changes with those or with the method setup. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
+import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { commandSchema, modelFormatSchema, outputKindSchema, wrappingSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
@@ -46,9 +47,9 @@ const modelDraftSchema = z.object({
   classes: z.array(z.string()).nullable(),
   output: outputKindSchema.nullable(),
   takesImage: z.boolean(),
-  notes: z.array(z.string()),
+notes: z.array(messageSchema),
   /** What must be settled before the model can be wrapped. */
-  obstacle: z.string().nullable(),
+  obstacle: messageSchema.nullable(),
   trial: z
     .object({
       rows: z.array(z.int()),
@@ -76,7 +77,7 @@ export const wrappedModelSchema = z.object({
   wrapping: wrappingSchema,
   /** True unless the analyst said that the model was not trained on these rows. */
   inSample: z.boolean(),
-  notes: z.array(z.string()),
+notes: z.array(messageSchema),
   score: modelScoreSchema.nullable(),
   /** The data changed after `score` was taken. */
   stale: z.boolean(),

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { joinWords } from '../../../src-shared/command-words.ts'
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import type { ModelCommand } from '../../../src-shared/wrapping.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { writeAtomically } from '../../compute/write-atomically.ts'
@@ -31,6 +32,6 @@ export function requireApproval(settingsFolder: string, command: ModelCommand): 
   if (isApproved(settingsFolder, command)) return command
   throw new WinnowError(
     'needs-approval',
-    `The project's model is a command that has not been approved on this machine: ${joinWords(command.words)} (in ${command.folder}). If you trust it, approve it in the Model step, or give it yourself with --command.`,
+    message`The project's model is a command that has not been approved on this machine: ${joinWords(command.words)} (in ${command.folder}). If you trust it, approve it in the Model step[, or give it yourself with ${remedy('wrap-command')}].`,
   )
 }

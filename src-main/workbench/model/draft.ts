@@ -1,5 +1,6 @@
 import type { ModelDraft } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import { range } from '../../compute/statistics.ts'
@@ -181,27 +182,27 @@ export async function draftWrapping(
     return { draft, signature, binding }
   } catch (error) {
     if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error
-    return { draft: { ...draft, obstacle: error.message }, signature, binding: null }
+    return { draft: { ...draft, obstacle: error.full }, signature, binding: null }
   }
 }
 
 /** A model that does not suit the target can still predict. */
-function orNote<Result>(work: () => Result, notes: string[]): Result | null {
+function orNote<Result>(work: () => Result, notes: Message[]): Result | null {
   try {
     return work()
   } catch (error) {
     if (!(error instanceof WinnowError)) throw error
-    notes.push(error.message)
+    notes.push(error.full)
     return null
   }
 }
 
-function describeQuestions(matches: ModelDraft['inputs']): string {
+function describeQuestions(matches: ModelDraft['inputs']): Message {
   const open = matches.filter(({ column }) => column === null)
   const [{ input, question, suggestions }] = open
   if (input.startsWith('#') && suggestions.length === 0) return question as string
-  const hint = suggestions.length > 0 ? `${input}=${suggestions[0]}` : `${input}=COLUMN`
+  const mapping = remedy('map-input', { column: input, value: suggestions[0] ?? 'COLUMN' })
   const others =
     open.length > 1 ? ` The same goes for ${quotedList(open.slice(1).map((match) => match.input))}.` : ''
-  return `${question} Choose its column, as in --map ${quoted(hint)}.${others}`
+  return message`${question as string} Choose its column[, as in ${mapping}].${others}`
 }

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { modelRoutes, RowShapley } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { mean } from '../../compute/statistics.ts'
@@ -67,7 +68,7 @@ export async function explainRows(request: Request, context: Context): Promise<R
     if (chosen.length * variables.length > mostValues)
       throw new WinnowError(
         'too-large',
-        `Shapley values for ${countOf(chosen.length, 'row')} of ${countOf(variables.length, 'column')} are too many to keep: choose at most ${countOf(Math.floor(mostValues / variables.length), 'row')} (--rows).`,
+        message`Shapley values for ${countOf(chosen.length, 'row')} of ${countOf(variables.length, 'column')} are too many to keep: choose at most ${countOf(Math.floor(mostValues / variables.length), 'row')}[ (${remedy('choose-rows')})].`,
       )
     const output = outputOf(model, request.class)
     const rows = modelRows(model, table, chosen)

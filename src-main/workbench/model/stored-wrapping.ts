@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { modelScoreSchema } from '../../../src-shared/api/model.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { message, messageSchema, remedy } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import {
   commandSchema,
@@ -31,7 +32,7 @@ const storedWrappingSchema = z.object({
   /** What the analyst said, and what follows from it. */
   wrapping: wrappingSchema,
   binding: bindingSchema,
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
   score: modelScoreSchema.nullable(),
   /** Of the study that was scored. */
   target: z.string().nullable(),
@@ -49,7 +50,7 @@ export function requireWrapping(store: ProjectStore): StoredWrapping {
   if (stored) return stored
   throw new WinnowError(
     'bad-request',
-    'The project holds no wrapped model: wrap one in the Model step, or give --model or --command.',
+    message`The project holds no wrapped model: wrap one in the Model step[, or give ${remedy('wrap-file')} or ${remedy('wrap-command')}].`,
   )
 }
 

@@ -3,6 +3,7 @@ import type { z } from 'zod'
 import type { ModelDraft, modelRoutes, WrappedModel } from '../../../src-shared/api/model.ts'
 import { joinWords } from '../../../src-shared/command-words.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import type { Message } from '../../../src-shared/message.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import type { Binding } from '../../models/binding.ts'
 import { readModelFiles } from '../../models/model-files.ts'
@@ -133,7 +134,7 @@ export async function wrapModel(request: WrapRequest, context: Context): Promise
   const candidate = await candidateOf(request, context)
   const { name, body, wrapping } = candidate
   const { draft, signature, binding } = await drafted(candidate, context)
-  if (!binding) throw badModel(draft.obstacle as string)
+  if (!binding) throw badModel(draft.obstacle as Message)
   const stored = store.transaction(() => {
     removeFiles(store)
     const made: StoredWrapping = {

@@ -80,7 +80,7 @@ export class Project implements OpenProject {
   state(): ProjectState {
     const { source, setup, data } = this.contents
     const about = { path: this.store.path, name: this.name, source, setup }
-    if (data instanceof WinnowError) return { ...about, study: null, obstacle: data.message }
+    if (data instanceof WinnowError) return { ...about, study: null, obstacle: data.full }
     const study = {
       task: data.all.target.task,
       classes: data.all.target.classes,
