@@ -12,7 +12,12 @@ import { quoted } from './wording.ts'
 const refuse = (why: Message) => new WinnowError('bad-setup', why)
 
 /** Of `passing`, the rows that have a target, a time and a weight, or the stated sample of those. */
-export function usableRows(table: Table, passing: Int32Array, setup: DataSetup, notes: Message[]): Int32Array {
+export function usableRows(
+  table: Table,
+  passing: Int32Array,
+  setup: DataSetup,
+  notes: Message[],
+): Int32Array {
   let rows = passing
   for (const role of ['target', 'time', 'weight'] as const) {
     const name = setup[role]

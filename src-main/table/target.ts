@@ -81,12 +81,18 @@ export function buildTarget(
     return makeTarget(table, { name, task, classes: null }, rows)
   }
   if (distinct > mostClasses || (distinct > 10 && distinct > rows.length / 2)) {
-const mend = hasLevels(column) ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column` : message`[: use ${asTask('regression')}]`
-throw refuse(message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows.length, 'row')}, too many for classes${mend}.`)
-}
+    const mend = hasLevels(column)
+      ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column`
+      : message`[: use ${asTask('regression')}]`
+    throw refuse(
+      message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows.length, 'row')}, too many for classes${mend}.`,
+    )
+  }
   const classes = distinct === 2 ? withPositiveLast(name, names(), seen.counts, setup.positiveClass) : names()
   if (distinct === 2 && setup.positiveClass === null)
-    notes.push(message`The positive class of ${quoted(name)} is ${quoted(classes[1])}[ (${remedy('choose-positive-class')} picks the other)].`)
+    notes.push(
+      message`The positive class of ${quoted(name)} is ${quoted(classes[1])}[ (${remedy('choose-positive-class')} picks the other)].`,
+    )
   else if (distinct > 2 && !setup.task && !hasLevels(column))
     notes.push(
       message`${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}).[ If it is an amount, use ${asTask('regression')}.]`,

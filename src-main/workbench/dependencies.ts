@@ -7,7 +7,7 @@ import { learnerNamed } from '../learners/learners.ts'
 import { commandFingerprint } from '../models/command.ts'
 import type { OpenProject } from './context.ts'
 import { methodVersions } from './method-versions.ts'
-import { isInSample, wrappingDocument } from './model/stored-wrapping.ts'
+import { isInSample, wrappingDocument, type StoredWrapping } from './model/stored-wrapping.ts'
 import type { Provenance } from './provenance.ts'
 import { studyOrNull } from './study.ts'
 
@@ -37,11 +37,14 @@ export function dataProvenance(project: OpenProject, ...others: (Part | false)[]
   }
 }
 
+/** How a note is worded changes no result. */
+const bindingOf = ({ binding }: StoredWrapping) => ({ ...binding, notes: [] })
+
 function learnerPart({ setup: { learner }, store }: OpenProject): Part {
   if (learner !== 'wrapped')
     return { settings: { learner }, versions: { learner: learnerNamed(learner).version } }
   const stored = store.get(wrappingDocument)
-  return { settings: { learner, pipeline: stored && fingerprint([stored.kept, stored.binding]) } }
+  return { settings: { learner, pipeline: stored && fingerprint([stored.kept, bindingOf(stored)]) } }
 }
 
 /** The wrapped model, or else the learner that is fitted in its place. */
@@ -49,7 +52,7 @@ function modelPart(project: OpenProject): Part[] {
   const stored = project.store.get(wrappingDocument)
   if (!stored) return [{ settings: { model: null } }, learnerPart(project)]
   const body = stored.kept.format === 'command' ? commandFingerprint(stored.kept.command) : stored.kept
-  return [{ settings: { model: fingerprint(body, stored.binding) } }]
+  return [{ settings: { model: fingerprint(body, bindingOf(stored)) } }]
 }
 
 const refits = (project: OpenProject): Part[] => [learnerPart(project), settings(project, 'folds')]

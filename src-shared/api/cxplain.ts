@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
+import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { imageShapeSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
@@ -133,7 +134,7 @@ export const cxplainRoutes = {
   'cxplain.apply': {
     job: 'Reading the rows to explain',
     request: z.strictObject({ file: z.string(), reading: readingSchema.default({}) }),
-    result: z.object({ name: z.string(), rows: z.int(), notes: z.array(z.string()) }),
+    result: z.object({ name: z.string(), rows: z.int(), notes: z.array(messageSchema) }),
   },
   /** Explains `count` rows from `from`. `granger` leaves out rows without a label, and sealed ones. */
   'cxplain.rows': {

@@ -47,7 +47,7 @@ const modelDraftSchema = z.object({
   classes: z.array(z.string()).nullable(),
   output: outputKindSchema.nullable(),
   takesImage: z.boolean(),
-notes: z.array(messageSchema),
+  notes: z.array(messageSchema),
   /** What must be settled before the model can be wrapped. */
   obstacle: messageSchema.nullable(),
   trial: z
@@ -77,7 +77,7 @@ export const wrappedModelSchema = z.object({
   wrapping: wrappingSchema,
   /** True unless the analyst said that the model was not trained on these rows. */
   inSample: z.boolean(),
-notes: z.array(messageSchema),
+  notes: z.array(messageSchema),
   score: modelScoreSchema.nullable(),
   /** The data changed after `score` was taken. */
   stale: z.boolean(),

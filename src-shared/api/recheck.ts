@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
+import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { metricSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
@@ -29,7 +30,7 @@ export const recheckSchema = z.object({
   kept: z.array(z.string()),
   /** The findings in plain words. */
   summary: z.array(z.string()),
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
   scoredRows: z.int(),
   /** Empty if the file has no target. The setup's metric is first. */
   scores: z.array(

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { readTableFile } from '../../src-main/table/read/index.ts'
 import { winnow } from '../support/cli.ts'
 import { scratchFile } from '../support/scratch.ts'
@@ -48,13 +49,15 @@ test('text labels are the same target as 1 and 0', async () => {
   const table = await readCase('text-labels')
   const { dataset, notes } = build(table, { target: 'churned' })
   expect([...dataset.target.values]).toEqual(cellsOf(table).churned.map((label) => Number(label === 'Yes')))
-  expect(notes.join()).toContain('positive class of "churned" is "Yes"')
+  expect(notes.map(withFlags).join()).toContain('positive class of "churned" is "Yes"')
 })
 
 test('a class of one row is named', async () => {
-  expect(build(await readCase('one-row-class'), { target: 'grade' }).notes.join()).toContain(
-    'class "C" has 1 row',
-  )
+  expect(
+    build(await readCase('one-row-class'), { target: 'grade' })
+      .notes.map(withFlags)
+      .join(),
+  ).toContain('class "C" has 1 row')
 })
 
 test.each([

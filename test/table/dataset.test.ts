@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { createRandom, randomIndex, randomNormal, shuffle } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { exampleFile, examples } from '../../src-main/table/examples.ts'
 import { makeFeatures, makeTarget } from '../../src-main/table/features.ts'
 import { readTable } from '../../src-main/table/read/index.ts'
@@ -101,7 +102,7 @@ describe('roles', async () => {
 
   test('a sample is stated and follows the seed', () => {
     const [first, again, other] = [0, 0, 1].map((seed) => build(table, { target: 'y', sampleRows: 60, seed }))
-    expect(first.notes.join()).toContain('sample of 60 rows out of 120')
+    expect(first.notes.map(withFlags).join()).toContain('sample of 60 rows out of 120')
     expect(again.dataset.tableRows).toEqual(first.dataset.tableRows)
     expect(other.dataset.tableRows).not.toEqual(first.dataset.tableRows)
   })
@@ -110,8 +111,8 @@ describe('roles', async () => {
     [{ target: 'Y' }, 'Did you mean "y"?'],
     [{ target: 'one' }, 'only one value'],
     [{ target: 'day' }, 'holds dates'],
-    [{ target: 'shop', task: 'regression' }, '--task classification'],
-    [{ task: 'classification' }, '--task regression'],
+    [{ target: 'shop', task: 'regression' }, 'which regression cannot predict'],
+    [{ task: 'classification' }, 'too many for classes'],
     [{ target: 'part', positiveClass: 'tests' }, 'Did you mean "test"?'],
     [{ ignore: ['shops'] }, 'Did you mean "shop"?'],
     [{ ignore: ['s1'], keep: ['s1'] }, 'both kept and ignored'],
@@ -285,7 +286,10 @@ describe('the checks', () => {
 
   test('count repeated rows, but not in a table of a few discrete columns', async () => {
     const twice = (values) => values.map((_, row) => values[row % 100])
-    const notesOf = async (columns) => build(await tableOf(columns), { target: 'y' }).notes.join()
+    const notesOf = async (columns) =>
+      build(await tableOf(columns), { target: 'y' })
+        .notes.map(withFlags)
+        .join()
     expect(await notesOf({ a: twice(noise(1)), y: twice(noise(3)) })).toContain('20 rows repeat')
     expect(await notesOf({ a: cycle(0, 1), b: cycle(0, 0, 1, 1), y: cycle(0, 1, 1, 0) })).not.toContain(
       'repeat',

@@ -2,6 +2,7 @@ import { utils, write } from '@e965/xlsx'
 import * as fc from 'fast-check'
 import { parquetWriteBuffer } from 'hyparquet-writer'
 import { describe, expect, test } from 'vitest'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { WinnowError } from '../../src-shared/errors.ts'
 import { winnow } from '../support/cli.ts'
 import { scratchFile } from '../support/scratch.ts'
@@ -64,7 +65,7 @@ describe.each(['xlsx', 'xls'])('%s', (format) => {
     const { table, reading, notes } = await readContents(workbook(format))
     expect(cellsOf(table)).toEqual(expected)
     expect(reading.sheet).toBe('Data')
-    expect(notes.join()).toContain('data in "Other" too')
+    expect(notes.map(withFlags).join()).toContain('data in "Other" too')
   })
 
   test('a label merged down a column is in each of its rows, and a merged title stays a title', async () => {

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { range } from '../../src-main/compute/statistics.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import {
   readLaterTable,
   readOriginalCells,
@@ -12,8 +13,12 @@ import { scratchFolder } from '../support/scratch.ts'
 import { cellsOf, fileOf, readContents } from '../support/tables.ts'
 
 const read = async (contents, reading) => cellsOf((await readContents(contents, reading)).table)
-const notesOf = async (contents, reading) => (await readContents(contents, reading)).notes.join('\n')
-const refusal = (code, message) => ({ code, message: expect.stringMatching(message) })
+const notesOf = async (contents, reading) =>
+  (await readContents(contents, reading)).notes.map(withFlags).join('\n')
+const refusal = (code, pattern) => ({
+  code,
+  full: expect.toSatisfy((full) => new RegExp(pattern).test(withFlags(full)), String(pattern)),
+})
 
 const rows = ['Oslo,1250.5,3', 'New York,-0.25,4', 'Oslo,980,5', 'Köln,12.75,7']
 const body = rows.join('\n')
@@ -71,7 +76,9 @@ describe('a file as people save it gives the clean result', () => {
     const western = Buffer.from(clean.replace('980', '980\x80'), 'latin1')
     await expect(read(western)).rejects.toMatchObject(refusal('bad-file', /not valid UTF-8.*--encoding/))
     expect(await read(western, { encoding: 'windows-1252' })).toEqual(expected)
-    await expect(read(Buffer.from(clean.replace('ö', 'o'), 'utf16le'))).rejects.toThrow('--encoding')
+    await expect(read(Buffer.from(clean.replace('ö', 'o'), 'utf16le'))).rejects.toMatchObject(
+      refusal('bad-file', '--encoding'),
+    )
     expect(await read(Buffer.from(`\uFEFF${clean}`, 'utf16le'), { encoding: 'utf-16le' })).toEqual(expected)
     await expect(read(clean, { encoding: 'ansi' })).rejects.toThrow('no encoding "ansi"')
   })
@@ -81,7 +88,7 @@ describe('a file as people save it gives the clean result', () => {
     const lines = texts.map((text, row) => `${row === 8999 ? 'oops' : row},"${text.replaceAll('"', '""')}"`)
     const { table, notes } = await readContents(`n,text\n${lines.join('\n')}`.replaceAll('\n', '\r\n'))
     expect(cellsOf(table).text).toEqual(texts)
-    expect(notes.join()).toContain('"oops" in row 8999 (line 18000)')
+    expect(notes.map(withFlags).join()).toContain('"oops" in row 8999 (line 18000)')
   })
 
   test('quotation marks that are only text stay', async () => {
@@ -178,7 +185,7 @@ describe('numbers', () => {
     const cells = range(30).map((row) => ({ 4: 'about 5', 9: 'inf', 20: 'tbd' })[row] ?? row + 0.5)
     const { table, notes } = await readContents(`x,y\n${cells.map((cell) => `${cell},1`).join('\n')}`)
     expect(cellsOf(table).x).toEqual(cells.map((cell) => (typeof cell === 'string' ? null : cell)))
-    expect(notes.join()).toContain(
+    expect(notes.map(withFlags).join()).toContain(
       '"about 5" in row 4 (line 6), "inf" in row 9 (line 11) and "tbd" in row 20 (line 22)',
     )
   })

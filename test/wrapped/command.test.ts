@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, test, vi } from 'vitest'
 import { range } from '../../src-main/compute/statistics.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { joinWords, splitWords } from '../../src-shared/command-words.ts'
 import { winnow } from '../support/cli.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
@@ -59,7 +60,9 @@ test('a command is sent codes with leading zeros as text, and the analyst is tol
   const { call } = createWorkbench()
   await call('project.create', { from: { file: codes }, setup, path: null })
   const { notes } = await call('model.wrap', { from: { command: { words: serve() } } })
-  expect(notes).toEqual([expect.stringMatching(/"kind" reach the model as text.*--kind "kind=number"/)])
+  expect(notes.map(withFlags)).toEqual([
+    expect.stringMatching(/"kind" reach the model as text.*--kind "kind=number"/),
+  ])
 })
 
 test.each([

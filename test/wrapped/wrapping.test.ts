@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Papa from 'papaparse'
 import { describe, expect, test } from 'vitest'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { csvFile, scratchFile, scratchFolder } from '../support/scratch.ts'
 import { expectClose, fixture, manifest, setupFor, sharedWorkbench } from './support.ts'
 
@@ -45,9 +46,9 @@ describe('inputs', () => {
       column: null,
       suggestions: ['b_c', 'b.c'],
     })
-    expect(obstacle).toMatch(/"b_c" could be "b_c" or "b.c"/)
+    expect(withFlags(obstacle)).toMatch(/"b_c" could be "b_c" or "b.c".*--map "b_c=b_c"/)
     expect(trial).toBeNull()
-    await expect(wrap(fixture('pipeline.onnx'))).rejects.toThrow(obstacle)
+    await expect(wrap(fixture('pipeline.onnx'))).rejects.toMatchObject({ full: obstacle })
 
     await wrap(fixture('pipeline.onnx'), { inputs: [{ input: 'b_c', column: 'b.c' }] })
     expectClose(await predictions(), manifest['pipeline.onnx'].predictions, 1e-5)
@@ -117,7 +118,9 @@ describe('inputs', () => {
     expectClose(await predictions(), manifest[name].predictions, 1e-5)
 
     await open(csvFile({ ...gappy, colour: gappy.colour.map((cell) => cell.replace('green', 'red')) }))
-    expect((await wrap(scratchFile(name, edited))).notes.join()).toContain('--missing-text None')
+    expect((await wrap(scratchFile(name, edited))).notes.map(withFlags).join()).toContain(
+      '--missing-text None',
+    )
     const gaps = [...gappy.colour.keys()].filter((row) => gappy.colour[row] === '')
     expectClose(
       await predictions(gaps),

@@ -1,4 +1,5 @@
 import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { facts, heading, list, section, text, type Block } from '../blocks.ts'
@@ -19,11 +20,12 @@ function describeTarget({ setup, study: { classes } }: Findings): string {
 
 export function dataSection(findings: Findings): Block[] {
   const { source, setup, study } = findings
+  const told = [...source.notes, ...study.notes].map(withoutRemedies)
   // The study's note on a repair adds what it changed.
   const repairs = setup.repairs
     .map(describeRepair)
-    .map((repair) => study.notes.find((note) => note.startsWith(repair)) ?? repair)
-  const notes = [...source.notes, ...study.notes].filter((note) => !repairs.includes(note))
+    .map((repair) => told.find((note) => note.startsWith(repair)) ?? repair)
+  const notes = told.filter((note) => !repairs.includes(note))
   const optional: [string, string | null][] = [
     ['Ignored', formatList(setup.ignore, 40)],
     ['Protected', formatList(setup.protect)],

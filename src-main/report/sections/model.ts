@@ -2,6 +2,7 @@ import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
 import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
 import {
   aside,
@@ -39,7 +40,7 @@ function wrappedModel({
       ? [warning('This model may have been trained on these rows, so its scores are in-sample.')]
       : []),
     ...(score && !stale ? score.warnings : []).map(warning),
-    ...list(notes),
+    ...list(notes.map(withoutRemedies)),
   ]
 }
 

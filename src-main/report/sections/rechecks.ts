@@ -7,6 +7,7 @@ import {
   formatPercent,
 } from '../../../src-shared/format.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+import { withoutRemedies } from '../../../src-shared/message.ts'
 import type { Task } from '../../../src-shared/setup.ts'
 import { aside, figures, heading, list, section, table, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
@@ -41,7 +42,7 @@ function recheckBlocks({ file, at, summary, notes, scores, drift }: Recheck, tas
       ),
       words('New categories', 3.5, ({ newCategories }) => formatList(newCategories, 5)),
     ]),
-    ...[...notes, `SHA-256 ${file.sha256}`].map(aside),
+    ...[...notes.map(withoutRemedies), `SHA-256 ${file.sha256}`].map(aside),
   ]
 }
 

@@ -1,9 +1,11 @@
 import type { Database } from 'better-sqlite3'
+import { migrateMessages } from './messages.ts'
 import { migrateProvenance } from './provenance.ts'
 import { migrateSelection } from './selection.ts'
 
 export function toFormat2(database: Database): void {
   // This one reads the other documents as format 1 left them.
   migrateProvenance(database)
+  migrateMessages(database)
   migrateSelection(database)
 }

@@ -69,11 +69,12 @@ export function migrateProvenance(database: Database): void {
   const pipeline = wrapped && setup.learner === 'wrapped' ? [wrapped.kept, wrapped.binding] : null
   const selection = readDocument<Selection>(database, 'selection')
   const kept = selection?.final?.kept ?? null
+  const binding = { ...wrapped?.binding, notes: [] }
   const settings = {
     ...setup,
     source: fingerprint(source.sha256, source.reading),
-    model: wrapped && fingerprint(body, wrapped.binding),
-    pipeline: pipeline && fingerprint(pipeline),
+    model: wrapped && fingerprint(body, binding),
+    pipeline: pipeline && fingerprint([wrapped?.kept, binding]),
     inSample,
     kept,
   }

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import type { Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { range } from '../../compute/statistics.ts'
@@ -73,7 +74,7 @@ async function readLike(project: OpenProject, file: string, reading: Reading, si
 }
 
 /** The column with the kind, and the spelling of categories, that it has in the project. */
-function conform(column: Column, like: Column, notes: string[]): Column {
+function conform(column: Column, like: Column, notes: Message[]): Column {
   const { name } = like
   const rows = range(cellsOf(column).length)
   if (like.kind === 'number') {

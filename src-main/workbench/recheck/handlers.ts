@@ -7,6 +7,7 @@ import {
 } from '../../../src-shared/api/recheck.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, type Message } from '../../../src-shared/message.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { createPause } from '../../compute/pause.ts'
 import { defineDocument } from '../../store/document.ts'
@@ -66,7 +67,7 @@ async function selectOn(
   imported: Table,
   { setup }: LaterRows,
   frozen: string[],
-  notes: string[],
+  notes: Message[],
 ) {
   const others = imported.columns
     .map(({ name }) => name)
@@ -79,7 +80,7 @@ async function selectOn(
     return { kept, added: kept.filter(notIn(frozen)), dropped: frozen.filter(notIn(kept)) }
   } catch (error) {
     if (!(error instanceof WinnowError && error.code === 'bad-setup')) throw error
-    notes.push(`No choice could be made on the new file. ${error.message}`)
+    notes.push(message`No choice could be made on the new file. ${error.full}`)
     return null
   }
 }

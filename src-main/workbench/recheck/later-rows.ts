@@ -1,5 +1,6 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import type { Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { tally } from '../../table/columns.ts'
 import type { Feature } from '../../table/dataset.ts'
@@ -51,7 +52,11 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
 }
 
 /** An export often starts again from the first row, and the models would be scored on what they were fitted to. */
-function withoutKnownRows({ all }: Study, later: Pick<LaterRows, 'table' | 'rows' | 'has'>, notes: string[]) {
+function withoutKnownRows(
+  { all }: Study,
+  later: Pick<LaterRows, 'table' | 'rows' | 'has'>,
+  notes: Message[],
+) {
   const { table, rows, has } = later
   const shared = all.features.filter(({ column }) => has(column))
   const keysOf = (count: number, columns: Pick<Feature, 'values'>[]) =>
@@ -79,7 +84,7 @@ export function laterRows(
   file: string,
   imported: Table,
   needed: string[],
-  notes: string[],
+  notes: Message[],
 ): LaterRows {
   const names = new Set(imported.columns.map(({ name }) => name))
   const has = (column: string) => names.has(column)

@@ -1,6 +1,7 @@
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { metricsFor } from '../../../src-shared/catalog/metrics.ts'
+import type { Message } from '../../../src-shared/message.ts'
 import { meanOfTarget } from '../../learners/target-mean.ts'
 import type { Model } from '../../models/model.ts'
 import { compareModels, scoreWithInterval } from '../../selection/compare.ts'
@@ -21,7 +22,7 @@ const fewestScoredRows = 10
 function truthOf(
   { all }: Study,
   later: LaterRows,
-  notes: string[],
+  notes: Message[],
 ): (Truth & { tableRows: Int32Array }) | null {
   const { table, setup } = later
   const { name } = all.target
@@ -51,7 +52,7 @@ export async function scoreLater(
   { project, run }: Context,
   { full, reduced }: FinalChoice,
   later: LaterRows,
-  notes: string[],
+  notes: Message[],
 ): Promise<Pick<Recheck, 'scores' | 'scoredRows'>> {
   const study = project.study()
   const { setup, working, sealed } = study

@@ -1,5 +1,6 @@
 import type { Call } from '../../../src-shared/api/index.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { message } from '../../../src-shared/message.ts'
 import { version } from '../../compute/version.ts'
 import type { Findings } from '../../report/findings.ts'
 import { describeSetting, settingNames } from '../project/setup-changes.ts'
@@ -10,7 +11,7 @@ export async function gatherFindings(call: Call): Promise<Findings> {
   if (!state?.study) {
     throw new WinnowError(
       'bad-setup',
-      `There is nothing to report yet. ${state?.obstacle ?? 'Open a project.'}`,
+      message`There is nothing to report yet. ${state?.obstacle ?? 'Open a project.'}`,
     )
   }
   const { name, source, setup, study } = state

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import type { Profile } from '../../../src-shared/api/data.ts'
+  import type { StudySummary } from '../../../src-shared/api/project.ts'
   import { countOf } from '../../../src-shared/format.ts'
   import type { Reading } from '../../../src-shared/reading.ts'
   import Banner from '../../lib/Banner.svelte'
@@ -26,6 +28,13 @@
 
   const withCount = (title: string, { length }: unknown[]) => (length > 0 ? `${title} (${length})` : title)
 
+  /** The study's notes that no finding or repair tells already. */
+  function notesBeyond(profile: Profile | undefined, study: StudySummary | null): string[] {
+    if (!profile || !study) return []
+    const told = [...profile.findings.map(({ text }) => withControls(text)), ...profile.repairs]
+    return study.notes.map(withControls).filter((note) => !told.includes(note))
+  }
+
   async function reread(reading: Reading) {
     if (await runJob('project.reread', { reading })) rereading = false
   }
@@ -33,10 +42,7 @@
 
 {#if project}
   {const { source, setup, study } = $derived(project)}
-  {const told = $derived(
-    new Set([...(profile.value?.findings.map(({ text }) => withControls(text)) ?? []), ...(profile.value?.repairs ?? [])]),
-  )}
-  {const notes = $derived(profile.value ? (study?.notes.map(withControls).filter((note) => !told.has(note)) ?? []) : [])}
+  {const notes = $derived(notesBeyond(profile.value, study))}
   <Screen
     title="Data"
     lead="{source.name}: {countOf(source.rows, 'row')}, {countOf(source.columns.length, 'column')}."

@@ -1,10 +1,12 @@
 <script lang="ts">
   import type { ModelScore } from '../../../src-shared/api/model.ts'
   import { countOf, formatIndex } from '../../../src-shared/format.ts'
+  import type { Message } from '../../../src-shared/message.ts'
   import Banner from '../../lib/Banner.svelte'
+  import { withControls } from '../../lib/remedy-controls.ts'
   import Stat from '../../lib/Stat.svelte'
 
-  let { score, inSample, notes }: { score: ModelScore | null; inSample: boolean; notes: string[] } = $props()
+  let { score, inSample, notes }: { score: ModelScore | null; inSample: boolean; notes: Message[] } = $props()
 </script>
 
 {#if score}
@@ -23,7 +25,7 @@
 {/if}
 {#if notes.length > 0}
   <ul class="muted small">
-    {#each notes as note, place (place)}<li>{note}</li>{/each}
+    {#each notes as note, place (place)}<li>{withControls(note)}</li>{/each}
   </ul>
 {/if}
 

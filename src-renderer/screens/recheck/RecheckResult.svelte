@@ -5,6 +5,7 @@
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import { formatMoment } from '../../lib/dates.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
   import ScrollRegion from '../../lib/ScrollRegion.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
 
@@ -24,7 +25,7 @@
   <ul>
     {#each result.summary as sentence, at (at)}<li>{sentence}</li>{/each}
   </ul>
-  {#if result.notes.length > 0}<p class="muted small">{result.notes.join(' ')}</p>{/if}
+  {#if result.notes.length > 0}<p class="muted small">{result.notes.map(withControls).join(' ')}</p>{/if}
   {#if scores.rows.length > 0}
     <ScrollRegion label="Scores">
       <table class="estimates" aria-label="Scores">
