@@ -10,7 +10,7 @@ import { summarise, votesOn, type Explainer } from './attribution.ts'
 import { checkFidelity, type Truth } from './fidelity.ts'
 import { GlobalTally, leading } from './global.ts'
 import type { Subject } from './subjects.ts'
-import { isHelped, measureEffects, omegaOf, type Measurement } from './targets.ts'
+import { measuredFrom, measureEffects, type Measurement } from './targets.ts'
 import { trainExplainer } from './training.ts'
 
 export interface ExplainRequest {
@@ -30,15 +30,11 @@ export type Findings = Pick<
   'targetRows' | 'unhelpedRows' | 'global' | 'ensemble' | 'warnings'
 > & {
   explainer: Explainer | null
+  examples: Example[]
 }
 
 /** A row of the table whose targets are known. `place` is its row in the dataset. */
-interface Example {
-  place: number
-  row: number
-  omega: Float64Array
-  helped: boolean
-}
+export type Example = { place: number; row: number } & ReturnType<typeof measuredFrom>
 
 const usualRows = { granger: 1000, mlp: 5000, sequence: 5000, unet: 2000 }
 const fewestUsualRows = 500
@@ -71,6 +67,7 @@ export async function explainModel(request: ExplainRequest, run: Run): Promise<F
     targetRows: examples.length,
     unhelpedRows,
     warnings,
+    examples,
   }
 }
 
@@ -92,9 +89,7 @@ async function measureExamples(request: ExplainRequest, run: Run) {
   const rows = places.map((place) => data.tableRows[place])
   const effects = await measureEffects(measurement, rows, run)
   const examples = effects.flatMap((found, i): Example[] =>
-    found
-      ? [{ place: places[i], row: rows[i], omega: omegaOf(found.delta), helped: isHelped(found.delta) }]
-      : [],
+    found ? [{ place: places[i], row: rows[i], ...measuredFrom(found) }] : [],
   )
   if (examples.length < (request.ensemble ? fewestTrainingRows : 1)) {
     throw new WinnowError(

@@ -51,6 +51,12 @@ export function omegaOf(delta: Float64Array): Float64Array {
 
 export const isHelped = (delta: Float64Array): boolean => delta.some((value) => value > deltaFloor)
 
+export const measuredFrom = ({ delta, change }: Effects) => ({
+  omega: omegaOf(delta),
+  change,
+  helped: isHelped(delta),
+})
+
 /** The effects of each of `rows`, or null where the model gives no number for the row. Each is cached. */
 export async function measureEffects(
   measurement: Measurement,

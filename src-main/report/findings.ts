@@ -19,6 +19,8 @@ export interface Findings {
   log: LogEntry[]
   /** The names of the results that are left out because a later change outdated them. */
   outdated: string[]
+  /** The names of those that an earlier version of a method made. */
+  earlier: string[]
   /** Of the sealed test, also for choices that are out of date. */
   timesOpened: number
   wrapped: WrappedModel | null

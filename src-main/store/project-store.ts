@@ -51,8 +51,9 @@ export class ProjectStore {
     )
   }
 
-  remove(kind: DocumentKind<unknown>, key = ''): void {
-    this.#write('DELETE FROM documents WHERE kind = ? AND key = ?', kind.name, key)
+  /** Under every key. */
+  remove(kind: DocumentKind<unknown>): void {
+    this.#write('DELETE FROM documents WHERE kind = ?', kind.name)
   }
 
   /** Returns the SHA-256 under which the bytes are kept. */

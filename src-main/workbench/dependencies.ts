@@ -1,6 +1,7 @@
 // What each kind of saved result depends on, as it is in the project now.
 import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { RowShapley } from '../../src-shared/api/model.ts'
+import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
 import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { learnerNamed } from '../learners/learners.ts'
@@ -57,11 +58,11 @@ function modelPart(project: OpenProject): Part[] {
 
 const refits = (project: OpenProject): Part[] => [learnerPart(project), settings(project, 'folds')]
 
-const estimates = (project: OpenProject): Part[] => [
-  settings(project, 'estimator'),
-  version('estimator'),
-  ...(project.setup.estimator === 'learner' ? refits(project) : []),
-]
+function estimates(project: OpenProject): Part[] {
+  const record = estimatorCatalog[project.setup.estimator]
+  const own = { ...settings(project, 'estimator'), versions: { estimator: record.version } }
+  return record.refits ? [own, ...refits(project)] : [own]
+}
 
 const shapleyEffects = (project: OpenProject): Part =>
   project.setup.shapley === 'off' ? settings(project, 'shapley') : settings(project, 'shapley', 'budget')
@@ -88,9 +89,7 @@ export const recheckProvenance = (project: OpenProject, kept: string[] | null): 
     project,
     selectionProvenance(project),
     settings(project, 'metric', 'cutoff', 'tolerance', 'level'),
-    {
-      settings: { kept },
-    },
+    { settings: { kept } },
   )
 
 export function modelUseProvenance(project: OpenProject): Provenance {
@@ -100,7 +99,7 @@ export function modelUseProvenance(project: OpenProject): Provenance {
     ...modelPart(project),
     { settings: { inSample: stored && isInSample(stored) } },
     ...refits(project),
-    version('estimator'),
+    { versions: { estimator: estimatorCatalog.learner.version } },
     shapleyEffects(project),
     settings(project, 'level'),
   )

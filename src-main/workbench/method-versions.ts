@@ -1,2 +1,15 @@
-/** Raise one whenever its method's figures change. A learner's version is in its own record. */
-export const methodVersions = { estimator: 1, selection: 1, explainer: 1, rowShapley: 1 }
+import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
+import type { ResultCache } from '../compute/run.ts'
+
+/** Raise one whenever its method's figures change. Learners and estimators have theirs in their own records. */
+export const methodVersions = { selection: 1, explainer: 1, rowShapley: 1 }
+
+/** Hides what other versions cached, so that no key need name them. Keys do name the learner's. */
+export function versionedCache(cache: ResultCache): ResultCache {
+  const estimators = Object.values(estimatorCatalog).map(({ version }) => version)
+  const prefix = [...Object.values(methodVersions), ...estimators].join('.')
+  return {
+    get: (key) => cache.get(`${prefix} ${key}`),
+    set: (key, values) => cache.set(`${prefix} ${key}`, values),
+  }
+}

@@ -14,6 +14,7 @@ import { cxplainHandlers } from './cxplain/handlers.ts'
 import { dataHandlers } from './data/handlers.ts'
 import { importanceHandlers } from './importance/handlers.ts'
 import { JobQueue } from './jobs.ts'
+import { versionedCache } from './method-versions.ts'
 import { modelHandlers } from './model/handlers.ts'
 import { Desk, type Folders } from './project/desk.ts'
 import { projectHandlers } from './project/handlers.ts'
@@ -129,7 +130,7 @@ export class Workbench {
   #context(signal: AbortSignal, progress: (progress: Progress) => void): Context {
     const desk = this.#desk
     const { backend = 'auto', emit } = this.#options
-    const cache = desk.current?.store.cache ?? new Map<string, Float64Array>()
+    const cache = versionedCache(desk.current?.store.cache ?? new Map())
     return {
       get project() {
         return desk.project

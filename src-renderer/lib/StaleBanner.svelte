@@ -1,7 +1,9 @@
 <script lang="ts">
+  import type { ResultStatus } from '../../src-shared/api/saved.ts'
   import Banner from './Banner.svelte'
 
   interface Props {
+    status: Partial<ResultStatus>
     /** What has changed, in the plural. */
     cause?: string
     action?: string
@@ -9,6 +11,7 @@
     onrefresh: () => unknown
   }
   let {
+    status,
     cause = 'The data or the settings',
     action = 'Compute again',
     disabled = false,
@@ -16,10 +19,13 @@
   }: Props = $props()
 </script>
 
-<Banner tone="warn">
-  <strong>Out of date.</strong>
-  {cause} have changed since this was computed.
-  {#snippet actions()}
-    <button class="small" {disabled} onclick={() => onrefresh()}>{action}</button>
-  {/snippet}
-</Banner>
+{#if status.stale || status.earlier}
+  <Banner tone={status.stale ? 'warn' : 'info'}>
+    {#if status.stale}<strong>Out of date.</strong> {cause} have changed since this was computed.
+    {:else}<strong>Made by an earlier version.</strong> It stands as it was computed. Today’s methods may give other
+      figures.{/if}
+    {#snippet actions()}
+      <button class="small" {disabled} onclick={() => onrefresh()}>{action}</button>
+    {/snippet}
+  </Banner>
+{/if}

@@ -98,6 +98,10 @@ export type Explanation = z.infer<typeof explanationSchema>
 
 const numbers = z.array(z.number())
 
+/** From the model and the row's label. `change` is the prediction less that with the feature masked. */
+export const measuredSchema = z.object({ omega: numbers, change: numbers, helped: z.boolean() })
+export type Measured = z.infer<typeof measuredSchema>
+
 export const explainedRowSchema = z.object({
   row: z.int(),
   /** Shares of the row's importance, in the layout's order. */
@@ -109,8 +113,7 @@ export const explainedRowSchema = z.object({
   unreliable: z.boolean(),
   /** Of a text. */
   words: z.array(z.string()).nullable(),
-  /** From the model and the row's label. `change` is the prediction less that with the feature masked. */
-  measured: z.object({ omega: numbers, change: numbers, helped: z.boolean() }).nullable(),
+  measured: measuredSchema.nullable(),
 })
 export type ExplainedRow = z.infer<typeof explainedRowSchema>
 

@@ -9,6 +9,7 @@ import {
 } from '../../../src-shared/format.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+import { describeEarlier } from '../../../src-shared/present/saved.ts'
 import { facts, lead, section, warning, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 
@@ -83,10 +84,11 @@ function withoutChoice({ ranking, timesOpened }: Findings): Block {
 }
 
 export function conclusionSection(findings: Findings): Block[] {
-  const { selection, outdated } = findings
+  const { selection, outdated, earlier } = findings
   return [
     section('Conclusion'),
     ...(selection ? choice(findings, selection) : [withoutChoice(findings)]),
+    ...(earlier.length > 0 ? [warning(describeEarlier(...earlier))] : []),
     ...(outdated.length > 0
       ? [
           warning(

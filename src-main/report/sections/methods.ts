@@ -1,3 +1,4 @@
+import { formatList } from '../../../src-shared/format.ts'
 import { facts, heading, list, section, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 
@@ -23,14 +24,14 @@ export const methodsSection = (): Block[] => [
   ...list(limits),
 ]
 
-export function reproductionSection({ source, version, settings }: Findings): Block[] {
+export function reproductionSection({ source, version, settings, earlier }: Findings): Block[] {
   const reading = Object.entries(source.reading).map(
     ([option, value]) => `${option} ${JSON.stringify(value)}`,
   )
   return [
     section('What reproduces this'),
     facts([
-      ['Winnow', version],
+      ['Winnow', earlier.length > 0 ? `${version}; an earlier version for ${formatList(earlier)}` : version],
       ['File', source.name],
       ['SHA-256', source.sha256],
       ['Read with', reading.join(', ') || 'the defaults'],

@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3'
+import { migrateExplanation } from './explanation.ts'
 import { migrateMessages } from './messages.ts'
 import { migrateProvenance } from './provenance.ts'
 import { migrateSelection } from './selection.ts'
@@ -8,4 +9,6 @@ export function toFormat2(database: Database): void {
   migrateProvenance(database)
   migrateMessages(database)
   migrateSelection(database)
+  migrateExplanation(database)
+  database.exec('DELETE FROM cache')
 }

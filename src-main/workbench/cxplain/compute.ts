@@ -6,7 +6,6 @@ import { explainModel } from '../../cxplain/explain.ts'
 import type { Subject } from '../../cxplain/subjects.ts'
 import type { Target } from '../../table/dataset.ts'
 import type { Context } from '../context.ts'
-import { explanationProvenance } from '../dependencies.ts'
 import { withMeasuring } from './measuring.ts'
 import { save } from './saved.ts'
 
@@ -49,7 +48,7 @@ export function computeExplanation(
       settings.method === 'granger'
         ? null
         : { explainer: explainerFor(subject, settings.explainer), members: settings.members }
-    const { explainer, ...findings } = await explainModel(
+    const { explainer, examples, ...findings } = await explainModel(
       { subject, measurement, data, ensemble, mostRows: settings.trainRows, level, seed: project.setup.seed },
       run,
     )
@@ -64,14 +63,8 @@ export function computeExplanation(
       loss: measurement.loss,
       level,
     }
-    const provenance = explanationProvenance(project, explanation)
     if (keep)
-      save(
-        project.store,
-        { provenance, explanation, columns: subject.columns },
-        explainer,
-        logEntry(explanation),
-      )
+      save(project, { explanation, columns: subject.columns, explainer, examples }, logEntry(explanation))
     return explanation
   })
 }

@@ -1,5 +1,7 @@
 import type { cxplainRoutes } from '../../../src-shared/api/cxplain.ts'
+import { countOf } from '../../../src-shared/format.ts'
 import type { Handlers } from '../context.ts'
+import { studyOrNull } from '../study.ts'
 import { applyTo } from './applied.ts'
 import { computeExplanation } from './compute.ts'
 import { rowContent } from './content.ts'
@@ -12,7 +14,14 @@ export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
   'cxplain.compute': (settings, context) => computeExplanation(context, settings),
   'cxplain.get'(_, { project }) {
     const saved = project.store.get(explanationDocument)
-    return saved && { ...saved.explanation, ...explanationStatus(project, saved) }
+    if (!saved) return null
+    const { explanation, explainer, keptRows } = saved
+    const status = explanationStatus(project, saved)
+    if (status.earlier && !explainer && keptRows < (studyOrNull(project)?.working.rows ?? 0))
+      explanation.warnings.push(
+        `The earlier version kept Ω for ${countOf(keptRows, 'row')}. The others are left out until this is computed again.`,
+      )
+    return { ...explanation, ...status }
   },
   'cxplain.apply': ({ file, reading }, context) => applyTo(file, reading, context),
   'cxplain.rows': explainRows,

@@ -1,20 +1,26 @@
 import type { z } from 'zod'
-import type { cxplainRoutes, ExplainedRow } from '../../../src-shared/api/cxplain.ts'
+import type { cxplainRoutes, ExplainedRow, Measured } from '../../../src-shared/api/cxplain.ts'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { range } from '../../compute/statistics.ts'
 import { summarise, votesOn, widestReliableSpread } from '../../cxplain/attribution.ts'
-import { isHelped, measureEffects, omegaOf } from '../../cxplain/targets.ts'
+import { measuredFrom, measureEffects } from '../../cxplain/targets.ts'
 import { textAt, wordsOf } from '../../cxplain/words.ts'
 import { columnNamed } from '../../table/columns.ts'
 import { makeTarget } from '../../table/features.ts'
 import type { Context } from '../context.ts'
 import { requireApplied, type Applied } from './applied.ts'
 import { withMeasuring } from './measuring.ts'
-import { loadExplainer, requireFresh, requireSaved, type Saved } from './saved.ts'
+import {
+  asMeasured,
+  explanationStatus,
+  loadExplainer,
+  measuredDocument,
+  requireSaved,
+  type Saved,
+} from './saved.ts'
 
 type RowsRequest = z.output<(typeof cxplainRoutes)['cxplain.rows']['request']>
-type Measured = NonNullable<ExplainedRow['measured']>
 
 export async function explainRows(request: RowsRequest, context: Context): Promise<ResultOf<'cxplain.rows'>> {
   const { project, run } = context
@@ -46,20 +52,33 @@ export async function explainRows(request: RowsRequest, context: Context): Promi
       explained.push({ ...about(row), value, ...ends, unreliable: spread > widestReliableSpread })
     }
   } else {
-    for (const [row, { omega }] of measures ?? [])
-      explained.push({ ...about(row), value: omega, low: null, high: null, unreliable: false })
+    for (const { measured, ...rest } of rows.map(about))
+      if (measured)
+        explained.push({ ...rest, measured, value: measured.omega, low: null, high: null, unreliable: false })
   }
   return { total: table.rows, rows: explained }
 }
 
-/** Those of `rows` that have a label and a prediction. */
-function measureRows(
+/** Those of `rows` that have a label and a prediction. An earlier version's explanation has only those that it kept. */
+async function measureRows(
   context: Context,
   saved: Saved,
   applied: Applied | null,
   rows: number[],
-): Promise<Map<number, Measured>> {
-  requireFresh(context.project, saved)
+): Promise<Map<number, Measured | null>> {
+  const { store } = context.project
+  const { stale, earlier } = explanationStatus(context.project, saved)
+  if (stale || (earlier && applied && !saved.explainer)) {
+    const cause = stale ? 'data or the model' : 'method'
+    throw new WinnowError(
+      'bad-request',
+      `The ${cause} has changed since this explanation was made: compute it again.`,
+    )
+  }
+  const measures = new Map(
+    rows.map((row) => [row, applied ? null : store.get(measuredDocument, String(row))]),
+  )
+  if (earlier) return measures
   return withMeasuring(
     context,
     saved.explanation.settings,
@@ -78,17 +97,9 @@ function measureRows(
             masker: subject.maskerFor(applied.table),
           }
         : own
-      const labelled = rows.filter((row) => !Number.isNaN(measurement.labels[row]))
-      const measures = new Map<number, Measured>()
-      for (const [place, effects] of (await measureEffects(measurement, labelled, context.run)).entries()) {
-        if (!effects) continue
-        const { delta, change } = effects
-        measures.set(labelled[place], {
-          omega: [...omegaOf(delta)],
-          change: [...change],
-          helped: isHelped(delta),
-        })
-      }
+      const labelled = rows.filter((row) => !measures.get(row) && !Number.isNaN(measurement.labels[row]))
+      for (const [place, effects] of (await measureEffects(measurement, labelled, context.run)).entries())
+        if (effects) measures.set(labelled[place], asMeasured(measuredFrom(effects)))
       return measures
     },
   )

@@ -1,10 +1,11 @@
 import { z } from 'zod'
-import { explanationSchema } from '../../../src-shared/api/cxplain.ts'
+import { explanationSchema, measuredSchema, type Explanation } from '../../../src-shared/api/cxplain.ts'
 import type { ResultStatus } from '../../../src-shared/api/saved.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { sharedFloat32 } from '../../compute/shared-arrays.ts'
 import type { Explainer } from '../../cxplain/attribution.ts'
 import { encodingSchema } from '../../cxplain/encoding/encoding.ts'
+import type { Example } from '../../cxplain/explain.ts'
 import type { Architecture } from '../../networks/types.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
@@ -33,6 +34,8 @@ const savedSchema = z.object({
   explanation: explanationSchema,
   /** The table's columns that are explained. */
   columns: z.array(z.string()),
+  /** How many rows have a `measuredDocument`. */
+  keptRows: z.int(),
   /** `weights` names a stored file of float32 numbers, member by member. */
   explainer: z
     .object({
@@ -46,6 +49,8 @@ const savedSchema = z.object({
 export type Saved = z.infer<typeof savedSchema>
 
 export const explanationDocument = defineDocument('cxplain', savedSchema)
+/** By row, where there is no explainer: a later version could not fit the same model to measure them again. */
+export const measuredDocument = defineDocument('cxplain.measured', measuredSchema)
 
 export function requireSaved({ store }: OpenProject): Saved {
   const saved = store.get(explanationDocument)
@@ -56,25 +61,34 @@ export function requireSaved({ store }: OpenProject): Saved {
 export const explanationStatus = (project: OpenProject, { provenance, explanation }: Saved): ResultStatus =>
   statusOf(provenance, explanationProvenance(project, explanation))
 
-export function requireFresh(project: OpenProject, saved: Saved): void {
-  if (!explanationStatus(project, saved).stale) return
-  throw new WinnowError(
-    'bad-request',
-    'The data or the model has changed since this explanation was made: compute it again.',
-  )
+export const asMeasured = ({ omega, change, helped }: Omit<Example, 'place' | 'row'>) => ({
+  omega: [...omega],
+  change: [...change],
+  helped,
+})
+
+type Computed = {
+  explanation: Explanation
+  columns: string[]
+  explainer: Explainer | null
+  examples: Example[]
 }
 
 /** Replaces the one before it, whose weights go too. */
-export function save(
-  store: ProjectStore,
-  saved: Omit<Saved, 'explainer'>,
-  explainer: Explainer | null,
-  entry: string,
-): void {
+export function save(project: OpenProject, { explainer, examples, ...saved }: Computed, entry: string): void {
+  const { store } = project
+  const kept = explainer ? [] : examples
   store.transaction(() => {
     const earlier = store.get(explanationDocument)?.explainer
     if (earlier) store.removeFile(earlier.weights)
-    store.put(explanationDocument, { ...saved, explainer: explainer && storeExplainer(store, explainer) })
+    store.remove(measuredDocument)
+    for (const example of kept) store.put(measuredDocument, asMeasured(example), String(example.row))
+    store.put(explanationDocument, {
+      ...saved,
+      provenance: explanationProvenance(project, saved.explanation),
+      keptRows: kept.length,
+      explainer: explainer && storeExplainer(store, explainer),
+    })
     store.log('explain', entry)
   })
 }

@@ -1,6 +1,8 @@
+import { z } from 'zod'
 import { sourceSchema, type Source } from '../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
+import { addedSettings } from '../../store/added-settings.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { checkSetupNames } from '../../table/build-dataset.ts'
@@ -9,7 +11,10 @@ import { dataSetupKey, prepareStudyData, type StudyData } from '../study.ts'
 import { describeChanges } from './setup-changes.ts'
 
 const sourceDocument = defineDocument('source', sourceSchema)
-export const setupDocument = defineDocument('setup', setupSchema)
+export const setupDocument = defineDocument(
+  'setup',
+  z.preprocess((saved: object) => ({ ...addedSettings, ...saved }), setupSchema),
+)
 
 function attemptStudy(source: Source, table: Table, setup: Setup): StudyData | WinnowError {
   try {

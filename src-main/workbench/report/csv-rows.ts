@@ -76,6 +76,7 @@ export function csvRows(table: CsvTable, findings: Findings, call: Call, context
     case 'reduced':
       return reducedRows(context, required(selection, 'Select columns'))
     case 'explanations':
+      if (findings.earlier.length > 0) explanation?.warnings.forEach(context.run.notice)
       return explainedRows(call, context.run, required(explanation, 'Run CXPlain'))
     case 'row-shapley':
       return shapleyRows(required(rowShapley, 'Compute Shapley values for rows'))

@@ -1,4 +1,5 @@
 import type { Call } from '../../../src-shared/api/index.ts'
+import type { ResultStatus } from '../../../src-shared/api/saved.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { message } from '../../../src-shared/message.ts'
 import { version } from '../../compute/version.ts'
@@ -16,10 +17,14 @@ export async function gatherFindings(call: Call): Promise<Findings> {
   }
   const { name, source, setup, study } = state
   const outdated: string[] = []
-  function current<Result extends { stale: boolean }>(title: string, result: Result | null): Result | null {
-    if (!result?.stale) return result
-    outdated.push(title)
-    return null
+  const earlier: string[] = []
+  function current<Result extends Partial<ResultStatus>>(
+    title: string,
+    result: Result | null,
+  ): Result | null {
+    if (result?.earlier) earlier.push(title)
+    if (result?.stale) outdated.push(title)
+    return result?.stale ? null : result
   }
   const selection = await call('selection.get', {})
   return {
@@ -32,6 +37,7 @@ export async function gatherFindings(call: Call): Promise<Findings> {
     study,
     log: await call('project.log', {}),
     outdated,
+    earlier,
     timesOpened: selection?.timesOpened ?? 0,
     wrapped: await call('model.get', {}),
     modelUse: current('what the model uses', await call('modelUse.get', {})),

@@ -16,9 +16,13 @@
 </script>
 
 {#if selection.substitutes && !activeJob(route)}
-  {#if !selection.stale && hasOutdatedSubstitutes(selection)}
-    <StaleBanner cause="The kept columns" disabled={blocked} onrefresh={() => act(route, {})} />
-  {/if}
+  {const stale = $derived(!selection.stale && hasOutdatedSubstitutes(selection))}
+  <StaleBanner
+    status={{ stale }}
+    cause="The kept columns"
+    disabled={blocked}
+    onrefresh={() => act(route, {})}
+  />
   <Card
     title="If a kept column were no longer to be had"
     hint="Losses are shares of the target’s variance, against the kept set."

@@ -56,9 +56,7 @@
   }
 </script>
 
-{#if selection.stale}
-  <StaleBanner action="Start again…" disabled={isWorking()} onrefresh={onrestart} />
-{/if}
+<StaleBanner status={selection} action="Start again…" disabled={isWorking()} onrefresh={onrestart} />
 
 <Tabs label="Parts of the exclusion" {tabs} bind:selected={tab}>
   {#if tab === 'path'}

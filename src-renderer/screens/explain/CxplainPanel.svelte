@@ -53,7 +53,7 @@
       </div>
     {/if}
     {#if explanation && !job}
-      {#if explanation.stale}<StaleBanner onrefresh={() => compute(explanation.settings)} />{/if}
+      <StaleBanner status={explanation} onrefresh={() => compute(explanation.settings)} />
       {#if !editing}<SummaryCard {explanation} onedit={() => (editing = true)} />{/if}
       {#each explanation.warnings as warning (warning)}<Banner tone="warn">{warning}</Banner>{/each}
       {#if explanation.ensemble || !explanation.stale}<RowsCard

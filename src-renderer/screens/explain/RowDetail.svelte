@@ -32,7 +32,9 @@
 <Loaded query={explained}>
   {#snippet children({ rows })}
     {#if rows.length === 0}
-      <p class="muted">Row {row} has no Ω: it is sealed for the test, or it lacks a label or a prediction.</p>
+      <p class="muted">
+        Row {row} has no Ω: it is sealed for the test, lacks a label or a prediction, or was not measured.
+      </p>
     {:else}
       {const shown = $derived(withMeasures(rows[0]))}
       {const held = $derived(content.value?.row === shown.row ? content.value : undefined)}

@@ -56,7 +56,7 @@
 
   <Loaded query={ranking}>
     {#snippet children(result)}
-      {#if !result || refitEach || (result.stale && isBusy('importance.compute'))}
+      {#if !result || refitEach || ((result.stale || result.earlier) && isBusy('importance.compute'))}
         <JobPrompt
           route="importance.compute"
           title="Find out which columns matter"
@@ -69,10 +69,8 @@
           <CostOfRun {refitEach} />
         </JobPrompt>
       {:else}
-        {#if result.stale}
-          <StaleBanner action="Rank again" onrefresh={compute} />
-          <CostOfRun />
-        {/if}
+        <StaleBanner status={result} action="Rank again" onrefresh={compute} />
+        {#if result.stale}<CostOfRun />{/if}
 
         <Tabs label="Views of importance" {tabs} bind:selected={tab}>
           {#if tab === 'columns'}

@@ -53,7 +53,7 @@
         </button>
       </JobPrompt>
     {:else}
-      {#if result.stale}<StaleBanner onrefresh={measure} />{/if}
+      <StaleBanner status={result} onrefresh={measure} />
       <div class="panes" style:--left="2fr" style:--right="1fr">
         <Card title="Pairs of columns" hint={result.note}>
           {#snippet actions()}

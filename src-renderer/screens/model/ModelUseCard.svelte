@@ -53,7 +53,7 @@
       >
         {#snippet actions()}<Pager noun="columns" total={use.features.length} {size} bind:from />{/snippet}
         <div class="stack">
-          {#if use.stale}<StaleBanner disabled={isBusy('modelUse.')} onrefresh={measure} />{/if}
+          <StaleBanner status={use} disabled={isBusy('modelUse.')} onrefresh={measure} />
           <div class="columns">
             {#each panels as { title, text, axis, figures } (title)}
               {const shown = $derived(figures.filter(({ key }) => features[0]?.[key]))}

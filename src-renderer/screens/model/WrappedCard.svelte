@@ -39,8 +39,9 @@
         <span class="muted small">It would run in {visible(command.folder)}</span>
         <button onclick={() => runJob('model.approve', { command })}>Approve this command</button>
       </div>
-    {:else if model.stale}
+    {:else}
       <StaleBanner
+        status={model}
         action="Score again"
         disabled={isBusy('model.')}
         onrefresh={() => runJob('model.wrap', {})}

@@ -87,7 +87,7 @@
       {/if}
     </Card>
     {#if result}
-      {#if result.stale}<StaleBanner disabled={busy} onrefresh={compute} />{/if}
+      <StaleBanner status={result} disabled={busy} onrefresh={compute} />
       {const shown = $derived(result.rows.find(({ row }) => row === picked) ?? result.rows[0])}
       <div class="columns">
         <BeeswarmCard {result} picked={shown.row} onpick={(row) => (picked = row)} />

@@ -55,7 +55,10 @@ async function write(text: string): Promise<void> {
 }
 
 /** Row by row, since the pixels of a few hundred images are more than one string can hold. */
-export async function printJson(explanation: Explanation, pages: Pages): Promise<void> {
+export async function printJson(
+  explanation: Explanation & { earlier?: boolean },
+  pages: Pages,
+): Promise<void> {
   const { layout, ensemble, settings, model, mask, loss, level, targetRows, unhelpedRows, global, warnings } =
     explanation
   const { features, spread } = printedFeatures(layout)
@@ -75,6 +78,7 @@ export async function printJson(explanation: Explanation, pages: Pages): Promise
     unhelpedRows,
     global,
     warnings,
+    earlier: explanation.earlier ?? false,
   }
   const opening = `${JSON.stringify(head).slice(0, -1)},"rows":[`
   let started = false

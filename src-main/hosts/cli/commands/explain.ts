@@ -13,6 +13,7 @@ import type { Call } from '../../../../src-shared/api/index.ts'
 import type { ProjectState } from '../../../../src-shared/api/project.ts'
 import { WinnowError } from '../../../../src-shared/errors.ts'
 import { countOf } from '../../../../src-shared/format.ts'
+import { describeEarlier } from '../../../../src-shared/present/saved.ts'
 import { setupSchema } from '../../../../src-shared/setup.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
 import { parseNumber, parseRowRange } from '../option-values.ts'
@@ -62,7 +63,7 @@ function requireRows(rows: RowRange | undefined, total: number): void {
   )
 }
 
-/** A project's explainer is used again where it was made with the same settings. */
+/** A project's explainer is used again where today's methods made it with the same settings. */
 async function explanationFor(call: Call, options: ExplainOptions): Promise<Explanation> {
   const wanted = explainSettingsSchema.parse({
     ...Object.fromEntries([...targetOptions, ...networkOptions].map((name) => [name, options[name]])),
@@ -71,7 +72,7 @@ async function explanationFor(call: Call, options: ExplainOptions): Promise<Expl
     rows: options.project === undefined ? 'all' : 'working',
   })
   const saved = await call('cxplain.get', {})
-  if (!saved || saved.stale || !isDeepStrictEqual(saved.settings, wanted))
+  if (!saved || saved.stale || saved.earlier || !isDeepStrictEqual(saved.settings, wanted))
     return call('cxplain.compute', wanted)
   printNote('The project already holds this explanation, so it is used again.')
   return saved
@@ -135,6 +136,7 @@ async function explainProject(call: Call, path: string, options: ExplainOptions)
     )
   }
   if (saved.stale) printNote('The data or the model has changed since this explainer was trained.')
+  if (saved.earlier) printNote(describeEarlier('the explanations'))
   await printRows(call, project, saved, options, false)
 }
 
