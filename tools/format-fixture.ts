@@ -51,12 +51,13 @@ const answers: Record<string, unknown> = {}
 for (const name of ['project.log', ...saved]) answers[name] = await workbench.handle(name as RouteName, {})
 await workbench.close()
 
+rmSync(`${stem}.winnow`, { force: true })
 const database = new Database(path as string)
 database.exec('DELETE FROM cache').prepare('VACUUM INTO ?').run(`${stem}.winnow`)
 database.close()
-// Sentences that are put together at each reading may be reworded, and are no part of the format.
+// Sentences that are put together at each reading may be reworded, and `earlier` changes with each version of a method.
 function withoutWording(this: object, key: string, value: unknown): unknown {
-  return (key === 'text' && !('at' in this)) || key === 'warnings' ? undefined : value
+  return (key === 'text' && !('at' in this)) || key === 'warnings' || key === 'earlier' ? undefined : value
 }
 writeFileSync(`${stem}.json`, `${JSON.stringify(answers, withoutWording)}\n`)
 rmSync(scratch, { recursive: true })
