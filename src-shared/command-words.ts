@@ -1,13 +1,10 @@
-import { WinnowError } from './errors.ts'
+import { badRequest } from './errors.ts'
 
 /** Splits at spaces outside quotes. Nothing is expanded, and a backslash is itself, as in a Windows path. */
 export function splitWords(line: string): string[] {
   const word = /(?:"[^"]*"|'[^']*'|[^\s"'])+/g
   if (line.replace(word, '').trim() !== '')
-    throw new WinnowError(
-      'bad-request',
-      'The command has a quotation mark that is never closed: add its partner.',
-    )
+    throw badRequest('The command has a quotation mark that is never closed: add its partner.')
   return (line.match(word) ?? []).map((found) => found.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
 }
 

@@ -36,6 +36,24 @@ export class WinnowError extends Error {
   }
 }
 
+const refusal = (code: ErrorCode) => (full: Message, options?: ErrorOptions) =>
+  new WinnowError(code, full, options)
+export const badRequest = refusal('bad-request')
+export const badFile = refusal('bad-file')
+export const ambiguousFile = refusal('ambiguous-file')
+export const badSetup = refusal('bad-setup')
+export const badModel = refusal('bad-model')
+
+/** For work whose refusal is an answer too. A fault is still thrown. */
+export function orRefusal<Result>(work: () => Result): Result | WinnowError {
+  try {
+    return work()
+  } catch (error) {
+    if (error instanceof WinnowError) return error
+    throw error
+  }
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 /** The form in which an error crosses a thread or process boundary. */

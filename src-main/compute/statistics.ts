@@ -7,6 +7,8 @@ export function sum(values: ArrayLike<number>): number {
   return total
 }
 
+export const product = (values: readonly number[]): number => values.reduce((all, value) => all * value, 1)
+
 export const mean = (values: ArrayLike<number>): number => sum(values) / values.length
 
 /** With n − 1 in the denominator. */
@@ -29,6 +31,13 @@ export function indexOfLargest(values: ArrayLike<number>): number {
   for (let i = 1; i < values.length; i++) if (values[i] > values[largest]) largest = i
   return largest
 }
+
+/** Unlike `Math.max(...values)`, for any number of values. */
+export const highest = (values: ArrayLike<number>): number => values[indexOfLargest(values)]
+
+/** The places of the values, with equal ones in their own order. */
+export const largestFirst = (values: ArrayLike<number>): number[] =>
+  range(values.length).sort((a, b) => values[b] - values[a])
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
 

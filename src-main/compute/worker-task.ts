@@ -23,21 +23,26 @@ export interface WorkerRequest {
 
 export type WorkerReply = { output: unknown } | { error: ErrorReport; stack: string | undefined }
 
-type AnyTask = WorkerTask<unknown, unknown, unknown>
-type TaskModule = Record<string, AnyTask | AnyTask[]>
+export type TaskFolders = Record<string, () => Promise<object>>
 
-/** Serves tasks named `FOLDER.name`, loading each folder's tasks when the first is asked for. */
-export function serveTasks(port: MessagePort, folders: Record<string, () => Promise<object>>): void {
+/** The task named `FOLDER.name`. Each folder's tasks are loaded when the first is asked for. */
+export async function findTask<Task extends { name: string }>(
+  folders: TaskFolders,
+  name: string,
+): Promise<Task> {
+  const tasks = Object.values(await folders[name.split('.')[0]]()).flat() as Task[]
+  const found = tasks.find((task) => task.name === name)
+  if (!found) throw new Error(`No task is named ${name}.`)
+  return found
+}
+
+export function serveTasks(port: MessagePort, folders: TaskFolders): void {
   const contexts = new Map<number, object>()
   port.on('message', async ({ task, input, contextId, context, held }: WorkerRequest) => {
     if (context) contexts.set(contextId, context)
     for (const id of contexts.keys()) if (!held.has(id)) contexts.delete(id)
     try {
-      const tasks = (await folders[task.split('.')[0]]()) as TaskModule
-      const found = Object.values(tasks)
-        .flat()
-        .find(({ name }) => name === task)
-      if (!found) throw new Error(`No worker task is named ${task}.`)
+      const found = await findTask<WorkerTask<unknown, unknown, unknown>>(folders, task)
       port.postMessage({ output: await found.perform(contexts.get(contextId), input) } satisfies WorkerReply)
     } catch (error) {
       const stack = error instanceof Error ? error.stack : undefined

@@ -1,3 +1,4 @@
+import { badModel } from '../../src-shared/errors.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import { cellValue, everyRow, hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
 import { levelFinder } from '../table/features.ts'
@@ -5,7 +6,7 @@ import { isGapAmong, isMissingMark, truthOf } from '../table/read/marks.ts'
 import type { Column, LevelColumn } from '../table/table.ts'
 import { quoted, quotedList } from '../table/wording.ts'
 import { knownLevelFinder, type BoundInput } from './binding.ts'
-import { badModel, type InputSpec, type Signature } from './runtime.ts'
+import { type InputSpec, type Signature } from './runtime.ts'
 
 const byCodePoint = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0)
 

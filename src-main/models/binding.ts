@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { badModel } from '../../src-shared/errors.ts'
 import { messageSchema } from '../../src-shared/message.ts'
 import { imageShapeSchema, outputKindSchema } from '../../src-shared/wrapping.ts'
 import { remembered } from '../compute/remembered.ts'
@@ -6,7 +7,7 @@ import { cellValue, columnNamed, hasLevels, valueText } from '../table/columns.t
 import { levelFinder, makeFeatures } from '../table/features.ts'
 import { imageAt, resize, valuesPerImage } from '../table/images/images.ts'
 import type { Column, LevelColumn, Table } from '../table/table.ts'
-import { badModel, type Cells, type Feed } from './runtime.ts'
+import { type Cells, type Feed } from './runtime.ts'
 
 const boundInputSchema = z.object({
   input: z.string(),

@@ -1,3 +1,4 @@
+import { badModel } from '../../src-shared/errors.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { range, softmaxRows } from '../compute/statistics.ts'
 import type { Target } from '../table/dataset.ts'
@@ -6,7 +7,7 @@ import { quoted, quotedList } from '../table/wording.ts'
 import type { Model, Predictions } from './model.ts'
 import type { Binding } from './binding.ts'
 import { areProbabilities, notProbabilities } from './plan-outputs.ts'
-import { badModel, type RawOutput } from './runtime.ts'
+import { type RawOutput } from './runtime.ts'
 import type { ModelSource } from './source.ts'
 
 function withFirstClass(seconds: Float64Array, firstOf: (second: number) => number): Float64Array {

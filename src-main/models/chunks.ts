@@ -1,3 +1,4 @@
+import { sum } from '../compute/statistics.ts'
 import { hasLevels } from '../table/columns.ts'
 import { imageAt, valuesPerImage } from '../table/images/images.ts'
 import type { Column, Table } from '../table/table.ts'
@@ -65,7 +66,7 @@ export async function runInChunks(
 }
 
 function join(parts: Float64Array[]): Float64Array {
-  const joined = new Float64Array(parts.reduce((length, { length: more }) => length + more, 0))
+  const joined = new Float64Array(sum(parts.map(({ length }) => length)))
   let at = 0
   for (const values of parts) {
     joined.set(values, at)

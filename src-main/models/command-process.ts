@@ -2,9 +2,9 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { z } from 'zod'
-import { messageOf } from '../../src-shared/errors.ts'
+import { badModel, messageOf } from '../../src-shared/errors.ts'
 import type { ModelCommand } from '../../src-shared/wrapping.ts'
-import { badModel, parseLooseJson } from './runtime.ts'
+import { parseLooseJson } from './runtime.ts'
 
 const keptErrorCharacters = 1500
 const longestAnswer = 64 * 2 ** 20

@@ -1,6 +1,8 @@
+import { badModel } from '../../src-shared/errors.ts'
 import type { ImageShape, Wrapping } from '../../src-shared/wrapping.ts'
+import { product } from '../compute/statistics.ts'
 import { describeShape, valuesPerImage } from '../table/images/images.ts'
-import { badModel, type Signature } from './runtime.ts'
+import { type Signature } from './runtime.ts'
 
 export interface Layout {
   /** The model's input with no axis left open. */
@@ -54,7 +56,7 @@ export function layoutOf(
   }
   const image = given && { ...given, channelsFirst: wrapping.channels === 'first' }
   if (!shape) return { shape, image }
-  const fixed = shape.reduce<number>((size, side) => size * (side ?? 1), 1)
+  const fixed = product(shape.map((side) => side ?? 1))
   const open = shape.filter((side) => side === null).length
   const size = given ? valuesPerImage(given) : count
   if (open === 2 && shape.length === 2 && given?.channels === 1)

@@ -1,26 +1,17 @@
 import { z } from 'zod'
 import { countOf } from '../../src-shared/format.ts'
-import { badModel, damagedModel, mostInputs, type InputSpec, type Runtime } from './runtime.ts'
-import { buildEnsemble, treeRuntime, type Link, type TreeSource } from './trees.ts'
+import { damagedModel, mostInputs, unsupportedModel, type InputSpec } from './runtime.ts'
+import { buildEnsemble, linkOf, treeRuntime, type TreeRuntime, type TreeSource } from './trees.ts'
 
-const links = new Map<string, Link>([
-  ['regression', 'identity'],
-  ['regression_l1', 'identity'],
-  ['huber', 'identity'],
-  ['fair', 'identity'],
-  ['quantile', 'identity'],
-  ['mape', 'identity'],
-  ['poisson', 'exp'],
-  ['gamma', 'exp'],
-  ['tweedie', 'exp'],
-  ['binary', 'sigmoid'],
-  ['cross_entropy', 'sigmoid'],
-  ['cross_entropy_lambda', 'softplus'],
-  ['multiclass', 'softmax'],
-])
+const objectives = {
+  identity: ['regression', 'regression_l1', 'huber', 'fair', 'quantile', 'mape'],
+  exp: ['poisson', 'gamma', 'tweedie'],
+  sigmoid: ['binary', 'cross_entropy'],
+  softplus: ['cross_entropy_lambda'],
+  softmax: ['multiclass'],
+}
 
-const unsupported = (what: string) =>
-  badModel(`The LightGBM model has ${what}, which is not supported: wrap it as a command instead.`)
+const unsupported = (what: string) => unsupportedModel('LightGBM', what)
 const damaged = (cause: string) => damagedModel('LightGBM', cause)
 
 type Fields = Map<string, string>
@@ -119,7 +110,7 @@ function inputsOf(header: Fields, trailer: string, count: number) {
   return { inputs }
 }
 
-export function loadLightGbm(text: string): Runtime {
+export function loadLightGbm(text: string): TreeRuntime {
   const end = text.search(/^end of trees/m)
   if (end < 0) throw damaged('it lacks the line "end of trees"')
   const trailer = text.slice(end)
@@ -130,7 +121,7 @@ export function loadLightGbm(text: string): Runtime {
     .split(/^Tree=\d+/m)
     .map(fieldsOf)
   const [objective = 'custom', ...settings] = wordsOf(header, 'objective')
-  const link = settings.includes('sqrt') ? 'signed-square' : links.get(objective)
+  const link = settings.includes('sqrt') ? 'signed-square' : linkOf(objective, objectives)
   if (!link) throw unsupported(`the objective ${objective}`)
   const inputs = countIn(header, 'max_feature_idx', mostInputs) + 1
   const outputs = countIn(header, 'num_tree_per_iteration', 10_000)

@@ -1,12 +1,13 @@
 import { distance } from 'fastest-levenshtein'
 import type { InputMatch } from '../../src-shared/api/model.ts'
+import { badModel } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import type { Message } from '../../src-shared/message.ts'
 import type { Wrapping } from '../../src-shared/wrapping.ts'
 import { columnNamed, hasLevels } from '../table/columns.ts'
 import type { Column, Table } from '../table/table.ts'
 import { quoted, quotedList, suggestion } from '../table/wording.ts'
-import { badModel, type InputSpec } from './runtime.ts'
+import { type InputSpec } from './runtime.ts'
 
 /** The table that a model is to read, and what is known of its columns. */
 export interface Offer {
@@ -30,12 +31,20 @@ const placeholder = /^(x|f|v|column|feature|input)_?\d+$/i
 
 export const labelOf = ({ name }: InputSpec, index: number): string => name ?? `#${index}`
 
-const answered = (input: string, column: string, by: InputMatch['by']): InputMatch => ({
+export const answered = (input: string, column: string, by: InputMatch['by']): InputMatch => ({
   input,
   column,
   by,
   question: null,
   suggestions: [],
+})
+
+const asked = (input: string, question: string, suggestions: string[] = []): InputMatch => ({
+  input,
+  column: null,
+  by: null,
+  question,
+  suggestions,
 })
 
 function nameMatcher({ table, target, ignored }: Offer, names: string[], keepsNames: boolean) {
@@ -52,16 +61,10 @@ function nameMatcher({ table, target, ignored }: Offer, names: string[], keepsNa
     if (found.length === 1) return answered(input, found[0], found[0] === input ? 'name' : 'similar-name')
     if (found.length > 1) {
       const question = `The model's input ${quoted(input)} could be ${found.map(quoted).join(' or ')}, which its export would name alike.`
-      return { input, column: null, by: null, question, suggestions: found }
+      return asked(input, question, found)
     }
     const why = input === target ? 'is the target, which a model cannot be given' : 'matches no column'
-    return {
-      input,
-      column: null,
-      by: null,
-      question: `The model's input ${quoted(input)} ${why}.`,
-      suggestions: [],
-    }
+    return asked(input, `The model's input ${quoted(input)} ${why}.`)
   }
 }
 
@@ -106,14 +109,9 @@ function wrongCount({ target }: Offer, count: number, columns: Column[]): string
     columns.length < count
       ? 'use the table that the model was trained on'
       : `${target === null ? 'name the target, or ' : ''}ignore the columns that it does not read`
-  const names =
-    columns.length > 0
-      ? ` (${quotedList(
-          columns.map(({ name }) => name),
-          10,
-        )})`
-      : ''
-  return `The model takes ${countOf(count, 'column')}, but the table offers ${columns.length}${names}: ${mend}, or choose a column for each input.`
+  const names = columns.map(({ name }) => name)
+  const offered = names.length > 0 ? `${names.length} (${quotedList(names, 10)})` : 0
+  return `The model takes ${countOf(count, 'column')}, but the table offers ${offered}: ${mend}, or choose a column for each input.`
 }
 
 /** Text inputs take the columns of text in their order and number inputs the rest, where the counts allow it. */
@@ -159,8 +157,11 @@ export function matchInputs(
   const matches = named.map((match, index): InputMatch => {
     const input = labels[index]
     const column = match ? undefined : queue[next++]
-    const unsettled = { input, column: null, by: null, question: miscount, suggestions: [] }
-    return chosen.get(input) ?? match ?? (column ? answered(input, column.name, 'position') : unsettled)
+    return (
+      chosen.get(input) ??
+      match ??
+      (column ? answered(input, column.name, 'position') : asked(input, miscount))
+    )
   })
 
   const used = new Set(matches.map(({ column }) => column))

@@ -1,11 +1,12 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, extname, isAbsolute, join, normalize } from 'node:path'
 import { z } from 'zod'
-import { messageOf } from '../../src-shared/errors.ts'
+import { badModel, messageOf } from '../../src-shared/errors.ts'
 import type { ModelFormat } from '../../src-shared/wrapping.ts'
 import { exportAdvice } from './export-advice.ts'
-import { badModel, damagedModel, parseLooseJson, textOf, type ModelFile, type Runtime } from './runtime.ts'
+import { damagedModel, parseLooseJson, textOf, type ModelFile, type Runtime } from './runtime.ts'
 import { loadLightGbm } from './lightgbm.ts'
+import type { TreeRuntime } from './trees.ts'
 import { loadXgboost } from './xgboost.ts'
 
 export interface ModelFiles {
@@ -89,7 +90,7 @@ export async function readModelFiles(path: string): Promise<ModelFiles> {
   return { format, files }
 }
 
-export async function loadRuntime({ format, files }: ModelFiles): Promise<Runtime> {
+export async function loadRuntime({ format, files }: ModelFiles): Promise<Runtime | TreeRuntime> {
   switch (format) {
     case 'onnx':
       return (await import('./onnx.ts')).loadOnnx(files)

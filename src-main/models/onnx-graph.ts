@@ -1,9 +1,9 @@
 import onnxProto from 'onnx-proto'
 import type { onnx as Onnx } from 'onnx-proto'
 import { z } from 'zod'
-import { messageOf } from '../../src-shared/errors.ts'
+import { badModel, messageOf } from '../../src-shared/errors.ts'
 import type { OutputKind } from '../../src-shared/wrapping.ts'
-import { badModel, damagedModel, textOf, type InputSpec } from './runtime.ts'
+import { damagedModel, textOf, type InputSpec } from './runtime.ts'
 
 export const { onnx } = onnxProto
 export type OnnxNode = Onnx.NodeProto

@@ -7,14 +7,9 @@ import {
   type OnnxModel,
 } from './onnx-graph.ts'
 import type { Signature } from './runtime.ts'
-import { buildEnsemble, justBelow, type Leaf, type Link, type TreeEnsemble } from './trees.ts'
+import { buildEnsemble, justBelow, linkOf, type Leaf, type TreeEnsemble } from './trees.ts'
 
-const links = new Map<string, Link>([
-  ['', 'identity'],
-  ['NONE', 'identity'],
-  ['LOGISTIC', 'sigmoid'],
-  ['SOFTMAX', 'softmax'],
-])
+const transforms = { identity: ['', 'NONE'], sigmoid: ['LOGISTIC'], softmax: ['SOFTMAX'] }
 
 /** The trees of a model that is one tree operator on its input and nothing else; otherwise null. */
 export function treesOfOnnx(
@@ -24,7 +19,7 @@ export function treesOfOnnx(
 ): TreeEnsemble | null {
   const node = model.producerOf.get(sourceOf(model, output, ['Identity']))
   if (!node || !['TreeEnsembleClassifier', 'TreeEnsembleRegressor'].includes(node.opType)) return null
-  const link = links.get(textAttribute(node, 'post_transform'))
+  const link = linkOf(textAttribute(node, 'post_transform'), transforms)
   const modes = textsAttribute(node, 'nodes_modes')
   const thresholds = attributeOf(node, 'nodes_values').floats
   const isPlain =

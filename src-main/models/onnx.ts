@@ -1,5 +1,5 @@
 import * as ort from 'onnxruntime-web'
-import { messageOf } from '../../src-shared/errors.ts'
+import { badModel, messageOf } from '../../src-shared/errors.ts'
 import { remembered } from '../compute/remembered.ts'
 import { agreeOnProbe, withOpenBatch } from './onnx-batches.ts'
 import {
@@ -12,7 +12,7 @@ import {
   type OnnxModel,
 } from './onnx-graph.ts'
 import { treesOfOnnx } from './onnx-trees.ts'
-import { badModel, type ModelFile, type Runtime, type Signature } from './runtime.ts'
+import { type ModelFile, type Runtime, type Signature } from './runtime.ts'
 import {
   fixedBatch,
   hasBatchAxis,
@@ -22,6 +22,7 @@ import {
   type TensorPart,
   type TensorSpec,
 } from './tensors.ts'
+import type { TreeRuntime } from './trees.ts'
 
 // The pool supplies the threads, and every failure is reported by us.
 ort.env.wasm.numThreads = 1
@@ -38,36 +39,21 @@ function wholeNumbers({ size, fill }: TensorPart, name: string): Float64Array {
   )
 }
 
-type TensorMaker = (part: TensorPart, name: string) => ort.Tensor
+type Elements = (part: TensorPart, name: string) => ort.Tensor['data']
 
-const tensorMakers = new Map<number, TensorMaker>([
-  [DataType.FLOAT, ({ size, fill, dims }) => new ort.Tensor('float32', fill(new Float32Array(size)), dims)],
-  [DataType.DOUBLE, ({ size, fill, dims }) => new ort.Tensor('float64', fill(new Float64Array(size)), dims)],
-  [
-    DataType.FLOAT16,
-    ({ size, fill, dims }) =>
-      new ort.Tensor('float16', new Uint16Array(fill(new Float16Array(size)).buffer), dims),
-  ],
-  [DataType.STRING, ({ size, fill, dims }) => new ort.Tensor('string', fill(new Array<string>(size)), dims)],
-  [
-    DataType.INT64,
-    (part, name) => new ort.Tensor('int64', BigInt64Array.from(wholeNumbers(part, name), BigInt), part.dims),
-  ],
-  [
-    DataType.INT32,
-    (part, name) => new ort.Tensor('int32', Int32Array.from(wholeNumbers(part, name)), part.dims),
-  ],
-  [
-    DataType.UINT8,
-    (part, name) => new ort.Tensor('uint8', Uint8Array.from(wholeNumbers(part, name)), part.dims),
-  ],
-  [
-    DataType.BOOL,
-    (part, name) => new ort.Tensor('bool', Uint8Array.from(wholeNumbers(part, name)), part.dims),
-  ],
-])
+/** For each type of tensor, its name in the runtime and how its elements are made. */
+const tensorTypes: Record<number, [ort.Tensor.Type, Elements] | undefined> = {
+  [DataType.FLOAT]: ['float32', ({ size, fill }) => fill(new Float32Array(size))],
+  [DataType.DOUBLE]: ['float64', ({ size, fill }) => fill(new Float64Array(size))],
+  [DataType.FLOAT16]: ['float16', ({ size, fill }) => new Uint16Array(fill(new Float16Array(size)).buffer)],
+  [DataType.STRING]: ['string', ({ size, fill }) => fill(new Array<string>(size))],
+  [DataType.INT64]: ['int64', (part, name) => BigInt64Array.from(wholeNumbers(part, name), BigInt)],
+  [DataType.INT32]: ['int32', (part, name) => Int32Array.from(wholeNumbers(part, name))],
+  [DataType.UINT8]: ['uint8', (part, name) => Uint8Array.from(wholeNumbers(part, name))],
+  [DataType.BOOL]: ['bool', (part, name) => Uint8Array.from(wholeNumbers(part, name))],
+}
 
-type InputTensor = TensorSpec & { make: TensorMaker }
+type InputTensor = TensorSpec & { make(part: TensorPart): ort.Tensor }
 
 function inputTensors(model: OnnxModel): InputTensor[] {
   // Older exporters list the weights among the inputs.
@@ -77,13 +63,14 @@ function inputTensors(model: OnnxModel): InputTensor[] {
     .map((input) => {
       const name = input.name ?? ''
       const type = input.type?.tensorType
-      const make = tensorMakers.get(type?.elemType ?? 0)
-      if (!make) {
+      const known = tensorTypes[type?.elemType ?? 0]
+      if (!known) {
         const held = type ? (DataType[type.elemType ?? 0] ?? 'unknown').toLowerCase() : 'map or sequence'
         throw badModel(
           `The ONNX model's input "${name}" is of type ${held}, which is not supported: export it with tensors of numbers or strings.`,
         )
       }
+      const make = (part: TensorPart) => new ort.Tensor(known[0], known[1](part, name), part.dims)
       const dims = type?.shape?.dim?.map(({ dimValue }) =>
         Number(dimValue) > 0 ? Number(dimValue) : null,
       ) ?? [null, null]
@@ -137,9 +124,7 @@ async function openSession(
     async run(feed) {
       const [values, logits = null] = await runInBatches(feed, batch, async (start, count) => {
         const parts = tensorParts(specs, feed, start, count)
-        const tensors = Object.fromEntries(
-          specs.map(({ name, make }, index) => [name, make(parts[index], name)]),
-        )
+        const tensors = Object.fromEntries(specs.map(({ name, make }, index) => [name, make(parts[index])]))
         const results = await session
           .run(tensors, fetched, { logSeverityLevel: 4 })
           .catch((error: unknown) => {
@@ -163,7 +148,7 @@ async function fasterOf(own: Session, opening: Promise<Session>, signature: Sign
   return agrees ? opened : own
 }
 
-export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<Runtime> {
+export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<TreeRuntime> {
   const model = decodeOnnx(file.bytes)
   const specs = inputTensors(model)
   const output = chooseOutput(model)

@@ -1,7 +1,9 @@
 import type { InputMatch } from '../../src-shared/api/model.ts'
+import { badModel } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import type { Message } from '../../src-shared/message.ts'
 import type { Wrapping } from '../../src-shared/wrapping.ts'
+import { product } from '../compute/statistics.ts'
 import { hasLevels } from '../table/columns.ts'
 import { describeShape, valuesPerImage, type Images } from '../table/images/images.ts'
 import type { Column, LevelColumn } from '../table/table.ts'
@@ -9,8 +11,8 @@ import { quotedList } from '../table/wording.ts'
 import { bindInput, gapNotes, placeLevels } from './bind-input.ts'
 import type { Intake } from './binding.ts'
 import { layoutOf, planesFirst } from './image-layout.ts'
-import { columnsInOrder, matchInputs, type Offer } from './match-inputs.ts'
-import { badModel, type InputSpec, type Signature } from './runtime.ts'
+import { answered, columnsInOrder, matchInputs, type Offer } from './match-inputs.ts'
+import { type InputSpec, type Signature } from './runtime.ts'
 
 export interface IntakePlan {
   matches: InputMatch[]
@@ -25,7 +27,7 @@ function planPictures(signature: Signature, column: LevelColumn, wrapping: Wrapp
   const { shape, image } = layoutOf(signature, wrapping, valuesPerImage(size), size)
   const stretched = image && (image.height !== size.height || image.width !== size.width)
   return {
-    matches: [{ input: 'image', column: column.name, by: 'position', question: null, suggestions: [] }],
+    matches: [answered('image', column.name, 'position')],
     intake: {
       inputs: [{ input: 'image', column: column.name, takes: 'number' }],
       shape,
@@ -46,7 +48,7 @@ export function planIntake(signature: Signature, offer: Offer, wrapping: Wrappin
   const anyInput: InputSpec = { name: null, kind: takesTensor ? 'number' : 'any' }
   const offered = signature.inputs?.length ?? columnsInOrder(offer, null, [anyInput]).columns.length
   const { shape, image } = layoutOf(signature, wrapping, offered, null)
-  const count = shape?.reduce((size, side) => size * side, 1) ?? offered
+  const count = shape ? product(shape) : offered
   if (count === 0) throw badModel('The table offers the model no column: ignore fewer columns.')
   if (image && valuesPerImage(image) !== count)
     throw badModel(

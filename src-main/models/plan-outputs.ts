@@ -1,3 +1,4 @@
+import { badModel } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import type { OutputKind, Wrapping } from '../../src-shared/wrapping.ts'
 import { range, sum } from '../compute/statistics.ts'
@@ -5,7 +6,7 @@ import { levelFinder } from '../table/features.ts'
 import { quotedList } from '../table/wording.ts'
 import { sortedLikePython } from './bind-input.ts'
 import type { Binding } from './binding.ts'
-import { badModel, type Signature } from './runtime.ts'
+import { type Signature } from './runtime.ts'
 
 const slack = 1e-3
 

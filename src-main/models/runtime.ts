@@ -1,7 +1,5 @@
-import { WinnowError } from '../../src-shared/errors.ts'
-import type { Message } from '../../src-shared/message.ts'
+import { badModel, WinnowError } from '../../src-shared/errors.ts'
 import type { OutputKind } from '../../src-shared/wrapping.ts'
-import type { TreeEnsemble } from './trees.ts'
 
 /** One cell that a model reads from each row. */
 export interface InputSpec {
@@ -55,8 +53,6 @@ export interface RawOutput {
 /** A model of any format, loaded. */
 export interface Runtime {
   signature: Signature
-  /** Where the model is a sum of trees over its inputs. */
-  trees?(): TreeEnsemble | null
   run(feed: Feed): Promise<RawOutput>
   release(): Promise<void>
 }
@@ -67,10 +63,11 @@ export interface ModelFile {
   bytes: Uint8Array
 }
 
-export const badModel = (message: Message): WinnowError => new WinnowError('bad-model', message)
-
 export const damagedModel = (format: string, cause: string): WinnowError =>
   badModel(`The ${format} model is cut short or damaged (${cause}): copy or export it again.`)
+
+export const unsupportedModel = (format: string, what: string): WinnowError =>
+  badModel(`The ${format} model has ${what}, which is not supported: wrap it as a command instead.`)
 
 /** Far above any table that can be imported, and low enough that a damaged count cannot exhaust memory. */
 export const mostInputs = 1_000_000

@@ -5,6 +5,7 @@ import { feedOf, type Intake } from './binding.ts'
 import { loadRuntime, type ModelFiles } from './model-files.ts'
 import type { Runtime } from './runtime.ts'
 import { treeSubsetMeans } from './tree-subsets.ts'
+import type { TreeRuntime } from './trees.ts'
 
 export interface PooledModel extends ModelFiles {
   fingerprint: string
@@ -16,9 +17,9 @@ export interface PooledIntake {
 }
 
 // One model a thread: a runtime's memory is not collected, and a project has one model.
-let loaded: { fingerprint: string; runtime: Runtime } | null = null
+let loaded: { fingerprint: string; runtime: Runtime | TreeRuntime } | null = null
 
-async function runtimeOf(model: PooledModel): Promise<Runtime> {
+async function runtimeOf(model: PooledModel): Promise<Runtime | TreeRuntime> {
   if (loaded?.fingerprint === model.fingerprint) return loaded.runtime
   await loaded?.runtime.release()
   loaded = null
@@ -43,7 +44,8 @@ export const subsetMeansTask = defineTask(
     { model, intake }: PooledIntake,
     { rows, background, variables, outputs, hasClasses }: SubsetMeansRequest & { hasClasses: boolean },
   ) => {
-    const trees = (await runtimeOf(model)).trees?.()
+    const runtime = await runtimeOf(model)
+    const trees = 'trees' in runtime && runtime.trees()
     if (!trees) return null
     const cellsOf = (table: Table) => feedOf(intake, table).cells as Float64Array[]
     const variableOf = intake.inputs.map(({ column }) =>

@@ -1,4 +1,6 @@
-import { badModel, mostInputs, type Cells, type Feed, type InputSpec, type Signature } from './runtime.ts'
+import { badModel } from '../../src-shared/errors.ts'
+import { product } from '../compute/statistics.ts'
+import { mostInputs, type Cells, type Feed, type InputSpec, type Signature } from './runtime.ts'
 
 /** An input of an ONNX or TensorFlow.js model. */
 export interface TensorSpec extends Pick<InputSpec, 'levels' | 'missingText'> {
@@ -7,8 +9,6 @@ export interface TensorSpec extends Pick<InputSpec, 'levels' | 'missingText'> {
   /** Null for an axis of any length. */
   dims: (number | null)[]
 }
-
-const product = (sides: number[]) => sides.reduce((size, side) => size * side, 1)
 
 /** A lone vector of fixed length is one row; otherwise the first axis counts rows. */
 export const hasBatchAxis = ({ dims }: TensorSpec) =>

@@ -3,9 +3,9 @@ import '@tensorflow/tfjs-backend-wasm'
 import { loadGraphModel } from '@tensorflow/tfjs-converter'
 import * as tf from '@tensorflow/tfjs-core'
 import { loadLayersModel } from '@tensorflow/tfjs-layers'
-import { messageOf, WinnowError } from '../../src-shared/errors.ts'
+import { badModel, messageOf, WinnowError } from '../../src-shared/errors.ts'
 import { sum } from '../compute/statistics.ts'
-import { badModel, damagedModel, type ModelFile, type Runtime } from './runtime.ts'
+import { damagedModel, type ModelFile, type Runtime } from './runtime.ts'
 import { fixedBatch, inputsOfTensors, runInBatches, tensorParts, type TensorSpec } from './tensors.ts'
 
 interface Loaded {

@@ -23,6 +23,10 @@ export interface TreeSource {
 
 export type Link = 'identity' | 'sigmoid' | 'softmax' | 'exp' | 'softplus' | 'signed-square'
 
+/** Finds an objective's link, among each link's objectives. */
+export const linkOf = (objective: string, objectives: { [link in Link]?: string[] }): Link | undefined =>
+  (Object.keys(objectives) as Link[]).find((link) => objectives[link]?.includes(objective))
+
 export interface EnsembleTerms {
   inputs: number
   /** The sum that every row starts from, for each output. */
@@ -156,10 +160,15 @@ function predictTrees(trees: TreeEnsemble, columns: Float64Array[], rows: number
   return { values: applyLink(trees, sums), logits }
 }
 
+export interface TreeRuntime extends Runtime {
+  /** Null where the model is not a sum of trees over its inputs after all. */
+  trees(): TreeEnsemble | null
+}
+
 export function treeRuntime(
   trees: TreeEnsemble,
   signature: Omit<Signature, 'shape' | 'classes' | 'output'>,
-): Runtime {
+): TreeRuntime {
   const output = trees.link === 'sigmoid' || trees.link === 'softmax' ? 'probabilities' : 'value'
   for (const [node, codes] of trees.categories) {
     const spec = signature.inputs?.[trees.input[node]]

@@ -1,7 +1,15 @@
 import { z } from 'zod'
 import { countOf } from '../../src-shared/format.ts'
-import { badModel, damagedModel, mostInputs, textOf, type InputSpec, type Runtime } from './runtime.ts'
-import { buildEnsemble, justBelow, treeRuntime, type Link, type TreeSource } from './trees.ts'
+import { damagedModel, mostInputs, textOf, unsupportedModel, type InputSpec } from './runtime.ts'
+import {
+  buildEnsemble,
+  justBelow,
+  linkOf,
+  treeRuntime,
+  type Link,
+  type TreeRuntime,
+  type TreeSource,
+} from './trees.ts'
 
 const wholes = z.array(z.int())
 const count = z.coerce.number().int().min(0).max(mostInputs)
@@ -52,25 +60,21 @@ const learnerSchema = z.object({
   objective: z.object({ name: z.string() }),
 })
 
-const links = new Map<string, Link>([
-  ['reg:squarederror', 'identity'],
-  ['reg:linear', 'identity'],
-  ['reg:squaredlogerror', 'identity'],
-  ['reg:pseudohubererror', 'identity'],
-  ['reg:absoluteerror', 'identity'],
-  ['reg:quantileerror', 'identity'],
-  ['reg:logistic', 'sigmoid'],
-  ['binary:logistic', 'sigmoid'],
-  ['binary:logitraw', 'sigmoid'],
-  ['multi:softprob', 'softmax'],
-  ['multi:softmax', 'softmax'],
-  ['count:poisson', 'exp'],
-  ['reg:gamma', 'exp'],
-  ['reg:tweedie', 'exp'],
-])
+const objectives = {
+  identity: [
+    'squarederror',
+    'linear',
+    'squaredlogerror',
+    'pseudohubererror',
+    'absoluteerror',
+    'quantileerror',
+  ].map((loss) => `reg:${loss}`),
+  sigmoid: ['reg:logistic', 'binary:logistic', 'binary:logitraw'],
+  softmax: ['multi:softprob', 'multi:softmax'],
+  exp: ['count:poisson', 'reg:gamma', 'reg:tweedie'],
+}
 
-const unsupported = (what: string) =>
-  badModel(`The XGBoost model has ${what}, which is not supported: wrap it as a command instead.`)
+const unsupported = (what: string) => unsupportedModel('XGBoost', what)
 
 function parsed<Body>(schema: z.ZodType<Body>, json: unknown): Body {
   const result = schema.safeParse(json)
@@ -125,11 +129,11 @@ function levelsOf(encoded: { offsets?: number[]; values: number[] } | undefined)
   return offsets.slice(1).map((end, index) => textOf(Uint8Array.from(values.slice(offsets[index], end))))
 }
 
-export function loadXgboost(json: unknown): Runtime {
+export function loadXgboost(json: unknown): TreeRuntime {
   const { learner } = parsed(z.object({ learner: learnerSchema }), json)
   const { gradient_booster: booster, learner_model_param: parameters, attributes } = learner
   const objective = learner.objective.name
-  const link = links.get(objective)
+  const link = linkOf(objective, objectives)
   if (!link) throw unsupported(`the objective ${objective}`)
   if (!['gbtree', 'dart'].includes(booster.name)) throw unsupported(`the booster ${booster.name}`)
   if (parameters.num_target > 1) throw unsupported(`${parameters.num_target} targets`)

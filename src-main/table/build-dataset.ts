@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { checkTable } from './checks/index.ts'
@@ -41,7 +41,7 @@ function variablesOf(features: Feature[], groupOf: Map<string, string>): Variabl
 export function buildDataset(imported: Table, setup: DataSetup, { lenient = false } = {}): BuiltDataset {
   checkColumnNames(imported, setup)
   if (setup.target === null)
-    throw new WinnowError('bad-setup', message`Choose the column to predict[ (${remedy('choose-target')})].`)
+    throw badSetup(message`Choose the column to predict[ (${remedy('choose-target')})].`)
   checkRolesAgree(setup)
   const { table, rows: passing, notes } = applyRepairs(imported, setup.repairs, { lenient })
   const rows = usableRows(table, passing, setup, notes)

@@ -1,5 +1,6 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
+import { sum } from '../compute/statistics.ts'
 import type { Column, LevelColumn, Table } from './table.ts'
 import { quoted, suggestion } from './wording.ts'
 
@@ -10,10 +11,7 @@ export function columnNamed(table: Table, name: string, purpose = 'in the table'
   const found = table.columns.find((column) => column.name === name)
   if (found) return found
   const names = table.columns.map((column) => column.name)
-  throw new WinnowError(
-    'bad-setup',
-    `There is no column ${quoted(name)} ${purpose}. ${suggestion(name, names)}`,
-  )
+  throw badSetup(`There is no column ${quoted(name)} ${purpose}. ${suggestion(name, names)}`)
 }
 
 /** A number, a date's milliseconds or a category's code; NaN where the cell is missing. */
@@ -67,6 +65,10 @@ export interface Tally {
   counts: Int32Array
   missing: number
 }
+
+/** Each term is scaled before it is added, so that no sum overflows. */
+export const meanOfTally = ({ values, counts }: Tally, rows = sum(counts)): number =>
+  values.reduce((total, value, at) => total + value * (counts[at] / rows), 0)
 
 /** How often each distinct value occurs. */
 export function tally(values: Float64Array): Tally {

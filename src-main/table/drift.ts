@@ -1,6 +1,6 @@
 import type { Drift } from '../../src-shared/api/recheck.ts'
-import { range, sum } from '../compute/statistics.ts'
-import { tally, valuesAt, valueText, type Tally } from './columns.ts'
+import { largestFirst, range, sum } from '../compute/statistics.ts'
+import { meanOfTally, tally, valuesAt, valueText, type Tally } from './columns.ts'
 import { featureSpecsOf, levelFinder, makeFeatures } from './features.ts'
 import type { Column } from './table.ts'
 
@@ -51,9 +51,7 @@ function numberBins({ values, counts }: Tally): (value: number) => number {
 }
 
 function categoryBins({ values, counts }: Tally): (value: number) => number {
-  const commonest = range(values.length)
-    .sort((a, b) => counts[b] - counts[a])
-    .slice(0, mostCategories)
+  const commonest = largestFirst(counts).slice(0, mostCategories)
   const places = new Map(commonest.map((at, bin) => [values[at], bin]))
   return (value) => places.get(value) ?? (value < 0 ? mostCategories + 1 : mostCategories)
 }
@@ -64,9 +62,6 @@ function countsIn({ values, counts, missing }: Tally, binOf: (value: number) => 
   values.forEach((value, at) => (totals[Math.max(0, binOf(value))] += counts[at]))
   return [...totals, missing]
 }
-
-const meanOf = ({ values, counts }: Tally, rows = sum(counts)) =>
-  values.reduce((total, value, at) => total + value * (counts[at] / rows), 0)
 
 /** How a column has changed from one file to another. `levels` makes it a category, whatever its kind. */
 export function driftOf(
@@ -96,7 +91,7 @@ export function driftOf(
   return {
     ...stabilityIndex(countsIn(was, binOf), countsIn(is, binOf)),
     missingShare: { before: was.missing / before.rows.length, after: is.missing / after.rows.length },
-    mean: hasMean ? { before: meanOf(was), after: meanOf(is) } : null,
+    mean: hasMean ? { before: meanOfTally(was), after: meanOfTally(is) } : null,
     newCategories: fresh
       .sort((a, b) => b.rows - a.rows)
       .slice(0, mostCategories)

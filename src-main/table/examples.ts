@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badRequest } from '../../src-shared/errors.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { packagePath } from '../compute/locations.ts'
 import { createRandom, randomIndex, randomNormal, type Random } from '../compute/random.ts'
@@ -102,8 +102,7 @@ const generators: Record<string, { rows: number; row: (random: Random, row: numb
 
 export async function exampleFile(id: string): Promise<SourceFile> {
   const ids = examples.map((example) => example.id)
-  if (!ids.includes(id))
-    throw new WinnowError('bad-request', `There is no example ${quoted(id)}. ${suggestion(id, ids)}`)
+  if (!ids.includes(id)) throw badRequest(`There is no example ${quoted(id)}. ${suggestion(id, ids)}`)
   const name = `${id}.csv`
   const generator = generators[id]
   if (!generator) return { name, bytes: await readFile(packagePath('resources', 'examples', name)) }

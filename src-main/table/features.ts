@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badFile } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import { cellText, columnNamed, everyRow, hasLevels, valuesAt, valueText } from './columns.ts'
 import type { Feature, FeatureSpec, Target } from './dataset.ts'
@@ -58,8 +58,7 @@ function measure(column: Column, kind: 'number' | 'date', rows: ArrayLike<number
     }
   }
   const example = cellText(column, rows[values.findIndex((value) => !isEmpty(value))]) ?? ''
-  throw new WinnowError(
-    'bad-file',
+  throw badFile(
     message`The column ${quoted(column.name)} should hold ${kind}s, but here it has values such as ${quoted(example)}. Correct the file[, or read it with ${remedy('set-kind', { column: column.name, value: kind })}].`,
   )
 }

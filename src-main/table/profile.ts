@@ -1,10 +1,20 @@
 import type { ColumnProfile, Finding, Profile } from '../../src-shared/api/data.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { orRefusal, WinnowError } from '../../src-shared/errors.ts'
 import { formatNumber } from '../../src-shared/format.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { createPause } from '../compute/pause.ts'
+import { largestFirst } from '../compute/statistics.ts'
 import { checkTable } from './checks/index.ts'
-import { columnNamed, dateText, hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
+import {
+  columnNamed,
+  dateText,
+  hasLevels,
+  meanOfTally,
+  tally,
+  valuesAt,
+  valueText,
+  type Tally,
+} from './columns.ts'
 import { applyRepairs } from './repairs.ts'
 import { usableRows } from './study-rows.ts'
 import type { Column, Table } from './table.ts'
@@ -13,8 +23,9 @@ import { buildTarget } from './target.ts'
 const bins = 16
 
 export function commonestValues(column: Column, { values, counts }: Tally, most: number) {
-  const order = Array.from(counts.keys()).sort((a, b) => counts[b] - counts[a])
-  return order.slice(0, most).map((at) => ({ value: valueText(column, values[at]), count: counts[at] }))
+  return largestFirst(counts)
+    .slice(0, most)
+    .map((at) => ({ value: valueText(column, values[at]), count: counts[at] }))
 }
 
 function histogramOf(column: Column, seen: Tally): ColumnProfile['histogram'] {
@@ -44,18 +55,14 @@ function histogramOf(column: Column, seen: Tally): ColumnProfile['histogram'] {
 
 function profileOf(column: Column, rows: Int32Array): Omit<ColumnProfile, 'flags'> {
   const seen = tally(valuesAt(column, rows))
-  const { values, counts, missing } = seen
-  const present = rows.length - missing
-  const ordered = !hasLevels(column) && present > 0
+  const { values, missing } = seen
+  const ordered = !hasLevels(column) && values.length > 0
   return {
     name: column.name,
     kind: column.kind,
     missing,
     distinct: values.length,
-    mean:
-      ordered && column.kind === 'number'
-        ? values.reduce((total, value, at) => total + value * (counts[at] / present), 0)
-        : null,
+    mean: ordered && column.kind === 'number' ? meanOfTally(seen) : null,
     range: ordered ? [valueText(column, values[0]), valueText(column, values[values.length - 1])] : null,
     histogram: histogramOf(column, seen),
   }
@@ -63,15 +70,13 @@ function profileOf(column: Column, rows: Int32Array): Omit<ColumnProfile, 'flags
 
 /** With the target where the setup has a workable one, and else the checks that need none. */
 function findingsOf(table: Table, passing: Int32Array, setup: DataSetup): Finding[] {
-  try {
+  const findings = orRefusal(() => {
     const rows = usableRows(table, passing, setup, [])
     const target =
       setup.target === null ? null : buildTarget(table, columnNamed(table, setup.target), rows, setup, [])
     return checkTable(table, rows, setup, target).findings
-  } catch (error) {
-    if (!(error instanceof WinnowError)) throw error
-    return checkTable(table, passing, setup, null).findings
-  }
+  })
+  return findings instanceof WinnowError ? checkTable(table, passing, setup, null).findings : findings
 }
 
 // A role changes far more often than a column does, and sorting a million rows takes a while.

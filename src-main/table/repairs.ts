@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import { describeRepair, type Repair } from '../../src-shared/repairs.ts'
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
@@ -20,8 +20,6 @@ export interface Repaired {
 
 type RepairOf<Kind> = Extract<Repair, { kind: Kind }>
 
-const refuse = (message: string) => new WinnowError('bad-setup', message)
-
 /** What `cellValue` gives for a cell with this text; NaN for a category that the column lacks. */
 function valueOf(column: Column, text: string): number {
   if (hasLevels(column)) return levelFinder(column.levels)(text.trim())
@@ -30,7 +28,7 @@ function valueOf(column: Column, text: string): number {
     column.kind === 'number' ? readNumber(text, '.') : date?.dmy === date?.mdy ? (date?.dmy ?? NaN) : NaN
   if (!Number.isNaN(value)) return value
   const example = column.kind === 'number' ? '1250.5' : '2025-03-04'
-  throw refuse(
+  throw badSetup(
     `${quoted(column.name)} holds ${column.kind}s, and ${quoted(text)} is not one. Write it like ${example}.`,
   )
 }
@@ -81,9 +79,9 @@ function selector(
   }
   const [min, max] = [repair.min ?? -Infinity, repair.max ?? Infinity]
   if (column.kind !== 'number')
-    throw refuse(`${quoted(column.name)} holds no numbers, so it cannot have a valid range.`)
+    throw badSetup(`${quoted(column.name)} holds no numbers, so it cannot have a valid range.`)
   if (min > max)
-    throw refuse(`The valid range of ${quoted(column.name)} starts above its end. Swap ${min} and ${max}.`)
+    throw badSetup(`The valid range of ${quoted(column.name)} starts above its end. Swap ${min} and ${max}.`)
   return (value) => value < min || value > max
 }
 
@@ -92,7 +90,7 @@ function rowTest(
   { comparison, value: text }: RepairOf<'row-filter'>,
 ): (value: number) => boolean {
   if (hasLevels(column) && comparison !== '=' && comparison !== '!=')
-    throw refuse(`${quoted(column.name)} holds categories, which have no order. Filter it with = or !=.`)
+    throw badSetup(`${quoted(column.name)} holds categories, which have no order. Filter it with = or !=.`)
   const bound = valueOf(column, text)
   const tests = {
     '=': (value: number) => value === bound,
@@ -115,7 +113,7 @@ function checkCategories(column: Column, repair: Repair): void {
     Number.isNaN(find(text.trim())),
   )
   if (unknown !== undefined)
-    throw refuse(`${quoted(column.name)} has no value ${quoted(unknown)}. ${suggestion(unknown, levels)}`)
+    throw badSetup(`${quoted(column.name)} has no value ${quoted(unknown)}. ${suggestion(unknown, levels)}`)
 }
 
 /** Applies the repairs in order. `lenient` is for a file other than the one that they were written for. */
@@ -134,7 +132,7 @@ export function applyRepairs(
       const before = rows.length
       rows = rows.filter((row) => passes(cellValue(found, row)))
       if (rows.length === 0)
-        throw refuse(`${describeRepair(repair)} That leaves no row: change or remove the filter.`)
+        throw badSetup(`${describeRepair(repair)} That leaves no row: change or remove the filter.`)
       return `${describeRepair(repair)} That leaves out ${countOf(before - rows.length, 'row')}.`
     }
     const column = repair.kind === 'merge-classes' ? asCategory(found) : found

@@ -1,10 +1,8 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { columnNamed, hasLevels } from './columns.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
-
-const refuse = (message: string) => new WinnowError('bad-setup', message)
 
 const singleRoles = {
   target: 'the target',
@@ -28,7 +26,7 @@ function membersOf(table: Table, { name, members }: DataSetup['columnGroups'][nu
     const pattern = new RegExp(`^${member.split(/\*+/).map(RegExp.escape).join('.*')}$`)
     const matches = names.filter((column) => pattern.test(column))
     if (matches.length === 0)
-      throw refuse(`No column matches ${quoted(member)} in the column group ${quoted(name)}.`)
+      throw badSetup(`No column matches ${quoted(member)} in the column group ${quoted(name)}.`)
     return matches
   })
 }
@@ -39,11 +37,11 @@ export function columnGroupsOf(table: Table, setup: DataSetup): Map<string, stri
   for (const group of setup.columnGroups) {
     const members = membersOf(table, group)
     if (!members.includes(group.name) && table.columns.some(({ name }) => name === group.name))
-      throw refuse(`The column group ${quoted(group.name)} has the name of a column. Give it another.`)
+      throw badSetup(`The column group ${quoted(group.name)} has the name of a column. Give it another.`)
     for (const member of members) {
       const other = groupOf.get(member) ?? group.name
       if (other !== group.name)
-        throw refuse(
+        throw badSetup(
           `${quoted(member)} is in both ${quoted(other)} and ${quoted(group.name)}. Leave it in one column group.`,
         )
       groupOf.set(member, group.name)
@@ -54,28 +52,23 @@ export function columnGroupsOf(table: Table, setup: DataSetup): Map<string, stri
 
 export function checkColumnNames(table: Table, setup: DataSetup): void {
   const known = new Set(table.columns.map(({ name }) => name))
-  const check = (names: string[], purpose: string) => {
-    for (const name of names) if (!known.has(name)) columnNamed(table, name, purpose)
-  }
-  for (const { name, purpose } of rolesOf(setup)) check([name], `to use as ${purpose}`)
+  const check = (name: string, purpose: string) => known.has(name) || columnNamed(table, name, purpose)
+  for (const { name, purpose } of rolesOf(setup)) check(name, `to use as ${purpose}`)
   const groupNames = new Set(columnGroupsOf(table, setup).values())
-  check(setup.ignore, 'to ignore')
-  check(
-    setup.keep.filter((name) => !groupNames.has(name)),
-    'to keep',
-  )
-  check(setup.include, 'to include')
-  check(setup.protect, 'to protect')
-  check(
-    setup.repairs.map(({ column }) => column),
-    'to repair',
-  )
+  const lists = {
+    ignore: setup.ignore,
+    keep: setup.keep.filter((name) => !groupNames.has(name)),
+    include: setup.include,
+    protect: setup.protect,
+    repair: setup.repairs.map(({ column }) => column),
+  }
+  for (const [verb, names] of Object.entries(lists)) for (const name of names) check(name, `to ${verb}`)
 }
 
 export function checkRolesAgree(setup: DataSetup): void {
   const roles = rolesOf(setup)
   const clash = (name: string, first: string, second: string) =>
-    refuse(`${quoted(name)} cannot be both ${first} and ${second}. Give it one role.`)
+    badSetup(`${quoted(name)} cannot be both ${first} and ${second}. Give it one role.`)
   for (const role of roles) {
     const first = roles.find(({ name }) => name === role.name)
     if (first && first !== role) throw clash(role.name, first.purpose, role.purpose)

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
 import { kindOf } from '../targets/kinds.ts'
@@ -62,8 +62,7 @@ export function splitHoldout(data: Rows, share: number, seed: number): Fold {
 
 function requireRows(data: Rows, fewest: number): void {
   if (data.rows >= fewest) return
-  throw new WinnowError(
-    'bad-setup',
+  throw badSetup(
     `Only ${data.rows} usable ${data.rows === 1 ? 'row is' : 'rows are'} left, and splitting them for testing needs at least ${fewest}: use a larger table.`,
   )
 }
@@ -102,8 +101,7 @@ function stratifiedOrder({ rows, target }: Rows, parts: number, random: Random):
 function rowsByGroup(codes: Int32Array): number[][] {
   const groups = [...Map.groupBy(range(codes.length), (row) => codes[row]).values()]
   if (groups.length >= 2) return groups
-  throw new WinnowError(
-    'bad-setup',
+  throw badSetup(
     'All the rows to be split are in one group, so none can be kept back for testing: choose a group column with more values, or none.',
   )
 }
@@ -137,8 +135,7 @@ function foldsInTime({ rows, groups }: Rows, times: Float64Array, shares: number
   const sorted = begins.toSorted()
   const changes = range(rows).filter((place) => place > 0 && sorted[place] !== sorted[place - 1])
   if (changes.length === 0) {
-    throw new WinnowError(
-      'bad-setup',
+    throw badSetup(
       groups
         ? 'Every group begins at the same time, so no split keeps both groups and times apart: set only the group column or only the time column.'
         : 'All the rows to be split have the same time, so none is later than the rest: choose a time column with more values, or none.',

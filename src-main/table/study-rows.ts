@@ -1,5 +1,5 @@
-import { WinnowError } from '../../src-shared/errors.ts'
-import { countOf } from '../../src-shared/format.ts'
+import { badSetup } from '../../src-shared/errors.ts'
+import { countOf, formatCount } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
@@ -8,8 +8,6 @@ import { cellText, cellValue, columnNamed, hasLevels, valuesAt } from './columns
 import { truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
-
-const refuse = (why: Message) => new WinnowError('bad-setup', why)
 
 /** Of `passing`, the rows that have a target, a time and a weight, or the stated sample of those. */
 export function usableRows(
@@ -24,16 +22,16 @@ export function usableRows(
     if (name === null) continue
     const column = columnNamed(table, name)
     if (role === 'time' && hasLevels(column))
-      throw refuse(
+      throw badSetup(
         message`The time ${quoted(name)} must hold dates or numbers.[ If it does, read it with ${remedy('set-kind', { column: name, value: 'date' })}.]`,
       )
     if (role === 'weight' && (column.kind !== 'number' || rows.some((row) => cellValue(column, row) < 0)))
-      throw refuse(`The weight ${quoted(name)} must hold numbers, and none below 0. Choose another column.`)
+      throw badSetup(`The weight ${quoted(name)} must hold numbers, and none below 0. Choose another column.`)
     const before = rows.length
     rows = rows.filter((row) =>
       role === 'weight' ? cellValue(column, row) > 0 : !Number.isNaN(cellValue(column, row)),
     )
-    if (rows.length === 0) throw refuse(`The ${role} ${quoted(name)} has no values. Choose another column.`)
+    if (rows.length === 0) throw badSetup(`The ${role} ${quoted(name)} has no values. Choose another column.`)
     if (rows.length < before)
       notes.push(
         `Left out ${countOf(before - rows.length, 'row')} without a value${role === 'weight' ? ' above 0' : ''} for the ${role} ${quoted(name)}.`,
@@ -41,7 +39,7 @@ export function usableRows(
   }
   if (setup.sampleRows !== null && setup.sampleRows < rows.length) {
     notes.push(
-      `Working on a random sample of ${countOf(setup.sampleRows, 'row')} out of ${rows.length.toLocaleString('en-US')}.`,
+      `Working on a random sample of ${countOf(setup.sampleRows, 'row')} out of ${formatCount(rows.length)}.`,
     )
     rows = shuffle(rows.slice(), createRandom(deriveSeed(setup.seed, 'sample')))
       .slice(0, setup.sampleRows)
@@ -74,13 +72,13 @@ export function markedTestRows(column: Column, rows: Int32Array): Int32Array {
     const text = cellText(column, rows[at]) ?? 'no'
     const isTest = truthOf(text) ?? /^(?:test(?:ing)?|hold-?out|x)$/i.test(text)
     if (!isTest && truthOf(text) === undefined && !/^(?:train|val|dev|fit)/i.test(text))
-      throw refuse(
+      throw badSetup(
         `${quoted(column.name)} has the value ${quoted(text)}. Mark test rows with test, yes or 1, and the others with train, no or 0.`,
       )
     return isTest
   })
   if (marked.length === 0 || marked.length === rows.length)
-    throw refuse(
+    throw badSetup(
       `${quoted(column.name)} marks ${marked.length === 0 ? 'no' : 'every'} row as a test row. It must mark some, with test, yes or 1.`,
     )
   return marked

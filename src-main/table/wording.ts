@@ -1,4 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein'
+import { countOf, formatCount } from '../../src-shared/format.ts'
 
 const longestQuote = 60
 
@@ -8,12 +9,16 @@ export const quoted = (text: string): string =>
 /** "a, b and c", or the first few and how many more there are. */
 export function listed(items: readonly string[], most = 6, total = items.length): string {
   const shown = items.slice(0, most)
-  if (total > shown.length) shown.push(`${(total - shown.length).toLocaleString('en-US')} more`)
+  if (total > shown.length) shown.push(`${formatCount(total - shown.length)} more`)
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`
 }
 
 export const quotedList = (names: readonly string[], most = 6): string =>
   listed(names.slice(0, most).map(quoted), most, names.length)
+
+/** As `quotedList`, with their number where some go unnamed. */
+export const quotedColumns = (names: readonly string[]): string =>
+  names.length > 6 ? `${countOf(names.length, 'column')} (${quotedList(names)})` : quotedList(names)
 
 /** The sentence that follows "there is no such thing": the nearest choice, or else the choices. */
 export function suggestion(wanted: string, choices: readonly string[]): string {

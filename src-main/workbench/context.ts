@@ -18,6 +18,7 @@ export interface OpenProject {
   table: Table
   /** Throws a `bad-setup` error while the setup cannot be studied. The same object until the data or setup changes. */
   study(): Study
+  studyOrNull(): Study | null
   learner(): Learner
   configure(patch: Partial<Setup>): void
   /** The file as it was imported. */

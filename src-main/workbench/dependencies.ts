@@ -10,7 +10,6 @@ import type { OpenProject } from './context.ts'
 import { methodVersions } from './method-versions.ts'
 import { isInSample, wrappingDocument, type StoredWrapping } from './model/stored-wrapping.ts'
 import type { Provenance } from './provenance.ts'
-import { studyOrNull } from './study.ts'
 
 type Part = Partial<Pick<Provenance, 'settings' | 'versions'>>
 
@@ -25,7 +24,7 @@ const version = (method: keyof typeof methodVersions): Part => ({
 /** Every result depends on the data. */
 export function dataProvenance(project: OpenProject, ...others: (Part | false)[]): Provenance {
   const { sha256, reading } = project.source
-  const study = studyOrNull(project)
+  const study = project.studyOrNull()
   const parts: Part[] = [
     { settings: { source: fingerprint(sha256, reading) } },
     settings(project, ...dataSetupSchema.keyof().options),

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { Source } from '../../src-shared/api/project.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
 import type { Message } from '../../src-shared/message.ts'
 import { dataSetupSchema, defaultSetup, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
@@ -11,7 +10,6 @@ import { buildDataset } from '../table/build-dataset.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import { splitHoldout, type Fold } from '../table/splits.ts'
 import type { Table } from '../table/table.ts'
-import type { OpenProject } from './context.ts'
 
 /** The project's data as its setup describes it. */
 export interface Study {
@@ -45,15 +43,6 @@ export const dataSetupKey = (setup: Setup): string => fingerprint(pick(setup, da
 
 export const methodBasis = (dataBasis: string, setup: Setup, wrappedPipeline: unknown): string =>
   fingerprint(dataBasis, pick(setup, methodSetupSchema), wrappedPipeline)
-
-export function studyOrNull(project: OpenProject): Study | null {
-  try {
-    return project.study()
-  } catch (error) {
-    if (error instanceof WinnowError) return null
-    throw error
-  }
-}
 
 function splitByColumn(data: Dataset, test: Int32Array): Fold {
   const isTest = new Set(test)

@@ -29,14 +29,8 @@ export async function statusOf(name: Backend, signal: AbortSignal): Promise<Back
     return { name, available: true, device, gpu: isGpu, reason: null, advice: isGpu ? null : advice[name] }
   } catch (error) {
     signal.throwIfAborted()
-    return {
-      name,
-      available: false,
-      device: null,
-      gpu: false,
-      reason: messageOf(error),
-      advice: advice[name],
-    }
+    const reason = messageOf(error)
+    return { name, available: false, device: null, gpu: false, reason, advice: advice[name] }
   }
 }
 

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander'
 import type { Call } from '../../../src-shared/api/index.ts'
 import type { ModelOrigin, WrappedModel } from '../../../src-shared/api/model.ts'
 import { splitWords } from '../../../src-shared/command-words.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import {
   commandSchema,
   outputKindSchema,
@@ -73,27 +73,17 @@ function originOf({ model, command, commandTimeout }: ModelOptions): ModelOrigin
   if (command === undefined) return model === undefined ? null : { file: model }
   const words = splitWords(command)
   if (words.length > 0) return { command: { words, timeoutSeconds: commandTimeout } }
-  throw new WinnowError(
-    'bad-request',
-    '--command is empty: give the program and its arguments, in quotation marks.',
-  )
+  throw badRequest('--command is empty: give the program and its arguments, in quotation marks.')
 }
 
 /** Wraps the model that the options name, and prints its notes. Null if they name none. */
 export async function wrapFromOptions(call: Call, options: ModelOptions): Promise<WrappedModel | null> {
   const from = originOf(options)
   if (!from) return null
-  const { map: inputs, classes, output, missingText, image, channels, divide, unseen } = options
-  const wrapping = {
-    inputs,
-    classes,
-    output,
-    missingText,
-    image,
-    channels,
-    divide,
-    trainedOnTheseRows: !unseen,
-  }
+  const answers = { ...options, inputs: options.map, trainedOnTheseRows: !options.unseen }
+  const wrapping = Object.fromEntries(
+    Object.entries(answers).filter(([name]) => name in wrappingSchema.shape),
+  )
   const wrapped = await call('model.wrap', { from, wrapping })
   for (const note of [...wrapped.notes, ...(wrapped.score?.warnings ?? [])]) printNote(note)
   return wrapped

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { repairSchema, type Repair } from '../../../src-shared/repairs.ts'
 import { parseList, parsePairs, toNumber } from './option-values.ts'
 
@@ -44,8 +44,7 @@ export const addRepairOptions = (command: Command): Command =>
 
 export function repairsOf({ target, missing = [], range = [], filter = [], merge = [] }: RepairOptions) {
   const merges = merge.map((merged): Repair => {
-    if (!target)
-      throw new WinnowError('bad-request', '--merge joins classes of the target, so it needs --target.')
+    if (!target) throw badRequest('--merge joins classes of the target, so it needs --target.')
     return { kind: 'merge-classes', column: target, ...merged }
   })
   const repairs = [...missing, ...range, ...filter, ...merges]

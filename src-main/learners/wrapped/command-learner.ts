@@ -1,3 +1,4 @@
+import { badModel } from '../../../src-shared/errors.ts'
 import type { ModelCommand } from '../../../src-shared/wrapping.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import type { Run } from '../../compute/run.ts'
@@ -9,7 +10,6 @@ import { identityOf, type FittedModel, type Learner, type Subset } from '../lear
 import { inputColumns, sentName, type Binding } from '../../models/binding.ts'
 import { boundModel, reordered } from '../../models/bound-model.ts'
 import { commandFingerprint, commandSource, type CommandSource } from '../../models/command.ts'
-import { badModel } from '../../models/runtime.ts'
 
 const millisecondsPerDay = 86_400_000
 

@@ -1,9 +1,10 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
+import { distinctCodes } from '../bands.ts'
 import { cellText, cellValue, hasLevels } from '../columns.ts'
 import type { Column } from '../table.ts'
 import { quoted, quotedList } from '../wording.ts'
 import { mix } from '../row-keys.ts'
-import { type Scanned, type Scene } from './scan.ts'
+import { ignoring, type Scanned, type Scene } from './scan.ts'
 
 const fewestRowsForALikeness = 10
 const mostCodes = 12
@@ -15,15 +16,8 @@ const isDiscrete = ({ column, seen, values }: Scanned) =>
 /** Equal for columns that are recodings of each other, or that rise and fall together. */
 function signatureOf(scanned: Scanned): number {
   const { values } = scanned
+  if (isDiscrete(scanned)) return distinctCodes(values).codes.reduce(mix, 0)
   let hash = 0
-  if (isDiscrete(scanned)) {
-    const labels = new Map<number, number>()
-    for (const value of values) {
-      if (!labels.has(value)) labels.set(value, labels.size)
-      hash = mix(hash, labels.get(value) ?? 0)
-    }
-    return hash
-  }
   let direction = 0
   for (let at = 1; at < Math.min(values.length, 200); at++) {
     const step = Math.sign(values[at] - values[at - 1])
@@ -99,15 +93,7 @@ export function duplicateFindings({ features, rows, setup }: Scene): Finding[] {
       text:
         `${example}${some.length > 1 ? `, and ${some.length - 1} more columns have duplicates` : ''}. ` +
         `Copies carry the same information, so each looks dispensable while another stays.`,
-      remedies: [
-        {
-          label: copies.length === 1 ? `Ignore ${copies[0]}` : 'Ignore the copies',
-          patch: {
-            ignore: [...setup.ignore, ...copies],
-            keep: setup.keep.filter((name) => !copies.includes(name)),
-          },
-        },
-      ],
+      remedies: [ignoring(copies, 'the copies', setup)],
     }
   })
 }

@@ -5,7 +5,7 @@ import { range, sampleVariance } from '../../compute/statistics.ts'
 import { cellValue } from '../columns.ts'
 import type { Target } from '../dataset.ts'
 import { quoted, quotedList } from '../wording.ts'
-import type { Scene } from './scan.ts'
+import { ignoring, type Scene } from './scan.ts'
 
 const fewestRows = 30
 const mostRows = 1000
@@ -55,11 +55,9 @@ export function leakFindings({ features, rows, setup, target }: Scene): Finding[
       const keys = values.map((value) => (Number.isNaN(value) ? Number.MAX_VALUE : value))
       const order = range(places.length).sort((a, b) => keys[a] - keys[b])
       const ordered = order.map((at) => target.values[places[at]])
+      const sortedKeys = order.map((at) => keys[at])
       return target.classes
-        ? separatedByNeighbours(
-            ordered,
-            order.map((at) => keys[at]),
-          ) >= 0.96
+        ? separatedByNeighbours(ordered, sortedKeys) >= 0.96
         : explainedByNeighbours(ordered) >= 0.99
     })
     .map(({ column }) => column.name)
@@ -67,14 +65,6 @@ export function leakFindings({ features, rows, setup, target }: Scene): Finding[
     kind: 'leak',
     columns,
     text: message`${quotedList(columns)} ${columns.length === 1 ? 'is a likely leak: it' : 'are likely leaks: each'} alone gives ${quoted(target.name)} away. If it is not known before the outcome, leave it out[ with ${remedy('ignore-column')}].`,
-    remedies: [
-      {
-        label: columns.length === 1 ? `Ignore ${columns[0]}` : 'Ignore them',
-        patch: {
-          ignore: [...setup.ignore, ...columns],
-          keep: setup.keep.filter((name) => !columns.includes(name)),
-        },
-      },
-    ],
+    remedies: [ignoring(columns, 'them', setup)],
   }))
 }

@@ -2,6 +2,7 @@ import type { Finding } from '../../../src-shared/api/data.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
+import { without } from '../../compute/without.ts'
 import { cellValue, hasLevels, tally } from '../columns.ts'
 import { rowKeys } from '../row-keys.ts'
 import { listed, quoted } from '../wording.ts'
@@ -32,15 +33,10 @@ export function rareClassFindings({ target, setup }: Scene): Finding[] {
       repairs: [...setup.repairs, { kind: 'merge-classes' as const, column, classes: merged, into }],
     },
   })
+  const rest = without(classes, [commonest])
   const remedies = []
   if (rare.length > 1 && rare.length < classes.length) remedies.push(merge('Merge the rare classes', rare))
-  if (classes.length > 2)
-    remedies.push(
-      merge(
-        `Predict ${commonest} against the rest`,
-        classes.filter((name) => name !== commonest),
-      ),
-    )
+  if (classes.length > 2) remedies.push(merge(`Predict ${commonest} against the rest`, rest))
   const sizes = rare.map(
     (name) => `class ${quoted(name)} has ${countOf(counts[classes.indexOf(name)], 'row')}`,
   )
@@ -98,9 +94,7 @@ export function entityFindings({ features, setup }: Scene, candidates: Scanned[]
     kind: 'entity',
     columns: [name],
     text: message`Rows repeat by ${quoted(name)}, so a model can score well just by recognising each one. Make it the group[ (${remedy('group-rows', { column: name })})] to keep its rows on one side of every split.`,
-    remedies: [
-      { label: `Group by ${name}`, patch: { group: name, keep: setup.keep.filter((kept) => kept !== name) } },
-    ],
+    remedies: [{ label: `Group by ${name}`, patch: { group: name, keep: without(setup.keep, [name]) } }],
   }))
 }
 
@@ -118,10 +112,7 @@ export function timeOrderFindings({ features, setup }: Scene): Finding[] {
       columns: [name],
       text: message`The rows are in order of ${quoted(name)}. To predict later rows from earlier ones, make it the time[ (${remedy('order-by-time', { column: name })})]; shuffled folds let a model see the future.`,
       remedies: [
-        {
-          label: `Use ${name} as the time`,
-          patch: { time: name, keep: setup.keep.filter((kept) => kept !== name) },
-        },
+        { label: `Use ${name} as the time`, patch: { time: name, keep: without(setup.keep, [name]) } },
       ],
     },
   ]

@@ -1,5 +1,6 @@
 import type { DataSetup } from '../../../src-shared/setup.ts'
 import { createRandom, randomIndex } from '../../compute/random.ts'
+import { without } from '../../compute/without.ts'
 import { cellValue, tally, type Tally } from '../columns.ts'
 import type { Target } from '../dataset.ts'
 import type { Column } from '../table.ts'
@@ -41,6 +42,12 @@ export function scan(column: Column, rows: Int32Array, sample: Int32Array): Scan
   for (let at = 0; at < sample.length; at++) values[at] = cellValue(column, rows[sample[at]])
   return { column, values, seen: tally(values) }
 }
+
+/** `several` is what the label calls more than one column. */
+export const ignoring = (columns: string[], several: string, { ignore, keep }: DataSetup) => ({
+  label: `Ignore ${columns.length === 1 ? columns[0] : several}`,
+  patch: { ignore: [...ignore, ...columns], keep: without(keep, columns) },
+})
 
 /** The words of a name, in lower case: "customerID" gives customer and id. */
 export const wordsOf = (name: string): string[] =>

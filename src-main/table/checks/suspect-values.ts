@@ -1,9 +1,8 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
-import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { Repair } from '../../../src-shared/repairs.ts'
 import { hasLevels, type Tally } from '../columns.ts'
-import { listed, quoted, quotedList } from '../wording.ts'
+import { listed, quoted, quotedColumns, quotedList } from '../wording.ts'
 import type { Scanned, Scene } from './scan.ts'
 
 const mostFindings = 5
@@ -115,12 +114,10 @@ export function suspectValueFindings({ setup }: Scene, columns: Scanned[]): Find
   const coded = codes.map(([code, alike]): Finding => {
     const names = alike.map(({ column }) => column)
     const blank = (column: string): Repair => ({ kind: 'missing-codes', column, codes: [code] })
-    const subject =
-      names.length > 6 ? `${countOf(names.length, 'column')} (${quotedList(names)})` : quotedList(names)
     return {
       kind: 'missing-code',
       columns: names,
-      text: message`In ${subject}, ${code} lies apart from the other values. If it stands for "not recorded", mark it as missing[ (${remedy('mark-missing', { column: names[0], value: String(code) })})].`,
+      text: message`In ${quotedColumns(names)}, ${code} lies apart from the other values. If it stands for "not recorded", mark it as missing[ (${remedy('mark-missing', { column: names[0], value: String(code) })})].`,
       // With many such columns the value is more likely real, and each deserves its own look.
       remedies: names.length > 6 ? [] : [repairing(`Treat ${code} as missing`, ...names.map(blank))],
     }

@@ -1,10 +1,9 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
-import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { DataSetup } from '../../../src-shared/setup.ts'
 import { cellValue, hasLevels } from '../columns.ts'
 import type { Column, LevelColumn, NumberColumn } from '../table.ts'
-import { quotedList } from '../wording.ts'
+import { quotedColumns } from '../wording.ts'
 import { isNamedLikeAnId, wordsOf, type Scanned } from './scan.ts'
 
 export type Flaw = 'constant' | 'identifier' | 'free-text'
@@ -72,8 +71,6 @@ const reasons: Record<Flaw, [one: string, many: string]> = {
 
 export function leftOutFinding(flaw: Flaw, columns: string[], setup: DataSetup): Finding {
   const one = columns.length === 1
-  const subject =
-    columns.length > 6 ? `${countOf(columns.length, 'column')} (${quotedList(columns)})` : quotedList(columns)
   const include = (label: string, names: string[]) => ({
     label,
     patch: { include: [...setup.include, ...names] },
@@ -81,7 +78,7 @@ export function leftOutFinding(flaw: Flaw, columns: string[], setup: DataSetup):
   return {
     kind: flaw,
     columns,
-    text: message`${subject} ${reasons[flaw][one ? 0 : 1]} and ${one ? 'is' : 'are'} left out[ (${remedy('include-column')} puts ${one ? 'it' : 'one'} back)].`,
+    text: message`${quotedColumns(columns)} ${reasons[flaw][one ? 0 : 1]} and ${one ? 'is' : 'are'} left out[ (${remedy('include-column')} puts ${one ? 'it' : 'one'} back)].`,
     remedies:
       columns.length > 3
         ? [include('Use them anyway', columns)]

@@ -1,6 +1,6 @@
 import jpeg from 'jpeg-js'
 import { PNG, type PNGWithMetadata } from 'pngjs'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, messageOf } from '../../../src-shared/errors.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import type { Images } from './images.ts'
 
@@ -38,8 +38,7 @@ export function decodeImage(bytes: Buffer, name: string): Images {
       for (let channel = 0; channel < 3; channel++) pixels[3 * pixel + channel] = data[4 * pixel + channel]
     return { width, height, channels: 3, pixels }
   } catch (error) {
-    throw new WinnowError(
-      'bad-file',
+    throw badFile(
       `"${name}" cannot be read as a PNG or JPEG image (${messageOf(error)}): save it again, or take it out of the folder.`,
     )
   }

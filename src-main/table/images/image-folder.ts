@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readdir, readFile } from 'node:fs/promises'
 import { basename, join, sep } from 'node:path'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import { sharedUint8 } from '../../compute/shared-arrays.ts'
@@ -59,10 +59,7 @@ export async function readImageFolder(
 }
 
 const unreadable = (name: string) => (error: unknown) => {
-  throw new WinnowError(
-    'bad-file',
-    `"${name}" cannot be opened (${messageOf(error)}): check that you may read it.`,
-  )
+  throw badFile(`"${name}" cannot be opened (${messageOf(error)}): check that you may read it.`)
 }
 
 async function listFiles(folder: string): Promise<{ names: string[]; others: string[] }> {
@@ -75,8 +72,7 @@ async function listFiles(folder: string): Promise<{ names: string[]; others: str
     .sort(naturalOrder)
   const names = files.filter((name) => imageName.test(name))
   if (names.length > 0) return { names, others: files.filter((name) => !imageName.test(name)) }
-  throw new WinnowError(
-    'bad-file',
+  throw badFile(
     `The folder "${basename(folder)}" holds no PNG or JPEG images: choose a table's file, or a folder with a folder of images for each class.`,
   )
 }

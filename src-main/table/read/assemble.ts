@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, badSetup } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
@@ -30,8 +30,7 @@ function chosenKinds({ names }: Layout, { kinds = [] }: Reading): (ColumnKind | 
   const chosen = new Map(kinds.map(({ column, kind }) => [column, kind]))
   for (const name of chosen.keys())
     if (!names.includes(name))
-      throw new WinnowError(
-        'bad-setup',
+      throw badSetup(
         message`There is no column ${quoted(name)}[ for ${remedy('set-kind')}]. ${suggestion(name, names)}`,
       )
   return names.map((name) => chosen.get(name))
@@ -79,7 +78,7 @@ export async function assemble(
     for (let at = 0; at < batch.rows.length; at++) lines.push(batch.lines[at])
   }
   const rows = lines.length
-  if (rows === 0) throw new WinnowError('bad-file', `${file} has no rows of data. Choose a file with rows.`)
+  if (rows === 0) throw badFile(`${file} has no rows of data. Choose a file with rows.`)
   const locate = (row: number) => (grid.names ? `row ${row}` : `row ${row} (line ${lines[row]})`)
 
   collectors.forEach((collector, column) => {

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import { createPause } from '../../compute/pause.ts'
@@ -77,8 +77,7 @@ export async function* bodyOf(
     batch.rows.forEach((row, at) => {
       if (row.length === width) return
       if (filledWidth(row) > width)
-        throw new WinnowError(
-          'bad-file',
+        throw badFile(
           message`Line ${batch.lines[at]} of ${file} has ${filledWidth(row)} cells, but the table has ${countOf(width, 'column')}. Put quotation marks round a cell that holds the delimiter[, or set ${remedy('choose-delimiter')} or ${remedy('skip-lines')}].`,
         )
       if (row.length < named) short.add(batch.lines[at])

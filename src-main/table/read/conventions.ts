@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { ambiguousFile } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
 import { quoted } from '../wording.ts'
@@ -59,8 +59,7 @@ export function decimalOf(name: string, survey: Survey, reading: Reading, locate
   const commasAreLikely = [';', '\t'].includes(reading.delimiter ?? '')
   if (!(survey.clues & (clue.unsureComma | clue.decimalComma)) && !commasAreLikely) return '.'
   const [point, comma] = (['.', ','] as const).map((mark) => readNumber(unsure.text, mark))
-  throw new WinnowError(
-    'ambiguous-file',
+  throw ambiguousFile(
     message`${quoted(unsure.text)} in the column ${quoted(name)}, ${locate(unsure.row)}, could be ${point} or ${comma}. Name the decimal mark[: ${remedy('choose-decimal-mark', { value: '.' })} for the first, or ${remedy('choose-decimal-mark', { value: ',' })} for the second].`,
   )
 }
@@ -70,14 +69,12 @@ export function dateOrderOf(name: string, survey: Survey, reading: Reading, loca
   const [dmy, mdy] = ['dmy', 'mdy'].map((value) => remedy('choose-date-order', { value }))
   const at = ({ text, row }: Sighting) => `${quoted(text)} in ${locate(row)}`
   if (dayFirst && monthFirst && !reading.dateOrder)
-    throw new WinnowError(
-      'ambiguous-file',
+    throw ambiguousFile(
       message`The column ${quoted(name)} has dates with the day first (${at(dayFirst)}) and with the month first (${at(monthFirst)}). Correct the file[, or choose with ${dmy} or ${mdy}].`,
     )
   const settled = shownDateOrder([survey]) ?? reading.dateOrder
   if (settled || !eitherOrder) return settled ?? 'dmy'
-  throw new WinnowError(
-    'ambiguous-file',
+  throw ambiguousFile(
     message`The date ${quoted(eitherOrder.text)} in the column ${quoted(name)}, ${locate(eitherOrder.row)}, could have the day or the month first.[ Say which with ${dmy} or ${mdy}.]`,
   )
 }

@@ -1,5 +1,6 @@
 import Papa from 'papaparse'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, WinnowError } from '../../../src-shared/errors.ts'
+import { formatCount } from '../../../src-shared/format.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { chosenDelimiter, detectDelimiter, requoted, unpadded } from './delimiter.ts'
 import type { Batch, Grid, SourceFile } from './grid.ts'
@@ -15,9 +16,8 @@ function countNewlines(text: string): number {
 }
 
 const overlongRow = (file: SourceFile, line: number) =>
-  new WinnowError(
-    'bad-file',
-    `The row at line ${line} of ${file.name} runs on for over ${limits.charactersPerRow.toLocaleString('en-US')} ` +
+  badFile(
+    `The row at line ${line} of ${file.name} runs on for over ${formatCount(limits.charactersPerRow)} ` +
       `characters. Look there for a quotation mark that is never closed.`,
   )
 
@@ -34,7 +34,7 @@ async function* lineChunks(file: SourceFile, encoding: string): AsyncGenerator<s
     if (rest.length > limits.charactersPerRow)
       throw new WinnowError(
         'too-large',
-        `${file.name} has a line of over ${limits.charactersPerRow.toLocaleString('en-US')} characters, which is more than Winnow reads. Check that it is a table.`,
+        `${file.name} has a line of over ${formatCount(limits.charactersPerRow)} characters, which is more than Winnow reads. Check that it is a table.`,
       )
   }
   if (rest) yield `${rest}\n`
@@ -57,8 +57,7 @@ async function* parse(file: SourceFile, encoding: string, delimiter: string): As
       return start
     })
     if (errors.length > 0)
-      throw new WinnowError(
-        'bad-file',
+      throw badFile(
         `Line ${lines[errors[0].row ?? -1] ?? line} of ${file.name} has a quoted cell that is not closed where it ends. ` +
           `Close it, and write a quotation mark inside it twice ("").`,
       )
@@ -69,8 +68,7 @@ async function* parse(file: SourceFile, encoding: string, delimiter: string): As
     yield { rows, lines }
   }
   if (rest)
-    throw new WinnowError(
-      'bad-file',
+    throw badFile(
       `Line ${line} of ${file.name} opens a quotation mark that is never closed. Close or remove it.`,
     )
 }
@@ -88,8 +86,7 @@ export async function openDelimited(file: SourceFile, reading: Reading): Promise
   const { encoding = 'utf-8', skipRows = 0 } = reading
   const sample = await firstLines(file, encoding, skipRows + 50)
   if (/^\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*[[{]|<[?!]?(?:xml|doctype|html|table)|%PDF)/i.test(sample))
-    throw new WinnowError(
-      'bad-file',
+    throw badFile(
       `${file.name} holds JSON, HTML, XML or PDF, which Winnow does not read. Save it as CSV, Excel or Parquet.`,
     )
   const delimiter = chosenDelimiter(

@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { quoted } from '../wording.ts'
 import { isBlank } from './grid.ts'
@@ -19,8 +19,7 @@ const spelledOut = new Map([
 export function chosenDelimiter(choice: string): string {
   const delimiter = spelledOut.get(choice.toLowerCase()) ?? choice
   if (delimiter === '' || /["\r\n\uFEFF]/.test(delimiter))
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       message`${quoted(choice)} cannot separate columns.[ Give ${remedy('choose-delimiter')} a character such as ";", or tab or space.]`,
     )
   return delimiter

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { ambiguousFile } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { quotedList } from '../wording.ts'
 import { areMostlyValues, cellsIn, isPresent, isValue } from './cells.ts'
@@ -84,8 +84,7 @@ export function hasHeader(file: string, first: Line, below: Cell[][]): boolean {
   if (wordsAboveValues === 0 && (!inSteps || repeatedValues === values.length || repeatedWords > 0))
     return false
   if (inSteps && (years || fromZero)) return true
-  throw new WinnowError(
-    'ambiguous-file',
+  throw ambiguousFile(
     message`Line ${first.line} of ${file} (${quotedList(first.cells.map(textOf), 4)}) could be column names or data.[ Say which with ${remedy('first-row-is-names')} or ${remedy('first-row-is-data')}.]`,
   )
 }

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import type { Table } from '../table.ts'
 import { assemble, type ReadResult } from './assemble.ts'
@@ -28,7 +28,7 @@ export async function readSourceFile(path: string): Promise<SourceFile> {
       EBUSY: `${path} is locked by another program. Close it there and try again.`,
     }
     const message = messages[(cause as NodeJS.ErrnoException).code ?? '']
-    throw new WinnowError('bad-file', message ?? `${path} cannot be read: ${messageOf(cause)}.`, { cause })
+    throw badFile(message ?? `${path} cannot be read: ${messageOf(cause)}.`, { cause })
   }
 }
 

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
@@ -78,8 +78,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   const top = await topOf(grid, grid.names ? 0 : (reading.skipRows ?? 0))
   const notes: Message[] = []
   if (top.length === 0)
-    throw new WinnowError(
-      'bad-file',
+    throw badFile(
       reading.skipRows
         ? message`${file} has nothing after line ${reading.skipRows}.[ Give ${remedy('skip-lines')} a smaller number.]`
         : `${file} is empty. Choose a file with rows of data.`,
@@ -106,10 +105,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   const headed = reading.header ?? hasHeader(file, first, cellsOf(rest))
   const body = headed ? rest : top
   if (body.length === 0)
-    throw new WinnowError(
-      'bad-file',
-      `${file} has column names but no rows of data. Choose a file with rows.`,
-    )
+    throw badFile(`${file} has column names but no rows of data. Choose a file with rows.`)
   if (headed && isUnitsRow(body[0].cells, cellsOf(body.slice(1)))) {
     const [{ cells, line }] = body.splice(0, 1)
     notes.push(

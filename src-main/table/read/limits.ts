@@ -1,4 +1,5 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { formatCount } from '../../../src-shared/format.ts'
 
 export const limits = {
   rows: 5_000_000,
@@ -18,12 +19,7 @@ export function checkSize(file: string, rows: number, columns: number): void {
   const over = (['columns', 'rows', 'cells'] as const).find(
     (measure) => ({ rows, columns, cells: rows * columns })[measure] > limits[measure],
   )
-  if (over)
-    throw tooLarge(
-      file,
-      `${limits[over].toLocaleString('en-US')} ${over}`,
-      'Save a part of it as a new file.',
-    )
+  if (over) throw tooLarge(file, `${formatCount(limits[over])} ${over}`, 'Save a part of it as a new file.')
 }
 
 export function checkBytes(file: string, bytes: number): void {

@@ -1,5 +1,5 @@
 import { createGunzip } from 'node:zlib'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { quoted } from '../wording.ts'
 import type { SourceFile } from './grid.ts'
@@ -22,7 +22,7 @@ async function* unpacked({ name, bytes }: SourceFile): AsyncGenerator<Uint8Array
     }
   } catch (cause) {
     if (cause instanceof WinnowError) throw cause
-    throw new WinnowError('bad-file', `${name} is a damaged or incomplete gzip file. Copy it again.`, {
+    throw badFile(`${name} is a damaged or incomplete gzip file. Copy it again.`, {
       cause,
     })
   }
@@ -32,8 +32,7 @@ function decoderFor(encoding: string): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal: true })
   } catch {
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       message`There is no encoding ${quoted(encoding)}.[ Give ${remedy('choose-encoding')} a name such as utf-8, windows-1252 or utf-16le.]`,
     )
   }
@@ -43,8 +42,7 @@ function decoderFor(encoding: string): TextDecoder {
 export async function* textChunks(file: SourceFile, encoding: string): AsyncGenerator<string> {
   const decoder = decoderFor(encoding)
   const notText = () =>
-    new WinnowError(
-      'bad-file',
+    badFile(
       message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text. Choose its encoding[ with ${remedy('choose-encoding')}] (Excel on Windows saves windows-1252 or utf-16le), or save it as CSV UTF-8, Excel or Parquet.`,
     )
   function decode(chunk?: Uint8Array): string {
@@ -57,8 +55,7 @@ export async function* textChunks(file: SourceFile, encoding: string): AsyncGene
   for await (const chunk of unpacked(file)) {
     const text = decode(chunk)
     if (text.includes('\0'))
-      throw new WinnowError(
-        'bad-file',
+      throw badFile(
         message`${file.name} has NUL characters, so it is damaged, no text, or UTF-16. Export it again[, or choose utf-16le with ${remedy('choose-encoding')}].`,
       )
     yield text

@@ -1,7 +1,6 @@
 import type { cxplainRoutes } from '../../../src-shared/api/cxplain.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Handlers } from '../context.ts'
-import { studyOrNull } from '../study.ts'
 import { applyTo } from './applied.ts'
 import { computeExplanation } from './compute.ts'
 import { rowContent } from './content.ts'
@@ -17,7 +16,7 @@ export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
     if (!saved) return null
     const { explanation, explainer, keptRows } = saved
     const status = explanationStatus(project, saved)
-    if (status.earlier && !explainer && keptRows < (studyOrNull(project)?.working.rows ?? 0))
+    if (status.earlier && !explainer && keptRows < (project.studyOrNull()?.working.rows ?? 0))
       explanation.warnings.push(
         `The earlier version kept Ω for ${countOf(keptRows, 'row')}. The others are left out until this is computed again.`,
       )

@@ -1,5 +1,5 @@
 import type { ModelDraft } from '../../../src-shared/api/model.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
@@ -8,30 +8,29 @@ import type { Model } from '../../models/model.ts'
 import type { Binding, Intake } from '../../models/binding.ts'
 import { boundModel } from '../../models/bound-model.ts'
 import { takesImage } from '../../models/image-layout.ts'
-import type { Offer } from '../../models/match-inputs.ts'
+import { answered, type Offer } from '../../models/match-inputs.ts'
 import { distinctTexts } from '../../models/bind-input.ts'
 import { planIntake } from '../../models/plan-intake.ts'
 import { planOutputs } from '../../models/plan-outputs.ts'
-import { badModel, type Signature } from '../../models/runtime.ts'
+import { type Signature } from '../../models/runtime.ts'
 import type { ModelSource } from '../../models/source.ts'
 import { samplePlaces, scan } from '../../table/checks/scan.ts'
 import { flawOf } from '../../table/checks/unusable.ts'
 import { cellText, columnNamed, everyRow, hasLevels } from '../../table/columns.ts'
 import { applyRepairs } from '../../table/repairs.ts'
 import type { Column, Table } from '../../table/table.ts'
-import { quoted, quotedList } from '../../table/wording.ts'
+import { quotedList } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { alignedToTarget } from './current-model.ts'
 import { modelRows, repairedLike } from './rows.ts'
 import { scoreModel } from './score.ts'
-import { studyOrNull } from '../study.ts'
 
 const trialRows = 64
 const shownRows = 5
 
 /** The table after its repairs. A file without a target, or too short to study, gets them too. */
 export const tableOf = (project: OpenProject): Table =>
-  studyOrNull(project)?.table ?? repairedLike(project, project.table)
+  project.studyOrNull()?.table ?? repairedLike(project, project.table)
 
 function identifiersOf({ rows, columns }: Table): string[] {
   const [all, sample] = [everyRow(rows), samplePlaces(rows, columns.length)]
@@ -56,7 +55,7 @@ function originalClassesOf({ table, setup }: OpenProject, target: string): strin
 
 /** A file too short to study still shows its classes, but a few numbers are classes only to a model of several outputs. */
 function targetClassesOf(project: OpenProject, outputs: number): string[] | null {
-  const study = studyOrNull(project)
+  const study = project.studyOrNull()
   const { target, task } = project.setup
   if (target === null || task === 'regression') return null
   if (study) {
@@ -119,7 +118,7 @@ export async function draftWrapping(
   const signature = await source.describe(run.signal)
   const offer = offerOf(project)
   const { table } = offer
-  const study = studyOrNull(project)
+  const study = project.studyOrNull()
   const draft: Drafted['draft'] = {
     summary: signature.summary,
     inputs: [],
@@ -157,14 +156,7 @@ export async function draftWrapping(
 
   try {
     const binding = settled ?? (await bind())
-    if (settled)
-      draft.inputs = settled.inputs.map(({ input, column }) => ({
-        input,
-        column,
-        by: 'choice',
-        question: null,
-        suggestions: [],
-      }))
+    if (settled) draft.inputs = settled.inputs.map(({ input, column }) => answered(input, column, 'choice'))
     Object.assign(draft, { classes: binding.classes, output: binding.output })
     draft.notes.push(...repairNotes(binding, project.setup))
     const model = boundModel(source, binding)
@@ -176,24 +168,14 @@ export async function draftWrapping(
       offer.target === null ? null : cellText(columnNamed(table, offer.target), row),
     )
     draft.trial = { rows, actual, predictions: listPredictions(model, values) }
-    const aligned =
-      study && orNote(() => alignedToTarget(model, study.all.target, project.setup), draft.notes)
-    if (study && aligned) draft.score = await scoreModel(aligned, study, run.signal)
+    // A model that does not suit the target can still predict.
+    const aligned = study && orRefusal(() => alignedToTarget(model, study.all.target, project.setup))
+    if (aligned instanceof WinnowError) draft.notes.push(aligned.full)
+    else if (study && aligned) draft.score = await scoreModel(aligned, study, run.signal)
     return { draft, signature, binding }
   } catch (error) {
     if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error
     return { draft: { ...draft, obstacle: error.full }, signature, binding: null }
-  }
-}
-
-/** A model that does not suit the target can still predict. */
-function orNote<Result>(work: () => Result, notes: Message[]): Result | null {
-  try {
-    return work()
-  } catch (error) {
-    if (!(error instanceof WinnowError)) throw error
-    notes.push(error.full)
-    return null
   }
 }
 

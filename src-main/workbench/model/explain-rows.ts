@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { modelRoutes, RowShapley } from '../../../src-shared/api/model.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
@@ -24,13 +24,10 @@ const mostValues = 2_000_000
 function outputOf({ classes }: Model, asked: string | undefined): number {
   if (asked === undefined) return (classes?.length ?? 1) - 1
   if (!classes)
-    throw new WinnowError(
-      'bad-request',
-      'The model predicts a number, so there is no class to explain: leave the class out.',
-    )
+    throw badRequest('The model predicts a number, so there is no class to explain: leave the class out.')
   const output = levelFinder(classes)(asked)
   if (output >= 0) return output
-  throw new WinnowError('bad-request', `There is no class ${quoted(asked)}. ${suggestion(asked, classes)}`)
+  throw badRequest(`There is no class ${quoted(asked)}. ${suggestion(asked, classes)}`)
 }
 
 const cellOf = (column: Column | undefined, row: number) => {
@@ -104,8 +101,7 @@ export async function explainRows(request: Request, context: Context): Promise<R
     })
     const skipped = chosen.filter((_, place) => !found.rows[place]).map(String)
     if (explained.length === 0)
-      throw new WinnowError(
-        'bad-model',
+      throw badModel(
         'The model gives no prediction for the chosen rows, perhaps because of gaps: choose other rows.',
       )
     const dropped = references.length - found.backgroundRows

@@ -1,5 +1,5 @@
 import type { ModelUse } from '../../../src-shared/api/model.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel } from '../../../src-shared/errors.ts'
 import { countOf, formatPercent } from '../../../src-shared/format.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { createEstimator } from '../../importance/estimators.ts'
@@ -27,8 +27,7 @@ export async function measureModelUse(context: Context): Promise<ModelUse> {
   return withModel(currentModel(context), async ({ model, name, inSample }) => {
     const { data, predictions, unpredicted } = await predictWorkingRows(model, study, mostRows, run.signal)
     if (data.rows < fewestRows)
-      throw new WinnowError(
-        'bad-model',
+      throw badModel(
         `The model gives predictions for only ${countOf(data.rows, 'row')}, which is too few to measure it: check its inputs for gaps.`,
       )
     const columnsOf = data.variables.map(({ features }) => [

@@ -1,8 +1,8 @@
 import type { RowChoice } from '../../../src-shared/api/model.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { createRandom, shuffle } from '../../compute/random.ts'
-import { range } from '../../compute/statistics.ts'
+import { highest, range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
 import { takeTableRows } from '../../table/columns.ts'
 import { applyRepairs } from '../../table/repairs.ts'
@@ -22,13 +22,10 @@ export function chosenRows(
     return shuffle(Array.from(sampled ?? range(count)), createRandom(seed))
       .slice(0, choice.sample)
       .sort((a, b) => a - b)
-  const highest = Array.isArray(choice)
-    ? choice.reduce((a, b) => Math.max(a, b))
-    : Math.max(choice.first, choice.last)
-  if (highest >= count)
-    throw new WinnowError(
-      'bad-request',
-      `There is no row ${highest}: the table has ${countOf(count, 'row')}, counted from 0 to ${count - 1}.`,
+  const last = highest(Array.isArray(choice) ? choice : [choice.first, choice.last])
+  if (last >= count)
+    throw badRequest(
+      `There is no row ${last}: the table has ${countOf(count, 'row')}, counted from 0 to ${count - 1}.`,
     )
   return Array.isArray(choice)
     ? choice

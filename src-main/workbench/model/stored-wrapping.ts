@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { modelScoreSchema } from '../../../src-shared/api/model.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, badRequest } from '../../../src-shared/errors.ts'
 import { message, messageSchema, remedy } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import {
@@ -48,16 +48,14 @@ export type ModelBody = ModelFiles | { format: 'command'; command: ModelCommand 
 export function requireWrapping(store: ProjectStore): StoredWrapping {
   const stored = store.get(wrappingDocument)
   if (stored) return stored
-  throw new WinnowError(
-    'bad-request',
+  throw badRequest(
     message`The project holds no wrapped model: wrap one in the Model step[, or give ${remedy('wrap-file')} or ${remedy('wrap-command')}].`,
   )
 }
 
 export function requireSameTarget({ name, target }: StoredWrapping, setup: Setup): void {
   if (target === null || target === setup.target) return
-  throw new WinnowError(
-    'bad-model',
+  throw badModel(
     `${name} was wrapped to predict "${target}", which is no longer the target: wrap it again, or remove it.`,
   )
 }

@@ -2,12 +2,11 @@ import { basename, resolve } from 'node:path'
 import type { z } from 'zod'
 import type { ModelDraft, modelRoutes, WrappedModel } from '../../../src-shared/api/model.ts'
 import { joinWords } from '../../../src-shared/command-words.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, badSetup } from '../../../src-shared/errors.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import type { Binding } from '../../models/binding.ts'
 import { readModelFiles } from '../../models/model-files.ts'
-import { badModel } from '../../models/runtime.ts'
 import { openProjectFile } from '../../store/project-file.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Context } from '../context.ts'
@@ -168,10 +167,7 @@ export function removeModel({ project }: Context): void {
   const { store } = project
   const { name } = requireWrapping(store)
   if (project.setup.learner === 'wrapped')
-    throw new WinnowError(
-      'bad-setup',
-      'The wrapped model is also the learner: choose a built-in learner first.',
-    )
+    throw badSetup('The wrapped model is also the learner: choose a built-in learner first.')
   store.transaction(() => {
     removeFiles(store)
     store.remove(wrappingDocument)

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badSetup } from '../../../src-shared/errors.ts'
 import type { Run } from '../../compute/run.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
@@ -14,8 +14,7 @@ import { requireSameTarget, wrappingDocument } from './stored-wrapping.ts'
 export function wrappedLearner(project: OpenProject, settingsFolder: string): Learner {
   const stored = project.store.get(wrappingDocument)
   if (stored?.kept.format !== 'command' || !stored.kept.canFit) {
-    throw new WinnowError(
-      'bad-setup',
+    throw badSetup(
       'The learner "wrapped" needs a model that is wrapped as a command and offers "fit": wrap one, or choose a built-in learner.',
     )
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { sourceSchema, type Source } from '../../../src-shared/api/project.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
 import { addedSettings } from '../../store/added-settings.ts'
 import { defineDocument } from '../../store/document.ts'
@@ -16,15 +16,6 @@ export const setupDocument = defineDocument(
   z.preprocess((saved: object) => ({ ...addedSettings, ...saved }), setupSchema),
 )
 
-function attemptStudy(source: Source, table: Table, setup: Setup): StudyData | WinnowError {
-  try {
-    return prepareStudyData(source, table, setup)
-  } catch (error) {
-    if (error instanceof WinnowError) return error
-    throw error
-  }
-}
-
 /** A table and its setup, with the study that they give or the reason why they give none. */
 export class Contents {
   readonly source: Source
@@ -39,7 +30,7 @@ export class Contents {
     this.table = table
     this.setup = setup
     const isSameData = earlier?.table === table && dataSetupKey(earlier.setup) === dataSetupKey(setup)
-    this.data = isSameData ? earlier.data : attemptStudy(source, table, setup)
+    this.data = isSameData ? earlier.data : orRefusal(() => prepareStudyData(source, table, setup))
   }
 
   static load(store: ProjectStore): Contents {

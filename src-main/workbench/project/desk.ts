@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { preferencesSchema, type Preferences } from '../../../src-shared/api/project.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { projectExtension, type Project } from './project.ts'
 import { Remembered } from './remembered.ts'
 
@@ -36,8 +36,7 @@ export class Desk {
   }
 
   get project(): Project {
-    if (!this.current)
-      throw new WinnowError('bad-request', 'No project is open. Import a table or open a project.')
+    if (!this.current) throw badRequest('No project is open. Import a table or open a project.')
     return this.current
   }
 

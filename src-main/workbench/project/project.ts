@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { ProjectState, Source } from '../../../src-shared/api/project.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
@@ -54,10 +54,7 @@ export class Project implements OpenProject {
 
   sourceFile(): SourceFile {
     if (this.table.columns.some((column) => 'images' in column)) {
-      throw new WinnowError(
-        'bad-request',
-        'This project was made from a folder of images, so it holds no file of a table.',
-      )
+      throw badRequest('This project was made from a folder of images, so it holds no file of a table.')
     }
     return { name: this.source.name, bytes: this.store.getFile(this.source.sha256) }
   }
@@ -75,6 +72,10 @@ export class Project implements OpenProject {
     if (this.#study?.setup !== setup || this.#study.basis !== basis)
       this.#study = { ...data, source, setup, basis }
     return this.#study
+  }
+
+  studyOrNull(): Study | null {
+    return this.contents.data instanceof WinnowError ? null : this.study()
   }
 
   state(): ProjectState {

@@ -1,5 +1,6 @@
 import type { Call, RequestOf } from '../../../../src-shared/api/index.ts'
 import type { RowShapley } from '../../../../src-shared/api/model.ts'
+import { largest } from '../../../../src-shared/explained-rows.ts'
 import { formatNumber } from '../../../../src-shared/format.ts'
 import { describeRowShapley } from '../../../../src-shared/present/model.ts'
 import type { ShapleyMode } from '../../../../src-shared/setup.ts'
@@ -14,8 +15,7 @@ const mostColumnsShown = 12
 
 function describeRows(result: RowShapley): string {
   const { features, meanAbsolute, rows, base } = result
-  const strongest = [...features.keys()].sort((a, b) => meanAbsolute[b] - meanAbsolute[a])
-  const shown = strongest.slice(0, mostColumnsShown).sort((a, b) => a - b)
+  const shown = largest(meanAbsolute, mostColumnsShown).sort((a, b) => a - b)
   const table = formatTable(
     ['Row', 'Prediction', ...shown.map((place) => features[place])],
     rows.map(({ row, prediction, value, high }) => [

@@ -1,9 +1,10 @@
 import type { ResultOf } from '../../../../src-shared/api/index.ts'
 import type { ModelUse, WrappedModel } from '../../../../src-shared/api/model.ts'
-import { WinnowError } from '../../../../src-shared/errors.ts'
+import { badRequest } from '../../../../src-shared/errors.ts'
 import { formatEstimate, formatIndex, formatNumber } from '../../../../src-shared/format.ts'
 import { message } from '../../../../src-shared/message.ts'
 import { describeScore, modelUseColumns } from '../../../../src-shared/present/model.ts'
+import { indexOfLargest } from '../../../compute/statistics.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
 import { parseRowRange } from '../option-values.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
@@ -16,7 +17,7 @@ interface PredictOptions extends TableOptions, ModelOptions {
 
 function describePredictions({ classes, predictions }: ResultOf<'model.predict'>, firstRow: number): string {
   const format = classes ? formatIndex : formatNumber
-  const likeliest = (numbers: number[]) => (classes ? [classes[numbers.indexOf(Math.max(...numbers))]] : [])
+  const likeliest = (numbers: number[]) => (classes ? [classes[indexOfLargest(numbers)]] : [])
   return formatTable(
     ['Row', 'Prediction', ...(classes ?? []).map((name) => `P(${name})`)],
     predictions.map((cells, place) => {
@@ -45,10 +46,7 @@ function describeUse({ features, shapley }: ModelUse): string {
 
 function requireModel(wrapped: WrappedModel | null): WrappedModel {
   if (wrapped) return wrapped
-  throw new WinnowError(
-    'bad-request',
-    'There is no model to predict with: give --model FILE or --command "PROGRAM".',
-  )
+  throw badRequest('There is no model to predict with: give --model FILE or --command "PROGRAM".')
 }
 
 export const command = addModelOptions(

@@ -1,6 +1,6 @@
 // The libraries for these formats work in one piece, and some damaged files send them into an endless loop.
 // So they run in a thread that can be ended.
-import { WinnowError } from '../../../../src-shared/errors.ts'
+import { badFile, WinnowError } from '../../../../src-shared/errors.ts'
 import type { Reading } from '../../../../src-shared/reading.ts'
 import { Pool } from '../../../compute/pool.ts'
 import type { WorkerTask } from '../../../compute/worker-task.ts'
@@ -43,7 +43,7 @@ async function isolated(
   } catch (cause) {
     signal?.throwIfAborted()
     if (cause instanceof WinnowError && cause.code !== 'internal') throw cause
-    throw new WinnowError('bad-file', `${file.name} ${damaged}`, { cause })
+    throw badFile(`${file.name} ${damaged}`, { cause })
   } finally {
     if (pool !== forSmallFiles) await pool.close()
   }

@@ -1,7 +1,7 @@
 import type { CellObject, WorkBook, WorkSheet } from '@e965/xlsx'
-import { messageOf, WinnowError } from '../../../../src-shared/errors.ts'
+import { badFile, messageOf } from '../../../../src-shared/errors.ts'
 import { message, remedy } from '../../../../src-shared/message.ts'
-import { range } from '../../../compute/statistics.ts'
+import { highest, range } from '../../../compute/statistics.ts'
 import { defineTask } from '../../../compute/worker-task.ts'
 import { dateText } from '../../columns.ts'
 import { quoted, quotedList, suggestion } from '../../wording.ts'
@@ -68,7 +68,7 @@ async function parse({ name, bytes }: SourceFile): Promise<WorkBook> {
     return read(Buffer.from(bytes), { ...wanted, type: 'buffer', dense: true, UTC: true })
   } catch (cause) {
     if (!/password/i.test(messageOf(cause))) throw cause
-    throw new WinnowError('bad-file', `${name} is protected by a password. Save a copy without one.`)
+    throw badFile(`${name} is protected by a password. Save a copy without one.`)
   }
 }
 
@@ -78,10 +78,7 @@ export const decodeWorkbook = defineTask(
   async (file: SourceFile, wanted: string | undefined) => {
     const { SheetNames: sheets, Sheets, Workbook } = await parse(file)
     if (wanted !== undefined && !sheets.includes(wanted))
-      throw new WinnowError(
-        'bad-file',
-        `${file.name} has no sheet ${quoted(wanted)}. ${suggestion(wanted, sheets)}`,
-      )
+      throw badFile(`${file.name} has no sheet ${quoted(wanted)}. ${suggestion(wanted, sheets)}`)
     const holdsTable = (sheet: string, at: number) =>
       !Workbook?.Sheets?.[at]?.Hidden && widthsOf(Sheets[sheet]).filter((width) => width > 1).length > 1
     const [sheet = sheets[0], ...others] = wanted === undefined ? sheets.filter(holdsTable) : [wanted]
@@ -95,7 +92,7 @@ export const decodeWorkbook = defineTask(
     const data = dataOf(Sheets[sheet])
     const widths = widthsOf(Sheets[sheet])
     const rows = widths.findLastIndex((width) => width > 0) + 1
-    const width = widths.reduce((widest, next) => Math.max(widest, next), 0)
+    const width = highest([0, ...widths])
     checkSize(file.name, rows, width)
     fillMerged(Sheets[sheet], rows)
     const columns = range(width).map((column) => pack(rows, (row) => cellOf(data[row]?.[column])))
