@@ -73,7 +73,7 @@ async function estimate(data, method, seed) {
   const learner = learnerNamed(method.learner)
   const estimator = createEstimator(data, method, learner, seed)
   const { features } = await rankColumns(estimator, learner, run)
-  const { pairs } = await measureInteractions(estimator, range(features.length), '', run)
+  const { pairs } = await measureInteractions(estimator, range(features.length), run)
   return {
     total: features.map(({ total }) => total),
     'first-order': features.map(({ firstOrder }) => firstOrder),

@@ -10,12 +10,12 @@ import { summarise, votesOn, type Explainer } from './attribution.ts'
 import { checkFidelity, type Truth } from './fidelity.ts'
 import { GlobalTally, leading } from './global.ts'
 import type { Subject } from './subjects.ts'
-import { measuredFrom, measureEffects, type Measurement } from './targets.ts'
+import { measuredFrom, measureEffects, type Ablation } from './targets.ts'
 import { trainExplainer } from './training.ts'
 
 export interface ExplainRequest {
   subject: Subject
-  measurement: Measurement
+  ablation: Ablation
   /** The labelled rows that may be used. */
   data: Dataset
   /** Null for Ω alone. */
@@ -25,7 +25,7 @@ export interface ExplainRequest {
   seed: number
 }
 
-export type Findings = Pick<
+export type ExplainResult = Pick<
   Explanation,
   'targetRows' | 'unhelpedRows' | 'global' | 'ensemble' | 'warnings'
 > & {
@@ -44,7 +44,7 @@ const heldOutShare = 0.15
 const soundMembers = 20
 const resamples = 200
 
-export async function explainModel(request: ExplainRequest, run: Run): Promise<Findings> {
+export async function explainModel(request: ExplainRequest, run: Run): Promise<ExplainResult> {
   const { examples, unpredicted } = await measureExamples(request, run)
   const unhelpedRows = examples.filter(({ helped }) => !helped).length
   const { global, warnings, ...trained } = request.ensemble
@@ -54,7 +54,7 @@ export async function explainModel(request: ExplainRequest, run: Run): Promise<F
     warnings.push(`The model gave no number for ${countOf(unpredicted, 'row')}, which had to be left out.`)
   if (unhelpedRows > examples.length / 2) {
     const advice =
-      request.measurement.loss === 'cross-entropy'
+      request.ablation.loss === 'cross-entropy'
         ? 'If the model is very sure, try the log-odds loss.'
         : 'Try another mask, or larger groups or blocks.'
     warnings.push(
@@ -72,22 +72,22 @@ export async function explainModel(request: ExplainRequest, run: Run): Promise<F
 }
 
 /** Fewer where each row is much work for the model, counted in the values that it is given. */
-function defaultRows({ measurement: { masker }, data, ensemble }: ExplainRequest): number {
+function defaultRows({ ablation: { masker }, data, ensemble }: ExplainRequest): number {
   const features = mean(Array.from(data.tableRows.subarray(0, 100), (row) => masker.featureCount(row)))
   const affordable = Math.floor(valuesForTheModel / (features * masker.draws * masker.valuesPerRow))
   return Math.min(usualRows[ensemble?.explainer ?? 'granger'], Math.max(fewestUsualRows, affordable))
 }
 
 async function measureExamples(request: ExplainRequest, run: Run) {
-  const { measurement, data, seed } = request
+  const { ablation, data, seed } = request
   const places = shuffle(range(data.rows), createRandom(deriveSeed(seed, 'rows to explain')))
     .values()
-    .filter((place) => measurement.masker.featureCount(data.tableRows[place]) > 0)
+    .filter((place) => ablation.masker.featureCount(data.tableRows[place]) > 0)
     .take(request.mostRows ?? defaultRows(request))
     .toArray()
     .sort((a, b) => a - b)
   const rows = places.map((place) => data.tableRows[place])
-  const effects = await measureEffects(measurement, rows, run)
+  const effects = await measureEffects(ablation, rows, run)
   const examples = effects.flatMap((found, i): Example[] =>
     found ? [{ place: places[i], row: rows[i], ...measuredFrom(found) }] : [],
   )
@@ -116,7 +116,7 @@ function meanOmega({ subject, level, seed }: ExplainRequest, examples: Example[]
 }
 
 async function learnToExplain(
-  { subject, measurement: { table, loss }, data, level, seed }: ExplainRequest,
+  { subject, ablation: { table, loss }, data, level, seed }: ExplainRequest,
   choice: NonNullable<ExplainRequest['ensemble']>,
   examples: Example[],
   run: Run,

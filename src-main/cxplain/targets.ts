@@ -11,10 +11,10 @@ import { rowLoss } from './losses.ts'
 import type { Masker, Variant } from './masks/masker.ts'
 
 /** Everything that a row's targets depend on. */
-export interface Measurement {
+export interface Ablation {
   table: Table
   /** Names the table and its labels in cache keys. */
-  basis: string
+  tableKey: string
   /** By row of the table: the true value, or the index of the true class. */
   labels: Float64Array
   model: Model
@@ -59,17 +59,17 @@ export const measuredFrom = ({ delta, change }: Effects) => ({
 
 /** The effects of each of `rows`, or null where the model gives no number for the row. Each is cached. */
 export async function measureEffects(
-  measurement: Measurement,
+  ablation: Ablation,
   rows: readonly number[],
   run: Run,
 ): Promise<(Effects | null)[]> {
-  const { basis, model, masker, loss, unit, joint } = measurement
-  const key = `cxplain-effects:${fingerprint(basis, model.fingerprint, masker.fingerprint, loss, unit, joint)}`
+  const { tableKey, model, masker, loss, unit, joint } = ablation
+  const key = `cxplain-effects:${fingerprint(tableKey, model.fingerprint, masker.fingerprint, loss, unit, joint)}`
   const found = new Map<number, Effects>()
   let waiting: number[] = []
   let calls = 0
   async function measureWaiting() {
-    const measured = await measureStages(measurement, waiting, run.signal)
+    const measured = await measureStages(ablation, waiting, run.signal)
     waiting.forEach((row, place) => {
       found.set(row, measured[place])
       run.cache.set(`${key}:${row}`, pack(measured[place]))
@@ -96,21 +96,17 @@ export async function measureEffects(
 const batchSize = ({ valuesPerRow }: Masker) =>
   Math.max(1, Math.min(mostRowsPerBatch, Math.floor(valuesPerBatch / valuesPerRow)))
 
-async function measureStages(
-  measurement: Measurement,
-  rows: number[],
-  signal: AbortSignal,
-): Promise<Effects[]> {
+async function measureStages(ablation: Ablation, rows: number[], signal: AbortSignal): Promise<Effects[]> {
   const totals = await measureBeside(
-    measurement,
+    ablation,
     rows,
     rows.map(() => []),
     signal,
   )
-  if (!measurement.joint) return totals
+  if (!ablation.joint) return totals
   for (const share of jointShares) {
     const contexts = totals.map(({ delta }) => mostHelpful(delta, share))
-    const stage = await measureBeside(measurement, rows, contexts, signal)
+    const stage = await measureBeside(ablation, rows, contexts, signal)
     totals.forEach(({ delta }, place) => stage[place].delta.forEach((value, i) => (delta[i] += value)))
   }
   return totals.map(({ delta, change }) => ({ delta: delta.map((total) => total / jointStages), change }))
@@ -123,12 +119,12 @@ function mostHelpful(delta: Float64Array, share: number): number[] {
 
 /** Each feature's effect, averaged over the draws, while the other features of the row's context are masked. */
 async function measureBeside(
-  measurement: Measurement,
+  ablation: Ablation,
   rows: number[],
   contexts: number[][],
   signal: AbortSignal,
 ): Promise<Effects[]> {
-  const { masker } = measurement
+  const { masker } = ablation
   const variants: Variant[] = []
   const pairs = rows.map((row, place) => {
     const context = contexts[place]
@@ -150,7 +146,7 @@ async function measureBeside(
     }
     return { features, compared }
   })
-  const { losses, shown } = await evaluate(measurement, variants, signal)
+  const { losses, shown } = await evaluate(ablation, variants, signal)
   return pairs.map(({ features, compared }) => {
     const effects = { delta: new Float64Array(features), change: new Float64Array(features) }
     for (const { feature, masked, kept } of compared) {
@@ -162,8 +158,8 @@ async function measureBeside(
 }
 
 /** `shown` is the predicted value, the probability of the second of two classes, or that of the true one of more. */
-async function evaluate(measurement: Measurement, variants: Variant[], signal: AbortSignal) {
-  const { table, labels, model, masker, loss, unit } = measurement
+async function evaluate(ablation: Ablation, variants: Variant[], signal: AbortSignal) {
+  const { table, labels, model, masker, loss, unit } = ablation
   const width = model.classes?.length ?? 1
   const lossOf = rowLoss(loss, model.classes?.length ?? null, unit)
   const pause = createPause(signal)

@@ -1,26 +1,13 @@
 // Where nearly every row is of one class, even a useful column explains little of the variance.
+import { suits } from '../../src-shared/catalog/metrics.ts'
 import { sum } from '../compute/statistics.ts'
 import { tally } from '../table/columns.ts'
 import type { Dataset } from '../table/dataset.ts'
-import { guessFrom } from '../targets/kinds.ts'
 import { marginOf, pairedInterval } from './intervals.ts'
 import { score, scoreRows } from './scores.ts'
 
-/** With fewer rows outside the commonest class, a learner can miss even a column that decides it. */
-export const fewestCases = 10
 /** This is a second chance to be called predictable, so the bar is high. */
 const level = 0.99
-
-/** The rows outside the commonest class; for a number, all. */
-export const casesOf = ({ rows, target }: Dataset): number =>
-  target.classes ? rows - tally(target.values).counts.reduce((a, b) => Math.max(a, b)) : rows
-
-/** What a given odds ratio explains of the variance, relative to two equally common classes. At most 1. */
-export function evennessOf(data: Dataset): number {
-  if (!data.target.classes) return 1
-  const shares = guessFrom(data)
-  return Math.min(1, 2 * (1 - sum(shares.map((share) => share ** 2))))
-}
 
 /** The variance of the AUC by chance alone, which the spread among a rare class's few rows can understate. */
 function chanceVariance({ target }: Pick<Dataset, 'target'>): number {
@@ -35,7 +22,7 @@ export function ordersRows(
   predictions: Float64Array,
   guesses: Float64Array,
 ): boolean {
-  const auc = data.target.classes && scoreRows('auc', data, predictions)
+  const auc = suits('auc', data.target) && scoreRows('auc', data, predictions)
   if (!auc) return false
   const { value, low } = pairedInterval(data, auc.byRow, level, { refitted: true })
   const margin = Math.max(value - low, marginOf(chanceVariance(data), data.rows, level))

@@ -1,4 +1,5 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
+import type { CostFacts } from '../../src-shared/importance-facts.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
@@ -7,7 +8,6 @@ import type { Learner, Subset } from '../learners/learner.ts'
 import { permutationLosses } from '../learners/permutation-loss.ts'
 import { takeRows } from '../table/dataset.ts'
 import { estimateIndices } from './bias.ts'
-import type { RankingPlan } from './cost.ts'
 import { inNameOrder, type Estimator } from './estimator.ts'
 import { lossOf } from './sobol.ts'
 
@@ -52,7 +52,7 @@ async function usedVariables(estimator: Estimator, learner: Learner, run: Run): 
 export async function totalsOfAll(
   estimator: Estimator,
   learner: Learner,
-  { singles, batches }: RankingPlan,
+  { singles, batches }: CostFacts,
   run: Run,
 ): Promise<Totals> {
   const variables = range(estimator.data.variables.length)

@@ -1,4 +1,5 @@
 import type { EffectShape } from '../../src-shared/api/importance.ts'
+import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { formatNumber } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
@@ -8,6 +9,7 @@ import { outputsOf, type Dataset, type Feature } from '../table/dataset.ts'
 import { bandsOf } from '../table/bands.ts'
 import { marginOf, pairedInterval, withMargin } from '../evaluation/intervals.ts'
 import { atMostRows } from '../table/row-sample.ts'
+import { kindOf } from '../targets/kinds.ts'
 
 const mostBands = 12
 const rowsPerBand = 20
@@ -20,7 +22,7 @@ export interface ShapeRequest {
   /** Fitted to `data` with all its variables. */
   fitted: FittedModel
   variable: number
-  /** The class whose share is traced; 0 for regression. */
+  /** Which of a prediction's numbers is traced. */
   output: number
   level: number
   seed: number
@@ -63,19 +65,19 @@ function shareInterval({ value, low, high }: Estimate, rows: number, level: numb
 }
 
 function observedIn({ data, output, level }: ShapeRequest, rows: number[]): Estimate {
-  const { classes, values } = data.target
+  const { target } = data
   const outcomes = new Float64Array(data.rows).fill(NaN)
-  for (const row of rows) outcomes[row] = classes ? Number(values[row] === output) : values[row]
+  for (const row of rows) outcomes[row] = kindOf(target).outcome(target, row, output)
   const estimate = pairedInterval(data, outcomes, level)
-  if (classes) return shareInterval(estimate, rows.length, level)
+  if (predictsProbabilities(target)) return shareInterval(estimate, rows.length, level)
   // A lone row has no spread of its own, so the whole target's stands in.
   return rows.length > 1
     ? estimate
-    : withMargin(estimate.value, marginOf(sampleVariance(values), data.rows, level))
+    : withMargin(estimate.value, marginOf(sampleVariance(target.values), data.rows, level))
 }
 
 /** How the target varies along a column: as observed, and as the learner has it with the other columns held. */
-export async function traceEffect(request: ShapeRequest, run: Run): Promise<EffectShape> {
+export async function traceEffect(request: ShapeRequest, run: Run): Promise<EffectShape['curves']> {
   const { data, fitted, variable, output, seed } = request
   const background = atMostRows(data, backgroundRows, seed)
   const weights = background.weights ?? new Float64Array(background.rows).fill(1)
@@ -105,10 +107,5 @@ export async function traceEffect(request: ShapeRequest, run: Run): Promise<Effe
     const kind = feature.levels ? ('category' as const) : ('number' as const)
     return { feature: feature.name, kind, points: await Promise.all(points) }
   })
-  const { name, classes } = data.target
-  return {
-    column: data.variables[variable].name,
-    outcome: classes ? `Share of ${name} = ${classes[output]}` : name,
-    curves: await Promise.all(curves),
-  }
+  return Promise.all(curves)
 }

@@ -1,4 +1,5 @@
 import { WinnowError } from '../../src-shared/errors.ts'
+import type { Caveat } from '../../src-shared/importance-facts.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
@@ -7,7 +8,7 @@ import type { Subset } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
 
-/** Takes the squared errors that are left with `subsets[index]`, summed by block of rows. */
+/** Takes the target's losses that are left with `subsets[index]`, summed by block of rows. */
 export type DeliverErrors = (index: number, errors: Float64Array) => void
 
 /** Anything that can say how much of the target a set of variables leaves unexplained. */
@@ -29,8 +30,8 @@ export interface Problem {
 export interface Estimator extends ErrorSource, Problem {
   /** Null unless it refits a learner. */
   folds: readonly Fold[] | null
-  /** Its limits on this table, in words. */
-  notes: string[]
+  /** Its limits on this table. */
+  caveats: Caveat[]
   /** The factor by which dependence between rows' errors raises the variance of their sum. */
   inflation: number
   /** An effect that is this share of the unexplained variance may go unnoticed. */

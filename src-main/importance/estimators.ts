@@ -1,4 +1,7 @@
+import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
+import { requireTask } from '../../src-shared/catalog/targets.ts'
 import { WinnowError } from '../../src-shared/errors.ts'
+import { message, remedy } from '../../src-shared/message.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import type { Learner } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
@@ -22,9 +25,10 @@ export function createEstimator(
   learner: Learner,
   seed: number,
 ): Estimator {
+  requireTask(estimatorCatalog[method.estimator], data.target)
   if (data.variables.length > 0) return makers[method.estimator]({ data, method, seed }, learner)
   throw new WinnowError(
     'bad-setup',
-    'No column is left to predict the target from: ignore fewer, or put back one that was left out (--include).',
+    message`No column is left to predict the target from: ignore fewer, or put back one that was left out[ (${remedy('include-column')})].`,
   )
 }

@@ -1,5 +1,4 @@
 import type { ColumnIndices, Interactions } from '../../src-shared/api/importance.ts'
-import { countOf } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import type { Subset } from '../learners/learner.ts'
@@ -12,7 +11,7 @@ import { material } from './verdict.ts'
 export const mostMappedVariables = 16
 
 /** By total index as well as first-order, since a column that only interacts has none of the latter. */
-export function strongestVariables(features: readonly ColumnIndices[]): number[] {
+export function strongestVariables(features: readonly Omit<ColumnIndices, 'sentence'>[]): number[] {
   const strength = features.map(({ total, firstOrder, shapley }) =>
     Math.max(total.value, firstOrder.value, shapley?.value ?? -Infinity),
   )
@@ -21,13 +20,12 @@ export function strongestVariables(features: readonly ColumnIndices[]): number[]
     .slice(0, mostMappedVariables)
 }
 
-/** Every pair of `variables`. `chosen` says in a few words how they were picked, where they are not all. */
+/** Every pair of `variables`. */
 export async function measureInteractions(
   estimator: Estimator,
   variables: Subset,
-  chosen: string,
   run: Run,
-): Promise<Interactions> {
+): Promise<Omit<Interactions, 'note'>> {
   const all = estimator.data.variables
   const ordered = variables.toSorted((a, b) => a - b)
   const pairs = ordered.flatMap((first, place) => ordered.slice(place + 1).map((second) => [first, second]))
@@ -41,9 +39,5 @@ export async function measureInteractions(
         interaction.low > material ? 'synergy' : interaction.high < -material ? 'redundancy' : 'unclear'
       return { first: all[first].name, second: all[second].name, interaction, kind }
     }),
-    note:
-      variables.length === all.length
-        ? `Every pair of the ${countOf(all.length, 'column')} was measured.`
-        : `Of ${countOf(all.length, 'column')}, every pair of the ${variables.length} ${chosen} was measured; other pairs were not.`,
   }
 }

@@ -1,6 +1,8 @@
 import type { ShapleyKind } from '../../src-shared/api/importance.ts'
 import { WinnowError } from '../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
+import { message, remedy } from '../../src-shared/message.ts'
+import { describeAllSubsets } from '../../src-shared/present/importance.ts'
 import type { Estimator } from './estimator.ts'
 
 export interface ShapleyPlan {
@@ -71,10 +73,6 @@ function isExactAffordable(estimator: Estimator, variables: number, exact: Shapl
   )
 }
 
-/** Spelled out while it can be read, and as a power beyond. */
-export const describeAllSubsets = (variables: number): string =>
-  variables <= 40 ? formatCount(2 ** variables) : `2^${variables}`
-
 /** How Shapley effects of this many of the estimator's variables are computed. Throws `too-large` if they cannot be. */
 export function planShapley(estimator: Estimator, variables: number): ShapleyPlan {
   const { shapley, budget } = estimator.method
@@ -86,7 +84,7 @@ export function planShapley(estimator: Estimator, variables: number): ShapleyPla
       budget !== null && exact.subsets > budget ? `over the budget of ${formatCount(budget)}` : 'too many'
     throw new WinnowError(
       'too-large',
-      `Exact Shapley effects on ${countOf(variables, 'column')} would evaluate ${describeAllSubsets(variables)} subsets, which is ${limit}: choose sampled effects (--shapley sampled), which come with intervals, or use fewer columns.`,
+      message`Exact Shapley effects on ${countOf(variables, 'column')} would evaluate ${describeAllSubsets(variables)} subsets, which is ${limit}: choose sampled effects[ (${remedy('set-shapley', { value: 'sampled' })})], which come with intervals, or use fewer columns.`,
     )
   }
 

@@ -1,5 +1,5 @@
-import type { Proxy } from '../../src-shared/api/importance.ts'
-import { formatIndex, formatList } from '../../src-shared/format.ts'
+import { targetCatalog } from '../../src-shared/catalog/targets.ts'
+import type { ProxyFacts } from '../../src-shared/importance-facts.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
@@ -9,6 +9,8 @@ import { score } from '../evaluation/scores.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import type { Column, Table } from '../table/table.ts'
 import { bandsOf } from '../table/bands.ts'
+import { classTarget } from '../targets/classification.ts'
+import { numberTarget } from '../targets/regression.ts'
 import { inNameOrder } from './estimator.ts'
 import { refittedEstimator } from './estimators/refitted.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
@@ -44,34 +46,13 @@ function predicting(data: Dataset, column: Column): Dataset | null {
   if (present.length < fewestRows || distinct < 2) return null
   const isNumber = 'values' in column && distinct > 2
   const { count, ofRow } = bandsOf({ levels: [], values: cells }, mostClasses)
-  const target: Dataset['target'] = isNumber
-    ? { name: column.name, task: 'regression', classes: null, values: cells }
-    : {
-        name: column.name,
-        task: 'classification',
-        classes: range(count).map(String),
-        values: Float64Array.from(ofRow),
-      }
-  return takeRows({ ...data, target }, present)
+  const target = isNumber
+    ? numberTarget(cells)
+    : classTarget(range(count).map(String), Float64Array.from(ofRow))
+  return takeRows({ ...data, target: { name: column.name, ...target } }, present)
 }
 
-function describe(
-  column: string,
-  value: number,
-  metric: Proxy['metric'],
-  isClear: boolean,
-  through: string[],
-) {
-  const figure =
-    metric === 'auc'
-      ? `an AUC of ${formatIndex(value)} (0.5 is chance)`
-      : `an R² of ${formatIndex(value)} (0 is chance)`
-  if (!isClear) return `The kept columns do not clearly predict ${column}: they reach ${figure}.`
-  const chiefly = through.length > 0 ? `, chiefly through ${formatList(through)}` : ''
-  return `The kept columns still predict ${column}, with ${figure}${chiefly}.`
-}
-
-async function findProxy(request: ProxyRequest, column: Column, run: Run): Promise<Proxy | null> {
+async function findProxy(request: ProxyRequest, column: Column, run: Run): Promise<ProxyFacts | null> {
   const { learner, method, seed } = request
   // Giving a column away is no forecast, so time does not order these folds.
   const whole = predicting({ ...request.data, times: null }, column)
@@ -83,7 +64,8 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
   const predictionsOf = (subsets: Subset[]) =>
     crossFitAll(learner, { data, folds: estimator.folds, seed, subsets }, run)
   const [predictions, guesses] = await predictionsOf([kept, []])
-  const metric = data.target.classes ? 'auc' : 'r2'
+  const { orderMetric, skillMetric } = targetCatalog[data.target.task]
+  const metric = orderMetric ?? skillMetric
   const value = score(metric, data, predictions)
   if (value === null) return null
 
@@ -108,7 +90,7 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
     .map(({ name }) => name)
   // A small minority can be given away by columns that explain little of its variance.
   const isClear = isExplained || ordersRows(data, predictions, guesses)
-  if (isClear && through.length === 0 && metric === 'auc') {
+  if (isClear && through.length === 0 && orderMetric) {
     const variables = strongest.map((place) => kept[place])
     const singly = await predictionsOf(variables.map((variable) => [variable]))
     through = variables
@@ -116,18 +98,12 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
       .slice(0, mostNamed)
       .map((variable) => data.variables[variable].name)
   }
-  return {
-    column: column.name,
-    score: value,
-    metric,
-    through,
-    sentence: describe(column.name, value, metric, isClear, through),
-  }
+  return { column: column.name, score: value, metric, through, isClear }
 }
 
 /** How well the kept variables still predict each protected column, out of fold, and which of them do so. */
-export async function findProxies(request: ProxyRequest, run: Run): Promise<Proxy[]> {
-  const proxies: Proxy[] = []
+export async function findProxies(request: ProxyRequest, run: Run): Promise<ProxyFacts[]> {
+  const proxies: ProxyFacts[] = []
   for (const column of request.table.columns.filter(({ name }) => request.protect.includes(name))) {
     const proxy = await findProxy(request, column, run)
     if (proxy) proxies.push(proxy)

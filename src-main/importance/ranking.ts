@@ -1,10 +1,11 @@
 import type { Ranking } from '../../src-shared/api/importance.ts'
+import { suits } from '../../src-shared/catalog/metrics.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import { countOf } from '../../src-shared/format.ts'
+import type { Caveat, RankingFacts } from '../../src-shared/importance-facts.ts'
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { crossFitAll } from '../learners/cross-fit.ts'
-import { guessFrom } from '../targets/kinds.ts'
+import { guessFrom, kindOf } from '../targets/kinds.ts'
 import type { Learner } from '../learners/learner.ts'
 import { score } from '../evaluation/scores.ts'
 import type { Dataset } from '../table/dataset.ts'
@@ -13,10 +14,10 @@ import { allowancesFor, estimateIndices, widenedShare } from './bias.ts'
 import { planRanking, type RankingOptions } from './cost.ts'
 import { findCover } from './cover.ts'
 import { effectiveRows, type Estimator } from './estimator.ts'
-import { evennessOf, ordersRows } from '../evaluation/rare-class.ts'
+import { ordersRows } from '../evaluation/rare-class.ts'
 import { shapleyEffects } from './shapley.ts'
 import { lossOf, valueOf } from './sobol.ts'
-import { judge } from './verdict.ts'
+import { verdictWithReason } from './verdict.ts'
 
 function baselineOf(data: Dataset): Ranking['baseline'] {
   if (!data.target.classes) return null
@@ -30,7 +31,7 @@ async function classScores(
   learner: Learner,
   run: Run,
 ): Promise<{ scores: Ranking['scores']; isOrdered: boolean }> {
-  if (!data.target.classes || !folds) return { scores: null, isOrdered: false }
+  if (!suits('accuracy', data.target) || !folds) return { scores: null, isOrdered: false }
   const [predictions, guesses] = await crossFitAll(
     learner,
     { data, folds, seed, subsets: [range(data.variables.length), []] },
@@ -61,22 +62,8 @@ async function shapleyIndices(estimator: Estimator, run: Run): Promise<Estimate[
   })
 }
 
-const lopsided =
-  "Each figure, and its interval's low end, is for this learner on this many rows. The high end also allows for what more rows would reveal."
-const unpredictable =
-  'Nothing clearly predicts the target: all the columns together explain no more than chance allows, so the indices are mostly noise.'
-const onlyOrdered =
-  'The columns order the rows better than chance (see the AUC), but explain too little of the variance for the indices to be sure. That is usual where a class is rare.'
 /** A learner that finds nothing predicts the mean, and differs from the baseline by its rounding alone. */
 const rounding = 1e-6
-
-function aboutWeights(data: Dataset): string[] {
-  const rows = effectiveRows(data)
-  if (rows >= data.rows / 10) return []
-  return [
-    `The weights are so uneven that the rows tell only as much as ${countOf(Math.round(rows), 'row')} of equal weight: a few of them decide every figure.`,
-  ]
-}
 
 /** Every index of every variable, with a verdict. */
 export async function rankColumns(
@@ -84,13 +71,13 @@ export async function rankColumns(
   learner: Learner,
   run: Run,
   options?: RankingOptions,
-): Promise<Ranking> {
+): Promise<RankingFacts> {
   const { data, method } = estimator
-  const plan = planRanking(estimator, options)
+  const cost = planRanking(estimator, options)
   const variables = range(data.variables.length)
   const alone = variables.map((variable) => valueOf([variable]))
 
-  const { ofVariables: losses, used } = await totalsOfAll(estimator, learner, plan, run)
+  const { ofVariables: losses, used } = await totalsOfAll(estimator, learner, cost, run)
   const totals = losses.map(({ total }) => total)
   const [explained] = await estimateIndices(estimator, [valueOf(variables)], run)
   const firstOrders = await estimateIndices(estimator, alone, run, 'First-order indices')
@@ -102,8 +89,12 @@ export async function rankColumns(
   const whole = {
     isPredictable: isExplained || isOrdered,
     explained: explained.value,
-    evenness: evennessOf(data),
+    evenness: kindOf(data.target).evenness(guessFrom(data)),
+    blindSpot: estimator.blindSpot,
   }
+  const caveats: Caveat[] = isExplained ? [] : [{ code: isOrdered ? 'only-ordered' : 'unpredictable' }]
+  if (effectiveRows(data) < data.rows / 10)
+    caveats.push({ code: 'uneven-weights', count: effectiveRows(data) })
   const { classes, name: target } = data.target
   return {
     target,
@@ -118,23 +109,17 @@ export async function rankColumns(
     unexplained: 1 - explained.value,
     baseline: baselineOf(data),
     scores,
-    shapley: plan.shapley.kind,
-    subsets: plan.cost.subsets,
+    shapley: cost.shapley,
+    subsets: cost.subsets,
     features: data.variables.map(({ name }, variable) => {
       const indices = {
         ...losses[variable],
         firstOrder: firstOrders[variable],
         ...(effects && { shapley: effects[variable] }),
       }
-      const evidence = { ...indices, ...whole, cover: covers[variable], estimator }
-      return { name, ...indices, ...judge(evidence) }
+      return { name, ...indices, ...verdictWithReason({ ...indices, ...whole, cover: covers[variable] }) }
     }),
-    notes: [
-      ...(isExplained ? [] : [isOrdered ? onlyOrdered : unpredictable]),
-      ...aboutWeights(data),
-      ...estimator.notes,
-      ...(estimator.folds ? [lopsided] : []),
-      plan.cost.text,
-    ],
+    caveats: [...caveats, ...estimator.caveats],
+    cost,
   }
 }

@@ -3,7 +3,7 @@ import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
-import { guessFrom } from '../targets/kinds.ts'
+import { guessFrom, targetKey } from '../targets/kinds.ts'
 import type { CrossFitRequest, Deliver, Learner, Subset } from './learner.ts'
 import { predictionPacker } from './packed-predictions.ts'
 
@@ -19,7 +19,7 @@ const foldsKey = remembered((folds: readonly Fold[]) =>
   fingerprint(...folds.flatMap(({ train, test }) => [train, test])),
 )
 const rowsKey = remembered(({ target, weights, groups, times }: Dataset) =>
-  fingerprint(target.task, target.classes, target.values, weights, groups, times),
+  fingerprint(targetKey(target), weights, groups, times),
 )
 
 /** Names everything that a subset's predictions depend on, also for callers that cache a summary of them. */

@@ -15,4 +15,7 @@ export const builtInLearners = {
   mlp: mlpLearner(),
 } satisfies Record<Exclude<LearnerName, 'wrapped'>, BuiltInLearner>
 
+/** Does the work that the analyst's own pipeline cannot: predicting something other than the target. */
+export const standInLearner = builtInLearners.boosted
+
 export const learnerNamed = (name: keyof typeof builtInLearners): BuiltInLearner => builtInLearners[name]

@@ -1,10 +1,16 @@
 import { predictedClasses } from '../../src-shared/scoring/classes.ts'
 import { areaUnderRoc, classesWithCurves, rocCurve } from '../../src-shared/scoring/roc.ts'
-import { indexOfLargest, range } from '../compute/statistics.ts'
+import { indexOfLargest, range, sum } from '../compute/statistics.ts'
 import type { EncodedTarget, TargetKind, TargetRows, TrainingTarget } from './target-kind.ts'
 
 const calibrationBins = 10
 const leastShare = 1e-7
+
+export const classTarget = (classes: string[], values: Float64Array): EncodedTarget => ({
+  task: 'classification',
+  classes,
+  values,
+})
 
 const classesOf = (target: EncodedTarget) => target.classes as string[]
 
@@ -61,6 +67,13 @@ export const classification: TargetKind = {
   outputs: (target) => classesOf(target).length,
   outcome: ({ values }, row, output) => Number(values[row] === output),
   strata: (target) => ({ count: classesOf(target).length, ofRow: target.values }),
+  evenness: (shares) => Math.min(1, 2 * (1 - sum(shares.map((share) => share ** 2)))),
+
+  cases(target) {
+    const counts = classesOf(target).map(() => 0)
+    for (const value of target.values) counts[value]++
+    return target.values.length - Math.max(...counts)
+  },
 
   rowLoss(target, predictions, row) {
     const { length } = classesOf(target)

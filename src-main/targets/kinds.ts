@@ -1,15 +1,20 @@
 import type { Diagnostics } from '../../src-shared/api/selection.ts'
 import type { Task } from '../../src-shared/setup.ts'
 import { perPredictedRow } from '../../src-shared/scoring/row-scores.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
 import { range } from '../compute/statistics.ts'
 import { classification } from './classification.ts'
 import { regression } from './regression.ts'
-import type { TargetKind, TargetRows } from './target-kind.ts'
+import type { EncodedTarget, TargetKind, TargetRows } from './target-kind.ts'
 
 const kinds: Record<Task, TargetKind> = { regression, classification }
 
 /** Looked up by name, since a dataset that is sent to a worker can hold no functions. */
 export const kindOf = ({ task }: { task: Task }): TargetKind => kinds[task]
+
+/** Names all of a target that a fit or a score depends on. */
+export const targetKey = ({ task, classes, values }: EncodedTarget): string =>
+  fingerprint(task, classes, values)
 
 /** Each row's loss, or NaN where it has no prediction. */
 export function rowLosses(data: TargetRows, predictions: Float64Array): Float64Array {
@@ -32,6 +37,10 @@ export function guessFrom(data: TargetRows, rows: Int32Array | number[] = range(
   const isWeighted = weights !== null && rows.some((row) => weights[row] > 0)
   return kindOf(target).guess(target, rows, (row) => (isWeighted ? weights[row] : 1))
 }
+
+/** The same prediction for every row. */
+export const guessesFor = (rows: number, guess: Float64Array): Float64Array =>
+  Float64Array.from({ length: rows * guess.length }, (_, at) => guess[at % guess.length])
 
 export const diagnose = (data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics =>
   kindOf(data.target).diagnose(data, predictions, cutoff)

@@ -1,7 +1,13 @@
 import { range } from '../compute/statistics.ts'
-import type { TargetKind } from './target-kind.ts'
+import type { EncodedTarget, TargetKind } from './target-kind.ts'
 
 const mostResiduals = 500
+
+export const numberTarget = (values: Float64Array): EncodedTarget => ({
+  task: 'regression',
+  classes: null,
+  values,
+})
 
 /** A number, under squared error. */
 export const regression: TargetKind = {
@@ -9,6 +15,8 @@ export const regression: TargetKind = {
   outcome: ({ values }, row) => values[row],
   rowLoss: ({ values }, predictions, row) => (values[row] - predictions[row]) ** 2,
   strata: () => null,
+  cases: ({ values }) => values.length,
+  evenness: () => 1,
 
   guess({ values }, rows, weightOf) {
     let [total, mass] = [0, 0]

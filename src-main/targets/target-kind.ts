@@ -39,12 +39,16 @@ export interface TargetKind {
   outputs(target: EncodedTarget): number
   /** What a perfect prediction of the row would hold at `output`. */
   outcome(target: EncodedTarget, row: number, output: number): number
-  /** Every index, and the metric `r2`, is a share of this loss. */
+  /** Every index, and the catalog's `skillMetric`, is a share of this loss. */
   rowLoss(target: EncodedTarget, predictions: Float64Array, row: number): number
   /** The one prediction that suits `rows` best, which is what a model without columns gives. */
   guess(target: EncodedTarget, rows: Iterable<number>, weightOf: (row: number) => number): Float64Array
   /** The kinds of row that every split should hold its share of. Null where bands of the values serve. */
   strata(target: EncodedTarget): { count: number; ofRow: Float64Array } | null
+  /** How many rows a learner has to learn from: of classes, those outside the commonest. */
+  cases(target: EncodedTarget): number
+  /** What an effect of a given size saves of the loss of `guess`, relative to the most favourable target. At most 1. */
+  evenness(guess: Float64Array): number
   /** What the charts of a test set are drawn from. Every row must have a prediction. */
   diagnose(data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics
   /** `weights` follow `rows`, and have a mean of 1. */

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
-import { estimatorSchema, learnerSchema } from '../setup.ts'
+import { messageSchema } from '../message.ts'
+import { estimatorSchema, learnerSchema, metricSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 import { savedResult } from './saved.ts'
 
@@ -28,7 +29,7 @@ export const costSchema = z.object({
   /** A rough guide to how long it takes on a laptop. */
   duration: z.enum(['seconds', 'minutes', 'hours']),
   /** What will be done, in words. */
-  text: z.string(),
+  text: messageSchema,
 })
 export type Cost = z.infer<typeof costSchema>
 
@@ -80,7 +81,7 @@ export const rankingSchema = z.object({
   /** In the file's column order. */
   features: z.array(columnIndicesSchema),
   /** What was done, and warnings. */
-  notes: z.array(z.string()),
+  notes: z.array(messageSchema),
 })
 export type Ranking = z.infer<typeof rankingSchema>
 
@@ -132,7 +133,7 @@ export const proxySchema = z.object({
   column: z.string(),
   /** Out of fold: AUC for a category (0.5 is chance), R² for a number (0 is chance). */
   score: z.number(),
-  metric: z.enum(['auc', 'r2']),
+  metric: metricSchema,
   /** The kept columns that give it away, the chief one first. */
   through: z.array(z.string()),
   sentence: z.string(),

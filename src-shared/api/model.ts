@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
+import { metricSchema } from '../setup.ts'
 import { commandSchema, modelFormatSchema, outputKindSchema, wrappingSchema } from '../wrapping.ts'
 import type { Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
@@ -28,7 +29,7 @@ export type InputMatch = z.infer<typeof inputMatchSchema>
 
 /** The model's predictions against the target, on the rows that are not sealed. */
 export const modelScoreSchema = z.object({
-  metric: z.enum(['r2', 'accuracy']),
+  metric: metricSchema,
   value: z.number(),
   /** The score of always guessing the majority or the mean. */
   baseline: z.number(),

@@ -1,6 +1,11 @@
+import type { Task } from '../setup.ts'
+import { namesIn } from './names.ts'
+import { targetCatalog } from './targets.ts'
+
 interface EstimatorRecord {
   label: string
   description: string
+  tasks: readonly Task[]
   /** Raise it with any change to the figures, so that saved results are marked as made by an earlier method. */
   version: number
   /** Whether its figures depend on the learner and the folds. */
@@ -9,10 +14,13 @@ interface EstimatorRecord {
   finds: string
 }
 
+const underSquaredError: Task[] = ['regression', 'classification']
+
 export const estimatorCatalog = {
   learner: {
     label: 'Refitting the learner',
-    description: 'Suits any table, and foretells the real loss best.',
+    description: 'Suits any table, and predicts the real loss best.',
+    tasks: namesIn(targetCatalog),
     version: 1,
     refits: true,
     finds: 'signal',
@@ -20,6 +28,7 @@ export const estimatorCatalog = {
   groups: {
     label: 'Grouping equal rows',
     description: 'No model. Needs discrete columns and repeated rows.',
+    tasks: underSquaredError,
     version: 1,
     refits: false,
     finds: 'signal',
@@ -27,6 +36,7 @@ export const estimatorCatalog = {
   neighbours: {
     label: 'Nearest neighbours',
     description: 'No model. Only for a few columns.',
+    tasks: underSquaredError,
     version: 1,
     refits: false,
     finds: 'signal',
@@ -34,15 +44,9 @@ export const estimatorCatalog = {
   linear: {
     label: 'Least squares',
     description: 'Instant, but sees only straight lines.',
+    tasks: underSquaredError,
     version: 1,
     refits: false,
     finds: 'straight-line signal',
   },
 } satisfies Record<string, EstimatorRecord>
-
-export type EstimatorName = keyof typeof estimatorCatalog
-
-// TEMPORARY
-export const estimatorLabels = Object.fromEntries(
-  Object.entries(estimatorCatalog).map(([name, { label }]) => [name, label]),
-) as Record<EstimatorName, string>

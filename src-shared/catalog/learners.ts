@@ -1,3 +1,4 @@
+import type { Task } from '../setup.ts'
 import { namesIn } from './names.ts'
 import { targetCatalog } from './targets.ts'
 
@@ -5,7 +6,7 @@ interface LearnerRecord {
   label: string
   /** One line, for the Model screen. */
   description: string
-  tasks: readonly (keyof typeof targetCatalog)[]
+  tasks: readonly Task[]
   /** Whether its fitted model can be written as ONNX. */
   exports: boolean
   /** It is fitted by the analyst's own program, so it needs a wrapped command and is never run unasked. */
@@ -61,7 +62,6 @@ export const learnerCatalog: Record<LearnerName, LearnerRecord> = learners
 
 export const exportingLearners = namesIn(learnerCatalog).filter((name) => learnerCatalog[name].exports)
 
-// TEMPORARY
 export const learnerLabels = Object.fromEntries(
   namesIn(learnerCatalog).map((name) => [name, learnerCatalog[name].label]),
 ) as Record<LearnerName, string>

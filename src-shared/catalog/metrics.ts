@@ -22,6 +22,8 @@ interface Metric<Name> {
   description: string
   lowerIsBetter?: boolean
   range: readonly [least: number, most: number]
+  /** What guessing scores, where that is the same on any rows. */
+  chance?: number
   format(value: number): string
   suits(predicts: Prediction, classes: number): boolean
   /** Its value, and each row's influence on it. */
@@ -56,6 +58,7 @@ export const metricCatalog = defineMetrics({
     label: 'R²',
     description: 'The share of the variance that is explained.',
     range: [-Infinity, 1],
+    chance: 0,
     format: formatIndex,
     suits: () => true,
     score: (scored) => rescaled(ratioScore(scored, scored.losses(), scored.guessLosses()), -1, 1),
@@ -99,6 +102,7 @@ export const metricCatalog = defineMetrics({
     ...aShare,
     label: 'AUC',
     description: 'How well the rows are put in order.',
+    chance: 0.5,
     suits: forClasses,
     score: (scored) => meanAreaUnderRoc(scored, scored.predictions),
     share: { spreadOfRow: 1 / 12 },
@@ -138,14 +142,15 @@ export type Measure = keyof typeof metricCatalog
 /** Those that an analyst can choose. Specificity serves only as a companion. */
 export const metricNames = namesIn(metricCatalog).filter((name) => name !== 'specificity')
 
-/** The metrics that suit the target. */
-export const metricsFor = (target: { task: Task; classes: readonly string[] | null }) =>
-  metricNames.filter((name) =>
-    metricCatalog[name].suits(targetCatalog[target.task].predicts, target.classes?.length ?? 0),
-  )
+type Target = { task: Task; classes: readonly string[] | null }
+
+export const suits = (metric: Measure, { task, classes }: Target): boolean =>
+  metricCatalog[metric].suits(targetCatalog[task].predicts, classes?.length ?? 0)
+
+export const metricsFor = (target: Target) => metricNames.filter((name) => suits(name, target))
 
 export const metricLabel = (metric: Measure, task: Task): string =>
-  metric === 'r2' ? targetCatalog[task].skillLabel : metricCatalog[metric].label
+  metric === targetCatalog[task].skillMetric ? targetCatalog[task].skillLabel : metricCatalog[metric].label
 
 export const lowerIsBetter = (metric: Measure): boolean => metricCatalog[metric].lowerIsBetter === true
 

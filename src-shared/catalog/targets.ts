@@ -1,16 +1,24 @@
+import type { LossName } from '../api/cxplain.ts'
+import { WinnowError } from '../errors.ts'
+import type { Task } from '../setup.ts'
 import type { Measure, Prediction } from './metrics.ts'
 
 interface TargetRecord {
   label: string
   predicts: Prediction
-  /** What the share of the guess's loss that is saved is called. It is the metric `r2`, and the scale of every index. */
+  /** The share of the guess's loss that is saved, which is the scale of every index, and what the field calls it. */
+  skillMetric: Measure
   skillLabel: string
+  /** Shows that rows are put in order, where that can be so with next to no loss saved. */
+  orderMetric: Measure | null
   /** Decides the stop, unless the analyst picks another. */
   defaultMetric: Measure
   /** The one figure that sums up a model. */
   headlineMetric: Measure
   /** Can be given for any rows, even where they all have the same value. */
   fallbackMetric: Measure
+  /** Those by which CXPlain can explain it, the default first. */
+  explainLosses: readonly LossName[]
 }
 
 /** Each has its arithmetic in a file of src-main/targets. */
@@ -18,20 +26,35 @@ export const targetCatalog = {
   regression: {
     label: 'A number (regression)',
     predicts: 'number',
+    skillMetric: 'r2',
     skillLabel: 'R²',
+    orderMetric: null,
     defaultMetric: 'r2',
     headlineMetric: 'r2',
     fallbackMetric: 'rmse',
+    explainLosses: ['squared', 'absolute'],
   },
   classification: {
     label: 'Classes (classification)',
     predicts: 'probabilities',
+    skillMetric: 'r2',
     skillLabel: 'Brier skill',
+    orderMetric: 'auc',
     defaultMetric: 'r2',
     headlineMetric: 'accuracy',
     fallbackMetric: 'accuracy',
+    explainLosses: ['cross-entropy', 'log-odds', 'squared', 'absolute'],
   },
 } as const satisfies Record<string, TargetRecord>
 
-export const predictsProbabilities = ({ task }: { task: keyof typeof targetCatalog }): boolean =>
+export const predictsProbabilities = ({ task }: { task: Task }): boolean =>
   targetCatalog[task].predicts === 'probabilities'
+
+/** For the record of a learner or an estimator. */
+export function requireTask(
+  { label, tasks }: { label: string; tasks: readonly Task[] },
+  { task }: { task: Task },
+) {
+  if (!tasks.includes(task))
+    throw new WinnowError('bad-setup', `"${label}" does not take a ${task} target: choose another.`)
+}

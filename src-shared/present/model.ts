@@ -1,10 +1,20 @@
 import type { ModelScore, RowShapley } from '../api/model.ts'
+import { metricCatalog } from '../catalog/metrics.ts'
 import { countOf, formatIndex, formatPercent } from '../format.ts'
 
-export function describeScore({ metric, value, baseline, rows }: ModelScore, inSample: boolean): string {
-  const [name, guess] = metric === 'r2' ? ['R²', 'mean'] : ['Accuracy', 'majority']
-  const label = inSample ? ', in-sample' : ''
-  return `${name} ${formatIndex(value)} on ${countOf(rows, 'row')}${label}; always guessing the ${guess} scores ${formatIndex(baseline)}.`
+export const guessName = (metric: ModelScore['metric']): string =>
+  metricCatalog[metric].countsHits ? 'majority' : 'mean'
+
+export const describeScore = ({ metric, value, baseline, rows }: ModelScore, inSample: boolean): string =>
+  `${metricCatalog[metric].label} ${formatIndex(value)} on ${countOf(rows, 'row')}${inSample ? ', in-sample' : ''}; always guessing the ${guessName(metric)} scores ${formatIndex(baseline)}.`
+
+export function warnOfGuessing(
+  { metric, value, baseline }: Omit<ModelScore, 'rows' | 'warnings'>,
+  { classes }: { classes: string[] | null },
+): string {
+  const { label, chance } = metricCatalog[metric]
+  const name = label.replace(/^[A-Z][a-z]/, (start) => start.toLowerCase())
+  return `The model is no better than guessing: its ${name} is ${formatIndex(value)}, and always guessing the ${guessName(metric)} scores ${chance ?? formatIndex(baseline)}. That is the usual sign of a wrong mapping, so check ${classes ? 'the order of its classes, ' : ''}the column given to each input, and their units.`
 }
 
 /** The figures of `ModelUse`, each with the question that it answers. */

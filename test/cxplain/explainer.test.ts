@@ -15,12 +15,9 @@ import { eachColumn, everyRowOf, measurementOf, modelOf, tableOf } from './fixtu
 /** The labels are the model's own predictions unless others are given. */
 async function explain(table, subject, model, ensemble, labels) {
   labels ??= [...(await model.predict(table)).values]
-  const measurement = measurementOf(table, subject, model, labels)
+  const ablation = measurementOf(table, subject, model, labels)
   const data = datasetOf({}, labels)
-  return explainModel(
-    { subject, measurement, data, ensemble, mostRows: null, level: 0.9, seed: 0 },
-    createRun(),
-  )
+  return explainModel({ subject, ablation, data, ensemble, mostRows: null, level: 0.9, seed: 0 }, createRun())
 }
 
 async function attributions(explainer, table) {

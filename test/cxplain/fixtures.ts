@@ -39,7 +39,7 @@ export const everyRowOf = (table) => ({ table, rows: range(table.rows), seed: 0 
 
 export const measurementOf = (table, subject, model, labels, more = {}) => ({
   table,
-  basis: 'test',
+  tableKey: 'test',
   labels: Float64Array.from(labels),
   model,
   masker: subject.maskerFor(table),

@@ -82,13 +82,13 @@ describe('masking columns', () => {
 
   test('the model is not asked about a cell that already has the mask’s value, nor twice about a row', async () => {
     const model = linear()
-    const measurement = measurementOf(table, columnsOf(table, 'zero'), model, labels)
+    const ablation = measurementOf(table, columnsOf(table, 'zero'), model, labels)
     const run = createRun()
-    const first = await measureEffects(measurement, [0, 1], run)
+    const first = await measureEffects(ablation, [0, 1], run)
     expect(model.batches.flat()).toHaveLength(2 + 3)
-    expect((await measureEffects(measurement, [0, 1, 2], run)).slice(0, 2)).toEqual(first)
+    expect((await measureEffects(ablation, [0, 1, 2], run)).slice(0, 2)).toEqual(first)
     expect(model.batches.flat()).toHaveLength(2 + 3 + 3)
-    await measureEffects({ ...measurement, loss: 'absolute' }, [0], run)
+    await measureEffects({ ...ablation, loss: 'absolute' }, [0], run)
     expect(model.batches.flat()).toHaveLength(2 + 3 + 3 + 2)
   })
 
@@ -136,9 +136,9 @@ describe('masking columns', () => {
     const long = tableOf({ a: range(3000), b: range(3000) })
     const controller = new AbortController()
     const model = modelOf(['a', 'b'], ({ a }) => (controller.abort(), a))
-    const measurement = measurementOf(long, columnsOf(long, 'sample'), model, range(3000))
+    const ablation = measurementOf(long, columnsOf(long, 'sample'), model, range(3000))
     await expect(
-      measureEffects(measurement, range(3000), createRun({ signal: controller.signal })),
+      measureEffects(ablation, range(3000), createRun({ signal: controller.signal })),
     ).rejects.toThrow()
     expect(model.batches.map((batch) => batch.length)).toEqual([2 ** 14])
   })

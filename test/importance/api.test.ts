@@ -4,6 +4,7 @@ import { range } from '../../src-main/compute/statistics.ts'
 import { findProxies } from '../../src-main/importance/proxies.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
+import { presentProxy } from '../../src-shared/present/importance.ts'
 import { winnow } from '../support/cli.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
@@ -125,7 +126,7 @@ test('proxies are scored and named, and an unrelated protected column is cleared
   })
   expect(age).toMatchObject({ metric: 'r2', score: expect.closeTo(0, 1), through: [] })
   const [without] = await findProxies({ ...request, kept: [0, 2] }, createRun())
-  expect(without.sentence).toMatch(/do not clearly predict sex/)
+  expect(presentProxy(without).sentence).toMatch(/do not clearly predict sex/)
 })
 
 test('rank gives the documented JSON on all rows, with a pattern of columns as one variable', async () => {

@@ -175,8 +175,8 @@ test('an estimator that does not suit the table says so', () => {
   expect(() => estimatorOf(codes, { estimator: 'linear' })).toThrow(
     /91 coefficients \(89 for "code"\) to 90 rows/,
   )
-  expect(estimatorOf(data, { estimator: 'neighbours' }).notes).toEqual([
-    expect.stringMatching(/^5 columns are too many/),
+  expect(estimatorOf(data, { estimator: 'neighbours' }).caveats).toEqual([
+    { code: 'many-dimensions', columns: 5, rows, mostColumns: 2 },
   ])
-  expect(estimatorOf(datasetOf({ u, v }, amounts), { estimator: 'neighbours' }).notes).toEqual([])
+  expect(estimatorOf(datasetOf({ u, v }, amounts), { estimator: 'neighbours' }).caveats).toEqual([])
 })

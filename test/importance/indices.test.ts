@@ -28,7 +28,7 @@ describe.each(['learner', 'groups', 'neighbours'])('balanced XOR by %s', (estima
   })
 
   test('is all interaction', async () => {
-    const { pairs } = await measureInteractions(estimatorOf(xor, { estimator }), [0, 1], '', createRun())
+    const { pairs } = await measureInteractions(estimatorOf(xor, { estimator }), [0, 1], createRun())
     expect(pairs).toMatchObject([{ kind: 'synergy', interaction: { value: expect.closeTo(1, 1) } }])
   })
 })

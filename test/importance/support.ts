@@ -4,6 +4,7 @@ import { createEstimator } from '../../src-main/importance/estimators.ts'
 import { rankColumns } from '../../src-main/importance/ranking.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
+import { presentRanking } from '../../src-shared/present/importance.ts'
 import { createRun } from '../support/run.ts'
 
 export function estimatorOf(data, settings = {}, learner = learnerNamed(settings.learner ?? 'boosted')) {
@@ -11,8 +12,10 @@ export function estimatorOf(data, settings = {}, learner = learnerNamed(settings
   return createEstimator(data, setup, learner, setup.seed)
 }
 
-export const rank = (data, settings = {}, run = createRun()) =>
-  rankColumns(estimatorOf(data, settings), learnerNamed(settings.learner ?? 'boosted'), run)
+export const rank = async (data, settings = {}, run = createRun()) =>
+  presentRanking(
+    await rankColumns(estimatorOf(data, settings), learnerNamed(settings.learner ?? 'boosted'), run),
+  )
 
 export const valuesOf = ({ features }, index) => features.map((feature) => feature[index].value)
 export const named = ({ features }, name) => features.find((feature) => feature.name === name)

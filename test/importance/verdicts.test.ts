@@ -8,6 +8,7 @@ import { rankColumns } from '../../src-main/importance/ranking.ts'
 import { crossFitAll } from '../../src-main/learners/cross-fit.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
+import { presentProxy, presentRanking } from '../../src-shared/present/importance.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { normalWorld } from '../support/known-indices.ts'
 import { createRun } from '../support/run.ts'
@@ -76,7 +77,7 @@ test('a wide table is refitted in batches, with the used columns removed singly'
   const data = normalWorld({ slopes, correlation: () => 0, noise: 0.5 }).draw(300, 1)
   const learner = watched(learnerNamed('linear'), { relativeCost: () => 5000 })
   const estimator = estimatorOf(data, {}, learner)
-  const { features, notes, shapley } = await rankColumns(estimator, learner, createRun())
+  const { features, notes, shapley } = presentRanking(await rankColumns(estimator, learner, createRun()))
   expect(shapley).toBe('off')
   expect(notes.at(-1)).toMatch(/only the 20 columns .* the other 45 go in 5 batches/)
   expect(features.filter(({ batched }) => batched)).toHaveLength(45)
@@ -137,9 +138,9 @@ test('a small protected minority is not cleared because little of its variance i
     seed: 0,
   }
   const [found] = await findProxies({ ...request, kept: [0, 1] }, createRun())
-  expect(found.sentence).toMatch(/still predict origin.*through a\.$/)
+  expect(presentProxy(found).sentence).toMatch(/still predict origin.*through a\.$/)
   const [cleared] = await findProxies({ ...request, kept: [1] }, createRun())
-  expect(cleared.sentence).toMatch(/do not clearly predict/)
+  expect(presentProxy(cleared).sentence).toMatch(/do not clearly predict/)
 })
 
 test('four cases cannot show that a column is idle', async () => {
@@ -161,7 +162,9 @@ test('a gain that is only rounding predicts nothing', async () => {
       subsets.forEach((_, index) => deliver(index, nearer))
     },
   }
-  const ranking = await rankColumns(estimatorOf(datasetOf({ a }, y), {}, nudged), nudged, createRun())
+  const ranking = presentRanking(
+    await rankColumns(estimatorOf(datasetOf({ a }, y), {}, nudged), nudged, createRun()),
+  )
   expect(ranking.explainedInterval.low).toBeGreaterThan(0)
   expect(ranking.notes[0]).toMatch(/^Nothing clearly predicts/)
 })

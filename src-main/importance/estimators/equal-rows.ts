@@ -8,7 +8,7 @@ import { distinctCodes } from '../../table/bands.ts'
 import { sumByBlock } from '../../evaluation/blocks.ts'
 import type { Estimator, Problem } from '../estimator.ts'
 import {
-  ignoresTimeNote,
+  caveatsOf,
   inSampleShortfalls,
   pooledErrors,
   sampleOf,
@@ -90,12 +90,11 @@ export function equalRowsEstimator(problem: Problem): Estimator {
     )
   }
   const source = pooledErrors(equalRowErrors, sample)
-  const thin = `There are only ${(data.rows / cells.count).toFixed(1)} rows for each combination of values, so the figures flatter; the intervals allow for it.`
   return {
     ...problem,
     ...source,
     folds: null,
-    notes: [...(cells.count > data.rows / 20 ? [thin] : []), ...ignoresTimeNote(data)],
+    caveats: caveatsOf(data, cells.count, { code: 'thin-cells', count: data.rows / cells.count }),
     inflation: 1,
     blindSpot: 0,
     cost: () => 0.05 + data.rows * 5e-5,

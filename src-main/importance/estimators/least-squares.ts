@@ -5,18 +5,11 @@ import { remembered } from '../../compute/remembered.ts'
 import { indexOfLargest, range, sum } from '../../compute/statistics.ts'
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Subset } from '../../learners/learner.ts'
-import type { Feature } from '../../table/dataset.ts'
+import { outputsOf, type Feature } from '../../table/dataset.ts'
 import { sumByBlock } from '../../evaluation/blocks.ts'
 import type { Estimator, Problem } from '../estimator.ts'
 import { lmgShares } from './lmg.ts'
-import {
-  ignoresTimeNote,
-  inSampleShortfalls,
-  placesIn,
-  pooledErrors,
-  sampleOf,
-  type Sample,
-} from './model-free.ts'
+import { caveatsOf, inSampleShortfalls, placesIn, pooledErrors, sampleOf, type Sample } from './model-free.ts'
 import { columnsOf, momentsOf, submatrix, sweep, type Moments, type Term } from './moments.ts'
 
 const mostCoefficients = 2000
@@ -122,18 +115,17 @@ export function leastSquaresEstimator(problem: Problem): Estimator {
   }
   const sample = sampleOf(data)
   const source = pooledErrors(leastSquaresErrors, sample)
-  const flatters = `Least squares fits ${countOf(coefficients, 'coefficient')} to the very rows that it is scored on, so the figures flatter; the intervals allow for it.`
   return {
     ...problem,
     ...source,
     folds: null,
-    notes: [...(coefficients > data.rows / 20 ? [flatters] : []), ...ignoresTimeNote(data)],
+    caveats: caveatsOf(data, coefficients, { code: 'many-coefficients', count: coefficients }),
     inflation: 1,
     blindSpot: 0,
     cost(size) {
       const share = size / data.variables.length
       const sweeps = (share < 0.8 ? share ** 3 : 1 - share) * coefficients ** 3
-      return 0.05 + 1e-6 * (sweeps + data.rows * (size + 10) * (data.target.classes?.length ?? 1))
+      return 0.05 + 1e-6 * (sweeps + data.rows * (size + 10) * outputsOf(data.target))
     },
     shortfalls: (subsets, run) => inSampleShortfalls(source, countCoefficients, sample, subsets, run),
     sweepShapley: (variables, run) =>

@@ -1,4 +1,6 @@
 // What the estimators that fit no learner have in common.
+import { predictsProbabilities } from '../../../src-shared/catalog/targets.ts'
+import type { Caveat } from '../../../src-shared/importance-facts.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import type { Run } from '../../compute/run.ts'
 import { range, sum } from '../../compute/statistics.ts'
@@ -6,6 +8,7 @@ import type { WorkerTask } from '../../compute/worker-task.ts'
 import type { Subset } from '../../learners/learner.ts'
 import type { Dataset, Feature } from '../../table/dataset.ts'
 import { makeBlocks, type Blocks } from '../../evaluation/blocks.ts'
+import { kindOf, targetKey } from '../../targets/kinds.ts'
 import { effectiveRows, inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
 
 /** What their worker tasks are given. In a task, a variable is its place in `variables`. */
@@ -82,8 +85,7 @@ export function pooledErrors<Context extends Sample>(
     fingerprint(
       task.name,
       variant,
-      target.classes,
-      target.values,
+      targetKey(target),
       weights,
       groups,
       times,
@@ -112,10 +114,11 @@ export async function inSampleShortfalls(
 }
 
 /** The target as columns whose variances are summed. Of two classes one is enough, since the other mirrors it. */
-export function targetColumns({ target: { classes, values } }: Dataset): Float64Array[] {
-  if (!classes) return [standardised(values)]
-  const columns = classes.map((_, index) => Float64Array.from(values, (value) => Number(value === index)))
-  return classes.length === 2 ? columns.slice(1) : columns
+export function targetColumns({ target }: Dataset): Float64Array[] {
+  const { outputs, outcome } = kindOf(target)
+  const columns = range(outputs(target)).map((k) => target.values.map((_, row) => outcome(target, row, k)))
+  if (!predictsProbabilities(target)) return columns.map(standardised)
+  return columns.length === 2 ? columns.slice(1) : columns
 }
 
 /** With mean 0 and variance 1. A gap becomes the mean. */
@@ -127,9 +130,7 @@ export function standardised(values: Float64Array): Float64Array {
   return values.map((value) => (Number.isNaN(value) ? 0 : (value - centre) / spread))
 }
 
-export const ignoresTimeNote = ({ times }: Dataset): string[] =>
-  times
-    ? [
-        'This estimator uses earlier and later rows alike, so it does not show what can be forecast: for that, refit a learner.',
-      ]
-    : []
+/** `flattery` applies once there are fewer than 20 rows for each of the `parameters`. */
+export function caveatsOf({ rows, times }: Dataset, parameters = 0, ...flattery: Caveat[]): Caveat[] {
+  return [...(parameters > rows / 20 ? flattery : []), ...(times ? [{ code: 'ignores-time' } as const] : [])]
+}

@@ -1,7 +1,6 @@
 // The `neighbours` estimator: half the squared gap in the target between a row and its nearest neighbour on S
 // estimates the variance that S leaves unexplained.
 import { WinnowError } from '../../../src-shared/errors.ts'
-import { countOf, formatCount } from '../../../src-shared/format.ts'
 import { onBackend } from '../../compute/backends/backends.ts'
 import type { DeviceProcess } from '../../compute/backends/device-process.ts'
 import { deriveSeed } from '../../compute/random.ts'
@@ -9,7 +8,7 @@ import { mean, range } from '../../compute/statistics.ts'
 import { featuresOf } from '../../table/dataset.ts'
 import { valuesOf, type ErrorSource, type Estimator, type Problem } from '../estimator.ts'
 import { atMostRows } from '../../table/row-sample.ts'
-import { ignoresTimeNote, placesIn, pooledErrors, sampleOf } from './model-free.ts'
+import { caveatsOf, placesIn, pooledErrors, sampleOf } from './model-free.ts'
 import { neighbourErrorsOnGpu } from './neighbour-shader.ts'
 import { spaceOf, type NeighbourSample } from './neighbour-space.ts'
 import { neighbourErrors } from './neighbour-sweep.ts'
@@ -64,20 +63,16 @@ export function neighboursEstimator(problem: Problem): Estimator {
   const source = errorsFor(null)
   const halves = range(halvings).map((index) => errorsFor(deriveSeed(problem.seed, 'halving', index)))
 
-  const notes = ignoresTimeNote(data)
+  const caveats = caveatsOf(data)
   const mostColumns = Math.max(2, Math.floor(1.5 * Math.log10(data.rows)))
-  if (data.features.length > mostColumns) {
-    notes.push(
-      `${countOf(data.features.length, 'column')} are too many for nearest neighbours on ${countOf(data.rows, 'row')} (about ${mostColumns} suit them): the indices come out too small, and can be wrong beyond their intervals. Prefer the learner estimator.`,
-    )
-  }
-  if (data !== problem.data)
-    notes.push(`Nearest neighbours used a random ${formatCount(mostRows)} of the rows.`)
+  if (data.features.length > mostColumns)
+    caveats.push({ code: 'many-dimensions', columns: data.features.length, rows: data.rows, mostColumns })
+  if (data !== problem.data) caveats.push({ code: 'sampled-rows', count: mostRows })
   return {
     ...problem,
     ...source,
     folds: null,
-    notes,
+    caveats,
     inflation: sharedGapInflation,
     blindSpot: 0,
     cost: (size) => 0.05 + 1.5e-7 * (1 + size / 6) * data.rows ** 2,

@@ -3,7 +3,7 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { mean, range } from '../../compute/statistics.ts'
 import { crossFit, crossFitKey } from '../../learners/cross-fit.ts'
 import type { Learner } from '../../learners/learner.ts'
-import { rowLosses } from '../../targets/kinds.ts'
+import { kindOf, rowLosses } from '../../targets/kinds.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
 import { makeBlocks, sumByBlock } from '../../evaluation/blocks.ts'
@@ -16,7 +16,6 @@ import {
   type Problem,
 } from '../estimator.ts'
 import { refittingInflation } from '../../evaluation/intervals.ts'
-import { casesOf, fewestCases } from '../../evaluation/rare-class.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
 const thinnedShare = 0.625
@@ -24,6 +23,8 @@ const thinnedShare = 0.625
 const learningRate = -2 / 3
 /** A learner that guards against noise ignores an effect that is worth fewer rows than about this. */
 const rowsToNotice = 12
+/** With fewer cases, a learner can miss even a column that decides them. */
+const fewestCases = 10
 
 function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: readonly Fold[]): ErrorSource {
   const tested = folds.flatMap(({ test }) => [...test]).sort((a, b) => a - b)
@@ -72,7 +73,7 @@ function shapeWith(data: Dataset, size: number): Dataset {
   return { ...data, features, variables: features.map(({ name }, index) => ({ name, features: [index] })) }
 }
 
-/** v(S) is the out-of-fold R² of the learner refitted on S, with the same folds for every S. */
+/** v(S) is the share of the guess's loss that the learner refitted on S saves, out of the same folds for every S. */
 export function refittedEstimator(
   problem: Problem,
   learner: Learner,
@@ -90,13 +91,15 @@ export function refittedEstimator(
     ...problem,
     ...source,
     folds,
-    notes: data.times
-      ? [
-          'Each fold trains on earlier rows only, and the shares are of the error made by always predicting the mean of those earlier rows.',
-        ]
-      : [],
+    caveats: [
+      ...(data.times ? [{ code: 'trains-on-earlier' } as const] : []),
+      { code: 'lopsided-intervals' },
+    ],
     inflation: refittingInflation,
-    blindSpot: Math.max(rowsToNotice / independentRows(data), casesOf(data) < fewestCases ? 1 : 0),
+    blindSpot: Math.max(
+      rowsToNotice / independentRows(data),
+      kindOf(data.target).cases(data.target) < fewestCases ? 1 : 0,
+    ),
     cost: (size) =>
       (learner.relativeCost(shapeWith(data, size)) * trainingRows(folds) * folds.length) / data.rows,
     // The learning curve between two training sizes, carried on to unlimited rows.

@@ -4,7 +4,7 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import type { Run } from '../../compute/run.ts'
 import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
-import { guessFrom, rowLosses } from '../../targets/kinds.ts'
+import { guessesFor, guessFrom, rowLosses } from '../../targets/kinds.ts'
 import type { Model } from '../../models/model.ts'
 import { everyRow, hasLevels, takeTableRows, tally, valuesAt } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
@@ -28,7 +28,7 @@ function masked(column: Column, rows: number): Column {
 }
 
 /**
- * The rise in the model's own squared error, as a share of the target's variance, when a variable's columns are masked or
+ * The rise in the model's own loss, as a share of the loss of guessing, when a variable's columns are masked or
  * shuffled. Nothing is refitted. `table` holds the dataset's rows, and the columns of a variable are shuffled together.
  */
 export async function disturbanceLosses(
@@ -47,9 +47,7 @@ export async function disturbanceLosses(
     return rowLosses(data, (await model.predict({ rows: table.rows, columns }, run.signal)).values)
   }
   const intact = await errorsWith([])
-  const means = guessFrom(data)
-  const guesses = Float64Array.from({ length: data.rows * means.length }, (_, at) => means[at % means.length])
-  const relativeTo = rowLosses(data, guesses)
+  const relativeTo = rowLosses(data, guessesFor(data.rows, guessFrom(data)))
   if (!relativeTo.some((error) => error > 0))
     throw new WinnowError(
       'bad-setup',
@@ -62,7 +60,7 @@ export async function disturbanceLosses(
       level,
       { relativeTo },
     )
-  const basis = fingerprint(
+  const modelKey = fingerprint(
     'disturbance',
     model.fingerprint,
     intact,
@@ -89,7 +87,7 @@ export async function disturbanceLosses(
   const losses: Disturbance[] = []
   for (const names of variables) {
     run.progress({ stage: 'Masking and shuffling', done: losses.length, total: variables.length })
-    const key = fingerprint(basis, names)
+    const key = fingerprint(modelKey, names)
     const figures = run.cache.get(key) ?? (await measure(names))
     run.cache.set(key, figures)
     const estimateAt = (at: number) => ({ value: figures[at], low: figures[at + 1], high: figures[at + 2] })

@@ -2,6 +2,7 @@ import { WinnowError } from '../../../src-shared/errors.ts'
 import { sharedFloat64 } from '../../compute/shared-arrays.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
 import { outputsOf, type Dataset } from '../../table/dataset.ts'
+import { numberTarget } from '../../targets/regression.ts'
 
 /**
  * The dataset with a model's predictions in place of its target: the predicted number, the probability of the second of
@@ -20,9 +21,5 @@ export function withPredictedTarget(data: Dataset, predictions: Float64Array): D
       'The model predicts the same for every row, so it uses no column: check which columns its inputs are given.',
     )
   const name = `predicted ${data.target.name}`
-  return {
-    ...data,
-    target:
-      outputs > 2 ? { ...data.target, name, values } : { name, task: 'regression', classes: null, values },
-  }
+  return { ...data, target: { ...(outputs > 2 ? { ...data.target, values } : numberTarget(values)), name } }
 }

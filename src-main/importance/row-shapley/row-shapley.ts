@@ -1,5 +1,7 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
+import { describeAllSubsets } from '../../../src-shared/present/importance.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed } from '../../compute/random.ts'
 import type { Run } from '../../compute/run.ts'
@@ -7,7 +9,6 @@ import { mean, range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
 import { cellText, columnNamed, hasLevels, takeTableRows } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
-import { describeAllSubsets } from '../plan.ts'
 import { exactMixes, shapleyOfSubsets } from './exact.ts'
 import { predictMixes, predictOutput, type Game, type Mix } from './mixed-rows.ts'
 import { sampledMixes } from './sampled.ts'
@@ -56,7 +57,7 @@ function chooseMethod(
   if (asked === 'sampled' || variables <= mostExactVariables) return asked
   throw new WinnowError(
     'too-large',
-    `Exact Shapley values on ${countOf(variables, 'column')} would predict ${describeAllSubsets(variables)} subsets for each background row, which is too many: choose sampled values (--shapley sampled), which come with intervals.`,
+    message`Exact Shapley values on ${countOf(variables, 'column')} would predict ${describeAllSubsets(variables)} subsets for each background row, which is too many: choose sampled values[ (${remedy('set-shapley', { value: 'sampled' })})], which come with intervals.`,
   )
 }
 

@@ -13,6 +13,7 @@ import {
   formatPercent,
 } from '../../../src-shared/format.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { withoutRemedies } from '../../../src-shared/message.ts'
 import { aside, charts, figures, heading, list, section, table, text, words, type Block } from '../blocks.ts'
 import type { Findings } from '../findings.ts'
 
@@ -84,7 +85,7 @@ export function importanceSection({ ranking, interactions }: Findings): Block[] 
       ? [aside('* Removed in a batch of columns, not singly.')]
       : []),
     ...list(charted.map(({ name, sentence }) => `${name}: ${sentence}`)),
-    ...ranking.notes.map(aside),
+    ...ranking.notes.map(withoutRemedies).map(aside),
     ...(interactions ? pairs(interactions) : []),
   ]
 }

@@ -1,6 +1,6 @@
 import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
 import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
-import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
+import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
@@ -66,7 +66,7 @@ export const modelSection = ({ setup, wrapped, modelUse: use }: Findings): Block
   section('Model'),
   facts([
     ['Learner', `${learnerLabels[setup.learner]}, fitted afresh for each set of columns`],
-    ['Indices estimated by', estimatorLabels[setup.estimator]],
+    ['Indices estimated by', estimatorCatalog[setup.estimator].label],
     [
       'Validation',
       `${setup.folds} folds of the working rows${setup.time ? ', each trained on earlier rows only' : ''}`,

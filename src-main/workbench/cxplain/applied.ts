@@ -10,7 +10,7 @@ import { range } from '../../compute/statistics.ts'
 import { cellsOf, columnsNamed } from '../../cxplain/cells.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { cellText, hasLevels } from '../../table/columns.ts'
-import { levelFinder, makeTarget } from '../../table/features.ts'
+import { levelFinder, makeFeatures } from '../../table/features.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { Context, OpenProject } from '../context.ts'
@@ -21,7 +21,7 @@ import { folderImages } from './subject.ts'
 export interface Applied {
   table: Table
   /** Names the table in cache keys. */
-  basis: string
+  tableKey: string
 }
 
 // Another file's rows are looked at, not made part of the project. They were checked only for the columns named.
@@ -54,7 +54,7 @@ export async function applyTo(
       : [column.name, column.values],
   )
   appliedTo.set(project.store, {
-    applied: { table, basis: fingerprint(...parts) },
+    applied: { table, tableKey: fingerprint(...parts) },
     columns: fingerprint(saved.columns),
   })
   return { name: basename(file), rows: table.rows, notes }
@@ -79,7 +79,10 @@ function conform(column: Column, like: Column, notes: Message[]): Column {
   const rows = range(cellsOf(column).length)
   if (like.kind === 'number') {
     const alone = { rows: rows.length, columns: [column] }
-    return { ...like, values: makeTarget(alone, { name, task: 'regression', classes: null }).values }
+    return {
+      ...like,
+      values: makeFeatures(alone, [{ name, column: name, levels: null, datePart: null }])[0].values,
+    }
   }
   if (!hasLevels(like)) {
     if (column.kind === 'date' || rows.every((row) => cellText(column, row) === null))

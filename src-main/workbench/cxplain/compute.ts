@@ -2,6 +2,7 @@ import type { ExplainerName, ExplainSettings, Explanation } from '../../../src-s
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { describeTargets, explainerLabels } from '../../../src-shared/present/explanations.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { explainModel } from '../../cxplain/explain.ts'
 import type { Subject } from '../../cxplain/subjects.ts'
 import type { Target } from '../../table/dataset.ts'
@@ -13,9 +14,11 @@ const subjectNouns = { table: 'columns', image: 'an image', text: 'a text' }
 
 function explainerFor({ explainers, layout }: Subject, chosen: ExplainerName | null): ExplainerName {
   if (chosen === null || explainers.includes(chosen)) return chosen ?? explainers[0]
+  const asImage =
+    chosen === 'unet' && layout.kind === 'table' ? message`[, or give ${remedy('explain-image')}]` : ''
   throw new WinnowError(
     'bad-request',
-    `The ${chosen} explainer cannot explain ${subjectNouns[layout.kind]}: use ${explainers.join(' or ')}${chosen === 'unet' && layout.kind === 'table' ? ', or give --image' : ''}.`,
+    message`The ${chosen} explainer cannot explain ${subjectNouns[layout.kind]}: use ${explainers.join(' or ')}${asImage}.`,
   )
 }
 
@@ -42,25 +45,25 @@ export function computeExplanation(
   keep = true,
 ): Promise<Explanation> {
   const { project, run } = context
-  return withMeasuring(context, settings, async ({ modelName, data, subject, measurement }) => {
+  return withMeasuring(context, settings, async ({ modelName, data, subject, ablation }) => {
     const level = settings.level ?? project.setup.level
     const ensemble =
       settings.method === 'granger'
         ? null
         : { explainer: explainerFor(subject, settings.explainer), members: settings.members }
-    const { explainer, examples, ...findings } = await explainModel(
-      { subject, measurement, data, ensemble, mostRows: settings.trainRows, level, seed: project.setup.seed },
+    const { explainer, examples, ...explained } = await explainModel(
+      { subject, ablation, data, ensemble, mostRows: settings.trainRows, level, seed: project.setup.seed },
       run,
     )
-    if (data.weights) findings.warnings.push('Every row counts the same here: the row weights are not used.')
+    if (data.weights) explained.warnings.push('Every row counts the same here: the row weights are not used.')
     const explanation = {
-      ...findings,
+      ...explained,
       settings,
       layout: subject.layout,
       model: modelName,
       mask: subject.mask,
       changeIn: changeIn(data.target),
-      loss: measurement.loss,
+      loss: ablation.loss,
       level,
     }
     if (keep)

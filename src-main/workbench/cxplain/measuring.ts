@@ -1,10 +1,11 @@
 import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { predictsProbabilities, targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
 import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
 import type { Subject } from '../../cxplain/subjects.ts'
-import type { Measurement } from '../../cxplain/targets.ts'
+import type { Ablation } from '../../cxplain/targets.ts'
 import type { Model } from '../../models/model.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
@@ -18,7 +19,7 @@ export interface Measuring {
   data: Dataset
   subject: Subject
   /** Of the project's own table. */
-  measurement: Measurement
+  ablation: Ablation
 }
 
 export const rowsInScope = (study: Study, settings: ExplainSettings): Dataset =>
@@ -43,17 +44,19 @@ export async function withMeasuring<Result>(
   const { model, name } = await openModel(context, settings, data)
   try {
     const subject = subjectOf(context.project, settings, model.inputs)
-    const measurement = {
+    const ablation = {
       table: study.table,
-      basis: study.dataBasis,
+      tableKey: study.dataBasis,
       labels: labelsOf(study, data),
       model,
       masker: subject.maskerFor(study.table),
       loss,
-      unit: data.target.classes ? 1 : Math.min(1, Math.sqrt(sampleVariance(data.target.values))) || 1,
+      unit: predictsProbabilities(data.target)
+        ? 1
+        : Math.min(1, Math.sqrt(sampleVariance(data.target.values))) || 1,
       joint: settings.joint,
     }
-    return await use({ modelName: name, data, subject, measurement })
+    return await use({ modelName: name, data, subject, ablation })
   } finally {
     await model.close()
   }
@@ -61,11 +64,12 @@ export async function withMeasuring<Result>(
 
 /** Joint targets add up Δ at very different levels of confidence, which only log-odds put on one scale. */
 function lossFor({ loss, joint }: ExplainSettings, { target }: Dataset): LossName {
-  if (target.classes) return loss ?? (joint ? 'log-odds' : 'cross-entropy')
-  if (loss === null || loss === 'squared' || loss === 'absolute') return loss ?? 'squared'
+  const losses: readonly LossName[] = targetCatalog[target.task].explainLosses
+  if (loss === null) return joint && losses.includes('log-odds') ? 'log-odds' : losses[0]
+  if (losses.includes(loss)) return loss
   throw new WinnowError(
     'bad-request',
-    `The ${loss} loss is for classes, and "${target.name}" is a number: use squared or absolute.`,
+    `The ${loss} loss is for classes, and "${target.name}" is a number: use ${losses.join(' or ')}.`,
   )
 }
 

@@ -82,14 +82,14 @@ async function measureRows(
   return withMeasuring(
     context,
     saved.explanation.settings,
-    async ({ data: { target }, subject, measurement: own }) => {
+    async ({ data: { target }, subject, ablation: own }) => {
       if (applied && !applied.table.columns.some(({ name }) => name === target.name)) {
         throw new WinnowError(
           'bad-file',
           `Ω needs labels, and the file to explain has no column "${target.name}": add it, or use the cxplain method, which needs none.`,
         )
       }
-      const measurement = applied
+      const ablation = applied
         ? {
             ...own,
             ...applied,
@@ -97,8 +97,8 @@ async function measureRows(
             masker: subject.maskerFor(applied.table),
           }
         : own
-      const labelled = rows.filter((row) => !measures.get(row) && !Number.isNaN(measurement.labels[row]))
-      for (const [place, effects] of (await measureEffects(measurement, labelled, context.run)).entries())
+      const labelled = rows.filter((row) => !measures.get(row) && !Number.isNaN(ablation.labels[row]))
+      for (const [place, effects] of (await measureEffects(ablation, labelled, context.run)).entries())
         if (effects) measures.set(labelled[place], asMeasured(measuredFrom(effects)))
       return measures
     },

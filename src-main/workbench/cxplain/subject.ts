@@ -3,6 +3,7 @@ import type { ResultOf } from '../../../src-shared/api/index.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import { columnsNamed } from '../../cxplain/cells.ts'
 import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
 import { columnNamed, hasLevels } from '../../table/columns.ts'
@@ -16,7 +17,7 @@ import { variablesOf } from '../model/rows.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import type { Study } from '../study.ts'
 
-const refuse = (message: string) => new WinnowError('bad-request', message)
+const refuse = (why: Message) => new WinnowError('bad-request', why)
 
 /** The column that holds a folder's images. */
 export function folderImages({ columns }: Table): { column: string; shape: ImageShape } | null {
@@ -49,12 +50,16 @@ export function chosenSubject(project: OpenProject, settings: ExplainSettings) {
     settings.image &&
     describeShape(settings.image) !== describeShape(found.image ?? settings.image)
   )
-    throw refuse(`This folder's images have a size of their own, so --image is not needed: leave it out.`)
+    throw refuse(
+      message`This folder's images have a size of their own[, so ${remedy('explain-image')} is not needed: leave it out].`,
+    )
   const text = settings.text ?? (settings.image ? null : found.text)
   if (text === null) return { text, image: settings.image ?? found.image }
   const column = columnNamed(project.table, text, 'to explain word by word')
   if (!hasLevels(column) || column.images || text === project.setup.target)
-    throw refuse(`${quoted(text)} is not a text that the model can read: give --text a column of sentences.`)
+    throw refuse(
+      message`${quoted(text)} is not a text that the model can read[: give ${remedy('explain-text')} a column of sentences].`,
+    )
   return { text, image: null }
 }
 
@@ -64,11 +69,16 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
   const { table, setup } = study
   const { text, image } = chosenSubject(project, settings)
   if (settings.block !== null && !image)
-    throw refuse('Blocks are for images: give --image too, or no --block.')
+    throw refuse(
+      message`Blocks are for images[: give ${remedy('explain-image')} too, or no ${remedy('set-block')}].`,
+    )
   if (text !== null) {
-    if (settings.mask) throw refuse('A word is masked by dropping it: leave out --mask.')
+    if (settings.mask)
+      throw refuse(message`A word is masked by dropping it[: leave out ${remedy('set-mask')}].`)
     if (inputs.includes(text)) return textSubject(table, text)
-    throw refuse(`The model does not read ${quoted(text)}: give --text a column that it reads.`)
+    throw refuse(
+      message`The model does not read ${quoted(text)}[: give ${remedy('explain-text')} a column that it reads].`,
+    )
   }
   // A row without a label can lend its values to a mask; one that a filter leaves out is not of the population.
   const rows = Array.from(
@@ -95,7 +105,9 @@ function pixelColumns({ table, setup }: Study, inputs: string[], shape: ImageSha
   const columns = inputs.length === size ? columnsNamed(table, inputs) : candidateColumns(table, setup)
   const text = columns.find(hasLevels)
   if (text)
-    throw refuse(`${quoted(text.name)} is not a number, so it cannot be a pixel: leave it out with --ignore.`)
+    throw refuse(
+      message`${quoted(text.name)} is not a number, so it cannot be a pixel: leave it out[ with ${remedy('ignore-column')}].`,
+    )
   if (columns.length === size) return columns.map(({ name }) => name)
   throw refuse(
     `An image of ${describeShape(shape)} has ${formatCount(size)} values, but there are ${formatCount(columns.length)} columns for it: correct its size, or ignore the columns that are not pixels.`,

@@ -1,5 +1,6 @@
 import type { importanceRoutes } from '../../../src-shared/api/importance.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
+import { describePairsMeasured, presentCost, presentRanking } from '../../../src-shared/present/importance.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { range } from '../../compute/statistics.ts'
 import { planRanking } from '../../importance/cost.ts'
@@ -78,10 +79,11 @@ async function variablesToMap({ project, run }: Context, estimator: Estimator, a
 
 export const importanceHandlers: Handlers<typeof importanceRoutes> = {
   'importance.cost': ({ allRows, refitEach }, { project }) =>
-    planRanking(estimatorFor(project, allRows), { refitEach }).cost,
+    presentCost(planRanking(estimatorFor(project, allRows), { refitEach })),
 
   async 'importance.compute'({ allRows, refitEach }, { project, run }) {
-    const result = await rankColumns(estimatorFor(project, allRows), project.learner(), run, { refitEach })
+    const estimator = estimatorFor(project, allRows)
+    const result = presentRanking(await rankColumns(estimator, project.learner(), run, { refitEach }))
     if (!allRows) savedRanking.save(project, result)
     return result
   },
@@ -94,7 +96,12 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     const variables = columns
       ? variablesNamed(estimator.data, columns)
       : await variablesToMap(context, estimator, allRows)
-    const result = await measureInteractions(estimator, variables, columns ? 'chosen' : 'strongest', run)
+    const note = describePairsMeasured(
+      variables.length,
+      estimator.data.variables.length,
+      columns ? 'chosen' : 'strongest',
+    )
+    const result = { ...(await measureInteractions(estimator, variables, run)), note }
     if (!allRows) savedInteractions.save(project, result)
     return result
   },
@@ -105,15 +112,20 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     const study = project.study()
     const { working: data, setup } = study
     const { level, seed } = setup
-    const { classes } = data.target
+    const { name, classes } = data.target
     const variable = variableNamed(data, request.column)
     const output = classes ? placeOf(request.class ?? classes[classes.length - 1], classes, 'classes') : 0
     const held = heldFor(study)
     const fitted = held.fitted ?? (await project.learner().fit(data, range(data.variables.length), seed, run))
     // A model that lives in another program is not left running.
     if (fitted.stored) held.fitted = fitted
-    return traceEffect({ data, fitted, variable, output, level, seed }, run).finally(
+    const curves = await traceEffect({ data, fitted, variable, output, level, seed }, run).finally(
       () => fitted.stored ?? fitted.close(),
     )
+    return {
+      column: request.column,
+      outcome: classes ? `Share of ${name} = ${classes[output]}` : name,
+      curves,
+    }
   },
 }

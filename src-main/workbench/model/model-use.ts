@@ -1,12 +1,12 @@
 import type { ModelUse } from '../../../src-shared/api/model.ts'
 import { badModel } from '../../../src-shared/errors.ts'
 import { countOf, formatPercent } from '../../../src-shared/format.ts'
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { learnerCatalog, learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { createEstimator } from '../../importance/estimators.ts'
 import { disturbanceLosses } from '../../importance/model-use/disturbance.ts'
 import { withPredictedTarget } from '../../importance/model-use/imitation.ts'
 import { rankColumns } from '../../importance/ranking.ts'
-import { learnerNamed } from '../../learners/learners.ts'
+import { standInLearner } from '../../learners/learners.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -36,7 +36,7 @@ export async function measureModelUse(context: Context): Promise<ModelUse> {
     const table = modelRows(model, study.table, data.tableRows)
     const losses = await disturbanceLosses({ model, table, data, level, seed }, columnsOf, run)
 
-    const learner = learnerNamed(setup.learner === 'wrapped' ? 'boosted' : setup.learner)
+    const learner = learnerCatalog[setup.learner].isExternal ? standInLearner : project.learner()
     const estimator = createEstimator(
       withPredictedTarget(data, predictions),
       { ...setup, estimator: 'learner' },

@@ -1,10 +1,13 @@
 import type { ModelScore } from '../../../src-shared/api/model.ts'
-import { countOf, formatIndex } from '../../../src-shared/format.ts'
+import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
+import { countOf } from '../../../src-shared/format.ts'
+import { warnOfGuessing } from '../../../src-shared/present/model.ts'
 import { range } from '../../compute/statistics.ts'
 import { atMostRows } from '../../table/row-sample.ts'
-import { majorityBaseline, score } from '../../evaluation/metrics/metrics.ts'
+import { score } from '../../evaluation/scores.ts'
 import type { Model } from '../../models/model.ts'
 import { outputsOf, takeRows, type Dataset } from '../../table/dataset.ts'
+import { guessesFor, guessFrom } from '../../targets/kinds.ts'
 import type { Study } from '../study.ts'
 import { modelRows } from './rows.ts'
 
@@ -45,25 +48,16 @@ export async function scoreModel(
 ): Promise<ModelScore | null> {
   const most = Math.max(fewestSampledRows, Math.floor(sampledCells / model.inputs.length))
   const { data, predictions, unpredicted } = await predictWorkingRows(model, study, most, signal)
-  const { classes } = data.target
-  const metric = classes ? 'accuracy' : 'r2'
+  const metric = targetCatalog[data.target.task].headlineMetric
   const value = score(metric, data, predictions)
   if (value === null) return null
-  const baseline = classes ? majorityBaseline(data) : 0
+  const baseline = score(metric, data, guessesFor(data.rows, guessFrom(data))) as number
   const warnings =
     unpredicted > 0
       ? [
           `The model gives no prediction for ${countOf(unpredicted, 'row')}, perhaps for their gaps, and the score leaves them out.`,
         ]
       : []
-  if (value <= baseline + 1e-9) {
-    const figures = classes
-      ? `its accuracy is ${formatIndex(value)}, and always guessing the majority scores ${formatIndex(baseline)}`
-      : `its R² is ${formatIndex(value)}, and always guessing the mean scores 0`
-    const suspects = classes ? 'the order of its classes, ' : ''
-    warnings.push(
-      `The model is no better than guessing: ${figures}. That is the usual sign of a wrong mapping, so check ${suspects}the column given to each input, and their units.`,
-    )
-  }
+  if (value <= baseline + 1e-9) warnings.push(warnOfGuessing({ metric, value, baseline }, data.target))
   return { metric, value, baseline, rows: data.rows, warnings }
 }

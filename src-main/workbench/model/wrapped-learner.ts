@@ -1,7 +1,7 @@
 import { badSetup } from '../../../src-shared/errors.ts'
 import type { Run } from '../../compute/run.ts'
 import type { Learner } from '../../learners/learner.ts'
-import { learnerNamed } from '../../learners/learners.ts'
+import { standInLearner } from '../../learners/learners.ts'
 import { commandLearner } from '../../learners/wrapped/command-learner.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
@@ -45,7 +45,7 @@ export function wrappedLearner(project: OpenProject, settingsFolder: string): Le
     run.notice(
       `Your pipeline predicts only the target, so boosted trees are used to predict "${target.name}".`,
     )
-    return learnerNamed('boosted')
+    return standInLearner
   }
   return {
     ...pipeline,

@@ -1,6 +1,8 @@
 import { basename } from 'node:path'
 import type { ProjectState, Source } from '../../../src-shared/api/project.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { requireTask } from '../../../src-shared/catalog/targets.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
@@ -60,7 +62,11 @@ export class Project implements OpenProject {
   }
 
   learner(): Learner {
-    const name = this.setup.learner
+    const {
+      setup: { learner: name },
+      data,
+    } = this.contents
+    if (!(data instanceof WinnowError)) requireTask(learnerCatalog[name], data.all.target)
     return name === 'wrapped' ? wrappedLearner(this, this.#settingsFolder) : learnerNamed(name)
   }
 

@@ -2,6 +2,7 @@ import { promisify } from 'node:util'
 import { gzip } from 'node:zlib'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+import { presentProxy } from '../../../src-shared/present/importance.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { without } from '../../compute/without.ts'
@@ -87,7 +88,9 @@ export async function finish(
   )
   const missed = await findMissed(selector, judge, { set, best, barred: [] }, run)
   const warnings = missed ? [`Consider bringing back ${formatList(missed.returned)}. ${missed.why}`] : []
-  const proxies = await findProxies({ ...selector, kept: variables, table, protect: setup.protect }, run)
+  const proxies = (
+    await findProxies({ ...selector, kept: variables, table, protect: setup.protect }, run)
+  ).map(presentProxy)
 
   run.progress({ stage: 'Fitting the final models', done: 0, total: 1 })
   const [full, reduced] = await Promise.all([refitAndPredict(context, all), refitAndPredict(context, kept)])

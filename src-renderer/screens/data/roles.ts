@@ -1,6 +1,6 @@
 import type { FindingKind } from '../../../src-shared/api/data.ts'
 import type { ColumnKind } from '../../../src-shared/reading.ts'
-import type { Setup } from '../../../src-shared/setup.ts'
+import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 
 export const roleLabels = {
   feature: 'Feature',
@@ -71,6 +71,6 @@ export function withRole(
     role === 'feature' && (flags.some(leavesOut) || setup.include.includes(column)),
   )
   return 'target' in patch
-    ? { ...patch, task: null, positiveClass: null, metric: 'r2', tolerance: null }
+    ? { ...patch, task: null, positiveClass: null, metric: defaultSetup.metric, tolerance: null }
     : patch
 }

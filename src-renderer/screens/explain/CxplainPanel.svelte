@@ -31,7 +31,7 @@
     {#if job}
       <Card
         title="Working"
-        hint="The model is asked what each feature is worth; then networks learn to foretell that."
+        hint="The model is asked what each feature is worth; then networks learn to predict that."
       >
         <JobProgress {job} />
         {#if job.progress?.curves}<LossCurves curves={job.progress.curves} />{/if}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte'
-  import { lossSchema, type ExplainSettings } from '../../../src-shared/api/cxplain.ts'
+  import type { ExplainSettings } from '../../../src-shared/api/cxplain.ts'
+  import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
   import type { ResultOf } from '../../../src-shared/api/index.ts'
   import { explainerLabels, lossLabels } from '../../../src-shared/present/explanations.ts'
   import Advanced from '../../lib/Advanced.svelte'
@@ -25,9 +26,7 @@
     })),
   )
   const side = $derived(Math.max(2, Math.round(Math.sqrt((project.state?.source.columns.length ?? 1) - 1))))
-  const losses = $derived(
-    project.state?.study?.task === 'classification' ? lossSchema.options : (['squared', 'absolute'] as const),
-  )
+  const losses = $derived(project.state?.study ? targetCatalog[project.state.study.task].explainLosses : [])
   const trains = $derived(settings.method === 'cxplain')
   const dimensions = [
     { key: 'height', label: 'Image height' },

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
+  import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
   import { estimatorSchema, shapleyModeSchema, type Setup } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'
@@ -9,12 +9,6 @@
 
   let { setup }: { setup: Setup } = $props()
 
-  const estimatorHints: Record<Setup['estimator'], string> = {
-    learner: 'Suits any table, and foretells the real loss best.',
-    groups: 'No model. Needs discrete columns and repeated rows.',
-    neighbours: 'No model. Only for a few columns.',
-    linear: 'Instant, but sees only straight lines.',
-  }
   const shapleyLabels: Record<Setup['shapley'], string> = {
     auto: 'Pick by cost',
     exact: 'Exact',
@@ -25,11 +19,11 @@
 
 <Card title="Method" hint="The defaults suit most tables. These settings hold for the Exclude step too.">
   <div class="fields">
-    <Field label="Estimator" hint={estimatorHints[setup.estimator]}>
+    <Field label="Estimator" hint={estimatorCatalog[setup.estimator].description}>
       <Choice
         value={setup.estimator}
         options={estimatorSchema.options}
-        label={(name) => estimatorLabels[name]}
+        label={(name) => estimatorCatalog[name].label}
         onchange={(estimator) => configure({ estimator })}
       />
     </Field>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Ranking } from '../../../src-shared/api/importance.ts'
   import { countOf, formatIndex, formatInterval, formatPercent } from '../../../src-shared/format.ts'
-  import { estimatorLabels } from '../../../src-shared/catalog/estimators.ts'
+  import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
   import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
   import Card from '../../lib/Card.svelte'
   import Stat from '../../lib/Stat.svelte'
@@ -34,7 +34,7 @@
     {/if}
     <Stat
       label="Measured with"
-      value={learner ? learnerLabels[learner] : estimatorLabels[estimator]}
+      value={learner ? learnerLabels[learner] : estimatorCatalog[estimator].label}
       note="{countOf(ranking.rows, 'row')}, Shapley {ranking.shapley}"
     />
   </div>

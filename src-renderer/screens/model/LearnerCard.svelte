@@ -1,21 +1,16 @@
 <script lang="ts">
-  import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
-  import { defaultSetup, type LearnerName } from '../../../src-shared/setup.ts'
+  import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+  import { defaultSetup, learnerSchema, type LearnerName, type Task } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'
 
-  let { learner, canFit }: { learner: LearnerName; canFit: boolean } = $props()
+  let { learner, canFit, task }: { learner: LearnerName; canFit: boolean; task?: Task } = $props()
 
-  const hints: Record<LearnerName, string> = {
-    boosted: 'Fast, and the most accurate on most tables.',
-    forest: 'Steady on small, wide or noisy tables.',
-    tree: 'One set of rules that you can read. Less accurate.',
-    linear: 'For when the final model is a straight line.',
-    mlp: 'For smooth effects and many rows. The slowest.',
-    wrapped: 'Refits your command’s model.',
-  }
   const offered = $derived(
-    (Object.keys(hints) as LearnerName[]).filter((name) => name !== 'wrapped' || canFit || learner === name),
+    learnerSchema.options.filter((name) => {
+      const { isExternal, tasks } = learnerCatalog[name]
+      return name === learner || ((canFit || !isExternal) && (!task || tasks.includes(task)))
+    }),
   )
   let chosen = $derived(learner)
 
@@ -34,9 +29,11 @@
       <label class={{ chosen: name === chosen }}>
         <span class="name">
           <input type="radio" name="learner" checked={name === chosen} onchange={() => choose(name)} />
-          <strong>{learnerLabels[name]}</strong>
+          <strong>{learnerCatalog[name].label}</strong>
         </span>
-        <span class="muted small">{hints[name]}{name === defaultSetup.learner ? ' The default.' : ''}</span>
+        <span class="muted small">
+          {learnerCatalog[name].description}{name === defaultSetup.learner ? ' The default.' : ''}
+        </span>
       </label>
     {/each}
   </div>

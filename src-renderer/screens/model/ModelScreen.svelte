@@ -35,7 +35,7 @@
             onclose={() => (editing = null)}
           />
         {:else}
-          <LearnerCard learner={setup.learner} canFit={model?.canFit ?? false} />
+          <LearnerCard task={study?.task} learner={setup.learner} canFit={model?.canFit ?? false} />
           {#if model}
             <WrappedCard {model} onedit={() => (editing = {})} />
             {#if model.approved}<ModelUseCard />{/if}

@@ -2,6 +2,8 @@
   import type { ModelScore } from '../../../src-shared/api/model.ts'
   import { countOf, formatIndex } from '../../../src-shared/format.ts'
   import type { Message } from '../../../src-shared/message.ts'
+  import { metricCatalog } from '../../../src-shared/catalog/metrics.ts'
+  import { guessName } from '../../../src-shared/present/model.ts'
   import Banner from '../../lib/Banner.svelte'
   import { withControls } from '../../lib/remedy-controls.ts'
   import Stat from '../../lib/Stat.svelte'
@@ -10,7 +12,7 @@
 </script>
 
 {#if score}
-  {const [metric, guess] = $derived(score.metric === 'r2' ? ['R²', 'mean'] : ['Accuracy', 'majority'])}
+  {const metric = $derived(metricCatalog[score.metric].label)}
   <div class="stats">
     <Stat
       label={inSample ? `${metric}, in-sample` : metric}
@@ -19,7 +21,7 @@
         ? ' that it may have been trained on'
         : ' that it never saw'}"
     />
-    <Stat label="Always guessing the {guess}" value={formatIndex(score.baseline)} />
+    <Stat label="Always guessing the {guessName(score.metric)}" value={formatIndex(score.baseline)} />
   </div>
   {#each score.warnings as warning (warning)}<Banner tone="warn">{warning}</Banner>{/each}
 {/if}

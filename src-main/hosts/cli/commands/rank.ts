@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { verdictLabels, type Interactions, type Ranking } from '../../../../src-shared/api/importance.ts'
 import {
   countOf,
@@ -6,8 +7,9 @@ import {
   formatList,
   formatPercent,
 } from '../../../../src-shared/format.ts'
-import { estimatorLabels } from '../../../../src-shared/catalog/estimators.ts'
+import { estimatorCatalog } from '../../../../src-shared/catalog/estimators.ts'
 import { learnerLabels } from '../../../../src-shared/catalog/learners.ts'
+import { message } from '../../../../src-shared/message.ts'
 import { parseList } from '../option-values.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
@@ -31,7 +33,7 @@ function describeFit(ranking: Ranking): string[] {
   } = ranking
   const lines = [
     `Target: ${target}${positiveClass === null ? '' : ` (positive class: ${positiveClass})`}`,
-    `Method: ${learner ? `${learnerLabels[learner]}, out of fold` : estimatorLabels[estimator]}, on ${countOf(rows, 'row')}; ${formatPercent(ranking.level)} intervals`,
+    `Method: ${learner ? `${learnerLabels[learner]}, out of fold` : estimatorCatalog[estimator].label}, on ${countOf(rows, 'row')}; ${formatPercent(ranking.level)} intervals`,
     `Explained: ${formatEstimate(explainedInterval)} of the variance; unexplained: ${formatIndex(unexplained)}`,
   ]
   if (!scores || !baseline) return lines
@@ -90,13 +92,13 @@ export const command = addEstimatorOptions(
       const request = { allRows, refitEach: options.refitEach }
       const cost = await call('importance.cost', request)
       const isLong = cost.duration !== 'seconds'
-      if (isLong) printNote(`This will take ${cost.duration}. ${cost.text}`)
+      if (isLong) printNote(message`This will take ${cost.duration}. ${cost.text}`)
       // Pairs come first, so that a misspelt name is met before the long work. Their fits are cached for it.
       const columns = Array.isArray(options.interactions) ? options.interactions : undefined
       const interactions =
         options.interactions && (await call('importance.interactions.compute', { allRows, columns }))
       const ranking = await call('importance.compute', request)
-      ranking.notes.filter((note) => !isLong || note !== cost.text).forEach(printNote)
+      ranking.notes.filter((note) => !isLong || !isDeepStrictEqual(note, cost.text)).forEach(printNote)
       printResult(options, { ...ranking, interactions }, () =>
         [
           describeFit(ranking).join('\n'),

@@ -1,0 +1,42 @@
+// What the engine finds about importance, before present/importance.ts puts it into words.
+import type { ColumnIndices, Cost, Proxy, Ranking } from './api/importance.ts'
+
+/** Something to bear in mind when reading the indices. */
+export type Caveat =
+  | { code: 'unpredictable' | 'only-ordered' | 'ignores-time' | 'trains-on-earlier' | 'lopsided-intervals' }
+  | { code: 'uneven-weights' | 'thin-cells' | 'many-coefficients' | 'sampled-rows'; count: number }
+  | { code: 'many-dimensions'; columns: number; rows: number; mostColumns: number }
+
+export interface ColumnFacts extends Omit<ColumnIndices, 'sentence'> {
+  /** The ground for the verdict. */
+  reason:
+    | 'irreplaceable'
+    | 'only-interacts'
+    | 'mostly-interacts'
+    | 'partly-repeated'
+    | 'covered'
+    | 'covered-jointly'
+    | 'quiet'
+    | 'untested-twins'
+    | 'has-signal'
+    | 'imprecise'
+    | 'unpredictable'
+  /** The clearest sign that it carries a signal. */
+  credit: { from: 'shapley' | 'without-twins' | 'alone'; value: number }
+  untestedTwins: string[]
+}
+
+export interface CostFacts extends Omit<Cost, 'text'> {
+  isShapleyWanted: boolean
+  /** How many columns are removed one at a time. The rest go in batches. */
+  singles: number
+  batches: number
+}
+
+export interface RankingFacts extends Omit<Ranking, 'features' | 'notes'> {
+  features: ColumnFacts[]
+  caveats: Caveat[]
+  cost: CostFacts
+}
+
+export type ProxyFacts = Omit<Proxy, 'sentence'> & { isClear: boolean }
