@@ -5,9 +5,6 @@ import type { Fold } from '../table/splits.ts'
 import { kindOf } from '../targets/kinds.ts'
 import type { TrainingTarget } from '../targets/target-kind.ts'
 
-// TEMPORARY
-export type { TrainingTarget }
-
 /** One fold as a built-in learner sees it. */
 export interface Sample extends Fold {
   data: Dataset

@@ -1,8 +1,9 @@
+import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
 import { WinnowError } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup, Task } from '../../src-shared/setup.ts'
-import { indexOfLargest } from '../compute/statistics.ts'
+import { indexOfLargest, sum } from '../compute/statistics.ts'
 import { hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
 import type { Target } from './dataset.ts'
 import { levelFinder, makeTarget } from './features.ts'
@@ -42,6 +43,52 @@ function withPositiveLast(
   return [classes[1 - positive], classes[positive]]
 }
 
+const namesOf = (column: Column, { values }: Tally) => Array.from(values, (value) => valueText(column, value))
+
+/** Checks that the column can be a target of one kind, notes what was assumed, and gives what `makeTarget` needs. */
+type Reader = (column: Column, seen: Tally, setup: DataSetup, notes: Message[]) => Pick<Target, 'classes'>
+
+const readNumbers: Reader = (column, seen, setup, notes) => {
+  const [name, distinct] = [column.name, seen.values.length]
+  const word =
+    hasLevels(column) &&
+    namesOf(column, seen).find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
+  if (word)
+    throw refuse(
+      message`The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
+    )
+  if (!setup.task && distinct <= 30 && seen.values.every(Number.isInteger))
+    notes.push(
+      message`${quoted(name)} is predicted as a number.[ If its ${distinct} values are classes, use ${asTask('classification')}.]`,
+    )
+  return { classes: null }
+}
+
+const readClasses: Reader = (column, seen, setup, notes) => {
+  const [name, distinct, rows] = [column.name, seen.values.length, sum(seen.counts)]
+  if (distinct > mostClasses || (distinct > 10 && distinct > rows / 2)) {
+    const mend = hasLevels(column)
+      ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column`
+      : message`[: use ${asTask('regression')}]`
+    throw refuse(
+      message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows, 'row')}, too many for classes${mend}.`,
+    )
+  }
+  const names = namesOf(column, seen)
+  const classes = distinct === 2 ? withPositiveLast(name, names, seen.counts, setup.positiveClass) : names
+  if (distinct === 2 && setup.positiveClass === null)
+    notes.push(
+      message`The positive class of ${quoted(name)} is ${quoted(classes[1])}[ (${remedy('choose-positive-class')} picks the other)].`,
+    )
+  else if (distinct > 2 && !setup.task && !hasLevels(column))
+    notes.push(
+      message`${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}).[ If it is an amount, use ${asTask('regression')}.]`,
+    )
+  return { classes }
+}
+
+const readers: Record<Task, Reader> = { regression: readNumbers, classification: readClasses }
+
 /** `rows` must each have a value in `column`. */
 export function buildTarget(
   table: Table,
@@ -61,41 +108,9 @@ export function buildTarget(
   if (column.kind === 'date')
     throw refuse(`The target ${quoted(name)} holds dates: choose a number or a category.`)
   const task = setup.task ?? likelyTask(column, seen, rows.length)
-  const names = () => Array.from(seen.values, (value) => valueText(column, value))
-  if (setup.positiveClass !== null && (task === 'regression' || distinct > 2))
+  if (setup.positiveClass !== null && (!predictsProbabilities({ task }) || distinct > 2))
     throw refuse(
       message`A positive class needs a target with two classes, which ${quoted(name)} is not[: leave ${remedy('choose-positive-class')} out].`,
     )
-
-  if (task === 'regression') {
-    const word =
-      hasLevels(column) && names().find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
-    if (word)
-      throw refuse(
-        message`The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
-      )
-    if (!setup.task && distinct <= 30 && seen.values.every(Number.isInteger))
-      notes.push(
-        message`${quoted(name)} is predicted as a number.[ If its ${distinct} values are classes, use ${asTask('classification')}.]`,
-      )
-    return makeTarget(table, { name, task, classes: null }, rows)
-  }
-  if (distinct > mostClasses || (distinct > 10 && distinct > rows.length / 2)) {
-    const mend = hasLevels(column)
-      ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column`
-      : message`[: use ${asTask('regression')}]`
-    throw refuse(
-      message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows.length, 'row')}, too many for classes${mend}.`,
-    )
-  }
-  const classes = distinct === 2 ? withPositiveLast(name, names(), seen.counts, setup.positiveClass) : names()
-  if (distinct === 2 && setup.positiveClass === null)
-    notes.push(
-      message`The positive class of ${quoted(name)} is ${quoted(classes[1])}[ (${remedy('choose-positive-class')} picks the other)].`,
-    )
-  else if (distinct > 2 && !setup.task && !hasLevels(column))
-    notes.push(
-      message`${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}).[ If it is an amount, use ${asTask('regression')}.]`,
-    )
-  return makeTarget(table, { name, task, classes }, rows)
+  return makeTarget(table, { name, task, ...readers[task](column, seen, setup, notes) }, rows)
 }

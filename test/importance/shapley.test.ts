@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { range, sum } from '../../src-main/compute/statistics.ts'
 import { without } from '../../src-main/compute/without.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { planRanking } from '../../src-main/importance/cost.ts'
 import { planShapley } from '../../src-main/importance/plan.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
@@ -34,9 +35,10 @@ test('auto goes from exact to sampled to off as the counted work grows', () => {
 test.each(['learner', 'linear', 'neighbours'])(
   'exact effects of 30 columns by %s are refused',
   (estimator) => {
-    expect(() => planRanking(estimatorOf(tableOf(30), { estimator, shapley: 'exact' }))).toThrow(
-      /1,073,741,824 subsets.*--shapley sampled/,
-    )
+    const plan = () => planRanking(estimatorOf(tableOf(30), { estimator, shapley: 'exact' }))
+    expect(plan).toThrow(/1,073,741,824 subsets/)
+    const offering = expect.toSatisfy((full) => withFlags(full).includes('(--shapley sampled)'))
+    expect(plan).toThrow(expect.objectContaining({ full: offering }))
   },
 )
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { createRandom } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { planRanking } from '../../src-main/importance/cost.ts'
 import { pairedInterval } from '../../src-main/evaluation/intervals.ts'
 import { findProxies } from '../../src-main/importance/proxies.ts'
@@ -79,7 +80,9 @@ test('a wide table is refitted in batches, with the used columns removed singly'
   const estimator = estimatorOf(data, {}, learner)
   const { features, notes, shapley } = presentRanking(await rankColumns(estimator, learner, createRun()))
   expect(shapley).toBe('off')
-  expect(notes.at(-1)).toMatch(/only the 20 columns .* the other 45 go in 5 batches/)
+  expect(withFlags(notes.at(-1))).toMatch(
+    /only the 20 columns .* the other 45 go in 5 batches.*\(--refit-each removes/,
+  )
   expect(features.filter(({ batched }) => batched)).toHaveLength(45)
   expect(features.filter(({ total }) => total.low > 0.1).map(({ name }) => name)).toEqual([
     'x7',

@@ -47,6 +47,6 @@ export function migrateMessages(database: Database): void {
     ...renoted(body),
     binding: renoted(body.binding),
   }))
-  for (const kind of ['recheck'])
+  for (const kind of ['recheck', 'importance.ranking'])
     rewriteDocuments<{ result: Noted }>(database, kind, (body) => ({ ...body, result: renoted(body.result) }))
 }

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { ProjectState } from '../../../src-shared/api/project.ts'
   import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
-  import { taskSchema } from '../../../src-shared/setup.ts'
+  import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
+  import { defaultSetup, taskSchema } from '../../../src-shared/setup.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'
@@ -13,11 +14,6 @@
 
   let { state }: { state: ProjectState } = $props()
   const { setup, study, source, obstacle } = $derived(state)
-  const taskLabels = {
-    '': 'Automatic',
-    regression: 'A number (regression)',
-    classification: 'Classes (classification)',
-  }
 
   function setPositive(chosen: string) {
     const classes = study?.classes ?? []
@@ -42,9 +38,14 @@
         <Choice
           value={setup.task ?? study?.task ?? ''}
           options={setup.task || !study ? (['', ...taskSchema.options] as const) : taskSchema.options}
-          label={(task) => taskLabels[task]}
+          label={(task) => (task ? targetCatalog[task].label : 'Automatic')}
           onchange={(task) =>
-            configure({ task: task || null, positiveClass: null, metric: 'r2', tolerance: null })}
+            configure({
+              task: task || null,
+              positiveClass: null,
+              metric: defaultSetup.metric,
+              tolerance: null,
+            })}
         />
       </Field>
     {/if}

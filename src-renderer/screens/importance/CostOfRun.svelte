@@ -1,19 +1,19 @@
 <script lang="ts">
   import Banner from '../../lib/Banner.svelte'
   import { query } from '../../lib/query.svelte.ts'
-  import { inWindowWords } from '../../lib/window-words.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
 
   let { refitEach = false }: { refitEach?: boolean } = $props()
   const cost = query('importance.cost', () => ({ refitEach }))
 </script>
 
 {#if cost.error !== null}
-  <Banner tone="danger">{inWindowWords(cost.error)}</Banner>
+  <Banner tone="danger">{cost.error}</Banner>
 {:else if cost.value?.duration === 'seconds'}
-  <p class="muted small">Expect seconds. {inWindowWords(cost.value.text)}</p>
+  <p class="muted small">Expect seconds. {withControls(cost.value.text)}</p>
 {:else if cost.value}
   <Banner tone={cost.value.duration === 'hours' ? 'warn' : 'info'}>
     <strong>Expect {cost.value.duration}.</strong>
-    {inWindowWords(cost.value.text)}
+    {withControls(cost.value.text)}
   </Banner>
 {/if}

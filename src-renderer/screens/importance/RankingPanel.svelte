@@ -16,7 +16,7 @@
   import Chart from '../../lib/Chart.svelte'
   import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import Pager from '../../lib/Pager.svelte'
-  import { inWindowWords } from '../../lib/window-words.ts'
+  import { withControls } from '../../lib/remedy-controls.ts'
 
   interface Props {
     ranking: Ranking
@@ -97,7 +97,7 @@
           {/if}
           Whiskers are {formatPercent(ranking.level)} intervals.
         </li>
-        {#each ranking.notes as note, index (index)}<li>{inWindowWords(note)}</li>{/each}
+        {#each ranking.notes as note, index (index)}<li>{withControls(note)}</li>{/each}
       </ul>
       {#if ranking.features.some(({ batched }) => batched)}
         <div><button class="small" onclick={onrefit}>Measure every column singly…</button></div>
