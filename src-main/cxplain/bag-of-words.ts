@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
 import { sharedFloat64 } from '../compute/shared-arrays.ts'
@@ -39,8 +39,7 @@ export async function fitBagOfWords(
   const texts = Array.from(data.tableRows, (row) => textAt(column, row))
   const terms = commonTerms(texts, mostTerms)
   if (terms.length === 0) {
-    throw new WinnowError(
-      'bad-setup',
+    throw badSetup(
       `No word of "${column.name}" occurs in two rows, so there is nothing to learn from: choose a column of sentences.`,
     )
   }

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badFile } from '../../src-shared/errors.ts'
 import { formatList } from '../../src-shared/format.ts'
 import type { Column, Table } from '../table/table.ts'
 
@@ -20,8 +20,7 @@ export function columnsNamed(table: Table, names: readonly string[]): Column[] {
   const byName = new Map(table.columns.map((column) => [column.name, column]))
   const missing = names.filter((name) => !byName.has(name)).map((name) => `"${name}"`)
   if (missing.length === 0) return names.map((name) => byName.get(name) as Column)
-  throw new WinnowError(
-    'bad-file',
+  throw badFile(
     `The rows to explain lack ${formatList(missing, 5)}: give a file with the columns that the model reads.`,
   )
 }

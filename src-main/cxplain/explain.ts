@@ -1,5 +1,5 @@
 import type { ExplainerName, Explanation } from '../../src-shared/api/cxplain.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { countOf, formatIndex, formatPercent } from '../../src-shared/format.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
@@ -92,8 +92,7 @@ async function measureExamples(request: ExplainRequest, run: Run) {
     found ? [{ place: places[i], row: rows[i], ...measuredFrom(found) }] : [],
   )
   if (examples.length < (request.ensemble ? fewestTrainingRows : 1)) {
-    throw new WinnowError(
-      'bad-setup',
+    throw badSetup(
       `Only ${countOf(examples.length, 'row')} could be measured, and an explainer needs ${fewestTrainingRows} to learn from: use more rows, or the granger method.`,
     )
   }

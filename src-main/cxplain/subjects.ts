@@ -1,5 +1,5 @@
 import type { ExplainerName, Layout, MaskName } from '../../src-shared/api/cxplain.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badRequest } from '../../src-shared/errors.ts'
 import { formatCount } from '../../src-shared/format.ts'
 import type { ImageShape } from '../../src-shared/wrapping.ts'
 import { range } from '../compute/statistics.ts'
@@ -85,8 +85,7 @@ export function imageSubject({ table, rows, seed }: Population, choices: ImageCh
   const block = choices.block ?? defaultBlock(shape)
   const [down, across] = [Math.ceil(shape.height / block), Math.ceil(shape.width / block)]
   if (down * across > mostBlocks || down * across < 2) {
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       `Blocks of ${block}×${block} cut these images into ${formatCount(down * across)}, and an explanation takes 2 to ${formatCount(mostBlocks)}: try a block size of ${defaultBlock(shape)}.`,
     )
   }

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import type { Caveat } from '../../src-shared/importance-facts.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import { createPause } from '../compute/pause.ts'
@@ -102,8 +102,7 @@ export async function errorsOf(
 export async function baselineErrors(source: ErrorSource, run: Run): Promise<Float64Array> {
   const [baseline] = await errorsOf(source, [[]], run)
   if (sum(baseline) > 0) return baseline
-  throw new WinnowError(
-    'bad-setup',
+  throw badSetup(
     'The target does not vary in the rows that are scored, so there is nothing to explain: check the target, the weights and the row filter.',
   )
 }

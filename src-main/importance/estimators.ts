@@ -1,6 +1,6 @@
 import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
 import { requireTask } from '../../src-shared/catalog/targets.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import type { Learner } from '../learners/learner.ts'
@@ -27,8 +27,7 @@ export function createEstimator(
 ): Estimator {
   requireTask(estimatorCatalog[method.estimator], data.target)
   if (data.variables.length > 0) return makers[method.estimator]({ data, method, seed }, learner)
-  throw new WinnowError(
-    'bad-setup',
+  throw badSetup(
     message`No column is left to predict the target from: ignore fewer, or put back one that was left out[ (${remedy('include-column')})].`,
   )
 }

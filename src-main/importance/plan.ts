@@ -1,5 +1,5 @@
 import type { ShapleyKind } from '../../src-shared/api/importance.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup, WinnowError } from '../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import { describeAllSubsets } from '../../src-shared/present/importance.ts'
@@ -94,8 +94,7 @@ export function planShapley(estimator: Estimator, variables: number): ShapleyPla
   const sampled = sampledPlan(estimator, variables, Math.max(orders, fewestOrders))
   if (budget === null) return shapley === 'sampled' || sampled.work <= tolerableWork ? sampled : off
   if (sampled.subsets <= budget) return sampled
-  throw new WinnowError(
-    'bad-setup',
+  throw badSetup(
     `A budget of ${formatCount(budget)} subsets is too small for Shapley effects on ${countOf(variables, 'column')}: raise it to at least ${formatCount(sampled.subsets)}, or turn them off.`,
   )
 }

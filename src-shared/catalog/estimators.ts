@@ -1,6 +1,5 @@
-import type { Task } from '../setup.ts'
 import { namesIn } from './names.ts'
-import { targetCatalog } from './targets.ts'
+import { targetCatalog, type Task } from './targets.ts'
 
 interface EstimatorRecord {
   label: string

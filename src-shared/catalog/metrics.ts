@@ -10,12 +10,8 @@ import {
   type RowScores,
   type Scored,
 } from '../scoring/row-scores.ts'
-import type { Task } from '../setup.ts'
 import { namesIn } from './names.ts'
-import { targetCatalog } from './targets.ts'
-
-/** What a model gives for a row: one number, or a probability for each class. */
-export type Prediction = 'number' | 'probabilities'
+import { targetCatalog, type Prediction, type Task } from './targets.ts'
 
 interface Metric<Name> {
   label: string

@@ -1,24 +1,25 @@
-import type { LossName } from '../api/cxplain.ts'
-import { WinnowError } from '../errors.ts'
-import type { Task } from '../setup.ts'
-import type { Measure, Prediction } from './metrics.ts'
+import { badSetup } from '../errors.ts'
 
+/** What a model gives for a row: one number, or a probability for each class. */
+export type Prediction = 'number' | 'probabilities'
+
+/** Metrics and losses are given by name, and the type checker meets a wrong one where it is used. */
 interface TargetRecord {
   label: string
   predicts: Prediction
   /** The share of the guess's loss that is saved, which is the scale of every index, and what the field calls it. */
-  skillMetric: Measure
+  skillMetric: string
   skillLabel: string
   /** Shows that rows are put in order, where that can be so with next to no loss saved. */
-  orderMetric: Measure | null
+  orderMetric: string | null
   /** Decides the stop, unless the analyst picks another. */
-  defaultMetric: Measure
+  defaultMetric: string
   /** The one figure that sums up a model. */
-  headlineMetric: Measure
+  headlineMetric: string
   /** Can be given for any rows, even where they all have the same value. */
-  fallbackMetric: Measure
+  fallbackMetric: string
   /** Those by which CXPlain can explain it, the default first. */
-  explainLosses: readonly LossName[]
+  explainLosses: readonly string[]
 }
 
 /** Each has its arithmetic in a file of src-main/targets. */
@@ -47,6 +48,8 @@ export const targetCatalog = {
   },
 } as const satisfies Record<string, TargetRecord>
 
+export type Task = keyof typeof targetCatalog
+
 export const predictsProbabilities = ({ task }: { task: Task }): boolean =>
   targetCatalog[task].predicts === 'probabilities'
 
@@ -55,6 +58,5 @@ export function requireTask(
   { label, tasks }: { label: string; tasks: readonly Task[] },
   { task }: { task: Task },
 ) {
-  if (!tasks.includes(task))
-    throw new WinnowError('bad-setup', `"${label}" does not take a ${task} target: choose another.`)
+  if (!tasks.includes(task)) throw badSetup(`"${label}" does not take a ${task} target: choose another.`)
 }

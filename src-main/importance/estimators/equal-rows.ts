@@ -1,5 +1,5 @@
 // The `groups` estimator: the conditional mean of the target among rows that are equal on S.
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badSetup } from '../../../src-shared/errors.ts'
 import { formatPercent } from '../../../src-shared/format.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { defineTask } from '../../compute/worker-task.ts'
@@ -84,8 +84,7 @@ export function equalRowsEstimator(problem: Problem): Estimator {
     if (cells.count < data.rows) cells = refine(cells, distinctCodes(values))
   const unique = shareOfUniqueRows(sample, cells)
   if (unique > 0.5) {
-    throw new WinnowError(
-      'bad-setup',
+    throw badSetup(
       `The groups estimator compares rows with equal values, but ${formatPercent(unique)} of the rows are unique${data.groups ? ' to their group' : ''}, so it would call the target fully explained and every column idle: use the learner estimator.`,
     )
   }

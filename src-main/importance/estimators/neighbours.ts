@@ -1,6 +1,6 @@
 // The `neighbours` estimator: half the squared gap in the target between a row and its nearest neighbour on S
 // estimates the variance that S leaves unexplained.
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badSetup } from '../../../src-shared/errors.ts'
 import { onBackend } from '../../compute/backends/backends.ts'
 import type { DeviceProcess } from '../../compute/backends/device-process.ts'
 import { deriveSeed } from '../../compute/random.ts'
@@ -54,8 +54,7 @@ export function neighboursEstimator(problem: Problem): Estimator {
   const data = atMostRows(problem.data, mostRows, problem.seed)
   const sample = sampleOf(data)
   if (sample.blocks.count < fewestBlocks) {
-    throw new WinnowError(
-      'bad-setup',
+    throw badSetup(
       `The neighbours estimator needs more ${data.groups ? 'groups' : data.times ? 'distinct times' : 'rows'} than this table has: use the learner estimator.`,
     )
   }

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badSetup } from '../../../src-shared/errors.ts'
 import type { Estimate } from '../../../src-shared/estimate.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
@@ -49,10 +49,7 @@ export async function disturbanceLosses(
   const intact = await errorsWith([])
   const relativeTo = rowLosses(data, guessesFor(data.rows, guessFrom(data)))
   if (!relativeTo.some((error) => error > 0))
-    throw new WinnowError(
-      'bad-setup',
-      'The target does not vary in these rows, so no loss can be measured: check the target.',
-    )
+    throw badSetup('The target does not vary in these rows, so no loss can be measured: check the target.')
   const lossOf = (errors: Float64Array) =>
     pairedInterval(
       data,

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel } from '../../../src-shared/errors.ts'
 import { sharedFloat64 } from '../../compute/shared-arrays.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
 import { outputsOf, type Dataset } from '../../table/dataset.ts'
@@ -16,8 +16,7 @@ export function withPredictedTarget(data: Dataset, predictions: Float64Array): D
     values[row] = outputs > 2 ? indexOfLargest(own) : own[outputs - 1]
   }
   if (values.every((value) => value === values[0]))
-    throw new WinnowError(
-      'bad-model',
+    throw badModel(
       'The model predicts the same for every row, so it uses no column: check which columns its inputs are given.',
     )
   const name = `predicted ${data.target.name}`

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { describeAllSubsets } from '../../../src-shared/present/importance.ts'
@@ -83,8 +83,7 @@ function gameOf({ model, variables, rows, background, output }: RowShapleyReques
   const columns = variables.flat().map((name) => {
     const column = columnNamed(background, name)
     if (hasLevels(column) && column.images)
-      throw new WinnowError(
-        'bad-request',
+      throw badRequest(
         'Shapley values are for columns, and this model reads whole images: explain it with CXPlain.',
       )
     return stacked(
@@ -158,8 +157,7 @@ export async function rowShapley(request: RowShapleyRequest, run: Run): Promise<
   const explained = predicted.filter((row) => row < request.rows.rows)
   const references = predicted.slice(explained.length)
   if (references.length === 0)
-    throw new WinnowError(
-      'bad-model',
+    throw badModel(
       'The model gives no prediction for any background row, perhaps for their gaps: choose other rows.',
     )
 
@@ -188,8 +186,7 @@ export async function rowShapley(request: RowShapleyRequest, run: Run): Promise<
   }
   function finish(row: number, found: Float64Array): void {
     if (!found.every(Number.isFinite))
-      throw new WinnowError(
-        'bad-model',
+      throw badModel(
         'The model gives no prediction for some mixes of a row with the background, so it has no Shapley values there: choose other rows.',
       )
     run.cache.set(keys.get(row) as string, found)

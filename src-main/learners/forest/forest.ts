@@ -4,7 +4,14 @@ import { range } from '../../compute/statistics.ts'
 import type { Method } from '../method.ts'
 import { averaged, begin, countsBy, drawsOf, grow } from '../trees/bagged.ts'
 import { ShrinkageTuner } from '../trees/shrinkage.ts'
-import type { forestSettings } from './learner.ts'
+
+interface ForestSettings {
+  trees: number
+  /** A leaf holds at least the training rows divided by this. */
+  mostLeaves: number
+  /** How many trees choose the shrinkage. With none there is none. */
+  tuningTrees: number
+}
 
 /** Poisson(1) counts make a bootstrap sample in which each row's count is its own draw. */
 const bootstrapCounts = countsBy((quantile) => {
@@ -13,7 +20,7 @@ const bootstrapCounts = countsBy((quantile) => {
   return count
 })
 
-export const forestWith = (settings: typeof forestSettings): Method =>
+export const forestWith = (settings: ForestSettings): Method =>
   averaged((sample, features, seed) => {
     const share = predictsProbabilities(sample.data.target) ? 1 / Math.sqrt(features.length) : 1
     const growing = begin(sample, features, share, settings.mostLeaves)

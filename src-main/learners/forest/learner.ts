@@ -1,13 +1,7 @@
 import { predictsProbabilities } from '../../../src-shared/catalog/targets.ts'
 import { builtInLearner } from '../built-in.ts'
 
-export const forestSettings = {
-  trees: 100,
-  /** A leaf holds at least the training rows divided by this. */
-  mostLeaves: 5000,
-  /** How many trees choose the shrinkage. With none there is none. */
-  tuningTrees: 50,
-}
+export const forestSettings = { trees: 100, mostLeaves: 5000, tuningTrees: 50 }
 
 export const forestLearner = (settings = forestSettings) =>
   builtInLearner({

@@ -1,6 +1,6 @@
 import onnxProto from 'onnx-proto'
 import { exportingLearners } from '../../../src-shared/catalog/learners.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { formatList } from '../../../src-shared/format.ts'
 import { range } from '../../compute/statistics.ts'
 import { version } from '../../compute/version.ts'
@@ -32,15 +32,11 @@ function addLink(graph: GraphBuilder, { link, base }: AdditiveParameters, sums: 
 /** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/learners.md has the layout. */
 export function exportOnnx({ parameters, features, target, repairs = [] }: StoredModel): Uint8Array {
   if (parameters.kind !== 'linear' && parameters.kind !== 'trees')
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       `This model cannot be exported as ONNX. The learners that can are ${formatList(exportingLearners)}.`,
     )
   if (features.length === 0)
-    throw new WinnowError(
-      'bad-request',
-      'The model uses no column, so there is nothing to export: keep at least one.',
-    )
+    throw badRequest('The model uses no column, so there is nothing to export: keep at least one.')
 
   const types = new Map(features.map(({ column, levels }) => [column, levels ? STRING : DOUBLE]))
   const graph = new GraphBuilder([...types].map(([name, type]) => ({ name, type })))

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
@@ -30,7 +30,7 @@ const appliedTo = new WeakMap<ProjectStore, { applied: Applied; columns: string 
 export function requireApplied(project: OpenProject): Applied {
   const held = appliedTo.get(project.store)
   if (held?.columns === fingerprint(requireSaved(project).columns)) return held.applied
-  throw new WinnowError('bad-request', 'No other file is open for explaining: choose one first.')
+  throw badRequest('No other file is open for explaining: choose one first.')
 }
 
 export async function applyTo(
@@ -65,10 +65,7 @@ async function readLike(project: OpenProject, file: string, reading: Reading, si
   if (!folder) return readLaterTable(await readSourceFile(file), reading, project, signal)
   const found = await stat(file).catch(() => null)
   if (!found?.isDirectory())
-    throw new WinnowError(
-      'bad-file',
-      `${file} is not a folder: give a folder of images, as this project has.`,
-    )
+    throw badFile(`${file} is not a folder: give a folder of images, as this project has.`)
   const { readImageFolder } = await import('../../table/images/image-folder.ts')
   return readImageFolder(file, signal, folder.shape)
 }
@@ -90,10 +87,7 @@ function conform(column: Column, like: Column, notes: Message[]): Column {
         ...like,
         values: Float64Array.from(rows, (row) => (column.kind === 'date' ? column.values[row] : NaN)),
       }
-    throw new WinnowError(
-      'bad-file',
-      `The column "${name}" should hold dates, as it does in the project: correct the file.`,
-    )
+    throw badFile(`The column "${name}" should hold dates, as it does in the project: correct the file.`)
   }
   if (like.images) return column
   const find = like.kind === 'text' ? () => NaN : levelFinder(like.levels)

@@ -1,5 +1,5 @@
 import type { ExplainerName, ExplainSettings, Explanation } from '../../../src-shared/api/cxplain.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { describeTargets, explainerLabels } from '../../../src-shared/present/explanations.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
@@ -16,8 +16,7 @@ function explainerFor({ explainers, layout }: Subject, chosen: ExplainerName | n
   if (chosen === null || explainers.includes(chosen)) return chosen ?? explainers[0]
   const asImage =
     chosen === 'unet' && layout.kind === 'table' ? message`[, or give ${remedy('explain-image')}]` : ''
-  throw new WinnowError(
-    'bad-request',
+  throw badRequest(
     message`The ${chosen} explainer cannot explain ${subjectNouns[layout.kind]}: use ${explainers.join(' or ')}${asImage}.`,
   )
 }

@@ -1,5 +1,5 @@
 import type { ResultOf } from '../../../src-shared/api/index.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf, formatNumber } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import { columnsNamed } from '../../cxplain/cells.ts'
@@ -23,10 +23,7 @@ export async function rowContent(
   const study = project.study()
   const { table } = source === 'applied' ? requireApplied(project) : study
   if (row >= table.rows)
-    throw new WinnowError(
-      'bad-request',
-      `There is no row ${row}: the table has ${countOf(table.rows, 'row')}, counted from 0.`,
-    )
+    throw badRequest(`There is no row ${row}: the table has ${countOf(table.rows, 'row')}, counted from 0.`)
   const columns = columnsNamed(table, names)
   const isSealed = source === 'project' && study.sealed.tableRows.includes(row)
   const target = table.columns.find(({ name }) => name === study.setup.target)

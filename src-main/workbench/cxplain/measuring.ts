@@ -1,5 +1,5 @@
 import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { predictsProbabilities, targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
@@ -67,8 +67,7 @@ function lossFor({ loss, joint }: ExplainSettings, { target }: Dataset): LossNam
   const losses: readonly LossName[] = targetCatalog[target.task].explainLosses
   if (loss === null) return joint && losses.includes('log-odds') ? 'log-odds' : losses[0]
   if (losses.includes(loss)) return loss
-  throw new WinnowError(
-    'bad-request',
+  throw badRequest(
     `The ${loss} loss is for classes, and "${target.name}" is a number: use ${losses.join(' or ')}.`,
   )
 }

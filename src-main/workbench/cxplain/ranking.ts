@@ -1,5 +1,5 @@
 import { explainSettingsSchema } from '../../../src-shared/api/cxplain.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import type { Context } from '../context.ts'
 import { computeExplanation } from './compute.ts'
 import { explanationDocument, explanationStatus } from './saved.ts'
@@ -14,8 +14,7 @@ export async function cxplainRanking(context: Context): Promise<number[]> {
   const { project, run } = context
   const subjects = findSubjects(project)
   if (subjects.image || subjects.text !== null) {
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       "CXPlain explains this project's pixels or words, which are not columns to remove: order by sobol or shapley.",
     )
   }

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { cxplainRoutes, ExplainedRow, Measured } from '../../../src-shared/api/cxplain.ts'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, badRequest } from '../../../src-shared/errors.ts'
 import { range } from '../../compute/statistics.ts'
 import { summarise, votesOn, widestReliableSpread } from '../../cxplain/attribution.ts'
 import { measuredFrom, measureEffects } from '../../cxplain/targets.ts'
@@ -70,10 +70,7 @@ async function measureRows(
   const { stale, earlier } = explanationStatus(context.project, saved)
   if (stale || (earlier && applied && !saved.explainer)) {
     const cause = stale ? 'data or the model' : 'method'
-    throw new WinnowError(
-      'bad-request',
-      `The ${cause} has changed since this explanation was made: compute it again.`,
-    )
+    throw badRequest(`The ${cause} has changed since this explanation was made: compute it again.`)
   }
   const measures = new Map(
     rows.map((row) => [row, applied ? null : store.get(measuredDocument, String(row))]),
@@ -84,8 +81,7 @@ async function measureRows(
     saved.explanation.settings,
     async ({ data: { target }, subject, ablation: own }) => {
       if (applied && !applied.table.columns.some(({ name }) => name === target.name)) {
-        throw new WinnowError(
-          'bad-file',
+        throw badFile(
           `Ω needs labels, and the file to explain has no column "${target.name}": add it, or use the cxplain method, which needs none.`,
         )
       }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { explanationSchema, measuredSchema, type Explanation } from '../../../src-shared/api/cxplain.ts'
 import type { ResultStatus } from '../../../src-shared/api/saved.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { sharedFloat32 } from '../../compute/shared-arrays.ts'
 import type { Explainer } from '../../cxplain/attribution.ts'
 import { encodingSchema } from '../../cxplain/encoding/encoding.ts'
@@ -55,7 +55,7 @@ export const measuredDocument = defineDocument('cxplain.measured', measuredSchem
 export function requireSaved({ store }: OpenProject): Saved {
   const saved = store.get(explanationDocument)
   if (saved) return saved
-  throw new WinnowError('bad-request', 'This project has no explanation yet: train an explainer first.')
+  throw badRequest('This project has no explanation yet: train an explainer first.')
 }
 
 export const explanationStatus = (project: OpenProject, { provenance, explanation }: Saved): ResultStatus =>

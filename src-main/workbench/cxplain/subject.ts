@@ -1,9 +1,9 @@
 import type { ExplainSettings } from '../../../src-shared/api/cxplain.ts'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
-import { message, remedy, type Message } from '../../../src-shared/message.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
 import { columnsNamed } from '../../cxplain/cells.ts'
 import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
 import { columnNamed, hasLevels } from '../../table/columns.ts'
@@ -16,8 +16,6 @@ import type { OpenProject } from '../context.ts'
 import { variablesOf } from '../model/rows.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import type { Study } from '../study.ts'
-
-const refuse = (why: Message) => new WinnowError('bad-request', why)
 
 /** The column that holds a folder's images. */
 export function folderImages({ columns }: Table): { column: string; shape: ImageShape } | null {
@@ -43,21 +41,22 @@ export function findSubjects(project: OpenProject): ResultOf<'cxplain.subjects'>
 
 /** The settings' text or image, or the project's own. */
 export function chosenSubject(project: OpenProject, settings: ExplainSettings) {
-  if (settings.text !== null && settings.image) throw refuse('Explain either a text or an image, not both.')
+  if (settings.text !== null && settings.image)
+    throw badRequest('Explain either a text or an image, not both.')
   const found = findSubjects(project)
   if (
     found.isFolder &&
     settings.image &&
     describeShape(settings.image) !== describeShape(found.image ?? settings.image)
   )
-    throw refuse(
+    throw badRequest(
       message`This folder's images have a size of their own[, so ${remedy('explain-image')} is not needed: leave it out].`,
     )
   const text = settings.text ?? (settings.image ? null : found.text)
   if (text === null) return { text, image: settings.image ?? found.image }
   const column = columnNamed(project.table, text, 'to explain word by word')
   if (!hasLevels(column) || column.images || text === project.setup.target)
-    throw refuse(
+    throw badRequest(
       message`${quoted(text)} is not a text that the model can read[: give ${remedy('explain-text')} a column of sentences].`,
     )
   return { text, image: null }
@@ -69,14 +68,14 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
   const { table, setup } = study
   const { text, image } = chosenSubject(project, settings)
   if (settings.block !== null && !image)
-    throw refuse(
+    throw badRequest(
       message`Blocks are for images[: give ${remedy('explain-image')} too, or no ${remedy('set-block')}].`,
     )
   if (text !== null) {
     if (settings.mask)
-      throw refuse(message`A word is masked by dropping it[: leave out ${remedy('set-mask')}].`)
+      throw badRequest(message`A word is masked by dropping it[: leave out ${remedy('set-mask')}].`)
     if (inputs.includes(text)) return textSubject(table, text)
-    throw refuse(
+    throw badRequest(
       message`The model does not read ${quoted(text)}[: give ${remedy('explain-text')} a column that it reads].`,
     )
   }
@@ -85,7 +84,7 @@ export function subjectOf(project: OpenProject, settings: ExplainSettings, input
     settings.rows === 'all' ? applyRepairs(project.table, setup.repairs).rows : study.working.tableRows,
   )
   const population = { table, rows, seed: setup.seed }
-  if (inputs.length === 0) throw refuse('The model reads no column, so there is nothing to explain.')
+  if (inputs.length === 0) throw badRequest('The model reads no column, so there is nothing to explain.')
   if (!image) return tableSubject(population, variablesOf(inputs, study), settings.mask)
   const folder = folderImages(table)
   const columns = folder ? [folder.column] : pixelColumns(study, inputs, image)
@@ -105,11 +104,11 @@ function pixelColumns({ table, setup }: Study, inputs: string[], shape: ImageSha
   const columns = inputs.length === size ? columnsNamed(table, inputs) : candidateColumns(table, setup)
   const text = columns.find(hasLevels)
   if (text)
-    throw refuse(
+    throw badRequest(
       message`${quoted(text.name)} is not a number, so it cannot be a pixel: leave it out[ with ${remedy('ignore-column')}].`,
     )
   if (columns.length === size) return columns.map(({ name }) => name)
-  throw refuse(
+  throw badRequest(
     `An image of ${describeShape(shape)} has ${formatCount(size)} values, but there are ${formatCount(columns.length)} columns for it: correct its size, or ignore the columns that are not pixels.`,
   )
 }

@@ -1,5 +1,5 @@
 import type { importanceRoutes } from '../../../src-shared/api/importance.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { describePairsMeasured, presentCost, presentRanking } from '../../../src-shared/present/importance.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { range } from '../../compute/statistics.ts'
@@ -25,8 +25,7 @@ const heldFor = remembered<Study, { working?: Estimator; all?: Estimator; fitted
 
 function estimatorFor(project: OpenProject, allRows: boolean): Estimator {
   if (allRows && project.store.path) {
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       "A project's sealed test rows cannot be used for importance, or the final test would no longer be honest: leave allRows off.",
     )
   }
@@ -42,10 +41,7 @@ function estimatorFor(project: OpenProject, allRows: boolean): Estimator {
 
 function placeOf(name: string, names: readonly string[], what: string): number {
   if (names.includes(name)) return names.indexOf(name)
-  throw new WinnowError(
-    'bad-request',
-    `${quoted(name)} is not one of the ${what}. ${suggestion(name, names)}`,
-  )
+  throw badRequest(`${quoted(name)} is not one of the ${what}. ${suggestion(name, names)}`)
 }
 
 const variableNamed = ({ variables }: Dataset, name: string) =>
@@ -60,8 +56,7 @@ const mostChosenVariables = 40
 function variablesNamed(data: Dataset, names: string[]): number[] {
   const variables = [...new Set(names)].map((name) => variableNamed(data, name))
   if (variables.length >= 2 && variables.length <= mostChosenVariables) return variables
-  throw new WinnowError(
-    'bad-request',
+  throw badRequest(
     `Interactions are measured among 2 to ${mostChosenVariables} columns, not ${variables.length}: name that many, or none.`,
   )
 }
