@@ -4,7 +4,7 @@ import type { RowShapley } from '../../src-shared/api/model.ts'
 import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
 import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
-import { learnerNamed } from '../learners/learners.ts'
+import { learnerNamed, standInLearner } from '../learners/learners.ts'
 import { commandFingerprint } from '../models/command.ts'
 import type { OpenProject } from './context.ts'
 import { methodVersions } from './method-versions.ts'
@@ -98,6 +98,7 @@ export function modelUseProvenance(project: OpenProject): Provenance {
     ...modelPart(project),
     { settings: { inSample: stored && isInSample(stored) } },
     ...refits(project),
+    project.setup.learner === 'wrapped' && { versions: { learner: standInLearner.version } },
     { versions: { estimator: estimatorCatalog.learner.version } },
     shapleyEffects(project),
     settings(project, 'level'),
