@@ -1,5 +1,6 @@
 import type { Palette } from '../../src-shared/charts/palette.ts'
 import type { ChartOption } from '../../src-shared/charts/parts.ts'
+import type { TextTable } from '../../src-shared/present/tables.ts'
 
 export interface Chart {
   option(palette: Palette): ChartOption
@@ -53,3 +54,12 @@ export function table<Row>(rows: readonly Row[], fields: Field<Row>[]): Block[] 
   const cells = rows.map((row) => columns.map(({ cell }) => cell(row) ?? '–'))
   return rows.length > 0 ? [{ kind: 'table', columns, rows: cells }] : []
 }
+
+/** All but the columns in `wordsAt` hold figures. */
+export const textTable = ({ headings, rows }: TextTable, widths: number[], wordsAt = [0]): Block[] =>
+  table(
+    rows,
+    headings.map((title, at) =>
+      (wordsAt.includes(at) ? words : figures)<string[]>(title, widths[at], (row) => row[at]),
+    ),
+  )

@@ -62,16 +62,12 @@ export function stepsTable(selection: Selection): Cell[][] {
 }
 
 /** A row for each column: whether it is kept, the step of the path that removes it, and its indices. */
-export function summaryTable(
-  columns: string[],
-  ranking: Ranking | null,
-  selection: Selection | null,
-): Cell[][] {
+export function summaryTable(ranking: Ranking | null, selection: Selection | null): Cell[][] {
   const kept = selection && keptColumns(selection)
   const steps = selection ? reportedBranch(selection).steps : []
   const features = new Map(ranking?.features.map((feature) => [feature.name, feature]))
   return withHeader(
-    columns.map((column) => {
+    [...new Set([...(selection?.columns ?? []), ...features.keys()])].map((column) => {
       const index = steps.findLastIndex(({ removed }) => removed.includes(column))
       // The losses of a step that removes several columns belong to none of them alone.
       const own = steps[index]?.removed.length === 1 ? steps[index] : undefined

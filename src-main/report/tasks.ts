@@ -1,8 +1,8 @@
 import type { Paper } from '../../src-shared/api/report.ts'
 import { defineTask } from '../compute/worker-task.ts'
-import type { Findings } from './findings.ts'
+import type { ReportContents } from './contents.ts'
 
-export const pdfTask = defineTask('report.pdf', async (findings: Findings, paper: Paper) => {
+export const pdfTask = defineTask('report.pdf', async (contents: ReportContents, paper: Paper) => {
   const { renderPdf } = await import('./pdf/document.ts')
-  return renderPdf(findings, paper)
+  return renderPdf(contents, paper)
 })

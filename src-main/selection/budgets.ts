@@ -1,11 +1,12 @@
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
+import { namesOf, variablesNamed } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { subsetValues } from '../importance/sobol.ts'
 import type { Subset } from '../learners/learner.ts'
 import { frontier, totalCost } from './costs.ts'
-import { namesOf, variablesNamed, type Selector } from './selector.ts'
+import type { SelectionProblem } from './problem.ts'
 
 const mostPaidEnumerated = 8
 
@@ -21,7 +22,7 @@ export interface BudgetProblem {
  * more, the search goes backwards by least loss for its cost, and forwards by most gain for its cost.
  */
 export async function bestSetsByCost(
-  { data, estimator }: Selector,
+  { data, estimator }: SelectionProblem,
   { costs, pinned, pool }: BudgetProblem,
   run: Run,
 ): Promise<string[][]> {

@@ -1,96 +1,96 @@
-import type { Comparison, Holdout } from '../../src-shared/api/selection.ts'
-import type { Estimate } from '../../src-shared/estimate.ts'
-import { countOf, formatEstimate, formatIndex, formatList } from '../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../src-shared/catalog/metrics.ts'
-import type { MetricName } from '../../src-shared/setup.ts'
+import type { Decision } from '../../src-shared/api/selection.ts'
+import type { Conclusion, Evidence } from '../../src-shared/selection-facts.ts'
+import { without } from '../compute/without.ts'
+import type { Archive } from '../evaluation/archive.ts'
+import {
+  compareByClass,
+  compareModels,
+  compareSubgroups,
+  predicts,
+  standingOf,
+  type Rivals,
+  type Subgroups,
+  type Truth,
+} from '../evaluation/comparison.ts'
 import { pairedInterval } from '../evaluation/intervals.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
-import { squaredErrors } from '../evaluation/metrics/metrics.ts'
-import type { Rivals } from './compare.ts'
-import type { Judge, Truth } from './judge.ts'
-import { noiseLevel, type Decision } from './stop.ts'
+import { rowLosses } from '../targets/kinds.ts'
+import { noiseLevel } from './stop.ts'
+import {
+  toleranceFor,
+  warnOfClasses,
+  warnOfCollapse,
+  warnOfCutoff,
+  warnOfMetric,
+  warnOfSubgroups,
+} from './warnings.ts'
 
-/** `unconfirmed`: the working rows show a signal, and the sealed ones are too few to tell. */
-export type Evidence = 'predicts' | 'unconfirmed' | 'nothing'
-
-/** `start` is the measurement of all the columns, the one score on the path that no choice has flattered. */
-export function weighEvidence(
+/** `all` names every column: the one set in the archive whose score no choice has flattered. */
+function weighEvidence(
   truth: Truth,
-  predictions: Rivals & { baseline: Float64Array },
-  { judge, start }: { judge: Judge; start: string },
+  sealed: Rivals,
+  archive: Archive,
+  all: string[],
   level: number,
 ): Evidence {
-  const guessing = squaredErrors(truth, predictions.baseline)
-  const gains = (at: number) =>
-    [predictions.all, predictions.kept].map((predicted) => {
-      const saved = squaredErrors(truth, predicted).map((error, row) => guessing[row] - error)
-      return pairedInterval(truth, saved, at)
-    })
-  const working = judge.loss('r2', start, judge.baseline, level)
+  const guessing = rowLosses(truth, sealed.baseline)
+  const gainOf = (predicted: Float64Array, at: number) => {
+    const saved = rowLosses(truth, predicted).map((error, row) => guessing[row] - error)
+    return pairedInterval(truth, saved, at)
+  }
+  const models = [sealed.all, sealed.kept]
   // On its own word the sealed test must meet the stricter level, since it gets two tries.
-  if (gains(working.low > 0 ? level : noiseLevel(level)).some(({ low }) => low > 0)) return 'predicts'
-  if (
-    [predictions.all, predictions.kept].some((predicted) =>
-      ordersRows(truth, predicted, predictions.baseline),
-    )
-  )
+  const needed = archive.gain(all, level).low > 0 ? level : noiseLevel(level)
+  if (models.some((one) => predicts(gainOf(one, needed), () => ordersRows(truth, one, sealed.baseline))))
     return 'predicts'
-  const isPlausible = gains(level).some(({ high }) => high > 0)
-  const hasSignal =
-    judge.loss('r2', start, judge.baseline, noiseLevel(level)).low > 0 || judge.ordersRows(start)
+  const isPlausible = models.some((one) => gainOf(one, level).high > 0)
+  const hasSignal = predicts(archive.gain(all, noiseLevel(level)), () => archive.ordersRows(all))
   return isPlausible && hasSignal ? 'unconfirmed' : 'nothing'
 }
 
-export const isTolerated = (metric: MetricName, loss: Estimate, decision: Decision): boolean =>
-  metric === decision.metric && decision.tolerance !== null && loss.high <= decision.tolerance
+/** A choice of columns, and its models' predictions for the sealed rows. */
+export interface SealedTest {
+  columns: string[]
+  kept: string[]
+  truth: Truth
+  predictions: Rivals
+  /** As it was before the sealed rows were seen. */
+  cutoff: number
+  subgroups: (Subgroups & { column: string })[]
+}
 
-function judgeLoss(loss: Estimate, tolerance: number | null, format: (value: number) => string): string {
-  if (tolerance !== null) {
-    const limit = `the tolerance of ${format(tolerance)}`
-    if (loss.high <= tolerance) return `is within ${limit}`
-    return loss.low > tolerance ? `is over ${limit}` : `may be over ${limit}`
+/** What the sealed test shows. `archive` has the same columns' scores in the working rows. */
+export function conclude(test: SealedTest, archive: Archive, decision: Decision): Conclusion {
+  const { columns, kept, truth, predictions } = test
+  const metrics = compareModels(truth, predictions, decision)
+  const compared = metrics.find(({ metric }) => metric === decision.metric) ?? metrics.at(0)
+  const [outOfFoldAll, outOfFoldKept] = [columns, kept].map((set) => archive.predictions(set)[0])
+  const outOfFold = { all: outOfFoldAll, kept: outOfFoldKept }
+  const figures = {
+    kept,
+    dropped: without(columns, kept),
+    rows: truth.rows,
+    metrics,
+    perClass: compareByClass(truth, predictions, decision),
+    perClassWorking: compareByClass(archive.truth, outOfFold, { ...decision, refitted: true }),
+    subgroups: test.subgroups.map((subgroups) => ({
+      column: subgroups.column,
+      ...compareSubgroups(decision.metric, truth, predictions, subgroups, decision),
+    })),
   }
-  if (loss.low > 0) return 'is more than noise'
-  return loss.high < 0 ? 'is a gain' : 'cannot be told from nothing'
-}
-
-export interface Findings extends Pick<Holdout, 'kept' | 'dropped' | 'rows' | 'perClass'> {
-  target: Truth['target']
-  evidence: Evidence
-  /** Undefined where the sealed rows can give no metric. */
-  headline: Comparison | undefined
-}
-
-function weighScores(
-  { kept, dropped, rows, target, evidence, headline }: Findings,
-  decision: Decision,
-): string {
-  const sealed = countOf(rows, 'sealed row')
-  if (!headline) return `The ${sealed} do not vary enough to be scored.`
-  const format = metricFormat(headline.metric)
-  const label = metricLabel(headline.metric, target.task)
-  const how = headline.metric === 'sensitivity' && headline.baseline === 1 ? ' by flagging every row' : ''
-  const guessing = `guessing scores ${format(headline.baseline)}${how}`
-  if (evidence === 'nothing') {
-    return `Nothing predicts the target, ${target.name}: on ${sealed}, no model does better than chance by more than noise. ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The choice of columns means nothing.`
+  return {
+    ...figures,
+    evidence: weighEvidence(truth, predictions, archive, columns, decision.level),
+    headline: compared && {
+      ...compared,
+      standing: standingOf(compared.loss, toleranceFor(compared.metric, decision)),
+    },
+    warnings: [
+      ...warnOfMetric(compared, decision),
+      ...warnOfCutoff(truth, test.cutoff, decision.cutoff),
+      ...warnOfCollapse(truth, metrics, archive.skill(kept)),
+      ...warnOfClasses(figures.perClass, figures.perClassWorking),
+      ...warnOfSubgroups(figures.subgroups, decision),
+    ],
   }
-  const caution =
-    evidence === 'unconfirmed' ? ' These rows are too few to confirm that either model beats guessing.' : ''
-  if (dropped.length === 0)
-    return `Every column is kept. On ${sealed}, ${label} is ${formatEstimate(headline.all, format)}; ${guessing}.${caution}`
-  const tolerance = headline.metric === decision.metric ? decision.tolerance : null
-  const all = kept.length + dropped.length
-  const worse = isTolerated(headline.metric, headline.loss, decision) ? 'almost as well as' : 'less well than'
-  const howWell = headline.loss.low > 0 ? worse : headline.loss.high < 0 ? 'better than' : 'about as well as'
-  const lead = `${kept.length} of the ${all} columns ${kept.length === 1 ? 'predicts' : 'predict'} ${target.name} ${howWell} all ${all}: ${formatList(kept, 8)}.`
-  return `${lead} On ${sealed}, ${label} is ${format(headline.kept.value)} with the kept columns and ${format(headline.all.value)} with all; ${guessing}. The loss of ${formatEstimate(headline.loss, format)} ${judgeLoss(headline.loss, tolerance, format)}.${caution}`
-}
-
-export function concludeHoldout(findings: Findings, decision: Decision): string {
-  const { headline, perClass, target } = findings
-  const scores = weighScores(findings, decision)
-  const negative = perClass.find(({ name }) => name === target.classes?.[0])
-  if (headline?.metric !== 'sensitivity' || !negative) return scores
-  // Sensitivity means nothing without the false alarms that bought it.
-  return `${scores} At this cut-off of ${decision.cutoff}, specificity is ${formatIndex(negative.kept)} with the kept columns and ${formatIndex(negative.all)} with all.`
 }

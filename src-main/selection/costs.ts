@@ -1,6 +1,6 @@
 import type { Setup } from '../../src-shared/setup.ts'
 import { sum } from '../compute/statistics.ts'
-import type { Aliases } from './selector.ts'
+import type { Aliases } from './problem.ts'
 
 /** The cost of each variable: that of its columns together, or the one given to its group. */
 export function costsOf(variables: readonly Aliases[], costs: Setup['costs']): Map<string, number> {

@@ -1,15 +1,16 @@
 import { setImmediate } from 'node:timers/promises'
-import { formatIndex, formatList } from '../../src-shared/format.ts'
+import type { Reason } from '../../src-shared/api/selection.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import { bandsOf, type Bands } from '../table/bands.ts'
+import type { Archive } from '../evaluation/archive.ts'
+import { namesOf, variablesNamed } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
+import { bandsOf, type Bands } from '../table/bands.ts'
 import { outputsOf } from '../table/dataset.ts'
-import { Judge } from './judge.ts'
-import { shelfInMemory, type Move, type PathSet } from './path.ts'
-import { measureSets, variablesNamed, type Selector } from './selector.ts'
+import { residualsOf } from '../targets/kinds.ts'
+import type { SelectionProblem } from './problem.ts'
 import { noiseLevel } from './stop.ts'
 import { scanPairs, type Pattern } from './tasks.ts'
 
@@ -23,16 +24,17 @@ const mostRefits = 4
 const scanTasks = 16
 
 /** One list for a number or for two classes, and else one for each of the commonest classes. */
-function residualsOf({ data }: Selector, predictions: Float64Array, rows: number[]): Float64Array[] {
-  const { classes, values } = data.target
+function residualLists(
+  { data }: SelectionProblem,
+  predictions: Float64Array,
+  rows: number[],
+): Float64Array[] {
+  const all = residualsOf(data, predictions)
   const outputs = outputsOf(data.target)
-  const size = (k: number) => rows.filter((row) => values[row] === k).length
+  const size = (k: number) => rows.filter((row) => data.target.values[row] === k).length
   const commonest = range(outputs).sort((a, b) => size(b) - size(a))
   return commonest.slice(0, outputs <= 2 ? 1 : mostClasses).map((k) => {
-    const residuals = Float64Array.from(
-      rows,
-      (row) => (classes ? Number(values[row] === k) : values[row]) - predictions[row * outputs + k],
-    )
+    const residuals = Float64Array.from(rows, (row) => all[row * outputs + k])
     const centre = mean(residuals)
     return residuals.map((residual) => residual - centre)
   })
@@ -40,13 +42,13 @@ function residualsOf({ data }: Selector, predictions: Float64Array, rows: number
 
 /** Sets of dropped variables over whose values, alone or with a kept one, the residuals differ beyond chance. */
 async function suspects(
-  selector: Selector,
+  problem: SelectionProblem,
   kept: number[],
   dropped: number[],
   predictions: Float64Array,
   run: Run,
 ) {
-  const { data } = selector
+  const { data } = problem
   const features = [...inNameOrder(data, dropped), ...inNameOrder(data, kept)].flatMap((variable) =>
     data.variables[variable].features.map((feature) => ({ variable, feature: data.features[feature] })),
   )
@@ -54,7 +56,7 @@ async function suspects(
   const outputs = outputsOf(data.target)
   const tests = firsts.length * (features.length - firsts.length / 2) * Math.min(outputs, mostClasses)
   const predicted = range(data.rows).filter((row) => !Number.isNaN(predictions[row * outputs]))
-  const rows = shuffle(predicted, createRandom(deriveSeed(selector.seed, 'missed columns'))).slice(
+  const rows = shuffle(predicted, createRandom(deriveSeed(problem.seed, 'missed columns'))).slice(
     0,
     Math.min(mostRows, Math.max(fewestRows, mostScanWork / tests)),
   )
@@ -66,7 +68,7 @@ async function suspects(
     await setImmediate()
   }
   const shares = range(scanTasks).map((task) => firsts.filter((first) => first % scanTasks === task))
-  const scans = residualsOf(selector, predictions, rows)
+  const scans = residualLists(problem, predictions, rows)
     .map((residuals) => ({ bands, residuals }))
     .flatMap((context) => shares.map((share) => run.pool.run(scanPairs, context, share, run.signal)))
   // About the most that the strongest of so many patterns reaches by chance, 1 time in 100.
@@ -82,45 +84,35 @@ async function suspects(
 }
 
 /**
- * Looks for a dropped column or pair that `set` misses. A pure interaction among many idle columns has no total index
+ * Looks for a dropped column or pair that `kept` misses. A pure interaction among many idle columns has no total index
  * until the learner finds it, but it leaves a pattern in the residuals. A suspect counts if it improves a refit on
  * `best`, the set that scores highest. Columns in `barred` are left alone.
  */
 export async function findMissed(
-  selector: Selector,
-  judge: Judge,
-  { set, best, barred }: { set: PathSet; best: PathSet; barred: string[] },
+  problem: SelectionProblem,
+  archive: Archive,
+  { kept, best, barred }: Record<'kept' | 'best' | 'barred', string[]>,
   run: Run,
-): Promise<Move | null> {
-  const { data, method } = selector
-  const kept = variablesNamed(data, set.kept)
-  const dropped = without(range(data.variables.length), variablesNamed(data, [...set.kept, ...barred]))
+): Promise<Extract<Reason, { code: 'missed' }> | null> {
+  const { data, method } = problem
+  const names = namesOf(data)
+  const dropped = variablesNamed(data, without(names, [...kept, ...barred]))
   if (dropped.length === 0) return null
-  run.progress({ stage: 'Checking the dropped columns', done: 0, total: 1 })
-  const additions = await suspects(selector, kept, dropped, judge.predictions(set.measurement)[0], run)
-  const subsets = additions.map((variables) => [...kept, ...variables])
-  const measurements = await measureSets(selector, subsets, run, 'Checking the dropped columns')
-
-  const shelf = shelfInMemory()
-  const copy = (name: string) => shelf.put(judge.shelf.get(name))
-  const trial = new Judge(judge.truth, shelf, copy(judge.baseline), judge.cutoff)
-  const [winner] = measurements
-    .map((measurement, place) => ({
-      variables: additions[place],
-      gain: trial.loss('r2', shelf.put(measurement), copy(best.measurement), noiseLevel(method.level)),
-    }))
-    .filter(({ gain }) => gain.low > 0)
-    .sort((a, b) => b.gain.low - a.gain.low)
-  if (!winner) return null
-  const returned = winner.variables.map((variable) => data.variables[variable].name)
-  return {
-    kind: 'returned',
-    removed: [],
-    returned,
-    predicted: {},
-    shapleySampled: false,
-    suggested: true,
-    why: `The errors of the smaller model follow ${formatList(returned)}, which the learner had missed among the other columns. A refit with ${returned.length === 1 ? 'it' : 'them'} explains ${formatIndex(winner.gain.value)} more of the variance than any set so far.`,
-    note: null,
-  }
+  const stage = 'Checking the dropped columns'
+  run.progress({ stage, done: 0, total: 1 })
+  const found = await suspects(
+    problem,
+    variablesNamed(data, kept),
+    dropped,
+    archive.predictions(kept)[0],
+    run,
+  )
+  const additions = found.map((variables) => variables.map((variable) => names[variable]))
+  const sets = additions.map((columns) => [...kept, ...columns])
+  await archive.evaluate(problem, sets, run, stage)
+  const [winner] = sets
+    .map((set, at) => ({ columns: additions[at], ...archive.gain(set, noiseLevel(method.level), best) }))
+    .filter(({ low }) => low > 0)
+    .sort((a, b) => b.low - a.low)
+  return winner ? { code: 'missed', columns: winner.columns, gain: winner.value } : null
 }

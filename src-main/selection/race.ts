@@ -2,7 +2,7 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
 import { lossesWithout } from '../importance/sobol.ts'
 import type { Subset } from '../learners/learner.ts'
-import type { Selector } from './selector.ts'
+import type { SelectionProblem } from './problem.ts'
 
 /** Fixed, so that the result does not depend on the number of threads. */
 const runnersPerHeat = 2
@@ -16,7 +16,7 @@ export class Race {
 
   /** Leaves out variables that cannot be the weakest, and stops as soon as one is found to cost nothing. */
   async totals(
-    { estimator }: Selector,
+    { estimator }: SelectionProblem,
     variables: Subset,
     choices: Subset,
     run: Run,

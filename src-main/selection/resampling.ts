@@ -1,22 +1,23 @@
-import type { Nested, Stability } from '../../src-shared/api/selection.ts'
+import type { Decision, Nested, Stability } from '../../src-shared/api/selection.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
-import { crossFitAll, untestedPredictions } from '../learners/cross-fit.ts'
-import { outputsOf, takeRows, type Dataset } from '../table/dataset.ts'
+import type { Archive } from '../evaluation/archive.ts'
+import type { Rivals } from '../evaluation/comparison.ts'
+import { namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
+import { takeRows, type Dataset } from '../table/dataset.ts'
 import { makeFolds, splitHoldout } from '../table/splits.ts'
-import { createSelector, namesOf, variablesNamed, quietly } from './selector.ts'
-import type { Decision } from './stop.ts'
-import type { Guide } from './suggest.ts'
+import { createProblem } from './problem.ts'
+import type { Search } from './suggest.ts'
 import { selectColumns } from './walk.ts'
 
 /** A bootstrap sample holds about this share of the rows. Its repeats would leak across folds, so none is drawn twice. */
 const resampleShare = 0.632
 
 /** The same selection on other rows. */
-export async function selectOn(data: Dataset, seed: number, guide: Guide, decision: Decision, run: Run) {
-  const selector = createSelector(data, guide.selector.learner, guide.selector.method, seed)
-  return (await selectColumns({ ...guide, selector, forecasts: false }, decision, run)).recommendation
+function selectOn(data: Dataset, seed: number, search: Search, decision: Decision, run: Run) {
+  const problem = createProblem(data, search.problem.learner, search.problem.method, seed)
+  return selectColumns({ ...search, problem, forecasts: false }, decision, run)
 }
 
 const asPartOf = (run: Run, stage: string, part: number, parts: number): Run => ({
@@ -34,19 +35,19 @@ export function agreementOf(shares: number[], resamples: number): number | null 
 
 /** How often each column is kept. Where nothing predicts the target, a resample keeps only the pins. */
 export async function measureStability(
-  guide: Guide,
+  search: Search,
   decision: Decision,
   resamples: number,
   run: Run,
 ): Promise<Stability> {
-  const { data } = guide.selector
+  const { data } = search.problem
   const sets: string[][] = []
   for (const resample of range(resamples)) {
-    const seed = deriveSeed(guide.selector.seed, 'resample', resample)
+    const seed = deriveSeed(search.problem.seed, 'resample', resample)
     const { train } = splitHoldout({ ...data, times: null }, 1 - resampleShare, seed)
     const part = asPartOf(run, 'Resamples', resample, resamples)
-    const { kept, verdict } = await selectOn(takeRows(data, train), seed, guide, decision, part)
-    sets.push(verdict === 'nothing-predicts' ? guide.pinned : kept)
+    const { kept, verdict } = await selectOn(takeRows(data, train), seed, search, decision, part)
+    sets.push(verdict === 'nothing-predicts' ? search.pinned : kept)
   }
   const columns = namesOf(data).map((name) => ({
     name,
@@ -59,33 +60,31 @@ export async function measureStability(
   return { resamples, columns: columns.sort((a, b) => b.share - a.share), agreement }
 }
 
-export interface NestedPredictions {
-  folds: Nested['folds']
-  /** Each row is predicted by models whose columns were chosen without it. */
-  predictions: { baseline: Float64Array; all: Float64Array; kept: Float64Array }
-}
+/** The sets that nested validation compares. Each row's kept columns were chosen without it. */
+export const nestedRivals = (all: string[], folds: Nested['folds']): Rivals<ColumnSet> => ({
+  baseline: [],
+  all,
+  kept: { byFold: [folds.map(({ kept }) => kept)] },
+})
 
+/** Repeats the selection in each outer fold, and scores `nestedRivals` in `archive`, which is for those folds alone. */
 export async function validateNested(
-  guide: Guide,
+  search: Search,
   decision: Decision,
   count: number,
+  archive: Archive,
   run: Run,
-): Promise<NestedPredictions> {
-  const { data, learner } = guide.selector
-  const seed = deriveSeed(guide.selector.seed, 'outer folds')
+): Promise<Nested['folds']> {
+  const { data, learner } = search.problem
+  const seed = deriveSeed(search.problem.seed, 'outer folds')
   const outer = makeFolds(data, count, seed)
-  const outputs = outputsOf(data.target)
-  const kept = untestedPredictions(data)
   const folds: Nested['folds'] = []
-  for (const [place, fold] of outer.entries()) {
+  for (const [place, { train, test }] of outer.entries()) {
     const part = asPartOf(run, 'Outer folds', place, outer.length)
-    const chosen = await selectOn(takeRows(data, fold.train), deriveSeed(seed, place), guide, decision, part)
-    const subsets = [variablesNamed(data, chosen.kept)]
-    const [byRow] = await crossFitAll(learner, { data, folds: [fold], subsets, seed }, run)
-    for (const row of fold.test) kept.set(byRow.subarray(row * outputs, (row + 1) * outputs), row * outputs)
-    folds.push({ kept: chosen.kept, rows: fold.test.length })
+    const { kept } = await selectOn(takeRows(data, train), deriveSeed(seed, place), search, decision, part)
+    folds.push({ kept, rows: test.length })
   }
-  const subsets = [[], range(data.variables.length)]
-  const [baseline, all] = await crossFitAll(learner, { data, folds: outer, subsets, seed }, quietly(run))
-  return { folds, predictions: { baseline, all, kept } }
+  const sets = Object.values(nestedRivals(namesOf(data), folds))
+  await archive.evaluate({ data, learner, repeats: [{ folds: outer, seed }] }, sets, run)
+  return folds
 }

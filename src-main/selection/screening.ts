@@ -2,12 +2,13 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
+import { mostColumnsNarrow } from '../evaluation/cross-validation.ts'
 import { crossFitKey } from '../learners/cross-fit.ts'
 import type { Subset } from '../learners/learner.ts'
 import { permutationLosses } from '../learners/permutation-loss.ts'
 import { takeRows } from '../table/dataset.ts'
 import { makeFolds, type Fold } from '../table/splits.ts'
-import { mostColumnsUnscreened, quietly, type Selector } from './selector.ts'
+import { quietly, type SelectionProblem } from './problem.ts'
 
 const columnsAfterScreening = 20
 /** In standard errors. Shuffling a column that scores above this has clearly hurt the model. */
@@ -17,16 +18,22 @@ const largestShare = 0.5
 const smallestShare = 0.1
 
 export const needsScreening = (all: number, left: number): boolean =>
-  all > mostColumnsUnscreened && left > columnsAfterScreening
+  all > mostColumnsNarrow && left > columnsAfterScreening
 
 export interface Reliance {
-  /** The rise in held-out squared error when the column is shuffled, summed over the rows. */
+  /** The rise in held-out loss when the column is shuffled, summed over the rows. */
   loss: number
   isClear: boolean
 }
 
 /** For each variable, the weighted sum of the rows' losses, and the sum of their squares. */
-async function foldSums({ data, learner }: Selector, variables: Subset, fold: Fold, seed: number, run: Run) {
+async function foldSums(
+  { data, learner }: SelectionProblem,
+  variables: Subset,
+  fold: Fold,
+  seed: number,
+  run: Run,
+) {
   const heldOut = takeRows(data, fold.test)
   const model = await learner.fit(takeRows(data, fold.train), variables, seed, run)
   try {
@@ -46,9 +53,13 @@ async function foldSums({ data, learner }: Selector, variables: Subset, fold: Fo
 }
 
 /** How much one model for each fold relies on each variable. That is one fit a fold, where total indices take one a column. */
-export async function relianceOn(selector: Selector, variables: Subset, run: Run): Promise<Reliance[]> {
-  const { data, learner, method } = selector
-  const seed = deriveSeed(selector.seed, 'screening', variables.length)
+export async function relianceOn(
+  problem: SelectionProblem,
+  variables: Subset,
+  run: Run,
+): Promise<Reliance[]> {
+  const { data, learner, method } = problem
+  const seed = deriveSeed(problem.seed, 'screening', variables.length)
   const folds = makeFolds(data, method.folds, seed)
   const names = variables.map((variable) => data.variables[variable].name)
   const key = fingerprint('screening', crossFitKey(learner, { data, folds, seed }, variables), names)
@@ -60,7 +71,7 @@ export async function relianceOn(selector: Selector, variables: Subset, run: Run
     const sums = await Promise.all(
       batch.map(async (fold) => {
         const cached = run.cache.get(`${key} ${fold}`)
-        const found = cached ?? (await foldSums(selector, variables, folds[fold], seed, quietly(run)))
+        const found = cached ?? (await foldSums(problem, variables, folds[fold], seed, quietly(run)))
         if (!cached) run.cache.set(`${key} ${fold}`, found)
         return found
       }),

@@ -3,12 +3,12 @@ import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import { inNameOrder, type Estimator } from '../importance/estimator.ts'
 import { marginOf, withMargin } from '../evaluation/intervals.ts'
+import { inNameOrder, type Estimator } from '../importance/estimator.ts'
 import { planShapley } from '../importance/plan.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
 import type { Subset } from '../learners/learner.ts'
-import { type Selector } from './selector.ts'
+import type { SelectionProblem } from './problem.ts'
 
 /** A table with more columns gets Shapley forecasts only for the last steps, where they are exact and cheap. */
 const mostColumnsSampled = 16
@@ -19,7 +19,7 @@ const mostExactWork = 4000
 
 /** Which Shapley effects are worth computing at a step whose column is chosen in another way. */
 export function shapleyForecastFor(
-  { estimator, data, method }: Selector,
+  { estimator, data, method }: SelectionProblem,
   left: number,
 ): 'all' | 'chosen' | 'none' {
   if (method.shapley !== 'auto') return method.shapley === 'off' ? 'none' : 'all'

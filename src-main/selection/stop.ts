@@ -1,14 +1,11 @@
-import type { Recommendation } from '../../src-shared/api/selection.ts'
-import { lowerIsBetter } from '../../src-shared/catalog/metrics.ts'
-import type { Setup } from '../../src-shared/setup.ts'
+import type { Decision } from '../../src-shared/api/selection.ts'
+import { lowerIsBetter, measuresOf, metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts'
+import type { Doubt, Stop } from '../../src-shared/selection-facts.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import type { Measure } from '../evaluation/metrics/metrics.ts'
-import type { Judge } from './judge.ts'
-import { isAtEnd, setsAlong, type Path, type PathSet } from './path.ts'
-import { describeStop, type Doubt } from './reasons.ts'
-
-export type Decision = Pick<Setup, 'metric' | 'cutoff' | 'tolerance' | 'level'>
+import type { Archive } from '../evaluation/archive.ts'
+import { isAsGood, predicts } from '../evaluation/comparison.ts'
+import { isAtEnd, setsAlong, type Path } from './path.ts'
 
 /** The best set is the luckiest of several that are as good, so comparisons with it allow for that many. */
 const rivalsOfBest = 5
@@ -20,20 +17,11 @@ const negligibleShare = 0.002
 /** A loss this large gets no allowance for the best set's luck, and one that may be this large is inconclusive. */
 const materialShare = 0.05
 
-/** Sensitivity can be bought by flagging more rows, so it is judged together with specificity. */
-const measuresOf = ({ metric }: Decision): Measure[] =>
-  metric === 'sensitivity' ? [metric, 'specificity'] : [metric]
+const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
 
-/** The metric in which "best" and "better than guessing" mean something. */
-const rankingMetric = ({ metric }: Decision): Measure =>
-  metric === 'sensitivity' ? 'balanced-accuracy' : metric
-
-/** Such a metric sees nothing of chances that stay on one side of the cut-off. */
-const countsHits = ({ metric }: Decision) => ['accuracy', 'balanced-accuracy', 'sensitivity'].includes(metric)
-
-export function merit(judge: Judge, decision: Decision, measurement: string): number {
+export function merit(archive: Archive, decision: Decision, set: string[]): number {
   const metric = rankingMetric(decision)
-  return judge.score(metric, measurement) * (lowerIsBetter(metric) ? -1 : 1)
+  return archive.score(metric, set) * (lowerIsBetter(metric) ? -1 : 1)
 }
 
 /** An analyst who goes on with the suggestions after a step of their own means that step to stand. */
@@ -43,81 +31,67 @@ function settledSteps({ steps }: Path): number {
 }
 
 /** Whether the set's gain in log-likelihood is over twice what the best of so many sets could reach by chance. */
-function isBeyondLuck(judge: Judge, { kept, measurement }: PathSet, columns: number): boolean {
-  const { rows, groups } = judge.truth
+function isBeyondLuck(archive: Archive, kept: string[], columns: number): boolean {
+  const { rows, groups } = archive.truth
   const independent = groups ? new Set(groups).size : rows
-  const gain = (-independent / 2) * Math.log(1 - judge.score('r2', measurement))
+  const gain = (-independent / 2) * Math.log(1 - archive.skill(kept))
   return gain > 2 * kept.length * Math.log(Math.E * columns)
 }
 
 /** The smallest set that holds the pins and whose loss against the best is within noise, or within the tolerance. */
-export function recommend(judge: Judge, path: Path, pinned: string[], decision: Decision): Recommendation {
+export function recommend(archive: Archive, path: Path, pinned: string[], decision: Decision): Stop {
   const sets = setsAlong(path)
   const { metric, tolerance, level } = decision
-  const merits = sets.map(({ measurement }) => merit(judge, decision, measurement))
-  const holdingPins = range(sets.length).filter(
-    (position) => without(pinned, sets[position].kept).length === 0,
-  )
+  const merits = sets.map((set) => merit(archive, decision, set))
+  const holdingPins = range(sets.length).filter((position) => without(pinned, sets[position]).length === 0)
   const first = Math.min(settledSteps(path), holdingPins[holdingPins.length - 1])
   const allowed = holdingPins
     .filter((position) => position >= first)
-    .sort((a, b) => sets[a].kept.length - sets[b].kept.length || merits[b] - merits[a])
+    .sort((a, b) => sets[a].length - sets[b].length || merits[b] - merits[a])
   const bestPosition = allowed[indexOfLargest(allowed.map((position) => merits[position]))]
-  const gain = Math.max(0, merits[bestPosition] - merit(judge, decision, judge.baseline))
+  const gain = Math.max(0, merits[bestPosition] - merit(archive, decision, []))
   const behind = (position: number, measure: Measure = metric, at = noiseLevel(level)) =>
-    judge.loss(measure, sets[bestPosition].measurement, sets[position].measurement, at)
+    archive.loss(measure, sets[bestPosition], sets[position], at)
 
   function isSmall(position: number, measure: Measure): boolean {
-    const { value, low, high } = behind(position, measure)
-    if (tolerance !== null) return high <= tolerance
-    if (value > materialShare * gain) return behind(position, measure, level).low <= 0
-    return low <= 0 || value <= negligibleShare * gain
+    const loss = behind(position, measure)
+    if (tolerance !== null) return isAsGood(loss, tolerance)
+    if (loss.value > materialShare * gain) return isAsGood(behind(position, measure, level), null)
+    return isAsGood(loss, null) || loss.value <= negligibleShare * gain
   }
   const position = allowed.find(
-    (place) => place === bestPosition || measuresOf(decision).every((measure) => isSmall(place, measure)),
+    (place) => place === bestPosition || measuresOf(metric).every((measure) => isSmall(place, measure)),
   ) as number
 
-  const { kept } = sets[position]
-  const smaller = allowed.findLast((place) => sets[place].kept.length < kept.length)
-  const beatsGuessing = (set: PathSet, at: number) =>
-    judge.loss('r2', set.measurement, judge.baseline, at).low > 0
-  function doubtByVariance(): Doubt | null {
-    if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
-    // Only the first set's score is free of the luck of choosing.
-    const isSound = beatsGuessing(sets[0], level) || isBeyondLuck(judge, sets[position], sets[0].kept.length)
-    return isSound ? null : 'lucky-choice'
-  }
-  const bestGain = () =>
-    judge.loss(rankingMetric(decision), sets[bestPosition].measurement, judge.baseline, level)
+  const kept = sets[position]
+  const smaller = allowed.findLast((place) => sets[place].length < kept.length)
+  // Only the first set's scores are free of the luck of choosing.
+  const beatsGuessing = (set: string[], at: number) =>
+    predicts(archive.gain(set, at), () => archive.ordersRows(path.columns))
+  const bestGain = () => archive.loss(rankingMetric(decision), sets[bestPosition], [], level)
   function findDoubt(): Doubt | null {
-    const byVariance = doubtByVariance()
-    if (byVariance && !judge.ordersRows(path.start)) return byVariance
-    if (countsHits(decision) && bestGain().low <= 0) return 'blind-metric'
+    if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
+    if (!beatsGuessing(path.columns, level) && !isBeyondLuck(archive, kept, path.columns.length))
+      return 'lucky-choice'
+    if (metricCatalog[metric].countsHits && bestGain().low <= 0) return 'blind-metric'
     if (tolerance === null) return behind(position).high > materialShare * gain ? 'wide-bound' : null
     const mayDo = smaller !== undefined && behind(smaller).low <= 0 && behind(smaller).high > tolerance
     return mayDo ? 'tolerance-unproven' : null
   }
 
   const doubt = findDoubt()
-  const provisional = !sets.some((set) => isAtEnd(set.kept, pinned))
   return {
     position,
     bestPosition,
     kept,
     verdict: doubt === null ? 'clear' : doubt === 'no-signal' ? 'nothing-predicts' : 'inconclusive',
-    provisional,
-    text: describeStop({
-      ...decision,
-      target: judge.truth.target,
-      kept,
-      all: sets[0].kept.length,
-      best: position === bestPosition ? null : sets[bestPosition].kept.length,
-      loss: behind(position),
-      lossLevel: noiseLevel(level),
-      provisional,
-      hasSmaller: smaller !== undefined,
-      isConstrained: first > 0,
-      doubt,
-    }),
+    doubt,
+    provisional: !sets.some((set) => isAtEnd(set, pinned)),
+    all: path.columns.length,
+    best: position === bestPosition ? null : sets[bestPosition].length,
+    loss: behind(position),
+    lossLevel: noiseLevel(level),
+    hasSmaller: smaller !== undefined,
+    isConstrained: first > 0,
   }
 }

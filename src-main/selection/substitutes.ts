@@ -3,11 +3,12 @@ import type { Substitutes } from '../../src-shared/api/selection.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import { bandsOf, type Bands } from '../table/bands.ts'
+import { variablesNamed } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
-import { atMostRows } from '../table/row-sample.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
-import { variablesNamed, type Selector } from './selector.ts'
+import { bandsOf, type Bands } from '../table/bands.ts'
+import { atMostRows } from '../table/row-sample.ts'
+import type { SelectionProblem } from './problem.ts'
 
 /** For each kept column, this many dropped ones are refitted in its place: those most like it. */
 const mostTried = 8
@@ -34,7 +35,11 @@ function sharedInformation(a: Bands, b: Bands): number {
   return entropy(ofA) + entropy(ofB) - entropy(joint)
 }
 
-async function shortlists({ data, seed }: Selector, kept: number[], dropped: number[]): Promise<number[][]> {
+async function shortlists(
+  { data, seed }: SelectionProblem,
+  kept: number[],
+  dropped: number[],
+): Promise<number[][]> {
   if (dropped.length <= mostTried) return kept.map(() => dropped)
   const bands = atMostRows(data, mostRowsCompared, seed).features.map((feature) =>
     bandsOf(feature, bandsPerFeature),
@@ -57,14 +62,14 @@ async function shortlists({ data, seed }: Selector, kept: number[], dropped: num
 
 /** For each kept column, the dropped ones that win back a good part of what its removal loses, beyond noise. */
 export async function findSubstitutes(
-  selector: Selector,
+  problem: SelectionProblem,
   keptNames: string[],
   run: Run,
 ): Promise<Substitutes> {
-  const { data, estimator } = selector
+  const { data, estimator } = problem
   const kept = variablesNamed(data, keptNames)
   const lists = await shortlists(
-    selector,
+    problem,
     kept,
     inNameOrder(data, without(range(data.variables.length), kept)),
   )

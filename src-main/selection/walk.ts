@@ -1,34 +1,34 @@
-import type { Recommendation } from '../../src-shared/api/selection.ts'
+import type { Decision } from '../../src-shared/api/selection.ts'
+import type { Stop } from '../../src-shared/selection-facts.ts'
 import type { Run } from '../compute/run.ts'
-import { Judge } from './judge.ts'
+import { Archive } from '../evaluation/archive.ts'
+import { namesOf } from '../evaluation/cross-validation.ts'
 import { findMissed } from './missed.ts'
-import { isAtEnd, keptAfter, lastSet, removedByHand, setsAlong, shelfInMemory } from './path.ts'
-import type { Move, Path, PathStep, Shelf } from './path.ts'
+import { isAtEnd, lastSet, removedByHand, returning, setsAlong, type Move, type Path } from './path.ts'
+import { quietly, type SelectionProblem } from './problem.ts'
 import { Race } from './race.ts'
-import { measureSets, namesOf, variablesNamed, quietly, type Selector } from './selector.ts'
-import { recommend, type Decision } from './stop.ts'
-import { accept, checkGuide, suggest, type Guide } from './suggest.ts'
+import { recommend } from './stop.ts'
+import { accept, checkSearch, suggest, type Search } from './suggest.ts'
 
 const mostReturns = 3
 
-/** A path with no step yet, and the measurement of no columns that its scores are relative to. */
-export async function beginPath(
-  selector: Selector,
-  shelf: Shelf,
-  run: Run,
-): Promise<{ path: Path; baseline: string }> {
-  const columns = namesOf(selector.data)
-  const subsets = [[], variablesNamed(selector.data, columns)]
-  const [none, all] = await measureSets(selector, subsets, run, 'Scoring all the columns')
-  return { path: { columns, start: shelf.put(all), steps: [] }, baseline: shelf.put(none) }
+/** An archive with the two sets that every path is held against: no columns, and all. */
+export async function beginArchive(problem: SelectionProblem, archive: Archive, run: Run): Promise<Archive> {
+  await archive.evaluate(problem, [[], namesOf(problem.data)], run, 'Scoring all the columns')
+  return archive
 }
 
-/** The path with one more step, whose loss is measured. */
-export async function takeStep(guide: Guide, shelf: Shelf, path: Path, move: Move, run: Run): Promise<Path> {
-  const kept = variablesNamed(guide.selector.data, keptAfter(path.columns, lastSet(path).kept, move))
-  const [measurement] = await measureSets(guide.selector, [kept], run, 'Measuring the loss')
-  const step: PathStep = { ...move, measurement: shelf.put(measurement), pinned: guide.pinned }
-  return { ...path, steps: [...path.steps, step] }
+/** The path with one more step, whose set is then in the archive. */
+export async function takeStep(
+  search: Search,
+  archive: Archive,
+  path: Path,
+  move: Move,
+  run: Run,
+): Promise<Path> {
+  const longer = { ...path, steps: [...path.steps, { ...move, pinned: search.pinned }] }
+  await archive.evaluate(search.problem, [lastSet(longer)], run, 'Measuring the loss')
+  return longer
 }
 
 /**
@@ -36,8 +36,8 @@ export async function takeStep(guide: Guide, shelf: Shelf, path: Path, move: Mov
  * that set, takes them in, and is walked again. `onStep` sees the path after every step.
  */
 export async function walkToEnd(
-  guide: Guide,
-  judge: Judge,
+  search: Search,
+  archive: Archive,
   decision: Decision,
   from: Path,
   run: Run,
@@ -45,12 +45,12 @@ export async function walkToEnd(
 ): Promise<Path> {
   let path = from
   const advance = async (before: Path, move: Move) =>
-    onStep((path = await takeStep(guide, judge.shelf, before, move, quietly(run))))
+    onStep((path = await takeStep(search, archive, before, move, quietly(run))))
 
   for (let returns = 0; ; returns++) {
-    const race = guide.race ? new Race() : undefined
-    const first = lastSet(path).kept.length
-    for (let { kept } = lastSet(path); !isAtEnd(kept, guide.pinned); { kept } = lastSet(path)) {
+    const race = search.race ? new Race() : undefined
+    const first = lastSet(path).length
+    for (let kept = lastSet(path); !isAtEnd(kept, search.pinned); kept = lastSet(path)) {
       const stage = 'Walking the path'
       const report = (share: number) =>
         run.progress({ stage, done: first - kept.length + share, total: first - 1 })
@@ -60,38 +60,26 @@ export async function walkToEnd(
         ...run,
         progress: ({ done, total }) => report((furthest = Math.max(furthest, (0.9 * done) / total))),
       }
-      await advance(path, accept(await suggest(guide, kept, withinStep, race)))
+      await advance(path, accept(await suggest(search, kept, withinStep, race)))
     }
     if (returns === mostReturns) return path
 
     const sets = setsAlong(path)
-    const { position, bestPosition } = recommend(judge, path, guide.pinned, decision)
+    const { position, bestPosition } = recommend(archive, path, search.pinned, decision)
     // The analyst's own steps are never undone for them.
     if (path.steps.slice(position).some(({ suggested, note }) => !suggested || note !== null)) return path
-    const barred = removedByHand(path)
-    const missed = await findMissed(
-      guide.selector,
-      judge,
-      { set: sets[position], best: sets[bestPosition], barred },
-      run,
-    )
+    const among = { kept: sets[position], best: sets[bestPosition], barred: removedByHand(path) }
+    const missed = await findMissed(search.problem, archive, among, run)
     if (!missed) return path
-    await advance({ ...path, steps: path.steps.slice(0, position) }, missed)
+    await advance({ ...path, steps: path.steps.slice(0, position) }, returning(missed.columns, missed, true))
   }
 }
 
-export interface Outcome {
-  path: Path
-  judge: Judge
-  recommendation: Recommendation
-}
-
 /** A whole selection that is stored nowhere. */
-export async function selectColumns(guide: Guide, decision: Decision, run: Run): Promise<Outcome> {
-  checkGuide(guide)
-  const shelf = shelfInMemory()
-  const begun = await beginPath(guide.selector, shelf, run)
-  const judge = new Judge(guide.selector.data, shelf, begun.baseline, decision.cutoff)
-  const path = await walkToEnd(guide, judge, decision, begun.path, run)
-  return { path, judge, recommendation: recommend(judge, path, guide.pinned, decision) }
+export async function selectColumns(search: Search, decision: Decision, run: Run): Promise<Stop> {
+  checkSearch(search)
+  const { data } = search.problem
+  const archive = await beginArchive(search.problem, new Archive(data, decision.cutoff), run)
+  const path = await walkToEnd(search, archive, decision, { columns: namesOf(data), steps: [] }, run)
+  return recommend(archive, path, search.pinned, decision)
 }

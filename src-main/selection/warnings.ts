@@ -1,59 +1,60 @@
 // What a reader of the sealed test could miss in its headline.
-import type { Comparison, Holdout, Slice } from '../../src-shared/api/selection.ts'
-import { countOf, formatEstimate, formatIndex, formatPercent } from '../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../src-shared/catalog/metrics.ts'
-import type { Task } from '../../src-shared/setup.ts'
-import { isTolerated } from './conclusion.ts'
-import type { Truth } from './judge.ts'
-import type { Decision } from './stop.ts'
+import type { Comparison, Decision, Holdout, Slice } from '../../src-shared/api/selection.ts'
+import { hasCutoff, targetCatalog } from '../../src-shared/catalog/targets.ts'
+import type { Warning } from '../../src-shared/selection-facts.ts'
+import type { MetricName } from '../../src-shared/setup.ts'
+import { isAsGood, type Truth } from '../evaluation/comparison.ts'
 
-export const warnOfCutoff = ({ target }: Truth, atOpening: number, now: number): string[] =>
-  target.classes?.length === 2 && now !== atOpening
-    ? [
-        `The cut-off was ${atOpening} when the sealed test was opened, and is now ${now}. One that is chosen after seeing these rows makes their scores optimistic.`,
-      ]
+/** A tolerance is in its metric's units, and means nothing in another's. */
+export const toleranceFor = (metric: MetricName, decision: Decision): number | null =>
+  metric === decision.metric ? decision.tolerance : null
+
+export const warnOfMetric = (
+  headline: { metric: MetricName } | undefined,
+  { metric }: Decision,
+): Warning[] =>
+  headline && headline.metric !== metric
+    ? [{ code: 'other-metric', wanted: metric, given: headline.metric }]
     : []
 
-/** More of the variance than the optimism of an ordinary path accounts for. */
+export const warnOfCutoff = ({ target }: Truth, atOpening: number, now: number): Warning[] =>
+  hasCutoff(target) && now !== atOpening ? [{ code: 'cutoff-moved', atOpening, now }] : []
+
+/** More skill than the optimism of an ordinary path accounts for. */
 const collapse = 0.1
 
 /** A small loss between two models says little when both have failed. */
-export function warnOfCollapse(metrics: Comparison[], working: number, task: Task): string[] {
-  const sealed = metrics.find(({ metric }) => metric === 'r2')?.kept
-  if (!sealed || sealed.high > working - collapse) return []
-  return [
-    `The kept columns do far worse on the sealed rows than on the working rows: ${metricLabel('r2', task)} is ${formatEstimate(sealed)} against ${formatIndex(working)}. Either the sealed rows differ, as later ones can, or the choice fitted noise.`,
-  ]
+export function warnOfCollapse({ target }: Truth, metrics: Comparison[], working: number): Warning[] {
+  const found = metrics.find(({ metric }) => metric === targetCatalog[target.task].skillMetric)
+  if (!found || found.kept.high > working - collapse) return []
+  return [{ code: 'collapse', metric: found.metric, sealed: found.kept, working }]
 }
 
 /** A rare class has too few rows for any loss to be certain, so a large one is reported without that. */
 const largeClassLoss = 0.25
 const smallClassLoss = 0.05
 
-export function warnOfClasses(sealed: Slice[], working: Slice[]): string[] {
-  const isClear = ({ loss }: Slice) => loss.low > 0 && loss.value >= smallClassLoss
+export function warnOfClasses(sealed: Slice[], working: Slice[]): Warning[] {
+  const isClear = ({ loss }: Slice) => !isAsGood(loss, null) && loss.value >= smallClassLoss
   const inSealed = sealed.filter(isClear)
   const inWorking = working.filter(
     (slice) =>
       (isClear(slice) || slice.loss.value >= largeClassLoss) &&
       !inSealed.some(({ name }) => name === slice.name),
   )
-  const describe = (where: string) => (slice: Slice) =>
-    `Class ${slice.name} is found less often with the kept columns: ${formatPercent(slice.kept)} of its ${countOf(slice.rows, `${where} row`)}, against ${formatPercent(slice.all)} with all.`
-  return [...inSealed.map(describe('sealed')), ...inWorking.map(describe('working'))]
+  return [
+    ...inSealed.map((slice): Warning => ({ code: 'class-missed', where: 'sealed', slice })),
+    ...inWorking.map((slice): Warning => ({ code: 'class-missed', where: 'working', slice })),
+  ]
 }
 
 export const warnOfSubgroups = (
   subgroups: (Holdout['subgroups'][number] & { unscored: string[] })[],
-  task: Task,
   decision: Decision,
-): string[] =>
+): Warning[] =>
   subgroups.flatMap(({ column, metric, groups, unscored }) => [
     ...groups
-      .filter(({ loss }) => loss.low > 0 && !isTolerated(metric, loss, decision))
-      .map(
-        ({ name, loss }) =>
-          `Where ${column} is ${name}, the kept columns lose ${formatEstimate(loss, metricFormat(metric))} in ${metricLabel(metric, task)}.`,
-      ),
-    ...unscored.map((name) => `Where ${column} is ${name}, the sealed rows are too few to give a loss.`),
+      .filter(({ loss }) => !isAsGood(loss, null) && !isAsGood(loss, toleranceFor(metric, decision)))
+      .map((slice): Warning => ({ code: 'subgroup-loses', column, metric, slice })),
+    ...unscored.map((name): Warning => ({ code: 'subgroup-unscored', column, name })),
   ])

@@ -1,10 +1,3 @@
-<script lang="ts" module>
-  export interface Figures {
-    headings: string[]
-    rows: string[][]
-  }
-</script>
-
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download'
   import Table from '@lucide/svelte/icons/table-2'
@@ -12,6 +5,7 @@
   import type { Snippet } from 'svelte'
   import { lightPalette, type Palette } from '../../src-shared/charts/palette.ts'
   import type { ChartOption, Hovered } from '../../src-shared/charts/parts.ts'
+  import type { TextTable } from '../../src-shared/present/tables.ts'
   import { draw, encodeImage, type ImageFormat } from './chart-canvas.ts'
   import { call } from './host/index.ts'
   import { saveAs } from './save.ts'
@@ -25,7 +19,7 @@
     description: string
     option: (palette: Palette) => ChartOption
     /** The same figures as text, which the analyst can switch to. */
-    figures?: () => Figures
+    figures?: () => TextTable
     height?: number
     onpick?: (picked: Hovered) => void
     /** More buttons, before the usual ones. */

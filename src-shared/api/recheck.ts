@@ -2,8 +2,9 @@ import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
-import { metricSchema } from '../setup.ts'
+import { metricSchema, taskSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
+import { statusSchema } from './saved.ts'
 
 const change = z.object({ before: z.number(), after: z.number() })
 
@@ -26,6 +27,7 @@ export type Drift = z.infer<typeof driftSchema>
 export const recheckSchema = z.object({
   file: z.object({ name: z.string(), sha256: z.string(), rows: z.int() }),
   at: z.iso.datetime(),
+  task: taskSchema,
   /** The frozen choice. */
   kept: z.array(z.string()),
   /** The findings in plain words. */
@@ -65,6 +67,6 @@ export const recheckRoutes = {
   'recheck.get': {
     request: z.strictObject({}),
     /** One for each file, oldest first. `stale` once the setup or the final choice has changed. */
-    result: z.array(recheckSchema.extend({ stale: z.boolean() })),
+    result: z.array(recheckSchema.extend(statusSchema.shape)),
   },
 } satisfies Routes

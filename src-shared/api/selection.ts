@@ -1,12 +1,16 @@
 import { z } from 'zod'
+import { namesIn } from '../catalog/names.ts'
+import { orderingCatalog } from '../catalog/orderings.ts'
 import { estimateSchema } from '../estimate.ts'
-import { learnerSchema, metricSchema } from '../setup.ts'
+import { messageSchema } from '../message.ts'
+import { learnerSchema, metricSchema, setupSchema, taskSchema } from '../setup.ts'
 import { proxySchema } from './importance.ts'
 import type { Routes } from './route.ts'
+import { statusSchema } from './saved.ts'
 
 const names = z.array(z.string())
 
-export const orderingSchema = z.enum(['sobol', 'shapley', 'cxplain'])
+export const orderingSchema = z.enum(namesIn(orderingCatalog))
 export type Ordering = z.infer<typeof orderingSchema>
 
 /** Losses on the variance scale. A method that was not computed at that step is left out. */
@@ -29,25 +33,6 @@ export const pathPointSchema = z.object({
 })
 export type PathPoint = z.infer<typeof pathPointSchema>
 
-export const stepKindSchema = z.enum(['removed', 'screened', 'returned'])
-
-export const stepSchema = z.object({
-  kind: stepKindSchema,
-  removed: names,
-  returned: names,
-  predicted: forecastSchema,
-  /** The Shapley forecast is from a sample of subsets. */
-  shapleySampled: z.boolean(),
-  /** The loss on the variance scale after refitting in newly shuffled folds. Negative is a gain. */
-  measured: estimateSchema,
-  after: pathPointSchema,
-  /** False when the analyst did something other than what was suggested. */
-  suggested: z.boolean(),
-  why: z.string(),
-  note: z.string().nullable(),
-})
-export type Step = z.infer<typeof stepSchema>
-
 export const candidateSchema = z.object({
   name: z.string(),
   pinned: z.boolean(),
@@ -58,12 +43,51 @@ export const candidateSchema = z.object({
 })
 export type Candidate = z.infer<typeof candidateSchema>
 
+export const reasonSchema = z.discriminatedUnion('code', [
+  z.object({
+    code: z.literal('weakest'),
+    ordering: orderingSchema,
+    candidate: candidateSchema,
+    choices: z.int(),
+  }),
+  z.object({ code: z.literal('screened'), ordering: orderingSchema, count: z.int(), left: z.int() }),
+  z.object({ code: z.literal('chosen'), columns: names, instead: names.nullable() }),
+  /** `gain` is on the variance scale, over the best set so far. */
+  z.object({ code: z.literal('missed'), columns: names, gain: z.number() }),
+  z.object({ code: z.literal('brought-back'), column: z.string() }),
+  z.object({ code: z.literal('pinned') }),
+  /** From a project of format 1, which holds only the sentence. */
+  z.object({ code: z.literal('recorded'), text: z.string() }),
+])
+export type Reason = z.infer<typeof reasonSchema>
+
+export const stepSchema = z.object({
+  kind: z.enum(['removed', 'screened', 'returned']),
+  removed: names,
+  returned: names,
+  predicted: forecastSchema,
+  /** The Shapley forecast is from a sample of subsets. */
+  shapleySampled: z.boolean(),
+  /** The loss on the variance scale after refitting in newly shuffled folds. Negative is a gain. */
+  measured: estimateSchema,
+  after: pathPointSchema,
+  /** False when the analyst did something other than what was suggested. */
+  suggested: z.boolean(),
+  reason: reasonSchema,
+  /** The reason in words. */
+  why: z.string(),
+  note: z.string().nullable(),
+})
+export type Step = z.infer<typeof stepSchema>
+
 export const suggestionSchema = z.object({
   /** `screened` removes many columns of a wide table at once. */
   kind: z.enum(['removed', 'screened']),
   columns: names,
   predicted: forecastSchema,
   shapleySampled: z.boolean(),
+  reason: reasonSchema,
+  /** The reason in words. */
   why: z.string(),
   /** Every column that is left, weakest first. */
   candidates: z.array(candidateSchema),
@@ -99,7 +123,7 @@ export const branchSchema = z.object({
   /** Nothing more can be removed at `position`. */
   atEnd: z.boolean(),
   recommendation: recommendationSchema,
-  /** The mean absolute difference between foretold and measured loss. */
+  /** The mean absolute difference between predicted and measured loss. */
   forecastError: forecastSchema,
 })
 export type Branch = z.infer<typeof branchSchema>
@@ -153,7 +177,7 @@ export const holdoutSchema = z.object({
   text: z.string(),
   /** False when neither model beats the baseline by more than noise. */
   predicts: z.boolean(),
-  warnings: z.array(z.string()),
+  warnings: z.array(messageSchema),
   /** Every metric that suits the task and can be computed on these rows. */
   metrics: z.array(comparisonSchema),
   diagnostics: z.object({ all: diagnosticsSchema, kept: diagnosticsSchema }),
@@ -213,12 +237,21 @@ export const nestedSchema = z.object({
 })
 export type Nested = z.infer<typeof nestedSchema>
 
+/** What decides where to stop, and how the sealed test is judged. */
+export const decisionSchema = setupSchema
+  .pick({ metric: true, cutoff: true, tolerance: true, level: true })
+  .strip()
+export type Decision = z.infer<typeof decisionSchema>
+
 export const selectionSchema = z.object({
-  /** The data or method has changed. Only `selection.start` goes on from here. */
-  stale: z.boolean(),
+  /** If either is true, only `selection.start` goes on from here. */
+  ...statusSchema.shape,
   learner: learnerSchema,
-  /** The decision metric in which path scores are given. */
-  metric: metricSchema,
+  /** As saved if the selection is stale, or if the setup's metric is refused. */
+  ...decisionSchema.shape,
+  /** Why the setup's metric cannot be used, if it cannot. */
+  refusal: z.string().nullable(),
+  task: taskSchema,
   /** Of always giving the mean, or the class shares. The last two are null for regression. */
   baseline: z.object({
     score: z.number(),
@@ -251,7 +284,7 @@ const job = <Shape extends z.ZodRawShape>(title: string, request: Shape) => ({
 
 export const selectionRoutes = {
   'selection.get': { request: z.strictObject({}), result: selectionSchema.nullable() },
-  /** Begins with every column. Earlier branches stay, unless they are stale. */
+  /** Begins with every column. The other branches stay, unless they are stale or of an earlier version. */
   'selection.start': job('Starting the exclusion', {
     ordering: orderingSchema.default('sobol'),
     /** Whether a wide table loses its weakest columns in cheap rounds first. */

@@ -1,15 +1,8 @@
 import { formatError, formatIndex } from '../format.ts'
 import { accuracy, logLoss, recalls } from '../scoring/classes.ts'
 import { meanAreaUnderRoc } from '../scoring/roc.ts'
-import {
-  averageScore,
-  meanScore,
-  ratioScore,
-  rescaled,
-  rootMeanScore,
-  type RowScores,
-  type Scored,
-} from '../scoring/row-scores.ts'
+import { averageScore, meanScore, ratioScore, rescaled, rootMeanScore } from '../scoring/row-scores.ts'
+import type { RowScores, Scored } from '../scoring/row-scores.ts'
 import { namesIn } from './names.ts'
 import { targetCatalog, type Prediction, type Task } from './targets.ts'
 
@@ -134,6 +127,10 @@ export const metricCatalog = defineMetrics({
 })
 
 export type Measure = keyof typeof metricCatalog
+
+/** What must be scored to decide by this metric. */
+export const measuresOf = (metric: Measure): Measure[] =>
+  [metric, metricCatalog[metric].companion ?? []].flat()
 
 /** Those that an analyst can choose. Specificity serves only as a companion. */
 export const metricNames = namesIn(metricCatalog).filter((name) => name !== 'specificity')

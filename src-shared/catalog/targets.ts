@@ -60,3 +60,7 @@ export function requireTask(
 ) {
   if (!tasks.includes(task)) throw badSetup(`"${label}" does not take a ${task} target: choose another.`)
 }
+
+/** Of two classes, the second is predicted above a cut-off. */
+export const hasCutoff = ({ classes }: { classes: readonly string[] | null }): boolean =>
+  classes?.length === 2

@@ -1,31 +1,18 @@
 import type { Drift, Recheck } from '../api/recheck.ts'
-import type { Estimate } from '../estimate.ts'
-import { countOf, formatEstimate, formatIndex, formatList, formatNumber, formatPercent } from '../format.ts'
-import { metricFormat, metricLabel } from '../catalog/metrics.ts'
+import { metricLabel } from '../catalog/metrics.ts'
+import { countOf, formatIndex, formatList, formatNumber, formatPercent } from '../format.ts'
+import { scoreCell, type TextTable } from './tables.ts'
 
-/** Headings and cells as text, the same in the window and on the command line. */
-export interface TextTable {
-  headings: string[]
-  rows: string[][]
-}
-
-export function scoreTable({ scores }: Recheck): TextTable {
-  const task = scores.some(({ metric }) => metric === 'rmse') ? 'regression' : 'classification'
-  return {
-    headings: ['Metric', 'Kept, sealed test', 'Kept, new file', 'All, new file', 'Loss on the new file'],
-    rows: scores.map(({ metric, sealed, kept, all, loss }) => {
-      const format = metricFormat(metric)
-      const cell = (estimate: Estimate | null) => (estimate ? formatEstimate(estimate, format) : '–')
-      return [
-        metricLabel(metric, task),
-        sealed ? format(sealed.value) : '–',
-        cell(kept),
-        all ? format(all.value) : '–',
-        cell(loss),
-      ]
-    }),
-  }
-}
+export const scoreTable = ({ scores, task }: Recheck, brief = false): TextTable => ({
+  headings: ['Metric', 'Kept, sealed test', 'Kept, new file', 'All, new file', 'Loss on the new file'],
+  rows: scores.map(({ metric, sealed, kept, all, loss }) => [
+    metricLabel(metric, task),
+    scoreCell(metric, sealed, brief),
+    scoreCell(metric, kept),
+    scoreCell(metric, all, brief),
+    scoreCell(metric, loss),
+  ]),
+})
 
 const shifts = ['large', 'moderate', 'none']
 const roles = ['target', 'kept', 'removed']

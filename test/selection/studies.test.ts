@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest'
 import { range, sum } from '../../src-main/compute/statistics.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
-import { compareSubgroups, scoreWithInterval } from '../../src-main/selection/compare.ts'
+import { compareSubgroups, scoreWithInterval } from '../../src-main/evaluation/comparison.ts'
 import { agreementOf } from '../../src-main/selection/resampling.ts'
-import { createSelector } from '../../src-main/selection/selector.ts'
+import { createProblem } from '../../src-main/selection/problem.ts'
 import { sampleShapleyOf } from '../../src-main/selection/shapley-forecast.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { datasetOf } from '../support/datasets.ts'
@@ -71,7 +71,7 @@ describe('studies of a selection', () => {
   test('a sampled Shapley forecast holds the exact effect in its interval', async () => {
     const { y, ...columns } = { ...normalColumns(['a', 'b', 'c'], 400, 9), ...smallTable() }
     const method = { ...defaultSetup, estimator: 'linear', shapley: 'exact' }
-    const { estimator } = createSelector(datasetOf(columns, y), learnerNamed('linear'), method, 0)
+    const { estimator } = createProblem(datasetOf(columns, y), learnerNamed('linear'), method, 0)
     const run = createRun()
     const { effects } = await shapleyEffects(estimator, range(8), run)
     for (const variable of range(8)) {

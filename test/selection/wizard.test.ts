@@ -102,8 +102,41 @@ describe('the exclusion wizard', () => {
     expect(inRmse.recommendation.kept).toEqual(['strong', 'weak'])
     expect(inRmse.start.score.value).toBeCloseTo(1, 0)
     expect(inRmse.start.r2).toBe(start.r2)
-    await under({ metric: 'auc' })
+  })
+
+  test('a metric that does not suit is refused, and the steps keep their own metric and tolerance', async () => {
+    const { call, act, select } = await openTable(smallTable(), { ...linear, metric: 'rmse', tolerance: 2 })
+    const { branches, holdout } = await select()
+    await call('project.configure', { metric: 'auc', tolerance: 0.01 })
+    const refusal = expect.stringContaining('AUC does not suit "y"')
+    const shown = { refusal, metric: 'rmse', tolerance: 2, branches, holdout }
+    expect(await call('selection.get', {})).toMatchObject(shown)
+    for (const route of ['start', 'finish', 'nested', 'stability'])
+      await expect(act(route)).rejects.toThrow('AUC does not suit "y"')
     await expect(act('run', { until: 'end' })).rejects.toThrow('AUC does not suit "y"')
+  })
+
+  test('a metric that the tested rows cannot give is refused', async () => {
+    const { strong } = smallTable(1, 120)
+    const y = strong.map((_, row) => (row < 8 || row > 115 ? 'rare' : 'usual'))
+    const setup = { ...linear, time: 'day', metric: 'auc' }
+    const { act } = await openTable({ strong, day: strong.map((_, row) => row), y }, setup)
+    await expect(act('start')).rejects.toThrow('do not vary enough in "y" to give AUC')
+  })
+
+  test('another interval level outdates nothing, and gives the intervals of a selection made under it', async () => {
+    const { call, select } = await openTable(smallTable(), linear)
+    const before = await select()
+    await call('project.configure', { level: 0.5 })
+    const after = await call('selection.suggest', {})
+    const fresh = await (await openTable(smallTable(), { ...linear, level: 0.5 })).select()
+    const intervals = (selection) => [
+      activeIn(selection).steps.map(({ measured }) => measured),
+      activeIn(selection).suggestion.candidates,
+      selection.holdout.metrics,
+    ]
+    expect(intervals(after)).toEqual(intervals(fresh))
+    expect(intervals(after)).not.toEqual(intervals(before))
   })
 
   test('a changed method makes it stale but still readable, and the openings stay counted', async () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { stabilityIndex } from '../../src-main/table/drift.ts'
-import { summarise } from '../../src-main/workbench/recheck/summary.ts'
+import { laterStanding } from '../../src-main/selection/final-models.ts'
 import { winnow } from '../support/cli.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
@@ -93,9 +93,9 @@ test('a handful of rows gets no verdict on its score', async () => {
 test('a sealed score whose interval ends at 1 is not taken to be surer for that', () => {
   const sealed = { value: 1, low: 0.8, high: 1 }
   const kept = { value: 0.85, low: 0.82, high: 0.88 }
-  const scores = [{ metric: 'sensitivity', sealed, kept, loss: null }]
-  const findings = { scores, scoredRows: 900, drift: [], selection: null }
-  expect(summarise(findings, { name: 'y', task: 'classification' }, 0)[0]).toContain('within noise')
+  expect(laterStanding({ metric: 'sensitivity', sealed, kept, loss: null }).againstSealed).toBe(
+    'within-noise',
+  )
 })
 
 test('a file that lacks a class is said not to compare', async () => {

@@ -4,7 +4,7 @@ import type { Paper } from '../../../src-shared/api/report.ts'
 import { shorten } from '../../../src-shared/charts/parts.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { warning, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import type { ReportContents } from '../contents.ts'
 import { conclusionSection } from '../sections/conclusion.ts'
 import { dataSection } from '../sections/data.ts'
 import { decisionsSection } from '../sections/decisions.ts'
@@ -56,10 +56,10 @@ function drawBlocks(blocks: Block[], width: number): Content[] {
 }
 
 export async function renderPdf(
-  given: Findings,
+  given: ReportContents,
   paper: Paper,
 ): Promise<{ bytes: Uint8Array; warnings: string[] }> {
-  const { value: findings, undrawable } = spellOutUndrawable(given)
+  const { value: contents, undrawable } = spellOutUndrawable(given)
   const warnings =
     undrawable > 0
       ? [
@@ -67,11 +67,11 @@ export async function renderPdf(
         ]
       : []
   const blocks = [
-    ...conclusionSection(findings),
+    ...conclusionSection(contents),
     ...warnings.map(warning),
-    ...laterSections.flatMap((section) => section(findings)),
+    ...laterSections.flatMap((section) => section(contents)),
   ]
-  const { name, setup, version, writtenAt } = findings
+  const { name, setup, version, writtenAt } = contents
   const small = { fontSize: 8, color: palette.muted }
   const document = pdfmake.createPdf({
     info: { title: `Winnow report: ${given.name}`, creator: `Winnow ${version}` },

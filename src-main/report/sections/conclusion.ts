@@ -1,4 +1,6 @@
 import type { Holdout, Selection } from '../../../src-shared/api/selection.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { keptColumns, reportedBranch, sameColumns } from '../../../src-shared/choice.ts'
 import {
   countOf,
@@ -7,17 +9,16 @@ import {
   formatPercent,
   formatTimes,
 } from '../../../src-shared/format.ts'
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
 import { facts, lead, section, warning, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import type { ReportContents } from '../contents.ts'
 
 const mostDroppedNamed = 40
 
-function sealedScores({ setup, study }: Findings, holdout: Holdout): [string, string][] {
-  const compared = holdout.metrics.find(({ metric }) => metric === setup.metric) ?? holdout.metrics[0]
-  const label = metricLabel(compared.metric, study.task)
+function sealedScores(selection: Selection, holdout: Holdout): [string, string][] {
+  const compared = holdout.metrics.find(({ metric }) => metric === selection.metric) ?? holdout.metrics[0]
+  const label = metricLabel(compared.metric, selection.task)
   const format = metricFormat(compared.metric)
   return [
     [`${label}, all columns`, formatEstimate(compared.all, format)],
@@ -26,12 +27,12 @@ function sealedScores({ setup, study }: Findings, holdout: Holdout): [string, st
     ['Without any column', format(compared.baseline)],
     [
       'Measured on',
-      `${countOf(holdout.rows, 'sealed row')}, with ${formatPercent(setup.level)} intervals. Learner: ${learnerLabels[setup.learner].toLowerCase()}.`,
+      `${countOf(holdout.rows, 'sealed row')}, with ${formatPercent(selection.level)} intervals. Learner: ${learnerCatalog[selection.learner].label.toLowerCase()}.`,
     ],
   ]
 }
 
-function choice(findings: Findings, selection: Selection): Block[] {
+function choice(selection: Selection): Block[] {
   const { holdout, columns } = selection
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
@@ -59,7 +60,7 @@ function choice(findings: Findings, selection: Selection): Block[] {
   }
   return [
     lead(holdout.text),
-    facts([...sets, ...sealedScores(findings, holdout)]),
+    facts([...sets, ...sealedScores(selection, holdout)]),
     ...(recommendation.verdict === 'inconclusive'
       ? [
           warning(
@@ -70,12 +71,12 @@ function choice(findings: Findings, selection: Selection): Block[] {
     ...(pinnedSince.length > 0
       ? [warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`)]
       : []),
-    ...holdout.warnings.map(warning),
+    ...holdout.warnings.map(withoutRemedies).map(warning),
     ...holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
   ]
 }
 
-function withoutChoice({ ranking, timesOpened }: Findings): Block {
+function withoutChoice({ ranking, timesOpened }: ReportContents): Block {
   const needed = ranking?.features.filter(({ verdict }) => verdict === 'needed').map(({ name }) => name) ?? []
   const found = needed.length > 0 ? ` The indices show that the model needs ${formatList(needed, 12)}.` : ''
   const test =
@@ -83,11 +84,14 @@ function withoutChoice({ ranking, timesOpened }: Findings): Block {
   return lead(`No columns have been removed under the present settings, and the sealed test ${test}.${found}`)
 }
 
-export function conclusionSection(findings: Findings): Block[] {
-  const { selection, outdated, earlier } = findings
+export function conclusionSection(contents: ReportContents): Block[] {
+  const { selection, outdated, earlier } = contents
   return [
     section('Conclusion'),
-    ...(selection ? choice(findings, selection) : [withoutChoice(findings)]),
+    ...(selection ? choice(selection) : [withoutChoice(contents)]),
+    ...(selection?.refusal
+      ? [warning(`${selection.refusal} The exclusion is given in its own metric.`)]
+      : []),
     ...(earlier.length > 0 ? [warning(describeEarlier(...earlier))] : []),
     ...(outdated.length > 0
       ? [

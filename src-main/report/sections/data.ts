@@ -3,7 +3,7 @@ import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { facts, heading, list, section, text, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import type { ReportContents } from '../contents.ts'
 
 function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean): string {
   if (testColumn) return `those marked by ${testColumn}`
@@ -12,14 +12,14 @@ function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean):
   return hasClasses ? 'drawn at random within each class' : 'drawn at random'
 }
 
-function describeTarget({ setup, study: { classes } }: Findings): string {
+function describeTarget({ setup, study: { classes } }: ReportContents): string {
   if (!classes) return `${setup.target}, a number`
   if (classes.length === 2) return `${setup.target}: ${classes[1]} (positive) against ${classes[0]}`
   return `${setup.target}, with ${classes.length} classes: ${formatList(classes, 20)}`
 }
 
-export function dataSection(findings: Findings): Block[] {
-  const { source, setup, study } = findings
+export function dataSection(contents: ReportContents): Block[] {
+  const { source, setup, study } = contents
   const told = [...source.notes, ...study.notes].map(withoutRemedies)
   // The study's note on a repair adds what it changed.
   const repairs = setup.repairs
@@ -37,7 +37,7 @@ export function dataSection(findings: Findings): Block[] {
     section('Data'),
     facts([
       ['File', `${source.name}: ${countOf(source.rows, 'row')}, ${countOf(source.columns.length, 'column')}`],
-      ['Target', describeTarget(findings)],
+      ['Target', describeTarget(contents)],
       [
         'Studied',
         `${countOf(study.variables.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,

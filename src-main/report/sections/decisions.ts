@@ -1,7 +1,7 @@
 import { section, table, words, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import type { ReportContents } from '../contents.ts'
 
-export const decisionsSection = ({ log }: Findings): Block[] => [
+export const decisionsSection = ({ log }: ReportContents): Block[] => [
   section('Decision log'),
   ...table(log, [
     words('Time (UTC)', 2.3, ({ at }) => at.slice(0, 19).replace('T', ' ')),

@@ -1,23 +1,12 @@
 import type { Explanation } from '../../../src-shared/api/cxplain.ts'
 import type { RowShapley } from '../../../src-shared/api/model.ts'
 import { intervalBars, intervalBarsHeight } from '../../../src-shared/charts/interval-bars.ts'
-import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/present/explanations.ts'
 import { countOf, formatCount, formatIndex, formatNumber, formatPercent } from '../../../src-shared/format.ts'
+import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/present/explanations.ts'
 import { describeRowShapley } from '../../../src-shared/present/model.ts'
-import {
-  aside,
-  charts,
-  facts,
-  figures,
-  heading,
-  section,
-  table,
-  text,
-  warning,
-  words,
-  type Block,
-} from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import { aside, charts, facts, figures, heading, section, table, text, warning, words } from '../blocks.ts'
+import type { Block } from '../blocks.ts'
+import type { ReportContents } from '../contents.ts'
 
 const mostShown = 20
 
@@ -84,10 +73,10 @@ function rowShapley(shapley: RowShapley): Block[] {
   ]
 }
 
-export function explanationsSection(findings: Findings): Block[] {
+export function explanationsSection(contents: ReportContents): Block[] {
   const blocks = [
-    ...(findings.explanation ? cxplain(findings.explanation) : []),
-    ...(findings.rowShapley ? rowShapley(findings.rowShapley) : []),
+    ...(contents.explanation ? cxplain(contents.explanation) : []),
+    ...(contents.rowShapley ? rowShapley(contents.rowShapley) : []),
   ]
   return blocks.length > 0 ? [section('Explanations of rows'), text(explainCaveat), ...blocks] : []
 }

@@ -1,4 +1,5 @@
 import { verdictLabels, type Interactions, type Ranking } from '../../../src-shared/api/importance.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import {
   byImportance,
   importanceChart,
@@ -12,10 +13,9 @@ import {
   formatList,
   formatPercent,
 } from '../../../src-shared/format.ts'
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { aside, charts, figures, heading, list, section, table, text, words, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import type { ReportContents } from '../contents.ts'
 
 const mostCharted = 16
 const mostListed = 60
@@ -23,7 +23,7 @@ const mostPairs = 12
 
 function overview(ranking: Ranking): string {
   const { learner, target, explainedInterval, unexplained, rows, level, shapley } = ranking
-  const by = learner ? ` (learner: ${learnerLabels[learner].toLowerCase()})` : ''
+  const by = learner ? ` (learner: ${learnerCatalog[learner].label.toLowerCase()})` : ''
   const effects =
     shapley === 'off' ? 'Shapley effects were not computed.' : `The Shapley effects are ${shapley}.`
   return `All the columns together explain ${formatEstimate(explainedInterval)} of the variance of ${target}${by}. The other ${formatIndex(unexplained)} is noise and whatever the estimate missed. The figures come from ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. ${effects}`
@@ -47,7 +47,7 @@ function pairs({ pairs, note }: Interactions): Block[] {
   ]
 }
 
-export function importanceSection({ ranking, interactions }: Findings): Block[] {
+export function importanceSection({ ranking, interactions }: ReportContents): Block[] {
   if (!ranking) return []
   const features = byImportance(ranking.features)
   const charted = features.slice(0, mostCharted)

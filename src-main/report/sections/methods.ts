@@ -1,6 +1,7 @@
-import { formatList } from '../../../src-shared/format.ts'
+import { countOf, formatList } from '../../../src-shared/format.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
 import { facts, heading, list, section, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import type { ReportContents } from '../contents.ts'
 
 const methods = [
   'The value of a set of columns is the share of the target’s variance that they explain: R² for a number, the Brier skill score for classes.',
@@ -24,17 +25,39 @@ export const methodsSection = (): Block[] => [
   ...list(limits),
 ]
 
-export function reproductionSection({ source, version, settings, earlier }: Findings): Block[] {
-  const reading = Object.entries(source.reading).map(
-    ([option, value]) => `${option} ${JSON.stringify(value)}`,
-  )
+const delimiterNames: Record<string, string> = { '\t': 'tabs', ' ': 'spaces' }
+
+const describeReading = ({
+  encoding,
+  delimiter,
+  decimal,
+  dateOrder,
+  header,
+  skipRows,
+  sheet,
+  kinds,
+}: Reading) =>
+  [
+    sheet && `the sheet “${sheet}”`,
+    encoding && `the encoding ${encoding}`,
+    delimiter && `${delimiterNames[delimiter] ?? `“${delimiter}”`} between cells`,
+    decimal && `a decimal ${decimal === '.' ? 'point' : 'comma'}`,
+    dateOrder && `the ${dateOrder === 'dmy' ? 'day' : 'month'} first in dates`,
+    skipRows && `${countOf(skipRows, 'line')} skipped`,
+    header !== undefined && `${header ? 'column names' : 'data'} in the first row`,
+    ...(kinds ?? []).map(({ column, kind }) => `${column} as ${kind}`),
+  ]
+    .filter(Boolean)
+    .join(', ')
+
+export function reproductionSection({ source, version, settings, earlier }: ReportContents): Block[] {
   return [
     section('What reproduces this'),
     facts([
       ['Winnow', earlier.length > 0 ? `${version}; an earlier version for ${formatList(earlier)}` : version],
       ['File', source.name],
       ['SHA-256', source.sha256],
-      ['Read with', reading.join(', ') || 'the defaults'],
+      ['Read with', describeReading(source.reading) || 'the defaults'],
       ...settings.filter(([, value]) => value !== 'none'),
     ]),
   ]

@@ -1,23 +1,13 @@
 import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
-import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { joinWords } from '../../../src-shared/command-words.ts'
+import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
-import {
-  aside,
-  facts,
-  figures,
-  heading,
-  list,
-  section,
-  table,
-  text,
-  warning,
-  words,
-  type Block,
-} from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import { aside, facts, figures, heading, list, section, table, text, warning, words } from '../blocks.ts'
+import type { Block } from '../blocks.ts'
+import type { ReportContents } from '../contents.ts'
 
 function wrappedModel({
   name,
@@ -31,7 +21,7 @@ function wrappedModel({
 }: WrappedModel): Block[] {
   const rows: [string, string][] = [['Model', `${name}: ${summary}`]]
   if (sha256) rows.push(['SHA-256', sha256])
-  if (command) rows.push(['Command', JSON.stringify(command)])
+  if (command) rows.push(['Command', `${joinWords(command.words)}, run in ${command.folder}`])
   if (score && !stale) rows.push(['Score', describeScore(score, inSample)])
   return [
     heading('The wrapped model'),
@@ -62,10 +52,10 @@ const modelUse = (use: ModelUse): Block[] => [
   ...use.notes.map(aside),
 ]
 
-export const modelSection = ({ setup, wrapped, modelUse: use }: Findings): Block[] => [
+export const modelSection = ({ setup, wrapped, modelUse: use }: ReportContents): Block[] => [
   section('Model'),
   facts([
-    ['Learner', `${learnerLabels[setup.learner]}, fitted afresh for each set of columns`],
+    ['Learner', `${learnerCatalog[setup.learner].label}, fitted afresh for each set of columns`],
     ['Indices estimated by', estimatorCatalog[setup.estimator].label],
     [
       'Validation',

@@ -1,4 +1,6 @@
 import type { Branch, Selection, Step } from '../../../src-shared/api/selection.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+import { orderingCatalog } from '../../../src-shared/catalog/orderings.ts'
 import {
   branchCurves,
   forecastChart,
@@ -9,23 +11,11 @@ import {
 } from '../../../src-shared/charts/exclusion.ts'
 import { reportedBranch } from '../../../src-shared/choice.ts'
 import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
-import {
-  aside,
-  charts,
-  figures,
-  heading,
-  section,
-  table,
-  text,
-  warning,
-  words,
-  type Block,
-} from '../blocks.ts'
-import { stepsToChoice, type Findings } from '../findings.ts'
+import { aside, charts, figures, heading, section, table, text, warning, words } from '../blocks.ts'
+import type { Block } from '../blocks.ts'
+import { stepsToChoice, type ReportContents } from '../contents.ts'
 
 const mostChartedSteps = 14
-const orderings = { sobol: 'Sobol total index', shapley: 'Shapley effect', cxplain: 'CXPlain importance' }
 
 const optional = (value: number | null | undefined) =>
   typeof value === 'number' ? formatIndex(value) : undefined
@@ -33,8 +23,10 @@ const optional = (value: number | null | undefined) =>
 function forecastErrors({ forecastError, steps }: Branch): Block[] {
   const errors = (['sobol', 'shapley'] as const).flatMap((method) => {
     const error = forecastError[method]
-    const foretold = countOf(steps.filter(({ predicted }) => method in predicted).length, 'step')
-    return error === undefined ? [] : [`${formatIndex(error)} for the ${orderings[method]} (${foretold})`]
+    const counted = countOf(steps.filter(({ predicted }) => method in predicted).length, 'step')
+    return error === undefined
+      ? []
+      : [`${formatIndex(error)} for the ${orderingCatalog[method].index} (${counted})`]
   })
   return errors.length > 0
     ? [text(`The forecast missed the measured loss, on average, by ${formatList(errors)}.`)]
@@ -83,16 +75,15 @@ function baselineNote({ baseline: { accuracy, standardisedAccuracy } }: Selectio
   ]
 }
 
-export function pathSection({ selection, study }: Findings): Block[] {
+export function pathSection({ selection }: ReportContents): Block[] {
   if (!selection) return []
   const branch = reportedBranch(selection)
-  const scale = { metric: selection.metric, task: study.task }
   const standing = stepsToChoice(selection)
   const charted = branch.steps.slice(-mostChartedSteps)
   return [
     section('The exclusion path'),
     text(
-      `Each step suggested the column with the smallest ${orderings[branch.ordering]}. The scores on this path are optimistic, because the same rows chose the columns.`,
+      `Each step suggested the column with the smallest ${orderingCatalog[branch.ordering].index}. The scores on this path are optimistic, because the same rows chose the columns.`,
     ),
     ...(standing === null
       ? [
@@ -102,15 +93,15 @@ export function pathSection({ selection, study }: Findings): Block[] {
         ]
       : []),
     text(`${branch.recommendation.provisional ? 'So far: ' : ''}${branch.recommendation.text}`),
-    ...(scale.metric === 'sensitivity'
+    ...(selection.metric === 'sensitivity'
       ? [
           text(
             'Flagging more rows buys sensitivity, so a set counts as good only if its specificity holds too.',
           ),
         ]
       : []),
-    charts({ option: (palette) => scoreCurve(palette, branch, scale), height: 260 }),
-    ...stepsTable(branch, standing ?? branch.steps.length, scale),
+    charts({ option: (palette) => scoreCurve(palette, branch, selection), height: 260 }),
+    ...stepsTable(branch, standing ?? branch.steps.length, selection),
     ...baselineNote(selection),
     ...(charted.length > 0
       ? [
@@ -127,7 +118,7 @@ export function pathSection({ selection, study }: Findings): Block[] {
     ...(selection.branches.length > 1
       ? [
           heading('The branches that were tried'),
-          charts({ option: (palette) => branchCurves(palette, selection.branches, scale), height: 240 }),
+          charts({ option: (palette) => branchCurves(palette, selection.branches, selection), height: 240 }),
           aside(`The rest of this report follows the branch "${branch.name}".`),
         ]
       : []),

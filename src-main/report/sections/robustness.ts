@@ -1,4 +1,5 @@
 import type { Budgets, Nested, Stability, Substitutes } from '../../../src-shared/api/selection.ts'
+import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
 import { hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
 import {
@@ -8,10 +9,10 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
-import { charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
-import { comparisonTable } from './sealed-test.ts'
+import { comparisonTable } from '../../../src-shared/present/tables.ts'
+import { charts, figures, heading, section, table, text, textTable, words, type Block } from '../blocks.ts'
+import type { ReportContents } from '../contents.ts'
+import { comparisonWidths } from './sealed-test.ts'
 
 const substitutesBlocks = (substitutes: Substitutes): Block[] => [
   heading('Substitutes'),
@@ -48,7 +49,7 @@ const nestedBlocks = ({ folds, metrics }: Nested, { task }: Scale): Block[] => [
   text(
     `The whole selection was repeated in each of ${folds.length} outer folds, which kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns. The scores judge the procedure, not one set of columns.`,
   ),
-  ...comparisonTable(metrics, task),
+  ...textTable(comparisonTable(metrics, task), comparisonWidths),
 ]
 
 const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
@@ -63,11 +64,10 @@ const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
   ]),
 ]
 
-export function robustnessSection({ selection, study }: Findings): Block[] {
+export function robustnessSection({ selection }: ReportContents): Block[] {
   if (!selection) return []
-  const { stability, nested, budgets, metric } = selection
+  const { stability, nested, budgets } = selection
   const substitutes = hasOutdatedSubstitutes(selection) ? null : selection.substitutes
-  const scale = { metric, task: study.task }
   const notRun = Object.entries({ substitutes, stability }).flatMap(([name, result]) =>
     result ? [] : [name],
   )
@@ -76,7 +76,7 @@ export function robustnessSection({ selection, study }: Findings): Block[] {
     ...(notRun.length > 0 ? [text(`Not computed for this choice: ${formatList(notRun)}.`)] : []),
     ...(substitutes ? substitutesBlocks(substitutes) : []),
     ...(stability ? stabilityBlocks(stability, keptColumns(selection)) : []),
-    ...(nested ? nestedBlocks(nested, scale) : []),
-    ...(budgets ? budgetBlocks(budgets, scale) : []),
+    ...(nested ? nestedBlocks(nested, selection) : []),
+    ...(budgets ? budgetBlocks(budgets, selection) : []),
   ]
 }

@@ -1,31 +1,23 @@
-import type { Comparison, Holdout, Slice } from '../../../src-shared/api/selection.ts'
+import type { Holdout } from '../../../src-shared/api/selection.ts'
+import { hasCutoff } from '../../../src-shared/catalog/targets.ts'
 import { calibrationChart, residualChart, rocChart } from '../../../src-shared/charts/diagnostics.ts'
-import { countOf, formatCount, formatEstimate, formatIndex } from '../../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+import { countOf, formatTimes } from '../../../src-shared/format.ts'
+import {
+  comparisonTable,
+  modelsTable,
+  sliceTable,
+  subgroupTable,
+} from '../../../src-shared/present/tables.ts'
 import type { Task } from '../../../src-shared/setup.ts'
 import { range } from '../../compute/statistics.ts'
-import { aside, charts, figures, heading, section, table, text, words, type Block } from '../blocks.ts'
-import type { Findings } from '../findings.ts'
+import { aside, charts, figures, heading, section, table, text, textTable, words } from '../blocks.ts'
+import type { Block } from '../blocks.ts'
+import type { ReportContents } from '../contents.ts'
 
 const mostConfusionClasses = 16
 
-export const comparisonTable = (metrics: Comparison[], task: Task): Block[] =>
-  table(metrics, [
-    words('Metric', 2.6, ({ metric }) => metricLabel(metric, task)),
-    figures('All columns', 3.4, ({ metric, all }) => formatEstimate(all, metricFormat(metric))),
-    figures('Kept columns', 3.4, ({ metric, kept }) => formatEstimate(kept, metricFormat(metric))),
-    figures('Loss, paired', 3.6, ({ metric, loss }) => formatEstimate(loss, metricFormat(metric))),
-    figures('No column', 1.7, ({ metric, baseline }) => metricFormat(metric)(baseline)),
-  ])
-
-const sliceTable = (title: string, slices: Slice[], format = formatIndex): Block[] =>
-  table(slices, [
-    words(title, 4, ({ name }) => name),
-    figures('Rows', 1.5, ({ rows }) => formatCount(rows)),
-    figures('All columns', 2, ({ all }) => format(all)),
-    figures('Kept columns', 2, ({ kept }) => format(kept)),
-    figures('Loss, paired', 3.6, ({ loss }) => formatEstimate(loss, format)),
-  ])
+export const comparisonWidths = [2.6, 3.4, 3.4, 3.6, 1.7]
+const sliceWidths = [4, 1.5, 2, 2, 3.6]
 
 function confusion({ classes, diagnostics: { all, kept } }: Holdout): Block[] {
   if (!classes || classes.length > mostConfusionClasses) return []
@@ -41,10 +33,10 @@ function confusion({ classes, diagnostics: { all, kept } }: Holdout): Block[] {
 }
 
 function diagnostics(holdout: Holdout): Block[] {
-  const { diagnostics: both, classes } = holdout
-  if (!classes)
+  const { diagnostics: both } = holdout
+  if (both.kept.residuals.length > 0)
     return [heading('Residuals'), charts({ option: (palette) => residualChart(palette, both), height: 260 })]
-  const hasRoc = classes.length === 2 && both.all.roc.length > 0
+  const hasRoc = hasCutoff(holdout) && both.all.roc.length > 0
   return [
     heading(hasRoc ? 'ROC and calibration' : 'Calibration'),
     charts(
@@ -55,59 +47,41 @@ function diagnostics(holdout: Holdout): Block[] {
     ),
     ...confusion(holdout),
     heading('The share of each class that is found'),
-    ...sliceTable('Class, sealed rows', holdout.perClass),
-    ...sliceTable('Class, working rows', holdout.perClassWorking),
+    ...textTable(sliceTable('Class, sealed rows', holdout.perClass), sliceWidths),
+    ...textTable(sliceTable('Class, working rows', holdout.perClassWorking), sliceWidths),
     aside('The working rows hold more of a rare class, but their out-of-fold figures are optimistic.'),
   ]
 }
 
-function models({ models }: Holdout, task: Task): Block[] {
-  if (!models.some(({ role }) => role === 'wrapped')) return []
-  const metrics = [...new Set(models.flatMap(({ scores }) => scores.map(({ metric }) => metric)))]
-  return [
-    heading('The wrapped model beside the refits'),
-    ...table(metrics, [
-      words('Metric', 2, (metric) => metricLabel(metric, task)),
-      ...models.map(({ name, columns, inSample, scores }) =>
-        figures<(typeof metrics)[number]>(
-          `${name}, ${countOf(columns, 'column')}${inSample ? ' (in-sample)' : ''}`,
-          3,
-          (metric) => {
-            const found = scores.find((score) => score.metric === metric)
-            return found && formatEstimate(found.score, metricFormat(metric))
-          },
-        ),
-      ),
-    ]),
-  ]
-}
+const models = (holdout: Holdout, task: Task): Block[] =>
+  holdout.models.some(({ role }) => role === 'wrapped')
+    ? [heading('The wrapped model beside the refits'), ...textTable(modelsTable(holdout, task), [2, 3, 3, 3])]
+    : []
 
 function protectedColumns({ proxies, subgroups }: Holdout, task: Task): Block[] {
   if (proxies.length === 0 && subgroups.length === 0) return []
   return [
     heading('Protected columns'),
     ...proxies.map(({ sentence }) => text(sentence)),
-    ...subgroups.flatMap(({ column, metric, groups }) =>
-      sliceTable(`${metricLabel(metric, task)} by ${column}`, groups, metricFormat(metric)),
-    ),
+    ...subgroups.flatMap((one) => textTable(subgroupTable(one, task), sliceWidths)),
   ]
 }
 
-export function sealedTestSection({ selection, setup, study }: Findings): Block[] {
+export function sealedTestSection({ selection }: ReportContents): Block[] {
   const holdout = selection?.holdout
   if (!holdout) return []
-  const opened = selection.timesOpened === 1 ? 'once' : `${selection.timesOpened} times`
+  const { task, cutoff, timesOpened } = selection
   return [
     section('The sealed test'),
     text(
-      `Both models were fitted on the working rows and scored on ${countOf(holdout.rows, 'sealed row')}. The test has been opened ${opened}. A positive loss means that the kept columns do worse.`,
+      `Both models were fitted on the working rows and scored on ${countOf(holdout.rows, 'sealed row')}. The test has been opened ${formatTimes(timesOpened)}. A positive loss means that the kept columns do worse.`,
     ),
-    ...comparisonTable(holdout.metrics, study.task),
-    ...(holdout.classes?.length === 2
-      ? [aside(`A row counts as predicted "${holdout.classes[1]}" when its chance is above ${setup.cutoff}.`)]
+    ...textTable(comparisonTable(holdout.metrics, task), comparisonWidths),
+    ...(hasCutoff(holdout)
+      ? [aside(`A row counts as predicted "${holdout.classes?.[1]}" when its chance is above ${cutoff}.`)]
       : []),
-    ...models(holdout, study.task),
+    ...models(holdout, task),
     ...diagnostics(holdout),
-    ...protectedColumns(holdout, study.task),
+    ...protectedColumns(holdout, task),
   ]
 }

@@ -1,15 +1,14 @@
 import { z } from 'zod'
-import {
-  recheckSchema,
-  type Drift,
-  type Recheck,
-  type recheckRoutes,
-} from '../../../src-shared/api/recheck.ts'
+import { recheckSchema } from '../../../src-shared/api/recheck.ts'
+import type { Drift, Recheck, recheckRoutes } from '../../../src-shared/api/recheck.ts'
 import { WinnowError } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, type Message } from '../../../src-shared/message.ts'
-import { fingerprint } from '../../compute/fingerprint.ts'
+import { summariseRecheck } from '../../../src-shared/present/recheck-summary.ts'
+import { describeStop } from '../../../src-shared/present/selection-path.ts'
 import { createPause } from '../../compute/pause.ts'
+import { without } from '../../compute/without.ts'
+import { laterStanding } from '../../selection/final-models.ts'
 import { defineDocument } from '../../store/document.ts'
 import { buildDataset } from '../../table/build-dataset.ts'
 import { cellValue, columnNamed } from '../../table/columns.ts'
@@ -17,23 +16,18 @@ import { driftOf } from '../../table/drift.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import { quotedList } from '../../table/wording.ts'
-import type { Context, Handlers, OpenProject } from '../context.ts'
+import type { Context, Handlers } from '../context.ts'
+import { recheckProvenance } from '../dependencies.ts'
+import { provenanceSchema, statusOf } from '../provenance.ts'
 import { finalChoice, selectAgain } from '../selection/final-choice.ts'
 import { selectionDocument } from '../selection/record.ts'
-import { isStale } from '../selection/view.ts'
 import { laterRows, type LaterRows } from './later-rows.ts'
 import { scoreLater } from './scores.ts'
-import { summarise } from './summary.ts'
 
-const recheckDocument = defineDocument('recheck', z.object({ basis: z.string(), result: recheckSchema }))
-
-/** Null unless there is a final choice that was made under today's settings. */
-function basisOf(project: OpenProject): string | null {
-  const record = project.store.get(selectionDocument)
-  if (!record?.final || isStale(project, record)) return null
-  const { metric, cutoff, tolerance } = project.setup
-  return fingerprint(record.basis, record.final.kept, metric, cutoff, tolerance)
-}
+const recheckDocument = defineDocument(
+  'recheck',
+  z.object({ provenance: provenanceSchema, result: recheckSchema }),
+)
 
 async function driftByColumn({ project, run }: Context, later: LaterRows, kept: string[]): Promise<Drift[]> {
   const { table, all } = project.study()
@@ -74,10 +68,10 @@ async function selectOn(
     .filter((name) => name !== setup.target && !setup.include.includes(name))
   try {
     const { dataset } = buildDataset(imported, { ...setup, ignore: others }, { lenient: true })
-    const { kept, verdict, text } = await selectAgain(context, dataset)
-    if (verdict !== 'clear') notes.push(`The choice on the new file: ${text}`)
-    const notIn = (names: string[]) => (name: string) => !names.includes(name)
-    return { kept, added: kept.filter(notIn(frozen)), dropped: frozen.filter(notIn(kept)) }
+    const stop = await selectAgain(context, dataset)
+    if (stop.verdict !== 'clear')
+      notes.push(`The choice on the new file: ${describeStop(stop, setup, dataset.target.task)}`)
+    return { kept: stop.kept, added: without(stop.kept, frozen), dropped: without(frozen, stop.kept) }
   } catch (error) {
     if (!(error instanceof WinnowError && error.code === 'bad-setup')) throw error
     notes.push(message`No choice could be made on the new file. ${error.full}`)
@@ -90,13 +84,8 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
     const { project, run } = context
     const choice = await finalChoice(context)
     try {
-      const basis = basisOf(project)
-      if (basis === null)
-        throw new WinnowError(
-          'bad-request',
-          'The settings have changed since the final choice was made. Put them back, or finish the exclusion again.',
-        )
       const study = project.study()
+      const { target } = study.all
       const file = await readSourceFile(path)
       const { table, notes } = await readLaterTable(file, reading, project, run.signal)
       const later = laterRows(study, file.name, table, choice.reduced.inputs, notes)
@@ -110,13 +99,18 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
       const scored = await scoreLater(context, choice, later, notes)
       const selection =
         select && scored.scoredRows > 0 ? await selectOn(context, table, later, choice.kept, notes) : null
-      const findings = { ...scored, drift, selection }
-      const summary = summarise(findings, study.all.target, later.knownRows)
+      const figures = { ...scored, drift, selection }
+      const standing = scored.scores.map(laterStanding).at(0)
+      const summary = summariseRecheck({ ...figures, target, standing, knownRows: later.knownRows })
       return project.store.transaction((): Recheck => {
         const sha256 = project.store.putFile(file.bytes)
         const about = { file: { name: file.name, sha256, rows: table.rows }, at: new Date().toISOString() }
-        const result = { ...about, kept: choice.kept, summary, notes, ...findings }
-        project.store.put(recheckDocument, { basis, result }, sha256)
+        const result = { ...about, task: target.task, kept: choice.kept, summary, notes, ...figures }
+        project.store.put(
+          recheckDocument,
+          { provenance: recheckProvenance(project, choice.kept), result },
+          sha256,
+        )
         project.store.log(
           'recheck',
           `Checked the final choice on ${file.name}, ${countOf(table.rows, 'row')}. ${summary[0]}`,
@@ -130,7 +124,8 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
 
   'recheck.get'(_, { project }) {
     const saved = project.store.list(recheckDocument)
-    const current = saved.length > 0 ? basisOf(project) : null
-    return saved.map(({ basis, result }) => ({ ...result, stale: basis !== current }))
+    if (saved.length === 0) return []
+    const now = recheckProvenance(project, project.store.get(selectionDocument)?.final?.kept ?? null)
+    return saved.map(({ provenance, result }) => ({ ...result, ...statusOf(provenance, now) }))
   },
 }

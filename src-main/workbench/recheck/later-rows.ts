@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
@@ -95,8 +95,7 @@ export function laterRows(
   ] as const) {
     const lacking = columns.filter((column) => !has(column))
     if (lacking.length > 0)
-      throw new WinnowError(
-        'bad-request',
+      throw badRequest(
         `${file} lacks ${quotedList(lacking)}, which ${why}. Choose a file with the first file's column names.`,
       )
   }

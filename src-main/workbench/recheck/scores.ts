@@ -1,15 +1,16 @@
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
 import { countOf } from '../../../src-shared/format.ts'
-import { metricsFor } from '../../../src-shared/catalog/metrics.ts'
 import type { Message } from '../../../src-shared/message.ts'
-import { meanOfTarget } from '../../learners/target-mean.ts'
+import { describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
+import type { Truth } from '../../evaluation/comparison.ts'
 import type { Model } from '../../models/model.ts'
-import { compareModels, scoreWithInterval } from '../../selection/compare.ts'
-import type { Truth } from '../../selection/judge.ts'
-import { cellValue, columnNamed, everyRow, takeTableRows, valuesAt } from '../../table/columns.ts'
+import { compareLater } from '../../selection/final-models.ts'
+import { warnOfMetric } from '../../selection/warnings.ts'
+import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
 import { makeTarget } from '../../table/features.ts'
 import { groupCodes, usableRows } from '../../table/study-rows.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
+import { guessesFor, guessFrom } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
 import type { FinalChoice } from '../selection/final-choice.ts'
 import type { Study } from '../study.ts'
@@ -50,12 +51,12 @@ function truthOf(
 /** The frozen models on the later rows, beside the kept columns on the sealed test. */
 export async function scoreLater(
   { project, run }: Context,
-  { full, reduced }: FinalChoice,
+  { full, reduced, sealed }: FinalChoice,
   later: LaterRows,
   notes: Message[],
 ): Promise<Pick<Recheck, 'scores' | 'scoredRows'>> {
   const study = project.study()
-  const { setup, working, sealed } = study
+  const { setup, working } = study
   const truth = truthOf(study, later, notes)
   if (!truth || truth.rows < fewestScoredRows) return { scores: [], scoredRows: 0 }
   if (setup.weight !== later.setup.weight)
@@ -71,22 +72,12 @@ export async function scoreLater(
 
   const batch = takeTableRows(later.table, truth.tableRows)
   const predict = async (model: Model) => (await model.predict(batch, run.signal)).values
-  const byKept = await predict(reduced)
-  const means = meanOfTarget(working, everyRow(working.rows))
-  const baseline = byKept.map((_, place) => means[place % means.length])
-  const compared =
-    lacking.length > 0
-      ? []
-      : compareModels(truth, { all: await predict(full), kept: byKept, baseline }, setup)
-  const onSealed = await reduced.predictDataset(sealed, run)
-  const metrics = metricsFor(truth.target).sort(
-    (a, b) => Number(b === setup.metric) - Number(a === setup.metric),
+  const [kept, all] = [await predict(reduced), lacking.length > 0 ? null : await predict(full)]
+  const scores = compareLater(
+    { truth, baseline: guessesFor(truth.rows, guessFrom(working)), all, kept },
+    sealed,
+    setup,
   )
-  const scores = metrics.flatMap((metric) => {
-    const kept = scoreWithInterval(metric, truth, byKept, setup)
-    if (!kept) return []
-    const { all = null, loss = null } = compared.find((comparison) => comparison.metric === metric) ?? {}
-    return { metric, sealed: scoreWithInterval(metric, sealed, onSealed, setup), kept, all, loss }
-  })
+  notes.push(...warnOfMetric(scores.at(0), setup).map((one) => describeWarning(one, truth.target.task)))
   return { scores, scoredRows: truth.rows }
 }

@@ -4,22 +4,22 @@ import type { RowShapley } from '../../../src-shared/api/model.ts'
 import type { CsvTable } from '../../../src-shared/api/report.ts'
 import type { Selection } from '../../../src-shared/api/selection.ts'
 import { keptColumns } from '../../../src-shared/choice.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import type { Run } from '../../compute/run.ts'
+import type { ReportContents } from '../../report/contents.ts'
 import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
 import type { Cell } from '../../report/csv.ts'
-import type { Findings } from '../../report/findings.ts'
 import { readOriginalCells } from '../../table/read/index.ts'
 import type { Context, OpenProject } from '../context.ts'
+import { selectionDocument } from '../selection/record.ts'
 
 const rowsPerPage = 500
 
 /** The file's own columns behind the kept variables, since a group stands for several. */
 export function keptFileColumns(project: OpenProject, selection: Selection): string[] {
-  const { variables, features } = project.study().all
   const kept = new Set(keptColumns(selection))
-  const inputs = variables.filter(({ name }) => kept.has(name)).flatMap((variable) => variable.features)
-  const columns = new Set(inputs.map((feature) => features[feature].column))
+  const variables = project.store.get(selectionDocument)?.variables ?? []
+  const columns = new Set(variables.flatMap(({ name, aliases }) => (kept.has(name) ? aliases : [])))
   return project.source.columns.filter((name) => columns.has(name))
 }
 
@@ -58,17 +58,17 @@ const shapleyRows = ({ features, rows, class: explained }: RowShapley): Cell[][]
   ),
 ]
 
-export function csvRows(table: CsvTable, findings: Findings, call: Call, context: Context) {
-  const { ranking, selection, explanation, rowShapley, outdated, study } = findings
+export function csvRows(table: CsvTable, contents: ReportContents, call: Call, context: Context) {
+  const { ranking, selection, explanation, rowShapley, outdated } = contents
   function required<Result>(result: Result | null, mend: string): Result {
     if (result) return result
     const cause = outdated.length > 0 ? 'are out of date or have not been computed' : 'have not been computed'
-    throw new WinnowError('bad-request', `The results for the ${table} table ${cause}. ${mend} first.`)
+    throw badRequest(`The results for the ${table} table ${cause}. ${mend} first.`)
   }
   switch (table) {
     case 'summary':
       required(ranking ?? selection, 'Rank or select the columns')
-      return summaryTable(study.variables, ranking, selection)
+      return summaryTable(ranking, selection)
     case 'indices':
       return indicesTable(required(ranking, 'Rank the columns'))
     case 'steps':
@@ -76,7 +76,7 @@ export function csvRows(table: CsvTable, findings: Findings, call: Call, context
     case 'reduced':
       return reducedRows(context, required(selection, 'Select columns'))
     case 'explanations':
-      if (findings.earlier.length > 0) explanation?.warnings.forEach(context.run.notice)
+      if (contents.earlier.length > 0) explanation?.warnings.forEach(context.run.notice)
       return explainedRows(call, context.run, required(explanation, 'Run CXPlain'))
     case 'row-shapley':
       return shapleyRows(required(rowShapley, 'Compute Shapley values for rows'))

@@ -1,27 +1,21 @@
 import type { Call } from '../../../src-shared/api/index.ts'
 import type { ResultStatus } from '../../../src-shared/api/saved.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badSetup } from '../../../src-shared/errors.ts'
 import { message } from '../../../src-shared/message.ts'
 import { version } from '../../compute/version.ts'
-import type { Findings } from '../../report/findings.ts'
+import type { ReportContents } from '../../report/contents.ts'
 import { describeSetting, settingNames } from '../project/setup-changes.ts'
 
 /** The saved results, as the window would show them. A stale one is named and left out. */
-export async function gatherFindings(call: Call): Promise<Findings> {
+export async function gatherContents(call: Call): Promise<ReportContents> {
   const state = await call('project.state', {})
   if (!state?.study) {
-    throw new WinnowError(
-      'bad-setup',
-      message`There is nothing to report yet. ${state?.obstacle ?? 'Open a project.'}`,
-    )
+    throw badSetup(message`There is nothing to report yet. ${state?.obstacle ?? 'Open a project.'}`)
   }
   const { name, source, setup, study } = state
   const outdated: string[] = []
   const earlier: string[] = []
-  function current<Result extends Partial<ResultStatus>>(
-    title: string,
-    result: Result | null,
-  ): Result | null {
+  function current<Result extends ResultStatus>(title: string, result: Result | null): Result | null {
     if (result?.earlier) earlier.push(title)
     if (result?.stale) outdated.push(title)
     return result?.stale ? null : result

@@ -8,10 +8,10 @@ import { snippetsFor } from '../../report/snippets.ts'
 import { pdfTask } from '../../report/tasks.ts'
 import type { Handlers } from '../context.ts'
 import { csvRows, keptFileColumns } from './csv-rows.ts'
-import { gatherFindings } from './gather.ts'
+import { gatherContents } from './gather.ts'
 
 async function gather(call: Call, run: Run) {
-  const contents = await gatherFindings(call)
+  const contents = await gatherContents(call)
   if (contents.earlier.length > 0) run.notice(describeEarlier(...contents.earlier))
   return contents
 }

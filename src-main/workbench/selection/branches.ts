@@ -1,34 +1,36 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Ordering } from '../../../src-shared/api/selection.ts'
+import { orderingCatalog } from '../../../src-shared/catalog/orderings.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
+import { Archive } from '../../evaluation/archive.ts'
 import type { PathStep, Strategy } from '../../selection/path.ts'
-import { aliasesOf } from '../../selection/selector.ts'
-import { checkGuide } from '../../selection/suggest.ts'
-import { beginPath } from '../../selection/walk.ts'
+import { aliasesOf } from '../../selection/problem.ts'
+import { checkSearch } from '../../selection/suggest.ts'
+import { beginArchive } from '../../selection/walk.ts'
+import { arraysIn } from '../../store/arrays.ts'
 import { quoted } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
-import { selectionDocument, shelfIn, shelveTruth, type SelectionRecord } from './record.ts'
-import { isStale } from './view.ts'
-import { checkMetric, refuse, selectorOf, Wizard } from './wizard.ts'
-
-const orderingNames: Record<Ordering, string> = { sobol: 'Sobol', shapley: 'Shapley', cxplain: 'CXPlain' }
+import { selectionProvenance } from '../dependencies.ts'
+import { requireDecision } from './decision.ts'
+import { saveTruth, selectionDocument, type SelectionRecord } from './record.ts'
+import { problemOf, whyClosed, Wizard } from './wizard.ts'
 
 /** Whether Winnow would take these steps by itself under the present pins. */
 export const areAutomatic = (steps: PathStep[], pins: string[]): boolean =>
   steps.every(({ suggested, pinned }) => suggested && isDeepStrictEqual(pinned, pins))
 
 async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> {
-  const { basis, setup, working } = project.study()
-  const shelf = shelfIn(project.store)
-  const { path, baseline } = await beginPath(selectorOf(project), shelf, run)
+  const { setup, working } = project.study()
+  const arrays = arraysIn(project.store)
+  const archive = await beginArchive(problemOf(project), new Archive(working, setup.cutoff, arrays), run)
   return {
-    basis,
+    provenance: selectionProvenance(project),
     learner: setup.learner,
-    level: setup.level,
+    decision: requireDecision(setup, working.target, archive),
+    verdicts: null,
     variables: aliasesOf(working),
-    truth: shelveTruth(shelf, working),
-    baseline,
-    start: path.start,
+    truth: saveTruth(arrays, working),
+    archive: archive.entries,
     ranking: null,
     branches: [],
     activeBranch: 0,
@@ -47,11 +49,11 @@ export async function addBranch(
   given?: string,
 ): Promise<void> {
   const { context, record } = wizard
-  checkGuide({ selector: selectorOf(context.project), ordering: strategy.ordering })
+  checkSearch({ problem: problemOf(context.project), ordering: strategy.ordering })
   const isTaken = (name: string) => record.branches.some((branch) => branch.name === name)
   if (given !== undefined && isTaken(given))
-    throw refuse(`A branch is already named ${quoted(given)}. Choose another name.`)
-  const stem = `By ${orderingNames[strategy.ordering]}`
+    throw badRequest(`A branch is already named ${quoted(given)}. Choose another name.`)
+  const stem = `By ${orderingCatalog[strategy.ordering].name}`
   let name = given ?? stem
   for (let copy = 2; isTaken(name); copy++) name = `${stem} ${copy}`
 
@@ -65,17 +67,19 @@ export async function addBranch(
       ? `after ${countOf(steps.length, 'step')}`
       : `from all ${countOf(record.variables.length, 'column')}`
   const shortcut = strategy.race ? ', with the racing shortcut' : ''
-  const text = `Started the branch ${quoted(name)} ${from}, ordered by ${orderingNames[strategy.ordering]}${shortcut}.`
+  const text = `Started the branch ${quoted(name)} ${from}, ordered by ${orderingCatalog[strategy.ordering].name}${shortcut}.`
   wizard.save({ ranking, branches: [...record.branches, branch], activeBranch: id }, ['branch', text])
 }
 
 /** A branch that Winnow would only walk again is rewound and not copied, so that a rerun resumes it. */
 export async function start(context: Context, strategy: Strategy): Promise<Wizard> {
   const { project } = context
-  checkMetric(project)
-  checkGuide({ selector: selectorOf(project), ordering: strategy.ordering })
+  requireDecision(project.setup, project.study().working.target)
+  checkSearch({ problem: problemOf(project), ordering: strategy.ordering })
   const saved = project.store.get(selectionDocument)
-  const wizard = new Wizard(context, saved && !isStale(project, saved) ? saved : await emptyRecord(context))
+  const goesOn = saved && !whyClosed(project, saved)
+  const wizard = new Wizard(context, goesOn ? saved : await emptyRecord(context))
+  wizard.requireDecision()
   const same = wizard.record.branches.find(
     (branch) => isDeepStrictEqual(branch.strategy, strategy) && areAutomatic(branch.steps, wizard.pinned),
   )

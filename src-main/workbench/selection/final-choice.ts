@@ -1,26 +1,30 @@
 import { gunzipSync } from 'node:zlib'
-import type { Ordering, Recommendation } from '../../../src-shared/api/selection.ts'
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { exportingLearners, learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
+import { formatList } from '../../../src-shared/format.ts'
+import { message, remedy } from '../../../src-shared/message.ts'
+import { describeEarlier } from '../../../src-shared/present/saved.ts'
+import type { Stop } from '../../../src-shared/selection-facts.ts'
 import { writeAtomically } from '../../compute/write-atomically.ts'
+import type { Truth } from '../../evaluation/comparison.ts'
 import { fittedModelOf } from '../../learners/fitted-model.ts'
-import { storedModelSchema, type StoredModel } from '../../learners/stored-model.ts'
 import type { FittedModel } from '../../learners/learner.ts'
-import { aliasesOf, createSelector, pinnedBy } from '../../selection/selector.ts'
+import { storedModelSchema, type StoredModel } from '../../learners/stored-model.ts'
+import { fitFinal } from '../../selection/final-models.ts'
+import { aliasesOf, createProblem, pinnedBy } from '../../selection/problem.ts'
 import { selectColumns } from '../../selection/walk.ts'
+import { arraysIn } from '../../store/arrays.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import type { Context, OpenProject } from '../context.ts'
-import { fitFinal } from './finish.ts'
-import { isExportable } from './holdout-view.ts'
-import { decisionOf, judgeOf } from './judging.ts'
-import { columnsOf, selectionDocument } from './record.ts'
-import { isStale } from './view.ts'
-import { refuse } from './wizard.ts'
+import { requireDecision } from './decision.ts'
+import { columnsOf, loadTruth, selectionDocument, selectionStatus } from './record.ts'
+import { problemOf } from './wizard.ts'
 
 function requireFinal({ store }: OpenProject) {
   const record = store.get(selectionDocument)
   if (record?.final) return { record, final: record.final }
-  throw refuse(
-    'This project has no final choice of columns yet. Finish the exclusion, or run "winnow select" with --project.',
+  throw badRequest(
+    message`This project has no final choice of columns yet. Finish the exclusion[, or run ${remedy('save-selection')}].`,
   )
 }
 
@@ -29,43 +33,48 @@ const storedModel = ({ store }: OpenProject, file: string): StoredModel =>
 
 export interface FinalChoice {
   kept: string[]
-  ordering: Ordering
   full: FittedModel
   reduced: FittedModel
+  /** The reduced model on the sealed rows. */
+  sealed: { truth: Truth; kept: Float64Array }
 }
 
-/** The models are those that met the sealed test, whatever has changed since. The caller closes them. */
-export async function finalChoice(context: Context): Promise<FinalChoice> {
-  const { project } = context
+/** The models are those that met the sealed test, even under an earlier method. The caller closes them. */
+export async function finalChoice({ project, run }: Context): Promise<FinalChoice> {
   const { record, final } = requireFinal(project)
-  const { kept, models, strategy } = final
-  if (!models && isStale(project, record))
-    throw refuse(
-      'The settings have changed since your pipeline was fitted, and its models are not stored. Run the exclusion again.',
+  const { kept, models } = final
+  const { stale, earlier } = selectionStatus(project, record)
+  if (stale)
+    throw badRequest(
+      'The settings have changed since the final choice was made. Put them back, or finish the exclusion again.',
     )
+  requireDecision(project.setup, project.study().all.target)
+  if (earlier) run.notice(describeEarlier('the final choice and its models'))
+  const arrays = arraysIn(project.store)
+  const sealed = { truth: loadTruth(arrays, final.truth), kept: arrays.get(final.predictions.kept) }
+  const refit = (columns: string[]) => fitFinal(problemOf(project), columns, run)
   const [full, reduced] = models
     ? [models.full, models.reduced].map((file) => fittedModelOf(storedModel(project, file)))
-    : [await fitFinal(context, columnsOf(record)), await fitFinal(context, kept)]
-  return { kept, ordering: strategy.ordering, full, reduced }
+    : [await refit(columnsOf(record)), await refit(kept)]
+  return { kept, full, reduced, sealed }
 }
 
 /** The final choice's strategy on other rows, under the project's settings. */
-export async function selectAgain({ project, run }: Context, data: Dataset): Promise<Recommendation> {
+export async function selectAgain({ project, run }: Context, data: Dataset): Promise<Stop> {
   const { setup } = project
-  const { record, final } = requireFinal(project)
+  const { final } = requireFinal(project)
   const isByExplainer = final.strategy.ordering === 'cxplain'
   if (isByExplainer)
     run.notice('The new rows are ordered by Sobol, since the CXPlain explainer belongs to the old ones.')
-  const guide = {
+  const search = {
     ...final.strategy,
     ordering: isByExplainer ? 'sobol' : final.strategy.ordering,
-    selector: createSelector(data, project.learner(), setup, setup.seed),
+    problem: createProblem(data, project.learner(), setup, setup.seed),
     pinned: pinnedBy(aliasesOf(data), setup.keep),
     ranking: null,
     forecasts: false,
   }
-  return (await selectColumns(guide, decisionOf(setup, judgeOf(project, record), setup.level), run))
-    .recommendation
+  return selectColumns(search, setup, run)
 }
 
 export async function exportModel(
@@ -73,11 +82,11 @@ export async function exportModel(
   path: string,
 ): Promise<{ path: string; columns: string[] }> {
   const { record, final } = requireFinal(project)
-  if (!final.models || !isExportable(record)) {
-    throw refuse(
-      `"${learnerLabels[record.learner]}" cannot be exported as ONNX: choose the linear, tree, forest or boosted learner.`,
+  const { label, exports } = learnerCatalog[record.learner]
+  if (!final.models || !exports)
+    throw badRequest(
+      `"${label}" cannot be exported as ONNX. These learners can: ${formatList(exportingLearners)}.`,
     )
-  }
   const stored = storedModel(project, final.models.reduced)
   const { exportOnnx } = await import('../../learners/onnx/export.ts')
   await writeAtomically(path, [exportOnnx(stored)])

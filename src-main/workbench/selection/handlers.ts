@@ -1,4 +1,5 @@
 import type { Selection, selectionRoutes } from '../../../src-shared/api/selection.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { quoted } from '../../table/wording.ts'
 import type { Context, Handlers } from '../context.ts'
 import { addBranch, start } from './branches.ts'
@@ -7,8 +8,8 @@ import { finish } from './finish.ts'
 import { selectionDocument } from './record.ts'
 import { annotate, bringBack, checkPosition, goTo, pin, remove, restorePinned, runOn } from './steps.ts'
 import { checkCosts, findBudgets, findStability, findStandIns, validate } from './studies.ts'
-import { isStale, selectionView } from './view.ts'
-import { refuse, Wizard } from './wizard.ts'
+import { selectionView } from './view.ts'
+import { whyClosed, Wizard } from './wizard.ts'
 
 /** Makes a change and answers with the selection; `ready` first finds the next step. */
 const job =
@@ -17,7 +18,7 @@ const job =
     const wizard = new Wizard(context)
     await change(wizard, request)
     // Unpinning a column that a check leaves out changes the study itself.
-    return isStale(context.project, wizard.record) ? wizard.view() : wizard[answer]()
+    return whyClosed(context.project, wizard.record) ? wizard.view() : wizard[answer]()
   }
 
 export const selectionHandlers: Handlers<typeof selectionRoutes> = {
@@ -58,7 +59,7 @@ export const selectionHandlers: Handlers<typeof selectionRoutes> = {
 
   'selection.switch': job('ready', (wizard, { branch }) => {
     const found = wizard.record.branches.find(({ id }) => id === branch)
-    if (!found) throw refuse(`There is no branch ${branch}.`)
+    if (!found) throw badRequest(`There is no branch ${branch}.`)
     wizard.save({ activeBranch: branch }, ['branch', `Switched to the branch ${quoted(found.name)}.`])
   }),
 

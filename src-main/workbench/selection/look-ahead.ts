@@ -1,8 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import type { Run } from '../../compute/run.ts'
-import { isAtEnd, lastSet, shelfInMemory } from '../../selection/path.ts'
-import { accept, suggest } from '../../selection/suggest.ts'
-import { takeStep } from '../../selection/walk.ts'
+import { without } from '../../compute/without.ts'
+import { crossValidate } from '../../evaluation/cross-validation.ts'
+import { isAtEnd, lastSet } from '../../selection/path.ts'
+import { suggest } from '../../selection/suggest.ts'
 import type { Context } from '../context.ts'
 import { Wizard } from './wizard.ts'
 
@@ -11,11 +13,12 @@ async function rehearse(context: Context): Promise<void> {
   const { project, run } = context
   // The answer that the analyst is waiting for goes out first.
   await setImmediate(undefined, { signal: run.signal })
-  const { guide, path, suggestion, record } = new Wizard(context)
+  const { search, path, suggestion, record } = new Wizard(context)
   // The analyst's own program runs only when they ask for it.
-  if (!suggestion || record.final || project.setup.learner === 'wrapped') return
-  const { kept } = lastSet(await takeStep(guide, shelfInMemory(), path, accept(suggestion), run))
-  if (!isAtEnd(kept, guide.pinned)) await suggest(guide, kept, run)
+  if (!suggestion || record.final || learnerCatalog[project.setup.learner].isExternal) return
+  const kept = without(lastSet(path), suggestion.columns)
+  await crossValidate(search.problem, [kept], run, 'Measuring the loss')
+  if (!isAtEnd(kept, search.pinned)) await suggest(search, kept, run)
 }
 
 const takesSuggestion = (route: string, request: object) =>

@@ -1,16 +1,25 @@
 import { z } from 'zod'
 import { proxySchema } from '../../../src-shared/api/importance.ts'
+import type { ResultStatus } from '../../../src-shared/api/saved.ts'
 import {
+  decisionSchema,
+  holdoutSchema,
   nestedSchema,
+  recommendationSchema,
   stabilitySchema,
   substitutesSchema,
   suggestionSchema,
 } from '../../../src-shared/api/selection.ts'
+import { messageSchema } from '../../../src-shared/message.ts'
 import { learnerSchema, taskSchema } from '../../../src-shared/setup.ts'
-import type { Truth } from '../../selection/judge.ts'
-import { pathStepSchema, strategySchema, type Path, type Shelf } from '../../selection/path.ts'
+import { archiveEntrySchema, type ArrayStore } from '../../evaluation/archive.ts'
+import type { Truth } from '../../evaluation/comparison.ts'
+import { pathStepSchema, strategySchema, type Path } from '../../selection/path.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
+import type { OpenProject } from '../context.ts'
+import { selectionProvenance } from '../dependencies.ts'
+import { provenanceSchema, statusOf } from '../provenance.ts'
 
 const names = z.array(z.string())
 /** The hash of a file in the project. Unless said otherwise it holds little-endian doubles. */
@@ -35,11 +44,9 @@ const branchSchema = z.object({
   strategy: strategySchema,
   steps: z.array(pathStepSchema),
   position: z.int(),
-  suggestion: suggestionSchema.extend({ pinned: names }).nullable(),
+  suggestion: suggestionSchema.omit({ why: true }).extend({ pinned: names, level: z.number() }).nullable(),
 })
 export type BranchRecord = z.infer<typeof branchSchema>
-
-const predictionsSchema = z.object({ baseline: file, all: file, kept: file })
 
 const finalSchema = z.object({
   branch: z.int(),
@@ -48,9 +55,7 @@ const finalSchema = z.object({
   /** As it was before the sealed rows were seen. */
   cutoff: z.number(),
   truth: truthSchema,
-  predictions: predictionsSchema,
-  /** Of the kept columns in the working rows. */
-  measurement: file,
+  predictions: z.object({ baseline: file, all: file, kept: file }),
   /** Gzipped JSON; null for a learner whose models live in another program. */
   models: z.object({ full: file, reduced: file }).nullable(),
   wrapped: z
@@ -58,32 +63,39 @@ const finalSchema = z.object({
     .nullable(),
   subgroups: z.array(z.object({ column: z.string(), names, codes: file })),
   proxies: z.array(proxySchema),
-  warnings: z.array(z.string()),
+  warnings: z.array(messageSchema),
 })
 export type FinalRecord = z.infer<typeof finalSchema>
 
+const resampledSchema = z.object({ settings: z.string(), level: z.number() })
+
 const recordSchema = z.object({
-  basis: z.string(),
+  provenance: provenanceSchema,
   learner: learnerSchema,
-  level: z.number(),
+  /** As it was at the last change. */
+  decision: decisionSchema,
+  /** What the last job concluded under that decision and these pins, so that no later rule changes it. */
+  verdicts: z
+    .object({
+      pinned: names,
+      recommendations: z.array(recommendationSchema),
+      conclusion: holdoutSchema.pick({ text: true, predicts: true, warnings: true }).nullable(),
+    })
+    .nullable(),
   variables: z.array(z.object({ name: z.string(), aliases: names })),
   truth: truthSchema,
-  /** The measurements of no columns, and of all. */
-  baseline: file,
-  start: file,
+  archive: z.array(archiveEntrySchema),
   /** CXPlain's importance of each variable, once a branch has asked for it. */
   ranking: z.array(z.number()).nullable(),
   branches: z.array(branchSchema),
   activeBranch: z.int(),
   final: finalSchema.nullable(),
-  substitutes: substitutesSchema.nullable(),
-  /** Each of the rest is shown only under the `settings` that it was computed with. */
-  budgets: z
-    .object({ settings: z.string(), sets: z.array(z.object({ kept: names, measurement: file })) })
-    .nullable(),
-  stability: z.object({ settings: z.string(), result: stabilitySchema }).nullable(),
-  nested: z
-    .object({ settings: z.string(), folds: nestedSchema.shape.folds, predictions: predictionsSchema })
+  /** Each of the rest is shown only under the `settings` and `level` that it was computed with. */
+  substitutes: z.object({ level: z.number(), result: substitutesSchema }).nullable(),
+  budgets: z.object({ settings: z.string(), sets: z.array(names) }).nullable(),
+  stability: resampledSchema.extend({ result: stabilitySchema }).nullable(),
+  nested: resampledSchema
+    .extend({ folds: nestedSchema.shape.folds, archive: z.array(archiveEntrySchema) })
     .nullable(),
 })
 export type SelectionRecord = z.infer<typeof recordSchema>
@@ -95,24 +107,19 @@ export const openingsDocument = defineDocument(
   z.object({
     timesOpened: z.int(),
     /** Set while every opening has scored the same columns under the same settings. */
-    onlyChoice: z.string().nullable().default(null),
+    onlyChoice: z.object({ provenance: provenanceSchema, kept: names, cutoff: z.number() }).nullable(),
   }),
 )
 
 export const timesOpened = (store: ProjectStore): number => store.get(openingsDocument)?.timesOpened ?? 0
 
-export const shelfIn = (store: ProjectStore): Shelf => ({
-  put: (values) => store.putFile(new Uint8Array(new Float64Array(values).buffer)),
-  get: (hash) => new Float64Array(new Uint8Array(store.getFile(hash)).buffer),
-})
-
-export function shelveTruth(
-  shelf: Shelf,
+export function saveTruth(
+  arrays: ArrayStore,
   { target, weights, groups, times }: Truth,
 ): z.infer<typeof truthSchema> {
-  const put = (values: ArrayLike<number> | null) => values && shelf.put(Float64Array.from(values))
+  const put = (values: ArrayLike<number> | null) => values && arrays.put(Float64Array.from(values))
   const files = {
-    values: shelf.put(target.values),
+    values: arrays.put(target.values),
     weights: put(weights),
     groups: put(groups),
     times: put(times),
@@ -120,9 +127,9 @@ export function shelveTruth(
   return { name: target.name, task: target.task, classes: target.classes, files }
 }
 
-export function truthOn(shelf: Shelf, { files, ...target }: z.infer<typeof truthSchema>): Truth {
-  const get = (hash: string | null) => (hash === null ? null : shelf.get(hash))
-  const values = shelf.get(files.values)
+export function loadTruth(arrays: ArrayStore, { files, ...target }: z.infer<typeof truthSchema>): Truth {
+  const get = (hash: string | null) => (hash === null ? null : arrays.get(hash))
+  const values = arrays.get(files.values)
   const groups = get(files.groups)
   return {
     rows: values.length,
@@ -133,22 +140,12 @@ export function truthOn(shelf: Shelf, { files, ...target }: z.infer<typeof truth
   }
 }
 
-export function mapPredictions<From, To>(
-  { baseline, all, kept }: { baseline: From; all: From; kept: From },
-  change: (predictions: From) => To,
-) {
-  return { baseline: change(baseline), all: change(all), kept: change(kept) }
-}
-
-function filesOf({ truth, baseline, start, branches, final, budgets, nested }: SelectionRecord): Set<string> {
+function filesOf({ truth, archive, final, nested }: SelectionRecord): Set<string> {
   const files = [
-    ...[truth.files, final?.truth.files, final?.predictions, final?.models, nested?.predictions].flatMap(
-      (part) => Object.values(part ?? {}),
+    ...[truth.files, final?.truth.files, final?.predictions, final?.models].flatMap((part) =>
+      Object.values(part ?? {}),
     ),
-    ...[baseline, start, final?.measurement, final?.wrapped?.predictions],
-    ...[...branches.flatMap(({ steps }) => steps), ...(budgets?.sets ?? [])].map(
-      ({ measurement }) => measurement,
-    ),
+    ...[...archive, ...(nested?.archive ?? []), final?.wrapped].map((entry) => entry?.predictions),
     ...(final?.subgroups ?? []).map(({ codes }) => codes),
   ]
   return new Set(files.filter((hash) => typeof hash === 'string'))
@@ -168,6 +165,9 @@ export function saveRecord(
   })
 }
 
+export const selectionStatus = (project: OpenProject, { provenance }: SelectionRecord): ResultStatus =>
+  statusOf(provenance, selectionProvenance(project))
+
 export const columnsOf = ({ variables }: SelectionRecord): string[] => variables.map(({ name }) => name)
 
 export const activeBranch = ({ branches, activeBranch }: SelectionRecord): BranchRecord =>
@@ -176,6 +176,5 @@ export const activeBranch = ({ branches, activeBranch }: SelectionRecord): Branc
 /** The branch's first `position` steps; by default those that stand. */
 export const pathOf = (record: SelectionRecord, branch: BranchRecord, position = branch.position): Path => ({
   columns: columnsOf(record),
-  start: record.start,
   steps: branch.steps.slice(0, position),
 })

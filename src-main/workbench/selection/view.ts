@@ -1,79 +1,101 @@
 import { isDeepStrictEqual } from 'node:util'
-import type {
-  Branch,
-  Budgets,
-  Comparison,
-  Forecast,
-  PathPoint,
-  Selection,
-  Step,
+import {
+  decisionSchema,
+  type Branch,
+  type Budgets,
+  type Comparison,
+  type Decision,
+  type Forecast,
+  type Holdout,
+  type Nested,
+  type PathPoint,
+  type Recommendation,
+  type Selection,
+  type Step,
 } from '../../../src-shared/api/selection.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { describeReason, describeStop } from '../../../src-shared/present/selection-path.ts'
 import { mean } from '../../compute/statistics.ts'
-import { majorityBaseline, standardisedAccuracy } from '../../evaluation/metrics/metrics.ts'
-import { compareModels } from '../../selection/compare.ts'
+import { Archive } from '../../evaluation/archive.ts'
+import { compareModels, mapRivals } from '../../evaluation/comparison.ts'
+import { withMargin } from '../../evaluation/intervals.ts'
+import { majorityBaseline, standardisedAccuracy } from '../../evaluation/scores.ts'
 import { costsOf, frontier, totalCost } from '../../selection/costs.ts'
-import type { Judge } from '../../selection/judge.ts'
-import { isAtEnd, setsAlong, type PathSet } from '../../selection/path.ts'
-import { pinnedBy } from '../../selection/selector.ts'
-import { merit, noiseLevel, recommend, type Decision } from '../../selection/stop.ts'
+import { isAtEnd, setsAlong, type Path } from '../../selection/path.ts'
+import { pinnedBy } from '../../selection/problem.ts'
+import { nestedRivals } from '../../selection/resampling.ts'
+import { merit, noiseLevel, recommend } from '../../selection/stop.ts'
+import { arraysIn } from '../../store/arrays.ts'
+import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
+import { archiveOf, budgetSettings, lastForProject, metricRefusal, resamplingSettings } from './decision.ts'
 import { holdoutView } from './holdout-view.ts'
-import { budgetSettings, decisionOf, judgeOf, lastForProject, resamplingSettings } from './judging.ts'
-import { activeBranch, columnsOf, mapPredictions, pathOf, timesOpened } from './record.ts'
+import { activeBranch, columnsOf, pathOf, selectionStatus, timesOpened } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
 
-/** What turns stored measurements into figures under the present settings. */
-interface Lens {
-  judge: Judge
+/** What turns the archive into figures. */
+interface ViewSettings {
+  archive: Archive
   decision: Decision
   pinned: string[]
   costs: Map<string, number> | null
 }
 
-function accuracies({ truth }: Judge, accuracy: () => number) {
+function accuracies({ truth }: Archive, accuracy: () => number) {
   const { classes } = truth.target
   if (!classes) return { accuracy: null, standardisedAccuracy: null }
   return { accuracy: accuracy(), standardisedAccuracy: standardisedAccuracy(accuracy(), classes.length) }
 }
 
-function pointOf({ judge, decision, costs }: Lens, { kept, measurement }: PathSet, best: PathSet): PathPoint {
-  const behindBest = judge.loss(decision.metric, best.measurement, measurement, noiseLevel(decision.level))
-  const value = judge.score(decision.metric, measurement)
-  const margin = behindBest.high - behindBest.value
+function pointOf({ archive, decision, costs }: ViewSettings, kept: string[], best: string[]): PathPoint {
+  const behindBest = archive.loss(decision.metric, best, kept, noiseLevel(decision.level))
   return {
     columns: kept.length,
     cost: costs && totalCost(costs, kept),
-    score: { value, low: value - margin, high: value + margin },
+    score: withMargin(archive.score(decision.metric, kept), behindBest.high - behindBest.value),
     behindBest,
-    r2: judge.score('r2', measurement),
-    ...accuracies(judge, () => judge.score('accuracy', measurement)),
+    r2: archive.skill(kept),
+    ...accuracies(archive, () => archive.score('accuracy', kept)),
   }
 }
 
 function forecastError(steps: Step[]): Forecast {
   const errorOf = (method: keyof Forecast) => {
-    const errors = steps.flatMap(({ predicted: { [method]: foretold }, measured }) =>
-      foretold === undefined ? [] : Math.abs(foretold - measured.value),
+    const errors = steps.flatMap(({ predicted: { [method]: forecast }, measured }) =>
+      forecast === undefined ? [] : Math.abs(forecast - measured.value),
     )
     return errors.length > 0 ? { [method]: mean(errors) } : {}
   }
   return { ...errorOf('sobol'), ...errorOf('shapley') }
 }
 
-function branchView(record: SelectionRecord, branch: BranchRecord, lens: Lens): Branch {
-  const { judge, decision, pinned } = lens
-  const { id, name, strategy, position, suggestion } = branch
+/** The saved suggestion, unless the pins or the level have changed since. */
+export const standingSuggestion = ({ suggestion }: BranchRecord, pinned: string[], level: number) =>
+  suggestion?.level === level && isDeepStrictEqual(suggestion.pinned, pinned) ? suggestion : null
+
+function recommendationOf({ archive, decision, pinned }: ViewSettings, path: Path): Recommendation {
+  const stop = recommend(archive, path, pinned, decision)
+  return { ...stop, text: describeStop(stop, decision, archive.truth.target.task) }
+}
+
+function branchView(
+  view: ViewSettings,
+  record: SelectionRecord,
+  branch: BranchRecord,
+  saved?: Recommendation,
+): Branch {
+  const { archive, decision, pinned } = view
+  const { id, name, strategy, position } = branch
   const path = pathOf(record, branch, branch.steps.length)
   const sets = setsAlong(path)
-  const recommendation = recommend(judge, path, pinned, decision)
-  const [start, ...points] = sets.map((set) => pointOf(lens, set, sets[recommendation.bestPosition]))
+  const recommendation = saved ?? recommendationOf(view, path)
+  const [start, ...points] = sets.map((set) => pointOf(view, set, sets[recommendation.bestPosition]))
   const steps = branch.steps.map((step, place) => ({
     ...step,
-    measured: judge.loss('r2', sets[place].measurement, step.measurement, decision.level),
+    why: describeReason(step.reason),
+    measured: archive.gain(sets[place], decision.level, sets[place + 1]),
     after: points[place],
   }))
-  const { kept } = sets[position]
+  const suggestion = standingSuggestion(branch, pinned, decision.level)
   return {
     id,
     name,
@@ -81,76 +103,83 @@ function branchView(record: SelectionRecord, branch: BranchRecord, lens: Lens): 
     start,
     steps,
     position,
-    kept,
-    suggestion: isDeepStrictEqual(suggestion?.pinned, pinned) ? suggestion : null,
-    atEnd: isAtEnd(kept, pinned),
+    kept: sets[position],
+    suggestion: suggestion && { ...suggestion, why: describeReason(suggestion.reason) },
+    atEnd: isAtEnd(sets[position], pinned),
     recommendation,
     forecastError: forecastError(steps),
   }
 }
 
-function budgetsView(sets: PathSet[], lens: Lens, costs: Map<string, number>): Budgets {
-  const best = frontier(
-    sets,
-    ({ kept }) => totalCost(costs, kept),
-    ({ measurement }) => merit(lens.judge, lens.decision, measurement),
-  )
-  return best.map((set) => ({
-    cost: totalCost(costs, set.kept),
-    kept: set.kept,
-    score: pointOf(lens, set, best[best.length - 1]).score,
+function budgetsView(view: ViewSettings, sets: string[][], costs: Map<string, number>): Budgets {
+  const costOf = (set: string[]) => totalCost(costs, set)
+  const best = frontier(sets, costOf, (set) => merit(view.archive, view.decision, set))
+  return best.map((kept) => ({
+    cost: costOf(kept),
+    kept,
+    score: pointOf(view, kept, best[best.length - 1]).score,
   }))
 }
 
-export function isStale(project: OpenProject, { basis }: SelectionRecord): boolean {
-  try {
-    return project.study().basis !== basis
-  } catch (error) {
-    if (error instanceof WinnowError) return true
-    throw error
-  }
-}
-
+const lastHoldout = lastForProject<Holdout>()
 const lastNested = lastForProject<Comparison[]>()
 
+function nestedView(
+  store: ProjectStore,
+  record: SelectionRecord,
+  { folds, archive: entries }: NonNullable<SelectionRecord['nested']>,
+  { archive, decision }: ViewSettings,
+): Nested {
+  const metrics = lastNested(store, [entries, decision], () => {
+    const outer = new Archive(archive.truth, decision.cutoff, arraysIn(store)).include(entries)
+    const rivals = mapRivals(nestedRivals(columnsOf(record), folds), (set) => outer.predictions(set)[0])
+    return compareModels(archive.truth, rivals, { ...decision, refitted: true })
+  })
+  return { folds, metrics }
+}
+
+/** Under the setup's decision, or as it was saved where that cannot apply. Only the user's change moves a verdict. */
 export function selectionView(project: OpenProject, record: SelectionRecord): Selection {
   const { setup, store } = project
-  const { budgets, stability, nested } = record
-  const judge = judgeOf(project, record)
-  const decision = decisionOf(setup, judge, record.level)
+  const { budgets, substitutes, stability, nested, final } = record
+  const status = selectionStatus(project, record)
+  const current = status.stale ? null : archiveOf(store, record, setup.cutoff)
+  const refusal = current && metricRefusal(setup, current.truth.target, current)
+  const decision = current && !refusal ? decisionSchema.parse(setup) : record.decision
+  const archive = archiveOf(store, record, decision.cutoff)
   const pinned = pinnedBy(record.variables, setup.keep)
+  const isAsSaved = isDeepStrictEqual([decision, pinned], [record.decision, record.verdicts?.pinned])
+  const verdicts = isAsSaved ? record.verdicts : null
   const costs = setup.costs.length > 0 ? costsOf(record.variables, setup.costs) : null
-  const lens = { judge, decision, pinned, costs }
-  const settings = resamplingSettings(setup, activeBranch(record).strategy)
+  const view = { archive, decision, pinned, costs }
+  const settings = resamplingSettings({ ...setup, ...decision }, activeBranch(record).strategy)
+  const stands = (result: { settings: string; level: number }) =>
+    result.settings === settings && result.level === decision.level
   return {
-    stale: isStale(project, record),
+    ...status,
     learner: record.learner,
-    metric: decision.metric,
+    ...decision,
+    refusal,
+    task: record.truth.task,
     baseline: {
-      score: judge.score(decision.metric, judge.baseline),
-      ...accuracies(judge, () => majorityBaseline(judge.truth)),
+      score: archive.score(decision.metric, []),
+      ...accuracies(archive, () => majorityBaseline(archive.truth)),
     },
     columns: columnsOf(record),
     pinned,
-    branches: record.branches.map((branch) => branchView(record, branch, lens)),
+    branches: record.branches.map((one, at) => branchView(view, record, one, verdicts?.recommendations[at])),
     activeBranch: record.activeBranch,
     timesOpened: timesOpened(store),
-    holdout: record.final && holdoutView(store, record, record.final, judge, decision),
+    holdout: final && {
+      ...lastHoldout(store, [record.provenance, final, decision], () =>
+        holdoutView(arraysIn(store), record, final, archive, decision),
+      ),
+      ...verdicts?.conclusion,
+    },
     budgets:
-      costs && budgets?.settings === budgetSettings(setup) ? budgetsView(budgets.sets, lens, costs) : null,
-    substitutes: record.substitutes,
-    stability: stability?.settings === settings ? stability.result : null,
-    nested:
-      nested?.settings === settings
-        ? {
-            folds: nested.folds,
-            metrics: lastNested(store, [nested.predictions, decision], () =>
-              compareModels(judge.truth, mapPredictions(nested.predictions, judge.shelf.get), {
-                ...decision,
-                refitted: true,
-              }),
-            ),
-          }
-        : null,
+      costs && budgets?.settings === budgetSettings(setup) ? budgetsView(view, budgets.sets, costs) : null,
+    substitutes: substitutes?.level === decision.level ? substitutes.result : null,
+    stability: stability && stands(stability) ? stability.result : null,
+    nested: nested && stands(nested) ? nestedView(store, record, nested, view) : null,
   }
 }

@@ -1,53 +1,45 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Selection } from '../../../src-shared/api/selection.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { decisionSchema, type Decision, type Selection } from '../../../src-shared/api/selection.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
-import { metricLabel, metricsFor } from '../../../src-shared/catalog/metrics.ts'
-import type { Judge } from '../../selection/judge.ts'
+import { describeReason } from '../../../src-shared/present/selection-path.ts'
+import type { Archive } from '../../evaluation/archive.ts'
 import { isAtEnd, lastSet, setsAlong, type Move, type Path } from '../../selection/path.ts'
-import { createSelector, pinnedBy, type Selector } from '../../selection/selector.ts'
-import type { Decision } from '../../selection/stop.ts'
-import { suggest, type Guide } from '../../selection/suggest.ts'
+import { createProblem, pinnedBy, type SelectionProblem } from '../../selection/problem.ts'
+import { suggest, type Search } from '../../selection/suggest.ts'
 import { takeStep } from '../../selection/walk.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
-import type { Dataset } from '../../table/dataset.ts'
 import { quoted, suggestion } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
-import { decisionOf, judgeOf } from './judging.ts'
-import { activeBranch, columnsOf, pathOf, saveRecord, selectionDocument } from './record.ts'
+import { selectionProvenance } from '../dependencies.ts'
+import { archiveOf, lastForProject, requireDecision } from './decision.ts'
+import { activeBranch, columnsOf, pathOf, saveRecord, selectionDocument, selectionStatus } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
-import { isStale, selectionView } from './view.ts'
+import { selectionView, standingSuggestion } from './view.ts'
 
-export const refuse = (message: string): WinnowError => new WinnowError('bad-request', message)
-
-const selectors = new WeakMap<Dataset, { basis: string; selector: Selector }>()
+const lastProblem = lastForProject<SelectionProblem>()
 
 /** The same object while the study is the same, because workers keep their bins by its folds. */
-export function selectorOf(project: OpenProject): Selector {
-  const { working, basis, setup } = project.study()
-  const held = selectors.get(working)
-  if (held?.basis === basis) return held.selector
-  const selector = createSelector(working, project.learner(), setup, setup.seed)
-  selectors.set(working, { basis, selector })
-  return selector
-}
-
-export function checkMetric(project: OpenProject): void {
-  const { setup, working } = project.study()
-  const { classes, name, task } = working.target
-  const suitable = metricsFor(working.target)
-  if (suitable.includes(setup.metric)) return
-  const holds = classes ? `has ${classes.length} classes` : 'is a number'
-  throw new WinnowError(
-    'bad-setup',
-    `${metricLabel(setup.metric, task)} does not suit ${quoted(name)}, which ${holds}: choose among ${formatList(suitable)}.`,
+export function problemOf(project: OpenProject): SelectionProblem {
+  const { working, setup } = project.study()
+  return lastProblem(project.store, [selectionProvenance(project), setup.level], () =>
+    createProblem(working, project.learner(), setup, setup.seed),
   )
 }
 
-export function requireRecord({ store }: OpenProject): SelectionRecord {
+/** Why no step can be added, if none can. New fits would not compare with those in the archive. */
+export function whyClosed(project: OpenProject, record: SelectionRecord): string | null {
+  const { stale, earlier } = selectionStatus(project, record)
+  if (stale) return 'The data or the method has changed since these steps were taken.'
+  return earlier
+    ? 'These steps were taken by an earlier version of Winnow’s methods, and stay as they are.'
+    : null
+}
+
+function requireRecord({ store }: OpenProject): SelectionRecord {
   const record = store.get(selectionDocument)
   if (record) return record
-  throw refuse('The exclusion has not been started. Start it first.')
+  throw badRequest('The exclusion has not been started. Start it first.')
 }
 
 type LogEntry = Parameters<ProjectStore['log']>
@@ -55,16 +47,16 @@ type LogEntry = Parameters<ProjectStore['log']>
 /** One job's hold on the saved selection. Every change is saved as it is made. */
 export class Wizard {
   readonly context: Context
+  readonly archive: Archive
   record: SelectionRecord
 
   constructor(context: Context, record = requireRecord(context.project)) {
     this.context = context
     this.record = record
     context.project.study()
-    if (isStale(context.project, record))
-      throw refuse(
-        'The data or the method has changed since these steps were taken. Start the exclusion again.',
-      )
+    const closed = whyClosed(context.project, record)
+    if (closed) throw badRequest(`${closed} Start the exclusion again.`)
+    this.archive = archiveOf(context.project.store, record, context.project.setup.cutoff)
   }
 
   get branch(): BranchRecord {
@@ -77,49 +69,49 @@ export class Wizard {
   }
 
   get kept(): string[] {
-    return lastSet(this.path).kept
+    return lastSet(this.path)
   }
 
   get pinned(): string[] {
     return pinnedBy(this.record.variables, this.context.project.setup.keep)
   }
 
-  get judge(): Judge {
-    return judgeOf(this.context.project, this.record)
+  get level(): number {
+    return this.context.project.setup.level
   }
 
-  get decision(): Decision {
-    return decisionOf(this.context.project.setup, this.judge, this.record.level)
+  /** Refuses a metric that these rows cannot give. */
+  requireDecision(): Decision {
+    return requireDecision(this.context.project.setup, this.archive.truth.target, this.archive)
   }
 
-  get guide(): Guide {
+  get search(): Search {
     const { strategy } = this.branch
     const ranking = strategy.ordering === 'cxplain' ? this.record.ranking : null
     return {
       ...strategy,
-      selector: selectorOf(this.context.project),
+      problem: problemOf(this.context.project),
       pinned: this.pinned,
       ranking,
       forecasts: true,
     }
   }
 
-  /** The saved suggestion, unless the pins have changed since. */
   get suggestion(): BranchRecord['suggestion'] {
-    return isDeepStrictEqual(this.branch.suggestion?.pinned, this.pinned) ? this.branch.suggestion : null
+    return standingSuggestion(this.branch, this.pinned, this.level)
   }
 
   /** The name of the variable that `column` is, or is part of. */
   variableNamed(column: string): string {
     const [name] = pinnedBy(this.record.variables, [column])
     if (name !== undefined) return name
-    throw refuse(
+    throw badRequest(
       `${quoted(column)} is not among the columns being studied. ${suggestion(column, columnsOf(this.record))}`,
     )
   }
 
   save(changes: Partial<SelectionRecord>, entry?: LogEntry): void {
-    const record = { ...this.record, ...changes }
+    const record = { ...this.record, verdicts: null, archive: this.archive.entries, ...changes }
     saveRecord(this.context.project.store, record, entry)
     this.record = record
   }
@@ -135,30 +127,41 @@ export class Wizard {
   /** Makes `path` the branch's steps, and logs the last of them. */
   saveStep(path: Path): void {
     const { steps } = path
-    const { kind, removed, returned, predicted, why, note, measurement } = steps[steps.length - 1]
-    const before = setsAlong(path)[steps.length - 1].measurement
-    const measured = formatEstimate(this.judge.loss('r2', before, measurement, this.record.level))
+    const { kind, removed, returned, predicted, reason, note } = steps[steps.length - 1]
+    const [before, after] = setsAlong(path).slice(-2)
+    const measured = formatEstimate(this.archive.gain(before, this.level, after))
     const verb = { removed: 'Removed', screened: 'Screened out', returned: 'Brought back' }[kind]
-    const foretold = predicted.sobol === undefined ? '' : `, foretold ${formatIndex(predicted.sobol)}`
+    const forecast = predicted.sobol === undefined ? '' : `, foretold ${formatIndex(predicted.sobol)}`
     const where = this.record.branches.length > 1 ? ` in ${quoted(this.branch.name)}` : ''
-    const text = `${verb} ${formatList([...removed, ...returned])}${where}. Measured loss ${measured}${foretold}.`
-    this.saveBranch({ steps, position: steps.length, suggestion: null }, [kind, text, note ?? why])
+    const text = `${verb} ${formatList([...removed, ...returned])}${where}. Measured loss ${measured}${forecast}.`
+    this.saveBranch({ steps, position: steps.length, suggestion: null }, [
+      kind,
+      text,
+      note ?? describeReason(reason),
+    ])
   }
 
   async take(move: Move): Promise<void> {
-    this.saveStep(await takeStep(this.guide, this.judge.shelf, this.path, move, this.context.run))
+    this.saveStep(await takeStep(this.search, this.archive, this.path, move, this.context.run))
   }
 
   async suggest(): Promise<BranchRecord['suggestion']> {
-    const { kept, pinned } = this
+    const { kept, pinned, level } = this
     if (isAtEnd(kept, pinned)) return null
     if (!this.suggestion)
-      this.saveBranch({ suggestion: { ...(await suggest(this.guide, kept, this.context.run)), pinned } })
+      this.saveBranch({
+        suggestion: { ...(await suggest(this.search, kept, this.context.run)), pinned, level },
+      })
     return this.suggestion
   }
 
+  /** Ends a job: what it shows is saved as the decision and the verdicts in force. */
   view(): Selection {
-    return selectionView(this.context.project, this.record)
+    const view = selectionView(this.context.project, this.record)
+    const recommendations = view.branches.map(({ recommendation }) => recommendation)
+    const verdicts = { pinned: view.pinned, recommendations, conclusion: view.holdout }
+    this.save({ decision: decisionSchema.parse(view), verdicts })
+    return view
   }
 
   /** The view once the next step has been found. */

@@ -1,27 +1,27 @@
 <script lang="ts">
   import GitBranch from '@lucide/svelte/icons/git-branch'
   import type { Selection } from '../../../src-shared/api/selection.ts'
-  import { branchCurves, pathPoints, type Scale } from '../../../src-shared/charts/exclusion.ts'
+  import { branchCurves, pathPoints } from '../../../src-shared/charts/exclusion.ts'
   import { formatCount, formatList } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+  import { orderingCatalog } from '../../../src-shared/catalog/orderings.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import { act, isWorking } from './act.ts'
-  import { activeBranch, orderingLabels } from './branch.ts'
+  import { activeBranch, isClosed } from './branch.ts'
   import BranchDialog from './BranchDialog.svelte'
 
   interface Props {
     selection: Selection
-    scale: Scale
     onswitched: () => void
     onrestart: () => void
   }
-  let { selection, scale, onswitched, onrestart }: Props = $props()
+  let { selection, onswitched, onrestart }: Props = $props()
 
   let creating = $state(false)
   const { branches } = $derived(selection)
-  const format = $derived(metricFormat(scale.metric))
-  const label = $derived(metricLabel(scale.metric, scale.task))
+  const format = $derived(metricFormat(selection.metric))
+  const label = $derived(metricLabel(selection.metric, selection.task))
 
   async function switchTo(branch: number) {
     if (await act('selection.switch', { branch })) onswitched()
@@ -36,7 +36,7 @@
     <button onclick={onrestart}>Start again…</button>
     <button
       class={{ primary: branches.length === 1 }}
-      disabled={selection.stale}
+      disabled={isClosed(selection)}
       onclick={() => (creating = true)}
     >
       <GitBranch size={15} /> New branch…
@@ -56,7 +56,7 @@
         {const { kept, position, provisional } = $derived(branch.recommendation)}
         <tr>
           <th scope="row">{branch.name}</th>
-          <td>{orderingLabels[branch.ordering]}</td>
+          <td>{orderingCatalog[branch.ordering].label}</td>
           <td>{formatCount(kept.length)}{provisional ? ' so far' : ''}: {formatList(kept, 5)}</td>
           <td class="number">{format(pathPoints(branch)[position].score.value)}</td>
           <td class="number">
@@ -66,7 +66,7 @@
               <button
                 class="small"
                 aria-label="Switch to {branch.name}"
-                disabled={selection.stale}
+                disabled={isClosed(selection)}
                 aria-disabled={isWorking()}
                 onclick={() => switchTo(branch.id)}
               >
@@ -84,7 +84,7 @@
   <Chart
     title="Score of each branch"
     description="{label} by the number of columns kept, for {formatList(branches.map(({ name }) => name))}."
-    option={(palette) => branchCurves(palette, branches, scale)}
+    option={(palette) => branchCurves(palette, branches, selection)}
     height={300}
     figures={() => ({
       headings: ['Branch', 'Columns', label],

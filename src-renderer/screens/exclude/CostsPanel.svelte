@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Selection } from '../../../src-shared/api/selection.ts'
-  import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
+  import { costFrontier } from '../../../src-shared/charts/exclusion.ts'
   import { countOf, formatList, formatNumber } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
@@ -11,17 +11,17 @@
   import NumberInput from '../../lib/NumberInput.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'
+  import { isClosed } from './branch.ts'
 
   interface Props {
     selection: Selection
-    scale: Scale
     setup: Setup
     onfinish: (columns: string[]) => void
   }
-  let { selection, scale, setup, onfinish }: Props = $props()
+  let { selection, setup, onfinish }: Props = $props()
 
   const { budgets } = $derived(selection)
-  const label = $derived(metricLabel(scale.metric, scale.task))
+  const label = $derived(metricLabel(selection.metric, selection.task))
   const costOf = $derived(new Map(setup.costs.map(({ column, cost }) => [column, cost])))
   const groups = $derived(new Set(setup.columnGroups.map(({ name }) => name)))
 </script>
@@ -65,7 +65,7 @@
         <Chart
           title="Score by cost"
           description="The same budgets are listed below."
-          option={(palette) => costFrontier(palette, budgets, scale)}
+          option={(palette) => costFrontier(palette, budgets, selection)}
           height={220}
         />
       {:else}
@@ -84,7 +84,7 @@
       >
         {#snippet row({ cost, score, kept })}
           <td class="number">{formatNumber(cost)}</td>
-          <td class="number">{metricFormat(scale.metric)(score.value)}</td>
+          <td class="number">{metricFormat(selection.metric)(score.value)}</td>
           <td title={formatList(kept)}>
             {kept.length === 0 ? 'None' : `${kept.length}: ${kept.join(', ')}`}
           </td>
@@ -92,7 +92,7 @@
             <button
               class="quiet small"
               aria-label="Choose the {countOf(kept.length, 'column')} that cost {formatNumber(cost)}"
-              disabled={selection.stale || kept.length === 0}
+              disabled={isClosed(selection) || kept.length === 0}
               onclick={() => onfinish(kept)}
             >
               Choose…
@@ -109,7 +109,7 @@
     >
       <button
         class="primary"
-        disabled={selection.stale || isWorking()}
+        disabled={isClosed(selection) || isWorking()}
         onclick={() => act('selection.budgets', {})}
       >
         Find the best sets

@@ -3,7 +3,7 @@
   import Flag from '@lucide/svelte/icons/flag'
   import ZoomIn from '@lucide/svelte/icons/zoom-in'
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
-  import { pathPoints, scoreCurve, type Scale } from '../../../src-shared/charts/exclusion.ts'
+  import { pathPoints, scoreCurve } from '../../../src-shared/charts/exclusion.ts'
   import {
     countOf,
     formatCount,
@@ -12,23 +12,19 @@
     formatInterval,
   } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+  import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import { act, isWorking } from './act.ts'
 
-  interface Props {
-    selection: Selection
-    branch: Branch
-    scale: Scale
-    onfinish: () => void
-  }
-  let { selection, branch, scale, onfinish }: Props = $props()
+  let { selection, branch, onfinish }: { selection: Selection; branch: Branch; onfinish: () => void } =
+    $props()
 
   const { recommendation, position } = $derived(branch)
   const points = $derived(pathPoints(branch))
-  const format = $derived(metricFormat(scale.metric))
-  const label = $derived(metricLabel(scale.metric, scale.task))
+  const format = $derived(metricFormat(selection.metric))
+  const label = $derived(metricLabel(selection.metric, selection.task))
   const atStop = $derived(!recommendation.provisional && position === recommendation.position)
   const tone = $derived(
     recommendation.provisional ? 'info' : recommendation.verdict === 'clear' ? 'good' : 'warn',
@@ -38,7 +34,9 @@
     const { baseline } = selection
     const { accuracy } = points[position]
     // Few have met the Brier skill score, and everyone knows accuracy.
-    return scale.metric === 'r2' && accuracy !== null && baseline.accuracy !== null
+    return selection.metric === targetCatalog[selection.task].skillMetric &&
+      accuracy !== null &&
+      baseline.accuracy !== null
       ? `Accuracy ${formatIndex(accuracy)}; guessing ${formatIndex(baseline.accuracy)}.`
       : `Guessing scores ${format(baseline.score)}.`
   })
@@ -84,7 +82,7 @@
       points[position].score,
       format,
     )}."
-    option={(palette) => scoreCurve(palette, branch, scale, zoomed && canZoom ? zoomEnd : undefined)}
+    option={(palette) => scoreCurve(palette, branch, selection, zoomed && canZoom ? zoomEnd : undefined)}
     {figures}
     height={270}
   >

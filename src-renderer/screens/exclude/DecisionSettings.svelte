@@ -1,27 +1,17 @@
 <script lang="ts">
   import type { StudySummary } from '../../../src-shared/api/project.ts'
-  import { metricLabel, metricsFor } from '../../../src-shared/catalog/metrics.ts'
-  import type { MetricName, Setup } from '../../../src-shared/setup.ts'
+  import { metricCatalog, metricLabel, metricsFor } from '../../../src-shared/catalog/metrics.ts'
+  import { hasCutoff } from '../../../src-shared/catalog/targets.ts'
+  import type { Setup } from '../../../src-shared/setup.ts'
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
   import NumberInput from '../../lib/NumberInput.svelte'
   import { configure } from '../../lib/project.svelte.ts'
 
   let { setup, study }: { setup: Setup; study: StudySummary } = $props()
-
-  const hints: Record<MetricName, string> = {
-    r2: 'The share of the variance that is explained.',
-    rmse: 'The typical error. Large errors count more.',
-    mae: 'The mean size of the error.',
-    accuracy: 'The share of rows that are classed rightly.',
-    'balanced-accuracy': 'Accuracy with every class counting alike.',
-    auc: 'How well the rows are put in order.',
-    'log-loss': 'Punishes confident mistakes.',
-    sensitivity: 'The share of the positive class that is found.',
-  }
 </script>
 
-<Field label="Metric" hint={hints[setup.metric]}>
+<Field label="Metric" hint={metricCatalog[setup.metric].description}>
   <!-- A tolerance is in its metric's units, and means nothing in another's. -->
   <Choice
     value={setup.metric}
@@ -39,7 +29,7 @@
     onclear={() => configure({ tolerance: null })}
   />
 </Field>
-{#if study.classes?.length === 2}
+{#if hasCutoff(study)}
   <Field label="Cut-off" hint="The chance from which a row counts as positive.">
     <NumberInput value={setup.cutoff} min={0.001} max={0.999} onchange={(cutoff) => configure({ cutoff })} />
   </Field>

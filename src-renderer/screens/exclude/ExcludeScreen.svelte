@@ -8,6 +8,7 @@
   import { getResults } from '../../lib/results.ts'
   import Screen from '../../lib/Screen.svelte'
   import Beginning from './Beginning.svelte'
+  import { isClosed } from './branch.ts'
   import DecisionSettings from './DecisionSettings.svelte'
   import Wizard from './Wizard.svelte'
 
@@ -45,9 +46,9 @@
         <Wizard selection={result} {setup} {study} onrestart={() => (restarting = true)} />
       {:else}
         {#if result}
-          <Banner tone={result.stale ? 'warn' : 'info'}>
-            {result.stale
-              ? 'Starting again replaces the steps that are out of date. The log keeps its record of them.'
+          <Banner tone={isClosed(result) ? 'warn' : 'info'}>
+            {isClosed(result)
+              ? 'Starting again replaces these steps and their final choice. The log keeps its record of them.'
               : 'This starts a new branch. Your other branches stay.'}
             {#snippet actions()}<button class="small" onclick={() => (restarting = false)}>
                 Go back

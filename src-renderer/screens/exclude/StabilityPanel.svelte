@@ -2,19 +2,19 @@
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { stabilityChart, stabilityChartHeight } from '../../../src-shared/charts/stability.ts'
   import { countOf, formatIndex, formatList, formatPercent } from '../../../src-shared/format.ts'
-  import type { Task } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
   import { act } from './act.ts'
+  import { isClosed } from './branch.ts'
   import ComparisonTable from './ComparisonTable.svelte'
   import RepeatControl from './RepeatControl.svelte'
 
-  let { selection, task }: { selection: Selection; task: Task } = $props()
+  let { selection }: { selection: Selection } = $props()
 
   const pageSize = 15
   let from = $state(0)
-  const { stability, nested, stale } = $derived(selection)
+  const { stability, nested } = $derived(selection)
 </script>
 
 <Card
@@ -28,7 +28,7 @@
       action="Check stability"
       initial={stability?.resamples ?? 10}
       max={200}
-      disabled={stale}
+      disabled={isClosed(selection)}
       onrun={(resamples) => act('selection.stability', { resamples })}
     />
   {/snippet}
@@ -74,12 +74,12 @@
       action="Validate"
       initial={nested?.folds.length ?? 5}
       max={20}
-      disabled={stale}
+      disabled={isClosed(selection)}
       onrun={(folds) => act('selection.nested', { folds })}
     />
   {/snippet}
   {#if nested}
-    <ComparisonTable label="Nested validation" metrics={nested.metrics} decidedOn={selection.metric} {task} />
+    <ComparisonTable label="Nested validation" metrics={nested.metrics} {selection} />
     <ol class="small muted" aria-label="Columns kept in each fold">
       {#each nested.folds as { kept }, index (index)}<li>Kept {formatList(kept, 12) || 'nothing'}.</li>{/each}
     </ol>

@@ -7,12 +7,13 @@
   import { activeJob } from '../../lib/jobs.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import { act, isWorking } from './act.ts'
+  import { isClosed } from './branch.ts'
 
   let { selection }: { selection: Selection } = $props()
 
   const route = 'selection.substitutes'
   const noneRemoved = $derived(keptColumns(selection).length === selection.columns.length)
-  const blocked = $derived(selection.stale || noneRemoved || isWorking())
+  const blocked = $derived(isClosed(selection) || noneRemoved || isWorking())
 </script>
 
 {#if selection.substitutes && !activeJob(route)}

@@ -4,11 +4,12 @@
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
   import { undoable } from '../../lib/undoable.ts'
   import { act, isWorking } from './act.ts'
+  import { isClosed } from './branch.ts'
 
   let { selection, branch }: { selection: Selection; branch: Branch } = $props()
 
-  const canUndo = $derived(!selection.stale && branch.position > 0)
-  const canRedo = $derived(!selection.stale && branch.position < branch.steps.length)
+  const canUndo = $derived(!isClosed(selection) && branch.position > 0)
+  const canRedo = $derived(!isClosed(selection) && branch.position < branch.steps.length)
   const undo = () => canUndo && act('selection.undo', {})
   const redo = () => canRedo && act('selection.redo', {})
 

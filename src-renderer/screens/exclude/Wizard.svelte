@@ -3,7 +3,8 @@
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { sameColumns } from '../../../src-shared/choice.ts'
-  import type { Setup, Task } from '../../../src-shared/setup.ts'
+  import type { Setup } from '../../../src-shared/setup.ts'
+  import Banner from '../../lib/Banner.svelte'
   import { navigation } from '../../lib/navigation.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import Tabs from '../../lib/Tabs.svelte'
@@ -43,9 +44,6 @@
   let finishing = $state.raw<string[] | null>(null)
 
   const branch = $derived(activeBranch(selection))
-  // Steps that are out of date may be of another task than the study's, and keep their metric's name.
-  const task = $derived<Task>(selection.baseline.accuracy === null ? 'regression' : 'classification')
-  const scale = $derived({ metric: selection.metric, task })
   const finish = (columns = branch.kept) => (finishing = columns)
 
   async function openSealedTest(note: string | null) {
@@ -58,21 +56,25 @@
 
 <StaleBanner status={selection} action="Start again…" disabled={isWorking()} onrefresh={onrestart} />
 
+{#if selection.refusal}
+  <Banner tone="warn">{selection.refusal} Until then, the steps are shown in their own metric.</Banner>
+{/if}
+
 <Tabs label="Parts of the exclusion" {tabs} bind:selected={tab}>
   {#if tab === 'path'}
-    <PathPanel {selection} {branch} {scale} onfinish={finish} />
+    <PathPanel {selection} {branch} onfinish={finish} />
   {:else if tab === 'forecast'}
     <ForecastPanel {branch} />
   {:else if tab === 'branches'}
-    <BranchesPanel {selection} {scale} {onrestart} onswitched={() => (tab = 'path')} />
+    <BranchesPanel {selection} {onrestart} onswitched={() => (tab = 'path')} />
   {:else if tab === 'costs'}
-    <CostsPanel {selection} {scale} {setup} onfinish={finish} />
+    <CostsPanel {selection} {setup} onfinish={finish} />
   {:else if tab === 'substitutes'}
     <SubstitutesPanel {selection} />
   {:else if tab === 'stability'}
-    <StabilityPanel {selection} {task} />
+    <StabilityPanel {selection} />
   {:else}
-    <SealedPanel {selection} {task} sealedRows={study.sealedRows} onfinish={finish} />
+    <SealedPanel {selection} sealedRows={study.sealedRows} onfinish={finish} />
   {/if}
 </Tabs>
 

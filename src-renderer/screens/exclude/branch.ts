@@ -1,10 +1,7 @@
-import type { Branch, Ordering, Selection } from '../../../src-shared/api/selection.ts'
+import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
 
 export const activeBranch = ({ branches, activeBranch: active }: Selection): Branch =>
   branches.find(({ id }) => id === active) ?? branches[0]
 
-export const orderingLabels: Record<Ordering, string> = {
-  sobol: 'Loss if removed (Sobol)',
-  shapley: 'Fair share (Shapley)',
-  cxplain: 'Row explanations (CXPlain)',
-}
+/** It can be read and exported, but takes no more steps. */
+export const isClosed = ({ stale, earlier }: Selection): boolean => stale || earlier

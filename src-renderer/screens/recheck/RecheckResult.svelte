@@ -1,16 +1,17 @@
 <script lang="ts">
   import type { Recheck } from '../../../src-shared/api/recheck.ts'
+  import type { ResultStatus } from '../../../src-shared/api/saved.ts'
   import { countOf, formatList } from '../../../src-shared/format.ts'
   import { byConcern, driftTable, scoreTable } from '../../../src-shared/present/recheck.ts'
+  import { describeEarlier } from '../../../src-shared/present/saved.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import { formatMoment } from '../../lib/dates.ts'
   import { withControls } from '../../lib/remedy-controls.ts'
-  import ScrollRegion from '../../lib/ScrollRegion.svelte'
+  import FigureTable from '../../lib/FigureTable.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
 
-  let { result }: { result: Recheck & { stale: boolean } } = $props()
-  const scores = $derived(scoreTable(result))
+  let { result }: { result: Recheck & ResultStatus } = $props()
   const drift = $derived(driftTable(byConcern(result.drift)))
   const widths = [undefined, '84px', '100px', '70px', '170px', '130px', undefined]
 </script>
@@ -21,32 +22,14 @@
       <strong>Out of date.</strong> The settings or the final choice have changed since. Add the file again to check
       them.
     </Banner>
+  {:else if result.earlier}
+    <Banner>{describeEarlier('this check')}</Banner>
   {/if}
   <ul>
     {#each result.summary as sentence, at (at)}<li>{sentence}</li>{/each}
   </ul>
   {#if result.notes.length > 0}<p class="muted small">{result.notes.map(withControls).join(' ')}</p>{/if}
-  {#if scores.rows.length > 0}
-    <ScrollRegion label="Scores">
-      <table class="estimates" aria-label="Scores">
-        <thead>
-          <tr>
-            {#each scores.headings as heading, at (heading)}<th scope="col" class={{ number: at > 0 }}>
-                {heading}
-              </th>{/each}
-          </tr>
-        </thead>
-        <tbody>
-          {#each scores.rows as [metric, ...cells] (metric)}
-            <tr>
-              <th scope="row">{metric}</th>
-              {#each cells as cell, at (at)}<td class="number">{cell}</td>{/each}
-            </tr>
-          {/each}
-        </tbody>
-      </table>
-    </ScrollRegion>
-  {/if}
+  {#if result.scores.length > 0}<FigureTable label="Scores" table={scoreTable(result, true)} />{/if}
 </Card>
 
 {#if result.selection}

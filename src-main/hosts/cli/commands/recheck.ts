@@ -26,7 +26,7 @@ export const command = addReadingOptions(
       options,
       { rows: file.rows, kept, scoredRows, scores, drift, selection, summary, notes },
       () => {
-        const tables = [scoreTable(result), driftTable(byConcern(drift))].filter(
+        const tables = [scoreTable(result, true), driftTable(byConcern(drift))].filter(
           ({ rows }) => rows.length > 0,
         )
         return [summary.join('\n'), ...tables.map(({ headings, rows }) => formatTable(headings, rows))].join(

@@ -1,15 +1,15 @@
 import type {
   Branch,
   Budgets,
-  Comparison,
   Holdout,
   Nested,
   Selection,
-  Slice,
   Stability,
   Step,
   Substitutes,
 } from '../../../../src-shared/api/selection.ts'
+import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
+import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
 import {
   formatEstimate,
   formatIndex,
@@ -17,8 +17,8 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../../src-shared/format.ts'
-import { learnerLabels } from '../../../../src-shared/catalog/learners.ts'
-import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
+import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
+import type { TextTable } from '../../../../src-shared/present/tables.ts'
 import type { MetricName, Task } from '../../../../src-shared/setup.ts'
 import { formatTable } from '../output.ts'
 
@@ -29,17 +29,17 @@ function describeMove({ kind, removed, returned }: Step): string {
   return removed.length > 1 ? `${removed.length} columns, by screening` : removed[0]
 }
 
-function describePath({ metric, learner, baseline }: Selection, branch: Branch, task: Task): string {
+function describePath({ metric, task, learner, baseline }: Selection, branch: Branch): string {
   const format = metricFormat(metric)
-  const withAccuracy = task === 'classification' && metric !== 'accuracy'
-  const foretold = (loss: number | undefined, mark = '') =>
+  const withAccuracy = baseline.accuracy !== null && metric !== 'accuracy'
+  const forecast = (loss: number | undefined, mark = '') =>
     loss === undefined ? '' : formatIndex(loss) + mark
   const lines = [
     ['(none)', '', '', ''],
     ...branch.steps.map((step) => [
       describeMove(step),
-      foretold(step.predicted.sobol),
-      foretold(step.predicted.shapley, step.shapleySampled ? '~' : ' '),
+      forecast(step.predicted.sobol),
+      forecast(step.predicted.shapley, step.shapleySampled ? '~' : ' '),
       formatEstimate(step.measured),
     ]),
   ]
@@ -63,7 +63,7 @@ function describePath({ metric, learner, baseline }: Selection, branch: Branch, 
     ]),
   )
   return [
-    `${learnerLabels[learner]}. Foretold (Sobol, Shapley) and measured losses are shares of the target's variance.`,
+    `${learnerCatalog[learner].label}. Foretold (Sobol, Shapley) and measured losses are shares of the target's variance.`,
     table,
     ...(branch.steps.some(({ shapleySampled }) => shapleySampled)
       ? ['~ marks a sampled Shapley effect.']
@@ -75,34 +75,8 @@ function describePath({ metric, learner, baseline }: Selection, branch: Branch, 
   ].join('\n')
 }
 
-const describeMetrics = (metrics: Comparison[], task: Task): string =>
-  formatTable(
-    ['Metric', 'All columns', 'Kept columns', 'Loss', 'Guessing'],
-    metrics.map(({ metric, all, kept, loss, baseline }) => {
-      const format = metricFormat(metric)
-      return [
-        metricLabel(metric, task),
-        format(all.value),
-        format(kept.value),
-        formatEstimate(loss, format),
-        format(baseline),
-      ]
-    }),
-  )
-
-const describeSlices = (heading: string, slices: Slice[], metric: MetricName): string => {
-  const format = metricFormat(metric)
-  return formatTable(
-    [heading, 'Rows', 'All columns', 'Kept columns', 'Loss'],
-    slices.map(({ name, rows, all, kept, loss }) => [
-      name,
-      rows,
-      format(all),
-      format(kept),
-      formatEstimate(loss, format),
-    ]),
-  )
-}
+const drawn = ({ headings, rows }: TextTable): string[] =>
+  rows.length > 0 ? [formatTable(headings, rows)] : []
 
 function describeHoldout(
   { text, metrics, perClass, subgroups, proxies, models }: Holdout,
@@ -111,15 +85,13 @@ function describeHoldout(
   const wrapped = models.filter(({ role }) => role === 'wrapped')
   return [
     `Sealed test\n${text}`,
-    ...(metrics.length > 0 ? [describeMetrics(metrics, task)] : []),
+    ...drawn(comparisonTable(metrics, task, true)),
     ...wrapped.map(
       ({ name, inSample, scores }) =>
         `${name}${inSample ? ' (it may have been trained on these rows)' : ''}: ${scores.map(({ metric, score }) => `${metricLabel(metric, task)} ${metricFormat(metric)(score.value)}`).join(', ')}`,
     ),
-    ...(perClass.length > 0 ? [describeSlices('Share found, by class', perClass, 'sensitivity')] : []),
-    ...subgroups.map(({ column, metric, groups }) =>
-      describeSlices(`${metricLabel(metric, task)} by ${column}`, groups, metric),
-    ),
+    ...drawn(sliceTable('Share found, by class', perClass)),
+    ...subgroups.flatMap((one) => drawn(subgroupTable(one, task))),
     ...proxies.map(({ sentence }) => sentence),
   ]
 }
@@ -154,13 +126,10 @@ function describeStability({ resamples, columns, agreement }: Stability): string
 }
 
 const describeNested = ({ folds, metrics }: Nested, task: Task): string =>
-  `Nested validation: the ${folds.length} outer folds kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns\n${describeMetrics(metrics, task)}`
+  `Nested validation: the ${folds.length} outer folds kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns\n${drawn(comparisonTable(metrics, task, true)).join()}`
 
-export interface Extras {
-  budgets?: Budgets
-  substitutes?: Substitutes
-  stability?: Stability
-  nested?: Nested
+type Extras = {
+  [Study in 'budgets' | 'substitutes' | 'stability' | 'nested']?: NonNullable<Selection[Study]>
 }
 
 export function describeSelection(
@@ -170,9 +139,9 @@ export function describeSelection(
   extras: Extras,
 ): string {
   const { budgets, substitutes, stability, nested } = extras
-  const task = holdout.classes ? 'classification' : 'regression'
+  const { task } = selection
   return [
-    describePath(selection, branch, task),
+    describePath(selection, branch),
     `${branch.recommendation.text}\nKept: ${holdout.kept.join(', ')}`,
     ...describeHoldout(holdout, task),
     budgets && describeBudgets(budgets, selection.metric, task),

@@ -3,8 +3,11 @@ import { dirname } from 'node:path'
 import { InvalidArgumentError, Option } from 'commander'
 import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/selection.ts'
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
+import { exportingLearners, learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
+import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { WinnowError } from '../../../../src-shared/errors.ts'
-import { metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
+import { formatList } from '../../../../src-shared/format.ts'
+import { defaultSetup, metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
 import { parseList, parseNumber, parsePairs } from '../option-values.ts'
 import { printNote, printResult } from '../output.ts'
@@ -41,7 +44,7 @@ function parseModelPath(path: string): string {
 const countIn = (given: true | number) => (given === true ? undefined : given)
 
 function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
-  const metric = holdout.classes ? 'accuracy' : 'r2'
+  const metric = targetCatalog[selection.task].headlineMetric
   const headline = holdout.metrics.find((comparison) => comparison.metric === metric)
   const { position, verdict, text } = branch.recommendation
   return {
@@ -98,7 +101,9 @@ const selectCommand = addEstimatorOptions(
   )
   .option('--keep <columns>', 'never remove these', parseList)
   .addOption(
-    new Option('--metric <name>', 'what decides the stop (default: r2)').choices(metricSchema.options),
+    new Option('--metric <name>', `what decides the stop (default: ${defaultSetup.metric})`).choices(
+      metricSchema.options,
+    ),
   )
   .option(
     '--tolerance <loss>',
@@ -128,9 +133,11 @@ const selectCommand = addEstimatorOptions(
 
 export const command = addModelOptions(selectCommand).action(async (file: string, options: SelectOptions) => {
   const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
-  if (exportModel && (options.learner === 'mlp' || options.learner === 'wrapped')) {
-    throw new WinnowError('bad-request', '--export-model needs --learner linear, tree, forest or boosted.')
-  }
+  if (exportModel && options.learner && !learnerCatalog[options.learner].exports)
+    throw new WinnowError(
+      'bad-request',
+      `--export-model needs one of these for --learner: ${formatList(exportingLearners)}.`,
+    )
   if (ordering === 'cxplain' && (stability || nested))
     throw new WinnowError('bad-request', '--stability and --nested need --by sobol or --by shapley.')
   await withTable(

@@ -9,30 +9,25 @@
     formatTimes,
   } from '../../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
-  import type { Task } from '../../../../src-shared/setup.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'
   import { go } from '../../../lib/navigation.svelte.ts'
+  import { withControls } from '../../../lib/remedy-controls.ts'
   import Stat from '../../../lib/Stat.svelte'
-  import { activeBranch } from '../branch.ts'
+  import { activeBranch, isClosed } from '../branch.ts'
 
-  interface Props {
-    selection: Selection
-    holdout: Holdout
-    task: Task
-    onfinish: () => void
-  }
-  let { selection, holdout, task, onfinish }: Props = $props()
+  let { selection, holdout, onfinish }: { selection: Selection; holdout: Holdout; onfinish: () => void } =
+    $props()
 
   const { kept: onPath } = $derived(activeBranch(selection))
   const deciding = $derived(
     holdout.metrics.find(({ metric }) => metric === selection.metric) ?? holdout.metrics[0],
   )
   const format = $derived(metricFormat(deciding.metric))
-  const label = $derived(metricLabel(deciding.metric, task))
+  const label = $derived(metricLabel(deciding.metric, selection.task))
 </script>
 
-{#if !selection.stale && !sameColumns(onPath, holdout.kept)}
+{#if !isClosed(selection) && !sameColumns(onPath, holdout.kept)}
   <Banner>
     The path now stands at another set, of {countOf(onPath.length, 'column')}. This test and the report are
     about the set below.
@@ -72,7 +67,9 @@
     <Stat label="Loss" value={format(deciding.loss.value)} note={formatInterval(deciding.loss, format)} />
     <Stat label="Guessing" value={format(deciding.baseline)} note="With no column at all" />
   </div>
-  {#each holdout.warnings as warning, index (index)}<Banner tone="warn">{warning}</Banner>{/each}
+  {#each holdout.warnings as warning, index (index)}<Banner tone="warn">
+      {withControls(warning)}
+    </Banner>{/each}
   {#if holdout.dropped.length > 0}<p class="muted small">Removed: {formatList(holdout.dropped, 20)}.</p>{/if}
 </Card>
 

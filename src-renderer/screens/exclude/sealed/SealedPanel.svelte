@@ -1,41 +1,49 @@
 <script lang="ts">
   import type { Selection } from '../../../../src-shared/api/selection.ts'
   import { countOf } from '../../../../src-shared/format.ts'
-  import type { Task } from '../../../../src-shared/setup.ts'
+  import { modelsTable } from '../../../../src-shared/present/tables.ts'
   import Card from '../../../lib/Card.svelte'
+  import FigureTable from '../../../lib/FigureTable.svelte'
   import JobPrompt from '../../../lib/JobPrompt.svelte'
   import { isBusy } from '../../../lib/jobs.svelte.ts'
   import { isWorking } from '../act.ts'
-  import { activeBranch } from '../branch.ts'
+  import { activeBranch, isClosed } from '../branch.ts'
   import ComparisonTable from '../ComparisonTable.svelte'
   import Conclusion from './Conclusion.svelte'
   import DiagnosticCharts from './DiagnosticCharts.svelte'
-  import ModelsCard from './ModelsCard.svelte'
   import PerClassCard from './PerClassCard.svelte'
   import ProtectedCard from './ProtectedCard.svelte'
 
   interface Props {
     selection: Selection
-    task: Task
     sealedRows: number
     onfinish: () => void
   }
-  let { selection, task, sealedRows, onfinish }: Props = $props()
-  const { holdout } = $derived(selection)
+  let { selection, sealedRows, onfinish }: Props = $props()
+  const { holdout, task } = $derived(selection)
 </script>
 
 {#if holdout && !isBusy('selection.finish')}
-  <Conclusion {selection} {holdout} {task} {onfinish} />
-  <Card title="Every metric" hint="The loss is paired: both models are scored on the same rows.">
-    <ComparisonTable label="Sealed test" metrics={holdout.metrics} decidedOn={selection.metric} {task} />
+  <Conclusion {selection} {holdout} {onfinish} />
+  <Card
+    title="Every metric"
+    hint="The loss is paired: both models are scored on the same rows. Below 0 it is a gain."
+  >
+    <ComparisonTable label="Sealed test" metrics={holdout.metrics} {selection} />
   </Card>
   {#if holdout.proxies.length + holdout.subgroups.length > 0}<ProtectedCard {holdout} {task} />{/if}
   <DiagnosticCharts {holdout} />
   {#if holdout.classes}<PerClassCard {holdout} classes={holdout.classes} />{/if}
-  {#if holdout.models.some(({ role }) => role === 'wrapped')}<ModelsCard
-      models={holdout.models}
-      {task}
-    />{/if}
+  {#if holdout.models.some(({ role }) => role === 'wrapped')}
+    <Card
+      title="Your model beside the refits"
+      hint={holdout.models.some(({ inSample }) => inSample)
+        ? 'Your model may have been trained on the sealed rows, which would flatter its scores.'
+        : undefined}
+    >
+      <FigureTable label="Models side by side" table={modelsTable(holdout, task)} />
+    </Card>
+  {/if}
 {:else}
   <JobPrompt
     route="selection.finish"
@@ -45,7 +53,7 @@
       'row',
     )} were set aside before anything was looked at. Open them once, when you have made your choice: they give the one score that the choosing has not flattered."
   >
-    <button class="primary" disabled={selection.stale || isWorking()} onclick={() => onfinish()}>
+    <button class="primary" disabled={isClosed(selection) || isWorking()} onclick={() => onfinish()}>
       Finish with {countOf(activeBranch(selection).kept.length, 'column')}…
     </button>
   </JobPrompt>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Slice } from '../../../../src-shared/api/selection.ts'
-  import { formatCount, formatEstimate, formatIndex } from '../../../../src-shared/format.ts'
+  import { sliceTable } from '../../../../src-shared/present/tables.ts'
+  import FigureTable from '../../../lib/FigureTable.svelte'
 
   interface Props {
     label: string
@@ -8,34 +9,11 @@
     slices: Slice[]
     format?: (value: number) => string
   }
-  let { label, heading, slices, format = formatIndex }: Props = $props()
+  let { label, heading, slices, format }: Props = $props()
 </script>
 
-<table class="fixed" aria-label={label}>
-  <thead>
-    <tr>
-      <th>{heading}</th><th class="number">Rows</th><th class="number">All columns</th>
-      <th class="number">Kept columns</th><th class="number">Loss</th>
-    </tr>
-  </thead>
-  <tbody>
-    {#each slices as { name, rows, all, kept, loss }, index (index)}
-      <tr>
-        <th scope="row">
-          {name}
-          {#if loss.low > 0}<span class="badge warn">Worse</span>{/if}
-        </th>
-        <td class="number">{formatCount(rows)}</td>
-        <td class="number">{format(all)}</td>
-        <td class="number">{format(kept)}</td>
-        <td class="number">{formatEstimate(loss, format)}</td>
-      </tr>
-    {/each}
-  </tbody>
-</table>
-
-<style>
-  thead th:last-child {
-    width: 220px;
-  }
-</style>
+<FigureTable {label} table={sliceTable(heading, slices, format)}>
+  {#snippet badge(row)}
+    {#if slices[row].loss.low > 0}<span class="badge warn">Worse</span>{/if}
+  {/snippet}
+</FigureTable>

@@ -1,9 +1,9 @@
-import type { Candidate, Ordering } from '../../src-shared/api/selection.ts'
-import type { Estimate } from '../../src-shared/estimate.ts'
-import { countOf, formatIndex, formatInterval, formatList, formatPercent } from '../../src-shared/format.ts'
-import { metricFormat, metricLabel } from '../../src-shared/catalog/metrics.ts'
-import type { Setup } from '../../src-shared/setup.ts'
-import type { Target } from '../table/dataset.ts'
+import type { Candidate, Decision, Ordering, Reason } from '../api/selection.ts'
+import { metricFormat, metricLabel } from '../catalog/metrics.ts'
+import type { Estimate } from '../estimate.ts'
+import { countOf, formatIndex, formatInterval, formatList, formatPercent } from '../format.ts'
+import type { Stop } from '../selection-facts.ts'
+import type { Task } from '../setup.ts'
 
 /** A Shapley effect this far above the loss means that other columns hold the same information. */
 const coveredMargin = 0.01
@@ -21,7 +21,7 @@ function describeLoss({ sobol, shapley }: Candidate): string {
   return `${loss}, which is within noise.${describeCover(sobol.value, shapley)}`
 }
 
-export function whyWeakest(ordering: Ordering, candidate: Candidate, choices: number): string {
+function whyWeakest({ ordering, candidate, choices }: Extract<Reason, { code: 'weakest' }>): string {
   const { name, shapley, cxplain } = candidate
   const lead: Record<Ordering, string> = {
     sobol: 'is the least needed',
@@ -35,34 +35,31 @@ export function whyWeakest(ordering: Ordering, candidate: Candidate, choices: nu
   return opening + describeLoss(candidate)
 }
 
-export const whyScreened = (ordering: Ordering, count: number, left: number): string =>
-  `Screening a wide table: of ${countOf(left, 'column')}, ${count === 1 ? 'this one' : `these ${count}`} ${
-    ordering === 'cxplain'
-      ? "had the least of CXPlain's importance"
-      : 'mattered least when shuffled in held-out rows. Ties go by name'
-  }.`
-
-export const whyChosen = (columns: string[], instead: string[] | null): string =>
-  `The analyst chose ${formatList(columns, 5)}${instead ? ` over the suggested ${formatList(instead, 3)}` : ''}.`
-
-export type Doubt = 'no-signal' | 'lucky-choice' | 'blind-metric' | 'wide-bound' | 'tolerance-unproven'
-
-interface Stop extends Pick<Setup, 'metric' | 'tolerance'> {
-  target: Pick<Target, 'name' | 'task'>
-  kept: string[]
-  /** How many columns there are, and how many the best set has if that is another. */
-  all: number
-  best: number | null
-  loss: Estimate
-  lossLevel: number
-  provisional: boolean
-  hasSmaller: boolean
-  isConstrained: boolean
-  doubt: Doubt | null
+export function describeReason(reason: Reason): string {
+  switch (reason.code) {
+    case 'weakest':
+      return whyWeakest(reason)
+    case 'screened':
+      return `Screening a wide table: of ${countOf(reason.left, 'column')}, ${reason.count === 1 ? 'this one' : `these ${reason.count}`} ${
+        reason.ordering === 'cxplain'
+          ? "had the least of CXPlain's importance"
+          : 'mattered least when shuffled in held-out rows. Ties go by name'
+      }.`
+    case 'chosen':
+      return `The analyst chose ${formatList(reason.columns, 5)}${reason.instead ? ` over the suggested ${formatList(reason.instead, 3)}` : ''}.`
+    case 'missed':
+      return `The errors of the smaller model follow ${formatList(reason.columns)}, which the learner had missed among the other columns. A refit with ${reason.columns.length === 1 ? 'it' : 'them'} explains ${formatIndex(reason.gain)} more of the variance than any set so far.`
+    case 'brought-back':
+      return `The analyst brought ${reason.column} back.`
+    case 'pinned':
+      return 'A pinned column must be in the set.'
+    case 'recorded':
+      return reason.text
+  }
 }
 
-export function describeStop(stop: Stop): string {
-  const { metric, tolerance, target, kept, all, best, loss, doubt } = stop
+export function describeStop(stop: Stop, { metric, tolerance }: Decision, task: Task): string {
+  const { kept, all, best, loss, doubt } = stop
   const soFar = stop.provisional ? ' so far' : ''
   if (doubt === 'no-signal')
     return `Nothing predicts the target: no set of columns${soFar} does better than guessing by more than noise.`
@@ -78,11 +75,11 @@ export function describeStop(stop: Stop): string {
   const reason =
     best === null
       ? `This set scores best${stop.hasSmaller ? `, and against it every smaller one${soFar} ${excess}` : ''}.`
-      : `Against the best set (${countOf(best, 'column')}) the loss in ${metricLabel(metric, target.task)} is ${format(loss.value)}, which ${allowance}. Its ${formatPercent(stop.lossLevel)} interval is ${formatInterval(loss, format)}: wider than a step's, since the best set is partly the luckiest.`
+      : `Against the best set (${countOf(best, 'column')}) the loss in ${metricLabel(metric, task)} is ${format(loss.value)}, which ${allowance}. Its ${formatPercent(stop.lossLevel)} interval is ${formatInterval(loss, format)}: wider than a step's, since the best set is partly the luckiest.`
   const doubts = {
     'lucky-choice':
       'with every column the learner does no better than guessing, so the gain may be the luck of choosing. The sealed test will tell.',
-    'blind-metric': `the columns tell something, but by ${metricLabel(metric, target.task)} no set does clearly better than guessing, so it cannot judge them. Decide on AUC or log loss, or move the cut-off.`,
+    'blind-metric': `the columns tell something, but by ${metricLabel(metric, task)} no set does clearly better than guessing, so it cannot judge them. Decide on AUC or log loss, or move the cut-off.`,
     'wide-bound': `the rows cannot rule out a loss of ${format(loss.high)}. Set a tolerance to keep a safer set.`,
     'tolerance-unproven':
       'a smaller set may lose nothing, but the rows are too few to show that it meets the tolerance.',

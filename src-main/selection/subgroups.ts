@@ -1,7 +1,7 @@
-import { range } from '../../compute/statistics.ts'
-import { bandsOf } from '../../table/bands.ts'
-import { hasLevels, tally, valuesAt, valueText } from '../../table/columns.ts'
-import type { Column } from '../../table/table.ts'
+import { range } from '../compute/statistics.ts'
+import { bandsOf } from '../table/bands.ts'
+import { hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
+import type { Column } from '../table/table.ts'
 
 const mostValues = 12
 const bandsOfNumbers = 4

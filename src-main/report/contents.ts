@@ -8,7 +8,7 @@ import { keptColumns, reportedBranch, sameColumns } from '../../src-shared/choic
 import type { Setup } from '../../src-shared/setup.ts'
 
 /** Everything that a report tells. A result is null where it was not computed or is out of date. */
-export interface Findings {
+export interface ReportContents {
   name: string
   version: string
   writtenAt: string

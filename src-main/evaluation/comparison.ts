@@ -1,53 +1,78 @@
 import type { Comparison, Slice } from '../../src-shared/api/selection.ts'
+import { lowerIsBetter, metricCatalog, metricsFor, type Measure } from '../../src-shared/catalog/metrics.ts'
+import { targetCatalog } from '../../src-shared/catalog/targets.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import { metricsFor } from '../../src-shared/catalog/metrics.ts'
+import { recalls } from '../../src-shared/scoring/classes.ts'
+import type { RowScores } from '../../src-shared/scoring/row-scores.ts'
+import type { Standing } from '../../src-shared/selection-facts.ts'
 import type { MetricName } from '../../src-shared/setup.ts'
 import { sum } from '../compute/statistics.ts'
-import { marginOf, pairedInterval, withMargin } from '../evaluation/intervals.ts'
-import { recalls, score, scoreRows } from '../evaluation/metrics/metrics.ts'
-import type { RowScores } from '../evaluation/metrics/row-scores.ts'
 import { tally } from '../table/columns.ts'
-import { outputsOf } from '../table/dataset.ts'
-import { lossByRow, type Truth } from './judge.ts'
+import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { marginOf, pairedInterval, withMargin } from './intervals.ts'
+import { score, scoreRows } from './scores.ts'
 
-/** Predictions for the same rows from the model with every column, and from the one with the kept columns. */
-export interface Rivals {
-  all: Float64Array
-  kept: Float64Array
+/** All of a dataset that scores and their intervals depend on. */
+export type Truth = Pick<Dataset, 'rows' | 'target' | 'weights' | 'groups' | 'times'>
+
+/** Predictions for the same rows without any column, with every column, and with the kept columns. */
+export interface Rivals<Predictions = Float64Array> {
+  baseline: Predictions
+  all: Predictions
+  kept: Predictions
 }
 
-export interface CompareOptions {
+export const mapRivals = <From, To>({ baseline, all, kept }: Rivals<From>, change: (one: From) => To) => ({
+  baseline: change(baseline),
+  all: change(all),
+  kept: change(kept),
+})
+
+/** Row by row, how much worse the second scores are than the first. */
+export const lossByRow = (metric: Measure, from: RowScores, to: RowScores): Float64Array =>
+  from.byRow.map((score, row) => (lowerIsBetter(metric) ? to.byRow[row] - score : score - to.byRow[row]))
+
+/** Is B as good as A? `loss` is how much worse it is. */
+export function standingOf({ low, high }: Estimate, tolerance: number | null): Standing {
+  if (tolerance === null) return low > 0 ? 'worse' : high < 0 ? 'better' : 'within-noise'
+  return high <= tolerance ? 'within-tolerance' : low > tolerance ? 'over-tolerance' : 'maybe-over-tolerance'
+}
+
+export const isAsGood = (loss: Estimate, tolerance: number | null): boolean =>
+  ['better', 'within-noise', 'within-tolerance'].includes(standingOf(loss, tolerance))
+
+/** How much worse `to` is than `from`, where they were scored on different rows, so that margins add as squares. */
+export function unpairedLoss(metric: MetricName, from: Estimate, to: Estimate): Estimate {
+  // The outer margins may be cut off at the metric's limits.
+  const [lower, upper] = [from, to].sort((a, b) => a.value - b.value)
+  const margin = Math.hypot(lower.high - lower.value, upper.value - upper.low)
+  return withMargin((from.value - to.value) * (lowerIsBetter(metric) ? -1 : 1), margin)
+}
+
+/**
+ * Does a model predict anything? Yes if its `gain` in skill is beyond noise. A rare class can be told
+ * apart well with next to no skill, so also if it orders the rows.
+ */
+export const predicts = (gain: Estimate, ordersRows: () => boolean): boolean => gain.low > 0 || ordersRows()
+
+interface CompareOptions {
   cutoff: number
   level: number
   /** The predictions are out of fold, not from one model. */
   refitted?: boolean
 }
 
-const possibleRange: Record<MetricName, [number, number]> = {
-  r2: [-Infinity, 1],
-  rmse: [0, Infinity],
-  mae: [0, Infinity],
-  'log-loss': [0, Infinity],
-  accuracy: [0, 1],
-  'balanced-accuracy': [0, 1],
-  auc: [0, 1],
-  sensitivity: [0, 1],
-}
-
 const isFinite = (estimate: Estimate) => Object.values(estimate).every(Number.isFinite)
 
 /** When a handful of rows all agree their spread is 0, which says nothing of rows that were not seen. */
-function allowingForUnseen({ value, low, high }: Estimate, rows: number, level: number): Estimate {
-  const margin = 1 - ((1 - level) / 2) ** (1 / rows)
+function allowingForUnseen({ value, low, high }: Estimate, rows: number, level: number, width = 1): Estimate {
+  const margin = width * (1 - ((1 - level) / 2) ** (1 / rows))
   return {
     value,
-    low: Math.max(-1, Math.min(low, value - margin)),
-    high: Math.min(1, Math.max(high, value + margin)),
+    low: Math.max(-width, Math.min(low, value - margin)),
+    high: Math.min(width, Math.max(high, value + margin)),
   }
 }
-
-/** The variance of one row's part: whether it is found, or its rank among the other classes' rows. */
-const spreadOfRow: Partial<Record<MetricName, number>> = { 'balanced-accuracy': 1 / 4, auc: 1 / 12 }
 
 /** A mean over classes. The spread among a class's n rows misses 1/n of their variance: all of it for one row. */
 function allowingForRareClasses(
@@ -62,8 +87,6 @@ function allowingForRareClasses(
   return withMargin(estimate.value, Math.hypot(estimate.high - estimate.value, margin))
 }
 
-const isShareOfRows = (metric: MetricName) => possibleRange[metric][0] === 0 && possibleRange[metric][1] === 1
-
 function intervalOver(
   metric: MetricName,
   truth: Truth,
@@ -71,18 +94,22 @@ function intervalOver(
   options: CompareOptions,
 ): Estimate {
   const estimate = pairedInterval(truth, byRow, options.level, options)
-  if (!isShareOfRows(metric)) return estimate
+  const { share, range } = metricCatalog[metric]
+  if (!share) return estimate
+  const { ofClass, spreadOfRow: spread } = share
   const counted = truth.target.values.filter(
-    (value, row) => !Number.isNaN(byRow[row]) && (metric !== 'sensitivity' || value === 1),
+    (value, row) => !Number.isNaN(byRow[row]) && value === (ofClass ?? value),
   )
-  const spread = spreadOfRow[metric]
-  const widened = spread ? allowingForRareClasses(estimate, counted, spread, options.level) : estimate
-  return allowingForUnseen(widened, counted.length, options.level)
+  const width = range[1] - range[0]
+  const widened = spread
+    ? allowingForRareClasses(estimate, counted, spread * width ** 2, options.level)
+    : estimate
+  return allowingForUnseen(widened, counted.length, options.level, width)
 }
 
 function intervalOf(metric: MetricName, truth: Truth, scores: RowScores, options: CompareOptions): Estimate {
   const { low, high } = intervalOver(metric, truth, scores.byRow, options)
-  const [least, most] = possibleRange[metric]
+  const [least, most] = metricCatalog[metric].range
   return { value: scores.value, low: Math.max(low, least), high: Math.min(high, most) }
 }
 
@@ -99,11 +126,7 @@ export function scoreWithInterval(
 }
 
 /** Every metric that suits the target and that these rows can give. */
-export function compareModels(
-  truth: Truth,
-  predictions: Rivals & { baseline: Float64Array },
-  options: CompareOptions,
-): Comparison[] {
+export function compareModels(truth: Truth, predictions: Rivals, options: CompareOptions): Comparison[] {
   return metricsFor(truth.target).flatMap((metric) => {
     const all = scoreRows(metric, truth, predictions.all, options)
     const kept = scoreRows(metric, truth, predictions.kept, options)
@@ -121,7 +144,11 @@ function sliceOf(name: string, rows: number, all: number, kept: number, loss: Es
 }
 
 /** The share of each class that each model finds. */
-export function compareByClass(truth: Truth, rivals: Rivals, options: CompareOptions): Slice[] {
+export function compareByClass(
+  truth: Truth,
+  rivals: Omit<Rivals, 'baseline'>,
+  options: CompareOptions,
+): Slice[] {
   const { classes, values } = truth.target
   if (!classes) return []
   const [all, kept] = [rivals.all, rivals.kept].map((predictions) =>
@@ -136,7 +163,7 @@ export function compareByClass(truth: Truth, rivals: Rivals, options: CompareOpt
 }
 
 /** `codes` gives each row's place in `names`. */
-interface Subgroups {
+export interface Subgroups {
   names: string[]
   codes: Float64Array
 }
@@ -144,7 +171,7 @@ interface Subgroups {
 function compareBySubgroup(
   metric: MetricName,
   truth: Truth,
-  rivals: Rivals,
+  rivals: Omit<Rivals, 'baseline'>,
   { names, codes }: Subgroups,
   options: CompareOptions,
 ): Slice[] {
@@ -165,12 +192,12 @@ function compareBySubgroup(
 
 /**
  * In `wanted` if every subgroup can give it. One that holds a single class has no AUC or Brier skill, and then all are
- * given in accuracy, or in RMSE. `unscored` names those that are too small even for that.
+ * given in the target's fallback metric. `unscored` names those that are too small even for that.
  */
 export function compareSubgroups(
   wanted: MetricName,
   truth: Truth,
-  rivals: Rivals,
+  rivals: Omit<Rivals, 'baseline'>,
   subgroups: Subgroups,
   options: CompareOptions,
 ): { metric: MetricName; groups: Slice[]; unscored: string[] } {
@@ -185,6 +212,6 @@ export function compareSubgroups(
   }
   const first = compareIn(wanted)
   if (first.unscored.length === 0) return first
-  const second = compareIn(truth.target.classes ? 'accuracy' : 'rmse')
+  const second = compareIn(targetCatalog[truth.target.task].fallbackMetric)
   return second.unscored.length < first.unscored.length ? second : first
 }

@@ -1,2 +1,0 @@
-// TEMPORARY
-export { diagnose } from '../../targets/kinds.ts'

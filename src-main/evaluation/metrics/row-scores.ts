@@ -1,2 +1,0 @@
-// TEMPORARY
-export * from '../../../src-shared/scoring/row-scores.ts'

@@ -1,2 +1,0 @@
-// TEMPORARY
-export { guessFrom as meanOfTarget } from '../targets/kinds.ts'

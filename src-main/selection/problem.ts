@@ -1,0 +1,54 @@
+import type { MethodSetup } from '../../src-shared/setup.ts'
+import { deriveSeed } from '../compute/random.ts'
+import type { Run } from '../compute/run.ts'
+import { range } from '../compute/statistics.ts'
+import type { CrossValidation } from '../evaluation/cross-validation.ts'
+import type { Estimator } from '../importance/estimator.ts'
+import { createEstimator } from '../importance/estimators.ts'
+import type { Learner } from '../learners/learner.ts'
+import type { Dataset } from '../table/dataset.ts'
+import { makeFolds } from '../table/splits.ts'
+
+/** What a selection on one dataset works with: an estimator that predicts losses, and other folds that measure them. */
+export interface SelectionProblem extends CrossValidation {
+  method: MethodSetup
+  seed: number
+  estimator: Estimator
+}
+
+// In a small table the luck of one shuffle is as large as the losses being measured.
+const mostRowsRepeated = 3000
+const repeatsOfSmallTable = 3
+
+export function createProblem(
+  data: Dataset,
+  learner: Learner,
+  method: MethodSetup,
+  seed: number,
+): SelectionProblem {
+  const count = data.times || data.rows > mostRowsRepeated ? 1 : repeatsOfSmallTable
+  // Folds in time cannot be shuffled, so they are cut in other places.
+  const parts = data.times ? method.folds + 1 : method.folds
+  const repeats = range(count)
+    .map((repeat) => deriveSeed(seed, 'measured loss', repeat))
+    .map((repeatSeed) => ({ folds: makeFolds(data, parts, repeatSeed), seed: repeatSeed }))
+  return { data, learner, method, seed, estimator: createEstimator(data, method, learner, seed), repeats }
+}
+
+/** A variable, and every name by which a pin or a cost can mean it: its own, and those of its columns. */
+export interface Aliases {
+  name: string
+  aliases: string[]
+}
+
+export const aliasesOf = (data: Dataset): Aliases[] =>
+  data.variables.map(({ name, features }) => ({
+    name,
+    aliases: [...new Set([name, ...features.map((feature) => data.features[feature].column)])],
+  }))
+
+export const pinnedBy = (variables: readonly Aliases[], keep: readonly string[]): string[] =>
+  variables.filter(({ aliases }) => aliases.some((alias) => keep.includes(alias))).map(({ name }) => name)
+
+/** For inner work whose own progress would hide that of the whole. */
+export const quietly = (run: Run): Run => ({ ...run, progress() {} })

@@ -1,0 +1,51 @@
+// What a selection finds, before it is put into words.
+import type { Comparison, Holdout, Recommendation, Slice } from './api/selection.ts'
+import type { Estimate } from './estimate.ts'
+import type { Message } from './message.ts'
+import type { MetricName } from './setup.ts'
+
+/** How one model stands against another, by the interval of its loss. */
+export type Standing =
+  'better' | 'within-noise' | 'worse' | 'within-tolerance' | 'maybe-over-tolerance' | 'over-tolerance'
+
+export type Doubt = 'no-signal' | 'lucky-choice' | 'blind-metric' | 'wide-bound' | 'tolerance-unproven'
+
+export interface Stop extends Omit<Recommendation, 'text'> {
+  doubt: Doubt | null
+  /** How many columns there are, and how many the best set has if that is another. */
+  all: number
+  best: number | null
+  /** Against the best set. */
+  loss: Estimate
+  lossLevel: number
+  hasSmaller: boolean
+  /** Steps that were chosen by hand limit the choice. */
+  isConstrained: boolean
+}
+
+/** `unconfirmed`: the working rows show a signal, and the sealed ones are too few to tell. */
+export type Evidence = 'predicts' | 'unconfirmed' | 'nothing'
+
+export type Warning =
+  | { code: 'missed'; columns: string[]; gain: number }
+  | { code: 'reopened'; times: number }
+  | { code: 'wrapped-failed'; cause: Message }
+  | { code: 'wrapped-incomplete'; unpredicted: number; rows: number }
+  | { code: 'other-metric'; wanted: MetricName; given: MetricName }
+  | { code: 'cutoff-moved'; atOpening: number; now: number }
+  | { code: 'collapse'; metric: MetricName; sealed: Estimate; working: number }
+  | { code: 'class-missed'; where: 'sealed' | 'working'; slice: Slice }
+  | { code: 'subgroup-loses'; column: string; metric: MetricName; slice: Slice }
+  | { code: 'subgroup-unscored'; column: string; name: string }
+
+export interface Conclusion extends Pick<
+  Holdout,
+  'kept' | 'dropped' | 'rows' | 'metrics' | 'perClass' | 'perClassWorking' | 'subgroups'
+> {
+  evidence: Evidence
+  /** Undefined where the sealed rows can give no metric. */
+  headline?: Comparison & { standing: Standing }
+  warnings: Warning[]
+}
+
+export type LaterStanding = Record<'againstSealed' | 'againstAll', Standing | null>
