@@ -123,7 +123,7 @@ export class Workbench {
     this.#lifetime.abort()
     this.#lookAhead.stop()
     await this.#jobs.cancelAll()
-    this.#desk.place(null)
+    await this.#desk.close()
     await this.#pool.close()
   }
 

@@ -11,7 +11,7 @@
   const id = $props.id()
 </script>
 
-<section aria-labelledby={title && id}>
+<section class="stack" aria-labelledby={title && id}>
   {#if title || actions}
     <header>
       <div>
@@ -26,10 +26,7 @@
 
 <style>
   section {
-    display: flex;
-    flex-direction: column;
     gap: 12px;
-    min-width: 0;
     padding: 14px 16px 16px;
     border: 1px solid var(--line);
     border-radius: var(--radius);

@@ -4,7 +4,7 @@
   let { title, text, children }: { title: string; text: string; children?: Snippet } = $props()
 </script>
 
-<div>
+<div class="stack">
   <h2>{title}</h2>
   <p class="muted">{text}</p>
   {@render children?.()}
@@ -12,8 +12,6 @@
 
 <style>
   div {
-    display: flex;
-    flex-direction: column;
     align-items: center;
     gap: 12px;
     padding: 36px 24px;

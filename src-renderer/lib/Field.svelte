@@ -11,7 +11,7 @@
   }
 </script>
 
-<div {@attach labelControl}>
+<div class="stack" {@attach labelControl}>
   <label for={id}>{label}</label>
   {@render children()}
   {#if hint}<p id="{id}-hint" class="muted">{hint}</p>{/if}
@@ -19,10 +19,7 @@
 
 <style>
   div {
-    display: flex;
-    flex-direction: column;
     gap: 4px;
-    min-width: 0;
   }
 
   label {

@@ -24,12 +24,6 @@
     if (path) await onpath(path)
   }
 
-  // A model may come with its weights in files beside it.
-  async function modelAmong(files: File[]) {
-    const paths = await host.pathsOf(files)
-    return paths.find((path) => /\.(json|onnx)$/i.test(path)) ?? paths[0]
-  }
-
   function hover(event: DragEvent) {
     event.preventDefault()
     hovering = true
@@ -39,14 +33,14 @@
     event.preventDefault()
     hovering = false
     const files = [...(event.dataTransfer?.files ?? [])]
-    if (files.length > 0) void take(() => (kind === 'model' ? modelAmong(files) : host.pathOf(files[0])))
+    if (files.length > 0) void take(() => host.pathOf(kind === 'model' ? files : [files[0]]))
   }
 </script>
 
 <div
   role="group"
   aria-label={title}
-  class={{ hovering }}
+  class={['stack', { hovering }]}
   ondragover={hover}
   ondragleave={() => (hovering = false)}
   ondrop={drop}
@@ -62,8 +56,6 @@
 
 <style>
   div {
-    display: flex;
-    flex-direction: column;
     align-items: center;
     justify-content: center;
     gap: 4px;

@@ -9,7 +9,7 @@
   const stage = $derived(job.state === 'waiting' ? 'Waiting' : (job.progress?.stage ?? 'Starting'))
 </script>
 
-<div class="job small">
+<div class="job stack small">
   <div class="line">
     <strong>{job.title}</strong>
     <button
@@ -29,8 +29,6 @@
 
 <style>
   .job {
-    display: flex;
-    flex-direction: column;
     gap: 3px;
     width: 100%;
     text-align: left;

@@ -5,11 +5,11 @@
   interface Props extends Omit<HTMLInputAttributes, 'value' | 'onchange'> {
     value: number | null
     /** Called with a valid number only. Answering false, as `configure` does on a refusal, restores the field. */
-    onchange: (value: number) => unknown
+    onchange?: (value: number) => unknown
     /** Allows the field to be emptied. */
     onclear?: () => unknown
   }
-  let { value, onchange, onclear, ...attributes }: Props = $props()
+  let { value = $bindable(), onchange = (to) => void (value = to), onclear, ...attributes }: Props = $props()
 
   let refusal: number | undefined
 

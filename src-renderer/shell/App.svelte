@@ -1,10 +1,11 @@
 <script lang="ts">
   import Dialog from '../lib/Dialog.svelte'
+  import { isBusy } from '../lib/jobs.svelte.ts'
   import { showError } from '../lib/messages.svelte.ts'
   import { project } from '../lib/project.svelte.ts'
   import { theme } from '../lib/theme.svelte.ts'
-  import ImportDialog from '../screens/start/ImportDialog.svelte'
-  import { unread } from '../screens/start/opening.svelte.ts'
+  import ReadingDialog from '../screens/data/ReadingDialog.svelte'
+  import { importUnread, unread } from '../screens/start/opening.svelte.ts'
   import StartScreen from '../screens/start/StartScreen.svelte'
   import { handleShortcut } from './commands.ts'
   import { connection } from './connection.svelte.ts'
@@ -41,7 +42,13 @@
 {/if}
 
 {#if unread.path !== null}
-  <ImportDialog path={unread.path} onclose={() => (unread.path = null)} />
+  <ReadingDialog
+    path={unread.path}
+    action="Import"
+    busy={isBusy('project.create')}
+    onread={importUnread}
+    onclose={() => (unread.path = null)}
+  />
 {/if}
 
 <Messages />

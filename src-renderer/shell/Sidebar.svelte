@@ -17,7 +17,7 @@
   const statuses = $derived(stepStatuses(state, results))
 </script>
 
-<aside>
+<aside class="stack">
   <header>
     <img src={icon} alt="Winnow" width="28" height="28" />
     <strong class="truncate" title={state.path}>{state.name}</strong>
@@ -63,8 +63,6 @@
 
 <style>
   aside {
-    display: flex;
-    flex-direction: column;
     gap: 12px;
     padding: 20px 10px 10px;
     overflow: hidden auto;

@@ -90,3 +90,17 @@ test('a job reports progress, and can be cancelled without a trace', async () =>
   await call('project.configure', { learner: 'linear', shapley: 'off' })
   expect((await call('importance.compute', {})).explained).toBeGreaterThan(0.98)
 })
+
+test('preferences that are set in quick succession are all there for the next workbench', async () => {
+  const { workbench, call, folders } = createWorkbench()
+  const screens = [{ path: 'a.winnow', screen: 'report' }]
+  await Promise.all([call('preferences.set', { theme: 'dark' }), call('preferences.set', { screens })])
+  await workbench.close()
+  expect(await createWorkbench({ folders }).call('preferences.get', {})).toEqual({ theme: 'dark', screens })
+})
+
+test('preferences that cannot be saved last as long as the workbench', async () => {
+  const { call } = createWorkbench({ folders: { projects: scratchFolder(), settings: smallTable() } })
+  await call('preferences.set', { theme: 'dark' })
+  expect(await call('preferences.get', {})).toMatchObject({ theme: 'dark' })
+})

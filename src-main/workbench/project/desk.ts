@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { preferencesSchema, type Preferences } from '../../../src-shared/api/project.ts'
+import { preferencesSchema } from '../../../src-shared/api/project.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { projectExtension, type Project } from './project.ts'
-import { Remembered } from './remembered.ts'
+import { settingsFile } from './settings-file.ts'
 
 const mostRecent = 20
 
@@ -17,19 +17,15 @@ export interface Folders {
 export class Desk {
   readonly folders: Folders
   current: Project | null = null
-  readonly preferences: Remembered<Preferences>
-  #recentPaths: Remembered<string[]>
+  readonly preferences
+  #recentPaths
   #remembers: boolean
 
   constructor(folders: Folders, remembers: boolean) {
     this.folders = folders
     this.#remembers = remembers
-    this.#recentPaths = new Remembered(
-      join(folders.settings, 'recent-projects.json'),
-      z.array(z.string()),
-      [],
-    )
-    this.preferences = new Remembered(join(folders.settings, 'preferences.json'), preferencesSchema, {
+    this.#recentPaths = settingsFile(join(folders.settings, 'recent-projects.json'), z.array(z.string()), [])
+    this.preferences = settingsFile(join(folders.settings, 'preferences.json'), preferencesSchema, {
       theme: 'system',
       screens: [],
     })
@@ -48,6 +44,11 @@ export class Desk {
         [...new Set([project.store.path, ...this.#recentPaths.read()])].slice(0, mostRecent),
       )
     }
+  }
+
+  async close(): Promise<void> {
+    this.place(null)
+    await Promise.all([this.preferences.saved(), this.#recentPaths.saved()])
   }
 
   /** A path in the projects folder that is not taken, named after the table's file. */

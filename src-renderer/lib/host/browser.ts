@@ -1,6 +1,6 @@
 import type { WorkbenchEvent } from '../../../src-shared/api/events.ts'
 import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
-import type { Host } from './host.ts'
+import { mainFile, type Host } from './host.ts'
 
 const stopped = 'Winnow has stopped. Every finished step is saved: start it again to go on.'
 const downloadWaitMs = 60_000
@@ -42,17 +42,12 @@ export function browserHost(): Host {
   const newFolder = async (): Promise<string> => (await ask('POST', 'transfer/folder')).json()
   const transferred = (path: string) => `transfer/file?${new URLSearchParams({ path })}`
 
-  async function upload(files: File[]): Promise<{ folder: string; paths: string[] }> {
+  /** Gives the path of the main file, or of the folder that was picked. */
+  async function upload(files: File[]): Promise<string> {
     const folder = await newFolder()
-    const paths: string[] = []
-    for (const file of files) {
-      paths.push(
-        await (
-          await ask('PUT', transferred(`${folder}/${file.webkitRelativePath || file.name}`), file)
-        ).json(),
-      )
-    }
-    return { folder, paths }
+    const placeOf = (file: File) => file.webkitRelativePath || file.name
+    for (const file of files) await ask('PUT', transferred(`${folder}/${placeOf(file)}`), file)
+    return `${folder}/${placeOf(mainFile(files)).split('/')[0]}`
   }
 
   async function listen(): Promise<string> {
@@ -78,15 +73,10 @@ export function browserHost(): Host {
     kind: 'browser',
     send: async (route, request) => (await ask('POST', route, JSON.stringify(request))).json(),
     subscribe: (listener) => void listeners.push(listener),
-    pathOf: async (file) => (await upload([file])).paths[0],
-    pathsOf: async (files) => (await upload(files)).paths,
+    pathOf: upload,
     async choose(kind) {
       const files = await pickFiles(kind === 'folder', kind === 'model')
-      if (files.length === 0) return null
-      const { folder, paths } = await upload(files)
-      if (kind === 'folder') return `${folder}/${files[0].webkitRelativePath.split('/')[0]}`
-      // A TensorFlow.js model is a JSON file with its weights beside it.
-      return paths.find((path) => path.endsWith('.json')) ?? paths[0]
+      return files.length > 0 ? upload(files) : null
     },
     async save(suggestedName, write) {
       const path = `${await newFolder()}/${suggestedName.replace(/[\\/:*?"<>|]/g, '_')}`

@@ -7,11 +7,13 @@ export interface Host {
   kind: 'electron' | 'browser'
   send(route: string, request: unknown): Promise<Reply>
   subscribe(listener: (event: WorkbenchEvent) => void): void
-  pathOf(file: File): Promise<string>
-  /** For files that belong together, such as a model and its weights: they stay side by side. */
-  pathsOf(files: File[]): Promise<string[]>
+  /** Of the `mainFile`. The others, such as a model's weights, stay beside it. */
+  pathOf(files: File[]): Promise<string>
   /** Null if the analyst cancels. A browser has no way to choose a project: it lists the recent ones. */
   choose(kind: PathKind): Promise<string | null>
   /** False if the analyst cancels. */
   save(suggestedName: string, write: (path: string) => Promise<unknown>): Promise<boolean>
 }
+
+export const mainFile = (files: File[]): File =>
+  files.find(({ name }) => /\.(json|onnx)$/i.test(name)) ?? files[0]

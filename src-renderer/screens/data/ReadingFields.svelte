@@ -81,7 +81,6 @@
       <Choice
         value={reading.sheet ?? found?.sheet ?? preview.sheets[0]}
         options={preview.sheets}
-        label={(sheet) => sheet}
         onchange={(sheet) => (reading = { sheet })}
       />
     </Field>

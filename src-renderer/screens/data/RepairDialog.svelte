@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ColumnProfile } from '../../../src-shared/api/data.ts'
+  import { namesIn } from '../../../src-shared/catalog/names.ts'
   import { formatCount } from '../../../src-shared/format.ts'
   import type { Repair } from '../../../src-shared/repairs.ts'
   import Choice from '../../lib/Choice.svelte'
@@ -38,6 +39,9 @@
   }
   let comparison = $state<keyof typeof comparisons>('=')
 
+  // Categories have no order.
+  const offered = $derived(namesIn(comparisons).slice(0, profile.range ? undefined : 2))
+
   const repair = $derived.by((): Repair | null => {
     const column = profile.name
     const typed = text.trim()
@@ -64,12 +68,7 @@
 <Dialog {title} {onclose}>
   <form {id} class="stack" onsubmit={submit}>
     <Field label="Column">
-      <Choice
-        value={profile.name}
-        options={columns.map(({ name }) => name)}
-        label={(name) => name}
-        onchange={chooseColumn}
-      />
+      <Choice value={profile.name} options={columns.map(({ name }) => name)} onchange={chooseColumn} />
     </Field>
     {#if profile.range && !picksValues}
       <div>
@@ -97,15 +96,7 @@
     {:else if kind === 'row-filter'}
       <div class="fields">
         <Field label="Use the rows where it">
-          <Choice
-            value={comparison}
-            options={(Object.keys(comparisons) as (typeof comparison)[]).slice(
-              0,
-              profile.range ? undefined : 2,
-            )}
-            label={(option) => comparisons[option]}
-            onchange={(option) => (comparison = option)}
-          />
+          <Choice bind:value={comparison} options={offered} label={(option) => comparisons[option]} />
         </Field>
         <Field label="Value"><input list="{id}-values" bind:value={text} /></Field>
         <datalist id="{id}-values">

@@ -13,7 +13,7 @@
 
 <label class="compact">
   <span class="visually-hidden">{label}</span>
-  <Choice {value} options={Object.keys(labels) as Value[]} label={(option) => labels[option]} {onchange} />
+  <Choice {value} options={labels} {onchange} />
 </label>
 
 <style>

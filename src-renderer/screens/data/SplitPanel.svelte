@@ -1,8 +1,6 @@
 <script lang="ts">
   import type { Setup } from '../../../src-shared/setup.ts'
-  import Field from '../../lib/Field.svelte'
-  import NumberInput from '../../lib/NumberInput.svelte'
-  import { configure } from '../../lib/project.svelte.ts'
+  import NumberSetting from '../../lib/NumberSetting.svelte'
 
   let { setup }: { setup: Setup } = $props()
 
@@ -18,32 +16,17 @@
   role Group, Time or Marks test rows.
 </p>
 <div class="fields">
-  <Field label="Sealed rows, in percent">
-    <NumberInput
-      value={Math.round(setup.testShare * 1000) / 10}
-      min={5}
-      max={50}
-      disabled={setup.testColumn !== null}
-      onchange={(percent) => configure({ testShare: percent / 100 })}
-    />
-  </Field>
-  <Field label="Work on a sample of" hint="Fewer rows run faster. The report states the sample.">
-    <NumberInput
-      value={setup.sampleRows}
-      min={10}
-      step={1}
-      placeholder="All rows"
-      onchange={(sampleRows) => configure({ sampleRows })}
-      onclear={() => configure({ sampleRows: null })}
-    />
-  </Field>
-  <Field label="Seed" hint="The same seed gives the same results.">
-    <NumberInput
-      value={setup.seed}
-      min={0}
-      max={0xffffffff}
-      step={1}
-      onchange={(seed) => configure({ seed })}
-    />
-  </Field>
+  <NumberSetting
+    name="testShare"
+    percent
+    label="Sealed rows, in percent"
+    disabled={setup.testColumn !== null}
+  />
+  <NumberSetting
+    name="sampleRows"
+    label="Work on a sample of"
+    hint="Fewer rows run faster. The report states the sample."
+    placeholder="All rows"
+  />
+  <NumberSetting name="seed" label="Seed" hint="The same seed gives the same results." />
 </div>

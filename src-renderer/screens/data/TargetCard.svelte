@@ -51,12 +51,7 @@
     {/if}
     {#if study?.classes?.length === 2}
       <Field label="Positive class">
-        <Choice
-          value={study.classes[1]}
-          options={study.classes}
-          label={(name) => name}
-          onchange={setPositive}
-        />
+        <Choice value={study.classes[1]} options={study.classes} onchange={setPositive} />
       </Field>
     {/if}
   </div>

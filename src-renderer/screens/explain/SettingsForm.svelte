@@ -98,13 +98,7 @@
       {/if}
       {#if trains}
         <Field label="Members" hint="Fewer than 20 give intervals that are too narrow.">
-          <NumberInput
-            value={settings.members}
-            min={1}
-            max={100}
-            step={1}
-            onchange={(count) => (settings.members = count)}
-          />
+          <NumberInput bind:value={settings.members} min={1} max={100} step={1} />
         </Field>
       {/if}
     </div>
@@ -114,7 +108,7 @@
         {#if !subjects.isFolder}
           {#each dimensions as { key, label } (key)}
             <Field {label}>
-              <NumberInput value={image[key]} min={1} step={1} onchange={(size) => (image[key] = size)} />
+              <NumberInput bind:value={image[key]} min={1} step={1} />
             </Field>
           {/each}
         {/if}

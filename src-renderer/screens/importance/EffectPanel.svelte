@@ -35,16 +35,11 @@
 <Card>
   <div class="fields">
     <Field label="Column">
-      <Choice value={shown} options={columns} label={String} onchange={(name) => (column = name)} />
+      <Choice value={shown} options={columns} onchange={(name) => (column = name)} />
     </Field>
     {#if classes && shownClass !== undefined}
       <Field label="Class">
-        <Choice
-          value={shownClass}
-          options={classes}
-          label={String}
-          onchange={(name) => (shownClass = name)}
-        />
+        <Choice value={shownClass} options={classes} onchange={(name) => (shownClass = name)} />
       </Field>
     {/if}
     {#if job}<JobProgress {job} />{/if}

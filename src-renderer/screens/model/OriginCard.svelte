@@ -58,12 +58,7 @@
             />
           </Field>
           <Field label="Seconds for one answer">
-            <NumberInput
-              value={timeoutSeconds}
-              min={1}
-              max={86400}
-              onchange={(seconds) => (timeoutSeconds = seconds)}
-            />
+            <NumberInput bind:value={timeoutSeconds} min={1} max={86400} />
           </Field>
         </div>
       </Advanced>

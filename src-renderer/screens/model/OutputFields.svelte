@@ -1,11 +1,6 @@
 <script lang="ts">
   import type { ModelDraft } from '../../../src-shared/api/model.ts'
-  import {
-    outputKindSchema,
-    parseImageShape,
-    type OutputKind,
-    type Wrapping,
-  } from '../../../src-shared/wrapping.ts'
+  import { parseImageShape, type OutputKind, type Wrapping } from '../../../src-shared/wrapping.ts'
   import Advanced from '../../lib/Advanced.svelte'
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
@@ -60,8 +55,7 @@
   <Field label="The model gives">
     <Choice
       value={draft.output ?? 'auto'}
-      options={['auto', ...outputKindSchema.options] as const}
-      label={(kind) => outputLabels[kind]}
+      options={outputLabels}
       onchange={(kind) =>
         onchange({
           output: kind === 'auto' ? undefined : kind,
@@ -76,12 +70,7 @@
   <div class="fields">
     {#each classes as name, place (place)}
       <Field label="Class of output {place + 1}">
-        <Choice
-          value={name}
-          options={names}
-          label={(option) => option}
-          onchange={(option) => setClass(classes, place, option)}
-        />
+        <Choice value={name} options={names} onchange={(option) => setClass(classes, place, option)} />
       </Field>
     {/each}
   </div>
@@ -100,8 +89,7 @@
     <Field label="Channels" hint="Where the model wants them.">
       <Choice
         value={wrapping.channels ?? 'auto'}
-        options={['auto', 'first', 'last'] as const}
-        label={(place) => channelLabels[place]}
+        options={channelLabels}
         onchange={(place) => onchange({ channels: place === 'auto' ? undefined : place })}
       />
     </Field>

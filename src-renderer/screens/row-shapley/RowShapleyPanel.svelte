@@ -57,25 +57,14 @@
       {:else}
         <div class="fields">
           <Field label="Rows to explain">
-            <NumberInput value={rows} min={1} max={5000} step={1} onchange={(count) => (rows = count)} />
+            <NumberInput bind:value={rows} min={1} max={5000} step={1} />
           </Field>
           <Field label="Background rows">
-            <NumberInput
-              value={background}
-              min={1}
-              max={1000}
-              step={1}
-              onchange={(count) => (background = count)}
-            />
+            <NumberInput bind:value={background} min={1} max={1000} step={1} />
           </Field>
           {#if classes && explainedClass !== undefined}
             <Field label="Class">
-              <Choice
-                value={explainedClass}
-                options={classes}
-                label={(name) => name}
-                onchange={(name) => (explainedClass = name)}
-              />
+              <Choice value={explainedClass} options={classes} onchange={(name) => (explainedClass = name)} />
             </Field>
           {/if}
           <div>

@@ -1,6 +1,8 @@
 import { WinnowError } from '../../../src-shared/errors.ts'
 import type { PathKind } from '../../../src-shared/host.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
 import { call, host } from '../../lib/host/index.ts'
+import { runJob } from '../../lib/jobs.svelte.ts'
 import { attempt, showError } from '../../lib/messages.svelte.ts'
 
 /** The file whose reading options the analyst is being asked for. */
@@ -25,4 +27,8 @@ export async function openFile(path: string): Promise<void> {
     if (optionsMayHelp) unread.path = path
     else showError(error)
   }
+}
+
+export async function importUnread(reading: Reading): Promise<void> {
+  if (await runJob('project.create', { from: { file: unread.path as string }, reading })) unread.path = null
 }
