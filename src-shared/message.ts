@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 /** Something that the analyst can do, named by its meaning. */
-const remedySchema = z.object({
+export const remedySchema = z.object({
   remedy: z.enum([
     'choose-encoding',
     'choose-delimiter',
