@@ -1,6 +1,6 @@
 import type { ProjectState } from '../../src-shared/api/project.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
-import { learnerLabels } from '../../src-shared/catalog/learners.ts'
+import { learnerCatalog } from '../../src-shared/catalog/learners.ts'
 import type { StepName } from '../lib/navigation.svelte.ts'
 import type { Results } from '../lib/results.ts'
 import { activeBranch } from '../screens/exclude/branch.ts'
@@ -39,7 +39,7 @@ export const stepStatuses = (
   data: study
     ? { text: `Target: ${setup.target}`, state: 'done' }
     : { text: setup.target === null ? 'Choose a target' : 'Needs a look' },
-  model: { text: learnerLabels[setup.learner], state: study ? 'done' : undefined },
+  model: { text: learnerCatalog[setup.learner].label, state: study ? 'done' : undefined },
   importance: rankingStatus(results.ranking.value),
   exclude: selectionStatus(results.selection.value),
   explain: explanationStatus(results.explanation.value),

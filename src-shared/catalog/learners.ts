@@ -60,7 +60,3 @@ type LearnerName = keyof typeof learners
 export const learnerCatalog: Record<LearnerName, LearnerRecord> = learners
 
 export const exportingLearners = namesIn(learnerCatalog).filter((name) => learnerCatalog[name].exports)
-
-export const learnerLabels = Object.fromEntries(
-  namesIn(learnerCatalog).map((name) => [name, learnerCatalog[name].label]),
-) as Record<LearnerName, string>

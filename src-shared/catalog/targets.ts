@@ -12,8 +12,6 @@ interface TargetRecord {
   skillLabel: string
   /** Shows that rows are put in order, where that can be so with next to no loss saved. */
   orderMetric: string | null
-  /** Decides the stop, unless the analyst picks another. */
-  defaultMetric: string
   /** The one figure that sums up a model. */
   headlineMetric: string
   /** Can be given for any rows, even where they all have the same value. */
@@ -30,7 +28,6 @@ export const targetCatalog = {
     skillMetric: 'r2',
     skillLabel: 'R²',
     orderMetric: null,
-    defaultMetric: 'r2',
     headlineMetric: 'r2',
     fallbackMetric: 'rmse',
     explainLosses: ['squared', 'absolute'],
@@ -41,7 +38,6 @@ export const targetCatalog = {
     skillMetric: 'r2',
     skillLabel: 'Brier skill',
     orderMetric: 'auc',
-    defaultMetric: 'r2',
     headlineMetric: 'accuracy',
     fallbackMetric: 'accuracy',
     explainLosses: ['cross-entropy', 'log-odds', 'squared', 'absolute'],

@@ -1,9 +1,10 @@
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { featureSpecsOf, makeFeatures } from '../../src-main/table/features.ts'
+import { exportingLearners } from '../../src-shared/catalog/learners.ts'
 import { datasetOf } from '../support/datasets.ts'
 
-export const builtInNames = ['linear', 'tree', 'forest', 'boosted']
+export const builtInNames = exportingLearners
 export const tasks = ['regression', 'two classes', 'four classes']
 
 const day = 86_400_000

@@ -1,5 +1,5 @@
 import { deriveSeed } from '../../compute/random.ts'
-import { applyLink, startingScores } from '../link.ts'
+import { applyLink } from '../../targets/link.ts'
 import type { Method } from '../method.ts'
 import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
 import { isBinary, type BoostingSettings } from './boosting-settings.ts'
@@ -41,7 +41,7 @@ function boost(
 ) {
   const { depth, bins, rate, tests } = settings
   const target = trainingTarget(sample)
-  const { link, start } = startingScores(target)
+  const { link, start } = target
   const maxNodes = 2 ** (depth + 1)
   loadColumns(sample, features, { bins, maxNodes, width: 1 })
   kernel.beginScores(start.length, link !== 'identity')

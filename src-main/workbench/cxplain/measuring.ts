@@ -1,6 +1,6 @@
 import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { predictsProbabilities, targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
 import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
@@ -85,6 +85,6 @@ async function openModel(
   const { table, setup } = project.study()
   return {
     model: await fitBagOfWords(project.learner(), columnNamed(table, text), data, setup.seed, run),
-    name: `${learnerLabels[setup.learner]} on word counts`,
+    name: `${learnerCatalog[setup.learner].label} on word counts`,
   }
 }

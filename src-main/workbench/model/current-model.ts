@@ -1,4 +1,4 @@
-import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
@@ -72,7 +72,7 @@ export async function currentModel(context: Context, fitOn?: Dataset): Promise<C
     deriveSeed(project.setup.seed, 'current model'),
     run,
   )
-  return { model, name: learnerLabels[learner.name], wrapped: false, inSample: true }
+  return { model, name: learnerCatalog[learner.name].label, wrapped: false, inSample: true }
 }
 
 /** Runs `use` and closes the model. */

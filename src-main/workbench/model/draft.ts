@@ -1,4 +1,5 @@
 import type { ModelDraft } from '../../../src-shared/api/model.ts'
+import { predictsProbabilities } from '../../../src-shared/catalog/targets.ts'
 import { badModel, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
@@ -57,7 +58,7 @@ function originalClassesOf({ table, setup }: OpenProject, target: string): strin
 function targetClassesOf(project: OpenProject, outputs: number): string[] | null {
   const study = project.studyOrNull()
   const { target, task } = project.setup
-  if (target === null || task === 'regression') return null
+  if (target === null || (task && !predictsProbabilities({ task }))) return null
   if (study) {
     const { classes } = study.all.target
     if (!classes || outputs <= classes.length) return classes

@@ -1,7 +1,7 @@
 import type { ModelUse } from '../../../src-shared/api/model.ts'
 import { badModel } from '../../../src-shared/errors.ts'
 import { countOf, formatPercent } from '../../../src-shared/format.ts'
-import { learnerCatalog, learnerLabels } from '../../../src-shared/catalog/learners.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { createEstimator } from '../../importance/estimators.ts'
 import { disturbanceLosses } from '../../importance/model-use/disturbance.ts'
 import { withPredictedTarget } from '../../importance/model-use/imitation.ts'
@@ -62,7 +62,7 @@ export async function measureModelUse(context: Context): Promise<ModelUse> {
       inSample,
       rows: data.rows,
       level,
-      learner: learnerLabels[learner.name],
+      learner: learnerCatalog[learner.name].label,
       explained: ranking.explained,
       shapley: ranking.shapley,
       features: ranking.features.map(({ name, total, firstOrder, shapley }, variable) => ({

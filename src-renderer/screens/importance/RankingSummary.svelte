@@ -2,7 +2,7 @@
   import type { Ranking } from '../../../src-shared/api/importance.ts'
   import { countOf, formatIndex, formatInterval, formatPercent } from '../../../src-shared/format.ts'
   import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
-  import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+  import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
   import Card from '../../lib/Card.svelte'
   import Stat from '../../lib/Stat.svelte'
 
@@ -34,7 +34,7 @@
     {/if}
     <Stat
       label="Measured with"
-      value={learner ? learnerLabels[learner] : estimatorCatalog[estimator].label}
+      value={learner ? learnerCatalog[learner].label : estimatorCatalog[estimator].label}
       note="{countOf(ranking.rows, 'row')}, Shapley {ranking.shapley}"
     />
   </div>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { WrappedModel } from '../../../src-shared/api/model.ts'
-  import { learnerLabels } from '../../../src-shared/catalog/learners.ts'
+  import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
   import type { LearnerName } from '../../../src-shared/setup.ts'
   import Card from '../../lib/Card.svelte'
   import { call, host } from '../../lib/host/index.ts'
@@ -11,7 +11,7 @@
   let { model, learner }: { model: WrappedModel | null; learner: LearnerName } = $props()
   const by = $derived(
     model?.name ??
-      `the learner (${learnerLabels[learner]}), fitted with every column on the rows that are not sealed`,
+      `the learner (${learnerCatalog[learner].label}), fitted with every column on the rows that are not sealed`,
   )
 
   async function predict() {

@@ -8,7 +8,7 @@ import {
   formatPercent,
 } from '../../../../src-shared/format.ts'
 import { estimatorCatalog } from '../../../../src-shared/catalog/estimators.ts'
-import { learnerLabels } from '../../../../src-shared/catalog/learners.ts'
+import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { message } from '../../../../src-shared/message.ts'
 import { parseList } from '../option-values.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
@@ -33,7 +33,7 @@ function describeFit(ranking: Ranking): string[] {
   } = ranking
   const lines = [
     `Target: ${target}${positiveClass === null ? '' : ` (positive class: ${positiveClass})`}`,
-    `Method: ${learner ? `${learnerLabels[learner]}, out of fold` : estimatorCatalog[estimator].label}, on ${countOf(rows, 'row')}; ${formatPercent(ranking.level)} intervals`,
+    `Method: ${learner ? `${learnerCatalog[learner].label}, out of fold` : estimatorCatalog[estimator].label}, on ${countOf(rows, 'row')}; ${formatPercent(ranking.level)} intervals`,
     `Explained: ${formatEstimate(explainedInterval)} of the variance; unexplained: ${formatIndex(unexplained)}`,
   ]
   if (!scores || !baseline) return lines
