@@ -43,6 +43,10 @@ export const badFile = refusal('bad-file')
 export const ambiguousFile = refusal('ambiguous-file')
 export const badSetup = refusal('bad-setup')
 export const badModel = refusal('bad-model')
+export const badProject = refusal('bad-project')
+export const tooLarge = refusal('too-large')
+export const unavailable = refusal('unavailable')
+export const cannotWrite = refusal('cannot-write')
 
 /** For work whose refusal is an answer too. A fault is still thrown. */
 export function orRefusal<Result>(work: () => Result): Result | WinnowError {

@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { cannotWrite } from '../../src-shared/errors.ts'
 
 type Chunk = string | Uint8Array
 
@@ -23,8 +23,7 @@ export async function writeAtomically(
   path: string,
   chunks: Iterable<Chunk> | AsyncIterable<Chunk>,
 ): Promise<void> {
-  if (path.endsWith('.winnow'))
-    throw new WinnowError('cannot-write', `"${path}" is a project's name. Choose another.`)
+  if (path.endsWith('.winnow')) throw cannotWrite(`"${path}" is a project's name. Choose another.`)
   const draft = `${path}.${process.pid}.part`
   try {
     await pipeline(chunks, createWriteStream(draft, { flush: true }))
@@ -32,6 +31,6 @@ export async function writeAtomically(
   } catch (error) {
     await rm(draft).catch(() => {})
     const cause = causes[(error as NodeJS.ErrnoException).code ?? '']
-    throw cause ? new WinnowError('cannot-write', `"${path}" could not be written: ${cause}.`) : error
+    throw cause ? cannotWrite(`"${path}" could not be written: ${cause}.`) : error
   }
 }

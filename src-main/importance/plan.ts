@@ -1,5 +1,5 @@
 import type { ShapleyKind } from '../../src-shared/api/importance.ts'
-import { badSetup, WinnowError } from '../../src-shared/errors.ts'
+import { badSetup, tooLarge } from '../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import { describeAllSubsets } from '../../src-shared/present/importance.ts'
@@ -82,8 +82,7 @@ export function planShapley(estimator: Estimator, variables: number): ShapleyPla
     if (isWithinReach(estimator, variables, exact)) return exact
     const limit =
       budget !== null && exact.subsets > budget ? `over the budget of ${formatCount(budget)}` : 'too many'
-    throw new WinnowError(
-      'too-large',
+    throw tooLarge(
       message`Exact Shapley effects on ${countOf(variables, 'column')} would evaluate ${describeAllSubsets(variables)} subsets, which is ${limit}: choose sampled effects[ (${remedy('set-shapley', { value: 'sampled' })})], which come with intervals, or use fewer columns.`,
     )
   }

@@ -1,4 +1,5 @@
 import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
+import { highest } from '../compute/statistics.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 
 export interface PredictionPacker {
@@ -16,7 +17,7 @@ export function predictionPacker({ rows, target }: Dataset): PredictionPacker {
   const binary = isBounded && outputs === 2
   const count = binary ? rows : rows * outputs
   const low = isBounded ? 0 : target.values.reduce((a, b) => Math.min(a, b))
-  const high = isBounded ? 0 : target.values.reduce((a, b) => Math.max(a, b))
+  const high = isBounded ? 0 : highest(target.values)
   const centre = (low + high) / 2
   const unit = high - low || 1
   return {

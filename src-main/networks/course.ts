@@ -1,4 +1,4 @@
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
 import type { Curves, Member, Schedule } from './types.ts'
 
@@ -60,8 +60,7 @@ export class Course {
   /** Takes the epoch's mean losses, and says whether the weights are now the ones to keep. */
   endEpoch(trainingLoss: number, validationLoss: number): boolean {
     if (!Number.isFinite(trainingLoss + (this.#validates ? validationLoss : 0)))
-      throw new WinnowError(
-        'bad-setup',
+      throw badSetup(
         "A network's loss is no longer a finite number: look for infinite or extreme values in the data.",
       )
     this.curves.training.push(trainingLoss)

@@ -1,5 +1,5 @@
 import type { Candidate, Forecast, Suggestion } from '../../src-shared/api/selection.ts'
-import { badSetup, WinnowError } from '../../src-shared/errors.ts'
+import { badSetup, tooLarge } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import type { Run } from '../compute/run.ts'
 import { without } from '../compute/without.ts'
@@ -91,8 +91,7 @@ async function addShapleyEffects(
 ): Promise<boolean> {
   const found = await shapleyEffects(estimator, variablesOf(entries), run)
   if (!found) {
-    throw new WinnowError(
-      'too-large',
+    throw tooLarge(
       message`Shapley effects on ${entries.length} columns of this table would take too long to be chosen automatically: ask for them[ (${remedy('set-shapley', { value: 'sampled' })})], or order by Sobol.`,
     )
   }

@@ -1,7 +1,7 @@
 import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badProject, cannotWrite, unavailable } from '../../src-shared/errors.ts'
 import { applicationId, formatVersionOf, migrate, migrations } from './migrations.ts'
 import { ProjectStore } from './project-store.ts'
 import { explainStoreError } from './store-errors.ts'
@@ -15,8 +15,7 @@ function check(database: Database.Database): void {
   }
   const version = formatVersionOf(database)
   if (version > migrations.length) {
-    throw new WinnowError(
-      'bad-project',
+    throw badProject(
       `"${database.name}" was saved by a newer Winnow (format ${version}; this one reads up to ${migrations.length}). Update Winnow to open it.`,
     )
   }
@@ -63,7 +62,7 @@ function inCurrentFormat(file: Database.Database): Database.Database {
 /** The journal is SQLite's default and not WAL, so that every finished step is in the one file, even after a kill. */
 export function openProjectFile(path: string): ProjectStore {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    throw new WinnowError('bad-project', `There is no project file at "${path}".`)
+    throw badProject(`There is no project file at "${path}".`)
   }
   let database
   try {
@@ -92,8 +91,7 @@ function publish(draft: string, path: string): void {
     linkSync(draft, path)
   } catch {
     if (existsSync(path)) {
-      throw new WinnowError(
-        'unavailable',
+      throw unavailable(
         `"${path}" has just been made by another Winnow window or command. Try again when that has ended, or name another file.`,
       )
     }
@@ -107,7 +105,7 @@ function publish(draft: string, path: string): void {
 export function createProjectFile(path: string | null, fill: (store: ProjectStore) => void): ProjectStore {
   if (path === null) return fillNew(new Database(':memory:'), fill)
   if (!existsSync(dirname(path))) {
-    throw new WinnowError('cannot-write', `"${path}" cannot be saved because its folder does not exist.`)
+    throw cannotWrite(`"${path}" cannot be saved because its folder does not exist.`)
   }
   const draft = `${path}.${process.pid}.part`
   let database

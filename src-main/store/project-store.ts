@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import type { Database } from 'better-sqlite3'
 import type { LogEntry } from '../../src-shared/api/project.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badProject } from '../../src-shared/errors.ts'
 import type { Table } from '../table/table.ts'
 import { columnFromRecord, columnToRecord, type ColumnRecord } from './column-record.ts'
 import type { DocumentKind } from './document.ts'
@@ -123,10 +123,7 @@ export class ProjectStore {
 }
 
 const damaged = (what: string) =>
-  new WinnowError(
-    'bad-project',
-    `The project is damaged: ${what} cannot be read. Open a copy or a backup of it.`,
-  )
+  badProject(`The project is damaged: ${what} cannot be read. Open a copy or a backup of it.`)
 
 function parseDocument<Body>(kind: DocumentKind<Body>, body: string): Body {
   try {

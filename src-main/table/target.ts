@@ -1,5 +1,5 @@
 import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badSetup } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup, Task } from '../../src-shared/setup.ts'
@@ -14,7 +14,6 @@ import { quoted, quotedList, suggestion } from './wording.ts'
 const mostClasses = 200
 const classWord = /(?:^|[^a-z])(?:class|label|category|type|species|digit)(?:$|[^a-z])/i
 
-const refuse = (why: Message) => new WinnowError('bad-setup', why)
 const asTask = (value: Task) => remedy('set-task', { value })
 
 function likelyTask(column: Column, { values }: Tally, rows: number): Task {
@@ -39,7 +38,9 @@ function withPositiveLast(
 ): string[] {
   const positive = chosen === null ? likelyPositive(classes, counts) : levelFinder(classes)(chosen)
   if (Number.isNaN(positive))
-    throw refuse(`${quoted(name)} has no class ${quoted(chosen ?? '')}. ${suggestion(chosen ?? '', classes)}`)
+    throw badSetup(
+      `${quoted(name)} has no class ${quoted(chosen ?? '')}. ${suggestion(chosen ?? '', classes)}`,
+    )
   return [classes[1 - positive], classes[positive]]
 }
 
@@ -54,7 +55,7 @@ const readNumbers: Reader = (column, seen, setup, notes) => {
     hasLevels(column) &&
     namesOf(column, seen).find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
   if (word)
-    throw refuse(
+    throw badSetup(
       message`The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
     )
   if (!setup.task && distinct <= 30 && seen.values.every(Number.isInteger))
@@ -70,7 +71,7 @@ const readClasses: Reader = (column, seen, setup, notes) => {
     const mend = hasLevels(column)
       ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column`
       : message`[: use ${asTask('regression')}]`
-    throw refuse(
+    throw badSetup(
       message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows, 'row')}, too many for classes${mend}.`,
     )
   }
@@ -102,14 +103,14 @@ export function buildTarget(
   const seen = tally(values)
   const distinct = seen.values.length
   if (distinct < 2)
-    throw refuse(
+    throw badSetup(
       `The target ${quoted(name)} has only one value, ${quoted(valueText(column, values[0]))}, so there is nothing to predict: choose a column that varies.`,
     )
   if (column.kind === 'date')
-    throw refuse(`The target ${quoted(name)} holds dates: choose a number or a category.`)
+    throw badSetup(`The target ${quoted(name)} holds dates: choose a number or a category.`)
   const task = setup.task ?? likelyTask(column, seen, rows.length)
   if (setup.positiveClass !== null && (!predictsProbabilities({ task }) || distinct > 2))
-    throw refuse(
+    throw badSetup(
       message`A positive class needs a target with two classes, which ${quoted(name)} is not[: leave ${remedy('choose-positive-class')} out].`,
     )
   return makeTarget(table, { name, task, ...readers[task](column, seen, setup, notes) }, rows)

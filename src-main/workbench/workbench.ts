@@ -5,7 +5,7 @@ import { z } from 'zod'
 import type { Progress, WorkbenchEvent } from '../../src-shared/api/events.ts'
 import { routes, type Call, type RouteName } from '../../src-shared/api/index.ts'
 import type { Route } from '../../src-shared/api/route.ts'
-import { WinnowError } from '../../src-shared/errors.ts'
+import { badRequest } from '../../src-shared/errors.ts'
 import type { BackendChoice } from '../../src-shared/setup.ts'
 import { Pool } from '../compute/pool.ts'
 import { explainStoreError } from '../store/store-errors.ts'
@@ -84,13 +84,11 @@ export class Workbench {
   }
 
   async handle(name: string, request: unknown): Promise<unknown> {
-    if (!Object.hasOwn(routes, name))
-      throw new WinnowError('bad-request', `There is no route named "${name}".`)
+    if (!Object.hasOwn(routes, name)) throw badRequest(`There is no route named "${name}".`)
     const route: Route = routes[name as RouteName]
     // As JSON, a request means the same here as it does after crossing from another process.
     const parsed = route.request.safeParse(JSON.parse(JSON.stringify(request ?? null)))
-    if (!parsed.success)
-      throw new WinnowError('bad-request', `Bad request to ${name}: ${describeIssues(parsed.error)}.`)
+    if (!parsed.success) throw badRequest(`Bad request to ${name}: ${describeIssues(parsed.error)}.`)
 
     const handler = this.#handlers[name as RouteName] as (request: unknown, context: Context) => unknown
     const work = async (signal: AbortSignal, progress: (progress: Progress) => void) => {

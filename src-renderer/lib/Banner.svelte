@@ -24,29 +24,13 @@
 
 <style>
   .banner {
-    --tone: var(--accent);
     display: flex;
     align-items: center;
     gap: 10px;
     padding: 8px 12px;
     border-radius: 8px;
-    background: var(--accent-soft);
+    background: var(--tone-soft);
     font-size: 13.5px;
-  }
-
-  .good {
-    --tone: var(--good);
-    background: var(--good-soft);
-  }
-
-  .warn {
-    --tone: var(--warn);
-    background: var(--warn-soft);
-  }
-
-  .danger {
-    --tone: var(--danger);
-    background: var(--danger-soft);
   }
 
   .icon {

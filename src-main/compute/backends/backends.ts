@@ -1,6 +1,6 @@
 import { cpus } from 'node:os'
 import type { BackendStatus } from '../../../src-shared/api/system.ts'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { messageOf, unavailable } from '../../../src-shared/errors.ts'
 import type { Run } from '../run.ts'
 import { DeviceProcess } from './device-process.ts'
 import type { DeviceBackend } from './device-task.ts'
@@ -58,8 +58,7 @@ async function choose({ backends, worthGpu }: Work<unknown>, run: Run): Promise<
   const asked = backends.find((name) => name === run.backend)
   const status = await statusOf(asked ?? 'cpu', run.signal)
   if (status.available) return status
-  throw new WinnowError(
-    'unavailable',
+  throw unavailable(
     `The ${status.name} backend is unavailable (${status.reason}): choose auto or cpu, or run winnow doctor to see how to get it.`,
   )
 }

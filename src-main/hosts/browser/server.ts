@@ -8,7 +8,7 @@ import { Hono } from 'hono'
 import { streamText } from 'hono/streaming'
 import type { WorkbenchEvent } from '../../../src-shared/api/events.ts'
 import type { Reply } from '../../../src-shared/api/index.ts'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { messageOf, unavailable } from '../../../src-shared/errors.ts'
 import type { EngineProcess } from '../engine-process.ts'
 import { ownPagesOnly, tokenHoldersOnly } from './guard.ts'
 import { createTransfers } from './transfers.ts'
@@ -67,7 +67,7 @@ export async function startBrowserHost(
     await once(server, 'listening')
   } catch (error) {
     transfers.remove()
-    throw new WinnowError('unavailable', `Port ${port} cannot be used (${messageOf(error)}). Choose another.`)
+    throw unavailable(`Port ${port} cannot be used (${messageOf(error)}). Choose another.`)
   }
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#${token}`,

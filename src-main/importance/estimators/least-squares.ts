@@ -1,5 +1,5 @@
 // The `linear` estimator: in-sample R² of least squares. Its Shapley effects are the LMG shares.
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { tooLarge } from '../../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../../src-shared/format.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { indexOfLargest, range, sum } from '../../compute/statistics.ts'
@@ -108,8 +108,7 @@ export function leastSquaresEstimator(problem: Problem): Estimator {
     const widest = indexOfLargest(widths)
     const chiefly =
       widths[widest] > 2 ? ` (${formatCount(widths[widest])} for "${data.features[widest].name}")` : ''
-    throw new WinnowError(
-      'too-large',
+    throw tooLarge(
       `The linear estimator would fit ${countOf(coefficients, 'coefficient')}${chiefly} to ${countOf(data.rows, 'row')}, which is too many: leave some columns out, or use the learner estimator.`,
     )
   }

@@ -1,4 +1,4 @@
-import { badModel, badRequest, WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, badRequest, tooLarge } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { describeAllSubsets } from '../../../src-shared/present/importance.ts'
@@ -55,8 +55,7 @@ function chooseMethod(
 ): RowShapleyResult['method'] {
   if (asked === 'auto') return 2 ** variables * background <= exactBudget ? 'exact' : 'sampled'
   if (asked === 'sampled' || variables <= mostExactVariables) return asked
-  throw new WinnowError(
-    'too-large',
+  throw tooLarge(
     message`Exact Shapley values on ${countOf(variables, 'column')} would predict ${describeAllSubsets(variables)} subsets for each background row, which is too many: choose sampled values[ (${remedy('set-shapley', { value: 'sampled' })})], which come with intervals.`,
   )
 }

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { tooLarge } from '../../../src-shared/errors.ts'
 import { loadKernel } from '../../compute/kernel.ts'
 
 import type { Sample } from '../sample.ts'
@@ -75,8 +75,7 @@ export function loadColumns(
 ): void {
   const rows = sample.train.length + sample.test.length
   if (Math.max(2 * rows * (features.length + 8), 4 * (maxNodes + rows) * width) > largestBlock) {
-    throw new WinnowError(
-      'too-large',
+    throw tooLarge(
       `${rows} rows by ${features.length} columns is more than a tree learner can hold: study a sample of the rows.`,
     )
   }

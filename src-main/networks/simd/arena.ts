@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { tooLarge } from '../../../src-shared/errors.ts'
 import { kernelPath } from '../../compute/locations.ts'
 
 type KernelName =
@@ -57,10 +57,7 @@ export class Arena {
 
   #grow(): void {
     if (this.top >= mostBytes)
-      throw new WinnowError(
-        'too-large',
-        'The network needs over 2 GiB of memory: use fewer features or larger blocks.',
-      )
+      throw tooLarge('The network needs over 2 GiB of memory: use fewer features or larger blocks.')
     const { memory } = this.kernels
     memory.grow(Math.ceil((this.top - memory.buffer.byteLength) / pageBytes))
     this.floats = new Float32Array(memory.buffer)

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badProject } from '../../../src-shared/errors.ts'
 import { initialWeights } from '../architectures.ts'
 import { Course } from '../course.ts'
 import type { Curves, Ensemble, Inputs, Member, Problem, TrainedMember } from '../types.ts'
@@ -38,8 +38,7 @@ export function predictMembers(
   const simd = new SimdNetwork({ architecture, loss, inputs }, null)
   const { size } = simd.network
   if (weights.length !== members * size)
-    throw new WinnowError(
-      'bad-project',
+    throw badProject(
       `The stored network has ${weights.length} weights where its shape needs ${members * size}: train it again.`,
     )
   return Array.from({ length: members }, (_, member) => {

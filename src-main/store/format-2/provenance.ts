@@ -1,7 +1,7 @@
 // Format 1 kept a hash, `basis`, with each result. Where the project's settings still give that hash, they made it.
 import { isDeepStrictEqual } from 'node:util'
 import type { Database } from 'better-sqlite3'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import type { ModelCommand } from '../../../src-shared/wrapping.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
@@ -51,12 +51,8 @@ function possibleVariables(database: Database, source: Source, setup: Setup): (V
     readDocument<Selection>(database, 'selection')?.players,
   ].flatMap((list) => (list ? [list.map(({ name }, place) => ({ name, features: [place] }))] : []))
   const table = new ProjectStore(database, null).getTable(source.rows)
-  try {
-    return [buildDataset(table, { ...addedSettings, ...setup }).dataset.variables, ...named]
-  } catch (error) {
-    if (error instanceof WinnowError) return [null, ...named]
-    throw error
-  }
+  const built = orRefusal(() => buildDataset(table, { ...addedSettings, ...setup }))
+  return [built instanceof WinnowError ? null : built.dataset.variables, ...named]
 }
 
 export function migrateProvenance(database: Database): void {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readdir, readFile } from 'node:fs/promises'
 import { basename, join, sep } from 'node:path'
-import { badFile, messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, messageOf, tooLarge } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import { sharedUint8 } from '../../compute/shared-arrays.ts'
@@ -79,8 +79,7 @@ async function listFiles(folder: string): Promise<{ names: string[]; others: str
 
 function requireRoom(bytes: number, folder: string): void {
   if (bytes <= mostBytes) return
-  throw new WinnowError(
-    'too-large',
+  throw tooLarge(
     `The images in "${basename(folder)}" take more than 1 GiB once decoded: use a sample of them, or smaller images.`,
   )
 }

@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import { badFile, WinnowError } from '../../../src-shared/errors.ts'
+import { badFile, tooLarge } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { chosenDelimiter, detectDelimiter, requoted, unpadded } from './delimiter.ts'
@@ -32,8 +32,7 @@ async function* lineChunks(file: SourceFile, encoding: string): AsyncGenerator<s
     if (end > 0) yield rest + text.slice(0, end)
     rest = end > 0 ? text.slice(end) : rest + text
     if (rest.length > limits.charactersPerRow)
-      throw new WinnowError(
-        'too-large',
+      throw tooLarge(
         `${file.name} has a line of over ${formatCount(limits.charactersPerRow)} characters, which is more than Winnow reads. Check that it is a table.`,
       )
   }

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { tooLarge, WinnowError } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
 
 export const limits = {
@@ -12,17 +12,17 @@ export const limits = {
   charactersPerRow: 8_000_000,
 }
 
-export const tooLarge = (file: string, what: string, mend: string): WinnowError =>
-  new WinnowError('too-large', `${file} is too large: Winnow reads up to ${what}. ${mend}`)
+export const overLimit = (file: string, what: string, mend: string): WinnowError =>
+  tooLarge(`${file} is too large: Winnow reads up to ${what}. ${mend}`)
 
 export function checkSize(file: string, rows: number, columns: number): void {
   const over = (['columns', 'rows', 'cells'] as const).find(
     (measure) => ({ rows, columns, cells: rows * columns })[measure] > limits[measure],
   )
-  if (over) throw tooLarge(file, `${formatCount(limits[over])} ${over}`, 'Save a part of it as a new file.')
+  if (over) throw overLimit(file, `${formatCount(limits[over])} ${over}`, 'Save a part of it as a new file.')
 }
 
 export function checkBytes(file: string, bytes: number): void {
   if (bytes > limits.bytes)
-    throw tooLarge(file, `${limits.bytes / 1e9} GB, unpacked`, 'Save a part of it as a new file.')
+    throw overLimit(file, `${limits.bytes / 1e9} GB, unpacked`, 'Save a part of it as a new file.')
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { joinWords } from '../../../src-shared/command-words.ts'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { cannotWrite, messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { ModelCommand } from '../../../src-shared/wrapping.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
@@ -20,8 +20,7 @@ export async function approve(settingsFolder: string, command: ModelCommand): Pr
   try {
     mkdirSync(dirname(path), { recursive: true })
   } catch (error) {
-    throw new WinnowError(
-      'cannot-write',
+    throw cannotWrite(
       `The command's approval cannot be saved (${messageOf(error)}): set WINNOW_SETTINGS to a folder that you may write to.`,
     )
   }

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { modelRoutes, RowShapley } from '../../../src-shared/api/model.ts'
-import { badModel, badRequest, WinnowError } from '../../../src-shared/errors.ts'
+import { badModel, badRequest, tooLarge } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
@@ -63,8 +63,7 @@ export async function explainRows(request: Request, context: Context): Promise<R
   return withModel(currentModel(context), async ({ model, name }) => {
     const variables = variablesOf(model.inputs, study)
     if (chosen.length * variables.length > mostValues)
-      throw new WinnowError(
-        'too-large',
+      throw tooLarge(
         message`Shapley values for ${countOf(chosen.length, 'row')} of ${countOf(variables.length, 'column')} are too many to keep: choose at most ${countOf(Math.floor(mostValues / variables.length), 'row')}[ (${remedy('choose-rows')})].`,
       )
     const output = outputOf(model, request.class)

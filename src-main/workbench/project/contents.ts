@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { sourceSchema, type Source } from '../../../src-shared/api/project.ts'
-import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
+import { badProject, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
 import { addedSettings } from '../../store/added-settings.ts'
 import { defineDocument } from '../../store/document.ts'
@@ -36,8 +36,7 @@ export class Contents {
   static load(store: ProjectStore): Contents {
     const source = store.get(sourceDocument)
     const setup = store.get(setupDocument)
-    if (!source || !setup)
-      throw new WinnowError('bad-project', `"${store.path}" is damaged: it holds no table.`)
+    if (!source || !setup) throw badProject(`"${store.path}" is damaged: it holds no table.`)
     return new Contents(source, store.getTable(source.rows), setup)
   }
 

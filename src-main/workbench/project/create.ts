@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { badProject, WinnowError } from '../../../src-shared/errors.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
@@ -40,8 +40,7 @@ function requireStudy(contents: Contents, asked: Partial<Setup>): Contents {
 async function reuse(project: Project, origin: Origin, request: CreateRequest, run: Run): Promise<void> {
   const { source, setup, table, contents } = project
   if (source.sha256 !== origin.sha256) {
-    throw new WinnowError(
-      'bad-project',
+    throw badProject(
       `"${project.store.path}" already holds other data (${source.name}). Name a new project file, or use recheck to compare the two.`,
     )
   }

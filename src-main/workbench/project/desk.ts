@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { preferencesSchema } from '../../../src-shared/api/project.ts'
-import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
+import { badRequest, cannotWrite } from '../../../src-shared/errors.ts'
 import { projectExtension, type Project } from './project.ts'
 import { settingsFile } from './settings-file.ts'
 
@@ -57,7 +57,7 @@ export class Desk {
       mkdirSync(this.folders.projects, { recursive: true })
     } catch (cause) {
       const message = `The projects folder "${this.folders.projects}" cannot be made. Set WINNOW_PROJECTS to another.`
-      throw new WinnowError('cannot-write', message, { cause })
+      throw cannotWrite(message, { cause })
     }
     const stem = fileName.replace(/(\.\w+)?(\.gz)?$/, '') || 'project'
     for (let copy = 1; ; copy++) {

@@ -1,5 +1,5 @@
 import type { WorkbenchEvent } from '../../../src-shared/api/events.ts'
-import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+import { messageOf, unavailable } from '../../../src-shared/errors.ts'
 import { mainFile, type Host } from './host.ts'
 
 const stopped = 'Winnow has stopped. Every finished step is saved: start it again to go on.'
@@ -33,9 +33,9 @@ export function browserHost(): Host {
 
   async function ask(method: string, path: string, body?: BodyInit): Promise<Response> {
     const response = await fetch(`/api/${path}`, { method, headers, body }).catch(() => {
-      throw new WinnowError('unavailable', stopped)
+      throw unavailable(stopped)
     })
-    if (!response.ok) throw new WinnowError('unavailable', await response.text())
+    if (!response.ok) throw unavailable(await response.text())
     return response
   }
 

@@ -5,7 +5,7 @@
   import type { Setup } from '../../../src-shared/setup.ts'
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
-  import NumberInput from '../../lib/NumberInput.svelte'
+  import NumberSetting from '../../lib/NumberSetting.svelte'
   import { configure } from '../../lib/project.svelte.ts'
 
   let { setup, study }: { setup: Setup; study: StudySummary } = $props()
@@ -20,17 +20,18 @@
     onchange={(metric) => configure({ metric, tolerance: null })}
   />
 </Field>
-<Field label="Tolerance" hint="The most {metricLabel(setup.metric, study.task)} you would give up.">
-  <NumberInput
-    value={setup.tolerance}
-    min={0}
-    placeholder="Only what is noise"
-    onchange={(tolerance) => configure({ tolerance })}
-    onclear={() => configure({ tolerance: null })}
-  />
-</Field>
+<NumberSetting
+  name="tolerance"
+  label="Tolerance"
+  hint="The most {metricLabel(setup.metric, study.task)} you would give up."
+  placeholder="Only what is noise"
+/>
 {#if hasCutoff(study)}
-  <Field label="Cut-off" hint="The chance from which a row counts as positive.">
-    <NumberInput value={setup.cutoff} min={0.001} max={0.999} onchange={(cutoff) => configure({ cutoff })} />
-  </Field>
+  <NumberSetting
+    name="cutoff"
+    label="Cut-off"
+    hint="The chance from which a row counts as positive."
+    min={0.001}
+    max={0.999}
+  />
 {/if}

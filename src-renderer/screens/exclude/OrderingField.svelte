@@ -9,9 +9,8 @@
 
 <Field label="Order of removal" hint={orderingCatalog[ordering].description}>
   <Choice
-    value={ordering}
+    bind:value={ordering}
     options={orderingSchema.options}
     label={(name) => orderingCatalog[name].label}
-    onchange={(name) => (ordering = name)}
   />
 </Field>

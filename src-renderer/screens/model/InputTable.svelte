@@ -21,7 +21,7 @@
   const ordered = $derived(matches.toSorted((a, b) => Number(isAsked(b)) - Number(isAsked(a))))
 </script>
 
-<table class="fixed" aria-label="The model’s inputs">
+<table class="fixed dense" aria-label="The model’s inputs">
   <thead>
     <tr><th scope="col">Input</th><th scope="col">Column</th><th scope="col">Matched</th></tr>
   </thead>
@@ -62,10 +62,6 @@
 <style>
   thead th:last-child {
     width: 116px;
-  }
-
-  tbody :is(th, td) {
-    padding-block: 4px;
   }
 
   select {

@@ -14,7 +14,7 @@
   }
 </script>
 
-<table class="fixed" aria-label="Trial predictions">
+<table class="fixed dense" aria-label="Trial predictions">
   <thead>
     <tr><th scope="col">Row</th><th scope="col">Actual</th><th scope="col">Predicted</th></tr>
   </thead>
@@ -29,9 +29,3 @@
     {/each}
   </tbody>
 </table>
-
-<style>
-  tbody :is(th, td) {
-    padding-block: 4px;
-  }
-</style>

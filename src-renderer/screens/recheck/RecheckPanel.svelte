@@ -77,8 +77,7 @@
         <Field label="Checked file">
           <Choice
             value={result.file.sha256}
-            options={[...labels.keys()]}
-            label={(key) => labels.get(key) ?? ''}
+            options={Object.fromEntries(labels)}
             onchange={(key) => (shown = key)}
           />
         </Field>

@@ -11,7 +11,7 @@ import {
 } from '../../../../src-shared/api/cxplain.ts'
 import type { Call } from '../../../../src-shared/api/index.ts'
 import type { ProjectState } from '../../../../src-shared/api/project.ts'
-import { WinnowError } from '../../../../src-shared/errors.ts'
+import { badRequest } from '../../../../src-shared/errors.ts'
 import { countOf } from '../../../../src-shared/format.ts'
 import { describeEarlier } from '../../../../src-shared/present/saved.ts'
 import { setupSchema } from '../../../../src-shared/setup.ts'
@@ -57,8 +57,7 @@ const flagOf = (name: string) => `--${name.replace(/[A-Z]/g, (letter) => `-${let
 
 function requireRows(rows: RowRange | undefined, total: number): void {
   if (!rows || rows.last < total) return
-  throw new WinnowError(
-    'bad-request',
+  throw badRequest(
     `There is no row ${rows.last}: the file has ${countOf(total, 'row')}, counted from 0 to ${total - 1}.`,
   )
 }
@@ -130,8 +129,7 @@ async function explainProject(call: Call, path: string, options: ExplainOptions)
   const project = await call('project.open', { path })
   const saved = await call('cxplain.get', {})
   if (!saved) {
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       `${path} holds no explainer: train one with "winnow explain FILE --target Y --project ${path}".`,
     )
   }
@@ -148,17 +146,14 @@ function explain(file: string, options: ExplainOptions): Promise<void> {
       (name) => !projectOptions.has(name) && !(name in readingOf(options)),
     )
     if (!extra) return withWorkbench(options, (call) => explainProject(call, file, options))
-    throw new WinnowError(
-      'bad-request',
+    throw badRequest(
       `A project's explainer is used as it was trained, so ${flagOf(extra)} does not apply: leave it out, or give the table and --project.`,
     )
   }
-  if (options.target === undefined)
-    throw new WinnowError('bad-request', 'Name the column to predict with --target.')
+  if (options.target === undefined) throw badRequest('Name the column to predict with --target.')
   const method = options.method ?? 'cxplain'
   const unused = unusedBy[method].find((name) => options[name] !== undefined)
-  if (unused)
-    throw new WinnowError('bad-request', `--method ${method} has no use for ${flagOf(unused)}: leave it out.`)
+  if (unused) throw badRequest(`--method ${method} has no use for ${flagOf(unused)}: leave it out.`)
   // Which columns a study leaves out matters only where a learner is fitted to the others.
   const fitsColumns = !options.model && !options.command && !options.text && !options.image
   return withTable(file, options, (call, project) => explainTable(call, project, options), {

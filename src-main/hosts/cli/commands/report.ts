@@ -1,7 +1,7 @@
 import { extname } from 'node:path'
 import { Command, Option } from 'commander'
 import { csvTableSchema, paperSchema, type CsvTable, type Paper } from '../../../../src-shared/api/report.ts'
-import { WinnowError } from '../../../../src-shared/errors.ts'
+import { badRequest } from '../../../../src-shared/errors.ts'
 import { printResult } from '../output.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'
 
@@ -19,7 +19,7 @@ export const command = addRunOptions(
     const { out: path, paper, table } = options
     const extension = extname(path).toLowerCase()
     if (extension !== '.pdf' && extension !== '.csv') {
-      throw new WinnowError('bad-request', `--out must name a .pdf or a .csv file, and "${path}" is neither.`)
+      throw badRequest(`--out must name a .pdf or a .csv file, and "${path}" is neither.`)
     }
     await call('project.open', { path: project })
     const written = await (extension === '.pdf'

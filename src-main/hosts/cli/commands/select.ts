@@ -5,7 +5,7 @@ import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/sele
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
 import { exportingLearners, learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
-import { WinnowError } from '../../../../src-shared/errors.ts'
+import { badRequest } from '../../../../src-shared/errors.ts'
 import { formatList } from '../../../../src-shared/format.ts'
 import { defaultSetup, metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
@@ -134,12 +134,9 @@ const selectCommand = addEstimatorOptions(
 export const command = addModelOptions(selectCommand).action(async (file: string, options: SelectOptions) => {
   const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
   if (exportModel && options.learner && !learnerCatalog[options.learner].exports)
-    throw new WinnowError(
-      'bad-request',
-      `--export-model needs one of these for --learner: ${formatList(exportingLearners)}.`,
-    )
+    throw badRequest(`--export-model needs one of these for --learner: ${formatList(exportingLearners)}.`)
   if (ordering === 'cxplain' && (stability || nested))
-    throw new WinnowError('bad-request', '--stability and --nested need --by sobol or --by shapley.')
+    throw badRequest('--stability and --nested need --by sobol or --by shapley.')
   await withTable(
     file,
     options,

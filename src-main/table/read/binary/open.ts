@@ -5,7 +5,7 @@ import type { Reading } from '../../../../src-shared/reading.ts'
 import { Pool } from '../../../compute/pool.ts'
 import type { WorkerTask } from '../../../compute/worker-task.ts'
 import type { Grid, SourceFile } from '../grid.ts'
-import { limits, tooLarge } from '../limits.ts'
+import { limits, overLimit } from '../limits.ts'
 import { batchesOf, type PackedColumn } from './packed.ts'
 import { decodeParquetColumn, describeParquet } from './parquet.ts'
 import { decodeWorkbook, unpackedSize } from './workbook.ts'
@@ -56,7 +56,7 @@ export async function openWorkbook(
 ): Promise<Grid> {
   const size = Math.max(file.bytes.length, unpackedSize(file.bytes))
   if (size > limits.workbookBytes)
-    throw tooLarge(
+    throw overLimit(
       file.name,
       `${limits.workbookBytes / 1e6} MB of workbook, unpacked`,
       'Save the sheet as CSV.',
