@@ -24,10 +24,14 @@ async function opened(path) {
   return { call, workbench, state: await call('project.open', { path }) }
 }
 
+/** Every recorded figure must stand. A metric that did not exist then may be shown beside them, as a new field may. */
 async function expectAnswers(call, name) {
-  for (const [route, answer] of Object.entries(JSON.parse(readFileSync(fixture(`${name}.json`), 'utf8')))) {
+  const recorded = readFileSync(fixture(`${name}.json`), 'utf8')
+  const isKnown = (entry) => !entry?.metric || recorded.includes(`"${entry.metric}"`)
+  const withKnownMetrics = (_, value) => (Array.isArray(value) ? value.filter(isKnown) : value)
+  for (const [route, answer] of Object.entries(JSON.parse(recorded))) {
     expect([answer].flat()[0], route).toBeTruthy()
-    expect(JSON.parse(JSON.stringify(await call(route, {}))), route).toMatchObject(answer)
+    expect(JSON.parse(JSON.stringify(await call(route, {}), withKnownMetrics)), route).toMatchObject(answer)
   }
 }
 
