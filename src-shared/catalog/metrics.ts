@@ -115,6 +115,16 @@ export const metricCatalog = defineMetrics({
     companion: 'specificity',
     rankedBy: 'balanced-accuracy',
   },
+  gini: {
+    ...aShare,
+    label: 'Gini',
+    description: 'Twice the AUC, less 1, so that guessing scores 0.',
+    range: [-1, 1],
+    chance: 0,
+    suits: forClasses,
+    score: (scored) => rescaled(meanAreaUnderRoc(scored, scored.predictions), 2, -1),
+    share: { spreadOfRow: 1 / 12 },
+  },
   specificity: {
     ...aShare,
     label: 'Specificity',

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { metricsFor } from '../../src-shared/catalog/metrics.ts'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sampleVariance, sigmoid, sum } from '../../src-main/compute/statistics.ts'
+import { compareModels } from '../../src-main/evaluation/comparison.ts'
 import { diagnose } from '../../src-main/targets/kinds.ts'
 import { majorityBaseline, score, scoreRows, standardisedAccuracy } from '../../src-main/evaluation/scores.ts'
 import { weightedMean } from '../../src-shared/scoring/row-scores.ts'
@@ -38,29 +39,35 @@ function example(classes, given = null) {
 }
 
 // From scikit-learn 1.9.1, in the order of metricsFor. R² of classes is variance-weighted over one-hot columns, AUC
-// is one against the rest, and sensitivity is recall_score.
+// is one against the rest, sensitivity is recall_score, and Gini is 2 * roc_auc_score - 1.
 const reference = [
   { classes: null, weighted: false, scores: [0.793638929897, 0.761577310586, 0.66] },
   { classes: null, weighted: true, scores: [0.750076509043, 0.764489662745, 0.666666666667] },
   {
     classes: 2,
     weighted: false,
-    scores: [0.220508151338, 0.666666666667, 0.669683257919, 0.794117647059, 0.564864052211, 0.692307692308],
+    scores: [
+      0.220508151338, 0.666666666667, 0.669683257919, 0.794117647059, 0.564864052211, 0.692307692308,
+      0.588235294118,
+    ],
   },
   {
     classes: 2,
     weighted: true,
-    scores: [0.228316569583, 0.677777777778, 0.682503770739, 0.800904977376, 0.560426853997, 0.717948717949],
+    scores: [
+      0.228316569583, 0.677777777778, 0.682503770739, 0.800904977376, 0.560426853997, 0.717948717949,
+      0.601809954751,
+    ],
   },
   {
     classes: 3,
     weighted: false,
-    scores: [0.20977396171, 0.5, 0.509259259259, 0.843643351856, 0.885067167219],
+    scores: [0.20977396171, 0.5, 0.509259259259, 0.843643351856, 0.885067167219, 0.687286703712],
   },
   {
     classes: 3,
     weighted: true,
-    scores: [0.20696680901, 0.511111111111, 0.515165031222, 0.844031071506, 0.890370011356],
+    scores: [0.20696680901, 0.511111111111, 0.515165031222, 0.844031071506, 0.890370011356, 0.688062143012],
   },
 ]
 
@@ -89,6 +96,22 @@ describe('metrics', () => {
         expect.closeTo(share, 10),
       ),
     )
+  })
+
+  test.each([2, 3])("Gini's intervals are the AUC's on its own scale, for %i classes", (classes) => {
+    const [data, all] = example(classes, weights)
+    const kept = all.map((_, at) => all[(at + classes) % all.length])
+    const rivals = { all, kept, baseline: all.map(() => 1 / classes) }
+    const compared = compareModels({ ...data, groups: null, times: null }, rivals, {
+      cutoff: 0.5,
+      level: 0.9,
+    })
+    const [auc, gini] = ['auc', 'gini'].map((name) => compared.find(({ metric }) => metric === name))
+    expect(gini.baseline).toBeCloseTo(0, 10)
+    for (const end of ['value', 'low', 'high']) {
+      expect(gini.all[end]).toBeCloseTo(2 * auc.all[end] - 1, 10)
+      expect(gini.loss[end]).toBeCloseTo(2 * auc.loss[end], 10)
+    }
   })
 
   test('the area under the drawn ROC curve is the AUC', () => {
