@@ -1,8 +1,6 @@
-import { isDeepStrictEqual } from 'node:util'
-import type { z } from 'zod'
 import type { Source } from '../../src-shared/api/project.ts'
 import type { Message } from '../../src-shared/message.ts'
-import { dataSetupSchema, defaultSetup, methodSetupSchema, type Setup } from '../../src-shared/setup.ts'
+import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
@@ -23,26 +21,14 @@ export interface Study {
   sealed: Dataset
   /** What was left out and why, and the warnings of the checks. */
   notes: Message[]
-  /** Changes with the data or the data setup. A result that was saved under another is stale. */
-  dataBasis: string
-  /** Changes with those or with the method setup. */
-  basis: string
+  /** Names the data and its setup in cache keys. */
+  dataKey: string
 }
 
-export type StudyData = Omit<Study, 'source' | 'setup' | 'basis'>
+export type StudyData = Omit<Study, 'source' | 'setup'>
 
-/** Only what differs from the defaults, so that a setting added in a later version outdates no saved result. */
-const pick = (setup: Setup, schema: z.ZodObject) =>
-  Object.fromEntries(
-    Object.entries(setup).filter(
-      ([name, value]) => name in schema.shape && !isDeepStrictEqual(value, defaultSetup[name as keyof Setup]),
-    ),
-  )
-
-export const dataSetupKey = (setup: Setup): string => fingerprint(pick(setup, dataSetupSchema))
-
-export const methodBasis = (dataBasis: string, setup: Setup, wrappedPipeline: unknown): string =>
-  fingerprint(dataBasis, pick(setup, methodSetupSchema), wrappedPipeline)
+export const dataSetupKey = (setup: Setup): string =>
+  fingerprint(dataSetupSchema.keyof().options.map((name) => setup[name]))
 
 function splitByColumn(data: Dataset, test: Int32Array): Fold {
   const isTest = new Set(test)
@@ -54,14 +40,12 @@ export function prepareStudyData(source: Source, imported: Table, setup: Setup):
   const { train, test } = testRows
     ? splitByColumn(dataset, testRows)
     : splitHoldout(dataset, setup.testShare, deriveSeed(setup.seed, 'sealed test'))
-  // A pin outdates results only where it brings in a column that would be left out.
-  const unpinned = dataSetupKey({ ...setup, keep: [] })
   return {
     table,
     all: dataset,
     working: takeRows(dataset, train),
     sealed: takeRows(dataset, test),
     notes,
-    dataBasis: fingerprint(source.sha256, source.reading, unpinned, dataset.variables),
+    dataKey: fingerprint(source.sha256, source.reading, dataSetupKey(setup)),
   }
 }

@@ -46,7 +46,7 @@ export async function withMeasuring<Result>(
     const subject = subjectOf(context.project, settings, model.inputs)
     const ablation = {
       table: study.table,
-      tableKey: study.dataBasis,
+      tableKey: study.dataKey,
       labels: labelsOf(study, data),
       model,
       masker: subject.maskerFor(study.table),

@@ -4,6 +4,7 @@ import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { requireTask } from '../../../src-shared/catalog/targets.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
+import { fingerprint } from '../../compute/fingerprint.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
@@ -12,7 +13,7 @@ import type { Table } from '../../table/table.ts'
 import type { OpenProject } from '../context.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import { wrappedLearner } from '../model/wrapped-learner.ts'
-import { methodBasis, type Study } from '../study.ts'
+import type { Study } from '../study.ts'
 import { Contents } from './contents.ts'
 
 export const projectExtension = '.winnow'
@@ -21,7 +22,7 @@ export class Project implements OpenProject {
   readonly store: ProjectStore
   contents: Contents
   #settingsFolder: string
-  #study: Study | null = null
+  #held: { study: Study; pipeline: string } | null = null
 
   constructor(store: ProjectStore, contents: Contents, settingsFolder: string) {
     this.store = store
@@ -73,11 +74,11 @@ export class Project implements OpenProject {
   study(): Study {
     const { source, setup, data } = this.contents
     if (data instanceof WinnowError) throw data
-    const pipeline = setup.learner === 'wrapped' ? this.store.get(wrappingDocument) : null
-    const basis = methodBasis(data.dataBasis, setup, pipeline && [pipeline.kept, pipeline.binding])
-    if (this.#study?.setup !== setup || this.#study.basis !== basis)
-      this.#study = { ...data, source, setup, basis }
-    return this.#study
+    // What is remembered by the study includes the learner, which a new wrapping may change.
+    const pipeline = fingerprint(setup.learner === 'wrapped' && this.store.get(wrappingDocument))
+    if (this.#held?.study.setup !== setup || this.#held.pipeline !== pipeline)
+      this.#held = { study: { ...data, source, setup }, pipeline }
+    return this.#held.study
   }
 
   studyOrNull(): Study | null {
