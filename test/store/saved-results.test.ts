@@ -19,6 +19,7 @@ const routes = {
   modelUse: 'modelUse.get',
   rowShapley: 'rowShapley.get',
   explanation: 'cxplain.get',
+  exclusion: 'selection.get',
 }
 
 async function projectWithResults({ wrapped = false, explain = { method: 'granger' } } = {}) {
@@ -71,10 +72,10 @@ async function expectStale({ call, marked }, cases) {
 
 test('a change withdraws the results that depend on it, until it is taken back', async () => {
   await expectStale(await projectWithResults({ wrapped: true }), [
-    [{ learner: 'tree' }, ['ranking', 'interactions', 'modelUse']],
-    [{ folds: 3 }, ['ranking', 'interactions', 'modelUse']],
-    [{ estimator: 'linear' }, ['ranking', 'interactions']],
-    [{ shapley: 'off' }, ['ranking', 'modelUse']],
+    [{ learner: 'tree' }, ['ranking', 'interactions', 'modelUse', 'exclusion']],
+    [{ folds: 3 }, ['ranking', 'interactions', 'modelUse', 'exclusion']],
+    [{ estimator: 'linear' }, ['ranking', 'interactions', 'exclusion']],
+    [{ shapley: 'off' }, ['ranking', 'modelUse', 'exclusion']],
     [{ level: 0.8 }, ['ranking', 'interactions', 'modelUse', 'explanation']],
     [{ keep: ['a'], tolerance: 0.01, metric: 'mae', costs: [{ column: 'a', cost: 1 }] }, []],
     [{ seed: 1 }, Object.keys(routes)],
@@ -113,9 +114,10 @@ test('a new version marks the results of its method, and no others', async () =>
   const { marked } = await projectWithResults({ wrapped: true })
   for (const [record, name, earlier] of [
     [builtInLearners.tree, 'version', []],
-    [builtInLearners.linear, 'version', ['ranking', 'interactions', 'modelUse']],
+    [builtInLearners.linear, 'version', ['ranking', 'interactions', 'modelUse', 'exclusion']],
     [estimatorCatalog.groups, 'version', []],
-    [estimatorCatalog.learner, 'version', ['ranking', 'interactions', 'modelUse']],
+    [estimatorCatalog.learner, 'version', ['ranking', 'interactions', 'modelUse', 'exclusion']],
+    [methodVersions, 'selection', ['exclusion']],
     [methodVersions, 'rowShapley', ['rowShapley']],
     [methodVersions, 'explainer', ['explanation']],
   ]) {
