@@ -1,8 +1,31 @@
 // Which columns a selection keeps, as the window and the report both tell it.
-import type { Branch, Selection } from './api/selection.ts'
+import type { Branch, Selection, Step } from './api/selection.ts'
 
 export const sameColumns = (a: string[], b: string[]): boolean =>
   a.length === b.length && new Set(a).isSupersetOf(new Set(b))
+
+/** The columns before the first step, and after each, in the order of `columns`. */
+export function setsAlong({
+  columns,
+  steps,
+}: {
+  columns: string[]
+  steps: Pick<Step, 'removed' | 'returned'>[]
+}) {
+  const kept = new Set(columns)
+  const after = steps.map(({ removed, returned }) => {
+    for (const name of returned) kept.add(name)
+    for (const name of removed) kept.delete(name)
+    return columns.filter((name) => kept.has(name))
+  })
+  return [columns, ...after]
+}
+
+export const activeBranch = <One extends { id: number }>(from: { branches: One[]; activeBranch: number }) =>
+  from.branches.find(({ id }) => id === from.activeBranch) as One
+
+/** It can be read and exported, but takes no more steps. */
+export const isClosed = ({ stale, earlier }: Selection): boolean => stale || earlier
 
 /** The branch on which the sealed test was opened, or else the one being worked on. */
 export const reportedBranch = ({ branches, holdout, activeBranch }: Selection): Branch =>

@@ -23,14 +23,25 @@ export type Block =
   | { kind: 'table'; columns: TableColumn[]; rows: string[][] }
   | { kind: 'charts'; charts: Chart[] }
 
+/** Blocks in order, among which any that does not apply is empty. */
+export type Part = Block | Part[] | false | null | undefined | ''
+
+export const blocksOf = (part: Part): Block[] =>
+  Array.isArray(part) ? part.flatMap(blocksOf) : part ? [part] : []
+
 export const section = (text: string): Block => ({ kind: 'section', text })
 export const heading = (text: string): Block => ({ kind: 'heading', text })
 export const lead = (text: string): Block => ({ kind: 'lead', text })
 export const text = (text: string): Block => ({ kind: 'text', text })
 export const aside = (text: string): Block => ({ kind: 'aside', text })
 export const warning = (text: string): Block => ({ kind: 'warning', text })
-export const facts = (rows: [string, string][]): Block => ({ kind: 'facts', rows })
-export const list = (items: string[]): Block[] => (items.length > 0 ? [{ kind: 'list', items }] : [])
+export const list = (items: string[]): Part => items.length > 0 && { kind: 'list', items }
+
+/** Values by their labels. An empty one is left out. */
+export const facts = (values: Record<string, string | false | null | undefined>): Block => ({
+  kind: 'facts',
+  rows: Object.entries(values).filter((row): row is [string, string] => Boolean(row[1])),
+})
 
 /** Side by side. */
 export const charts = (...charts: Chart[]): Block => ({ kind: 'charts', charts })
@@ -49,14 +60,14 @@ export const figures = <Row>(title: string, width: number, cell: Field<Row>['cel
 })
 
 /** A column with nothing in it is left out. */
-export function table<Row>(rows: readonly Row[], fields: Field<Row>[]): Block[] {
+export function table<Row>(rows: readonly Row[], fields: Field<Row>[]): Part {
   const columns = fields.filter(({ cell }) => rows.some((row) => cell(row)))
   const cells = rows.map((row) => columns.map(({ cell }) => cell(row) ?? '–'))
-  return rows.length > 0 ? [{ kind: 'table', columns, rows: cells }] : []
+  return rows.length > 0 && { kind: 'table', columns, rows: cells }
 }
 
 /** All but the columns in `wordsAt` hold figures. */
-export const textTable = ({ headings, rows }: TextTable, widths: number[], wordsAt = [0]): Block[] =>
+export const textTable = ({ headings, rows }: TextTable, widths: number[], wordsAt = [0]): Part =>
   table(
     rows,
     headings.map((title, at) =>

@@ -4,7 +4,7 @@ import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/mo
 import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
 import type { Recheck } from '../../src-shared/api/recheck.ts'
 import type { Selection } from '../../src-shared/api/selection.ts'
-import { keptColumns, reportedBranch, sameColumns } from '../../src-shared/choice.ts'
+import { keptColumns, reportedBranch, sameColumns, setsAlong } from '../../src-shared/choice.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 
 /** Everything that a report tells. A result is null where it was not computed or is out of date. */
@@ -36,9 +36,7 @@ export interface ReportContents {
 /** How many of the reported branch's steps lead to the kept columns, or null if they never do. */
 export function stepsToChoice(selection: Selection): number | null {
   const { steps, position } = reportedBranch(selection)
-  const sets = [selection.columns]
-  for (const { removed, returned } of steps)
-    sets.push([...sets[sets.length - 1].filter((name) => !removed.includes(name)), ...returned])
+  const sets = setsAlong({ columns: selection.columns, steps })
   const isChoice = (set: string[]) => sameColumns(set, keptColumns(selection))
   const found = isChoice(sets[position]) ? position : sets.findLastIndex(isChoice)
   return found < 0 ? null : found

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { orderingSchema, stepSchema, type Reason } from '../../src-shared/api/selection.ts'
+import { setsAlong } from '../../src-shared/choice.ts'
 import { without } from '../compute/without.ts'
 
 /** How the next step is chosen. */
@@ -29,16 +30,6 @@ export const returning = (returned: string[], reason: Reason, suggested: boolean
   reason,
   note: null,
 })
-
-const keptAfter = (columns: string[], kept: string[], move: Move): string[] =>
-  without(columns, [...without(without(columns, kept), move.returned), ...move.removed])
-
-/** The columns before the first step, and after each. */
-export function setsAlong({ columns, steps }: Path): string[][] {
-  const sets = [columns]
-  for (const step of steps) sets.push(keptAfter(columns, sets[sets.length - 1], step))
-  return sets
-}
 
 export const lastSet = (path: Path): string[] => setsAlong(path)[path.steps.length]
 

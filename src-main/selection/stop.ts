@@ -1,11 +1,12 @@
 import type { Decision } from '../../src-shared/api/selection.ts'
 import { lowerIsBetter, measuresOf, metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts'
+import { setsAlong } from '../../src-shared/choice.ts'
 import type { Doubt, Stop } from '../../src-shared/selection-facts.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
 import { isAsGood, predicts } from '../evaluation/comparison.ts'
-import { isAtEnd, setsAlong, type Path } from './path.ts'
+import { isAtEnd, type Path } from './path.ts'
 
 /** The best set is the luckiest of several that are as good, so comparisons with it allow for that many. */
 const rivalsOfBest = 5

@@ -68,29 +68,20 @@ export async function findSubstitutes(
 ): Promise<Substitutes> {
   const { data, estimator } = problem
   const kept = variablesNamed(data, keptNames)
-  const lists = await shortlists(
-    problem,
-    kept,
-    inNameOrder(data, without(range(data.variables.length), kept)),
-  )
+  const dropped = inNameOrder(data, without(range(data.variables.length), kept))
+  const lists = await shortlists(problem, kept, dropped)
   const substitutes: Substitutes = []
   for (const [place, variable] of kept.entries()) {
     run.progress({ stage: 'Trying stand-ins', done: place, total: kept.length })
     const rest = without(kept, [variable])
     const swaps = lists[place].map((other) => [...rest, other])
-    const contrast = (plus: number[], minus: number[]) => ({ plus: [plus], minus: [minus] })
-    const against = (sets: number[][]) =>
-      estimateContrasts(
-        estimator,
-        sets.map((set) => contrast(kept, set)),
-        run,
-      )
-    const [lossWithout, ...losses] = await against([rest, ...swaps])
-    const gains = await estimateContrasts(
-      estimator,
-      swaps.map((swap) => contrast(swap, rest)),
-      run,
-    )
+    const excess = (plus: number[], minus: number[]) => ({ plus: [plus], minus: [minus] })
+    const contrasts = [
+      ...[rest, ...swaps].map((set) => excess(kept, set)),
+      ...swaps.map((set) => excess(set, rest)),
+    ]
+    const [lossWithout, ...losses] = await estimateContrasts(estimator, contrasts, run)
+    const gains = losses.splice(swaps.length)
     const standIns = lists[place]
       .map((other, index) => ({
         column: data.variables[other].name,

@@ -1,9 +1,9 @@
 import type { ProjectState } from '../../src-shared/api/project.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
 import { learnerCatalog } from '../../src-shared/catalog/learners.ts'
+import { activeBranch } from '../../src-shared/choice.ts'
 import type { StepName } from '../lib/navigation.svelte.ts'
 import type { Results } from '../lib/results.ts'
-import { activeBranch } from '../screens/exclude/branch.ts'
 
 export interface StepStatus {
   text: string

@@ -81,14 +81,10 @@ export const stepSchema = z.object({
 export type Step = z.infer<typeof stepSchema>
 
 export const suggestionSchema = z.object({
+  ...stepSchema.pick({ predicted: true, shapleySampled: true, reason: true, why: true }).shape,
   /** `screened` removes many columns of a wide table at once. */
   kind: z.enum(['removed', 'screened']),
   columns: names,
-  predicted: forecastSchema,
-  shapleySampled: z.boolean(),
-  reason: reasonSchema,
-  /** The reason in words. */
-  why: z.string(),
   /** Every column that is left, weakest first. */
   candidates: z.array(candidateSchema),
 })

@@ -3,7 +3,7 @@ import type { Content } from 'pdfmake/interfaces.js'
 import type { Paper } from '../../../src-shared/api/report.ts'
 import { shorten } from '../../../src-shared/charts/parts.ts'
 import { countOf } from '../../../src-shared/format.ts'
-import { warning, type Block } from '../blocks.ts'
+import { blocksOf, warning, type Block } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 import { conclusionSection } from '../sections/conclusion.ts'
 import { dataSection } from '../sections/data.ts'
@@ -66,11 +66,8 @@ export async function renderPdf(
           `The report cannot draw ${countOf(undrawable, 'character')}, and gives each as its Unicode number, such as <U+4E2D>. The CSV exports keep the text as it is.`,
         ]
       : []
-  const blocks = [
-    ...conclusionSection(contents),
-    ...warnings.map(warning),
-    ...laterSections.flatMap((section) => section(contents)),
-  ]
+  const later = laterSections.map((section) => section(contents))
+  const blocks = blocksOf([conclusionSection(contents), warnings.map(warning), later])
   const { name, setup, version, writtenAt } = contents
   const small = { fontSize: 8, color: palette.muted }
   const document = pdfmake.createPdf({

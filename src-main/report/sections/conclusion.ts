@@ -11,43 +11,36 @@ import {
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
-import { facts, lead, section, warning, type Block } from '../blocks.ts'
+import { facts, lead, section, warning, type Block, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
 const mostDroppedNamed = 40
 
-function sealedScores(selection: Selection, holdout: Holdout): [string, string][] {
-  const compared = holdout.metrics.find(({ metric }) => metric === selection.metric) ?? holdout.metrics[0]
-  const label = metricLabel(compared.metric, selection.task)
+function sealedScores({ metric, task, level, learner }: Selection, { metrics, rows }: Holdout) {
+  const compared = metrics.find((one) => one.metric === metric) ?? metrics[0]
+  const label = metricLabel(compared.metric, task)
   const format = metricFormat(compared.metric)
-  return [
-    [`${label}, all columns`, formatEstimate(compared.all, format)],
-    [`${label}, kept columns`, formatEstimate(compared.kept, format)],
-    ['Loss, paired', formatEstimate(compared.loss, format)],
-    ['Without any column', format(compared.baseline)],
-    [
-      'Measured on',
-      `${countOf(holdout.rows, 'sealed row')}, with ${formatPercent(selection.level)} intervals. Learner: ${learnerCatalog[selection.learner].label.toLowerCase()}.`,
-    ],
-  ]
+  return {
+    [`${label}, all columns`]: formatEstimate(compared.all, format),
+    [`${label}, kept columns`]: formatEstimate(compared.kept, format),
+    'Loss, paired': formatEstimate(compared.loss, format),
+    'Without any column': format(compared.baseline),
+    'Measured on': `${countOf(rows, 'sealed row')}, with ${formatPercent(level)} intervals. Learner: ${learnerCatalog[learner].label.toLowerCase()}.`,
+  }
 }
 
-function choice(selection: Selection): Block[] {
+function choice(selection: Selection): Part {
   const { holdout, columns } = selection
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
   const { recommendation } = reportedBranch(selection)
   const pinnedSince = selection.pinned.filter((name) => dropped.includes(name))
-  const sets: [string, string][] = [
-    [`Kept (${kept.length})`, formatList(kept)],
-    [`Removed (${dropped.length})`, formatList(dropped, mostDroppedNamed) || 'none'],
-  ]
   const isRecommended = sameColumns(kept, recommendation.kept)
-  if (!isRecommended) {
-    sets.push([
-      recommendation.provisional ? 'Best stop so far' : 'Winnow recommended',
-      formatList(recommendation.kept, mostDroppedNamed),
-    ])
+  const sets = {
+    [`Kept (${kept.length})`]: formatList(kept),
+    [`Removed (${dropped.length})`]: formatList(dropped, mostDroppedNamed) || 'none',
+    [recommendation.provisional ? 'Best stop so far' : 'Winnow recommended']:
+      !isRecommended && formatList(recommendation.kept, mostDroppedNamed),
   }
   if (!holdout) {
     return [
@@ -60,19 +53,15 @@ function choice(selection: Selection): Block[] {
   }
   return [
     lead(holdout.text),
-    facts([...sets, ...sealedScores(selection, holdout)]),
-    ...(recommendation.verdict === 'inconclusive'
-      ? [
-          warning(
-            `${isRecommended ? '' : 'The recommendation, which is not this choice: '}${recommendation.text}`,
-          ),
-        ]
-      : []),
-    ...(pinnedSince.length > 0
-      ? [warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`)]
-      : []),
-    ...holdout.warnings.map(withoutRemedies).map(warning),
-    ...holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
+    facts({ ...sets, ...sealedScores(selection, holdout) }),
+    recommendation.verdict === 'inconclusive' &&
+      warning(
+        `${isRecommended ? '' : 'The recommendation, which is not this choice: '}${recommendation.text}`,
+      ),
+    pinnedSince.length > 0 &&
+      warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`),
+    holdout.warnings.map(withoutRemedies).map(warning),
+    holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
   ]
 }
 
@@ -84,21 +73,16 @@ function withoutChoice({ ranking, timesOpened }: ReportContents): Block {
   return lead(`No columns have been removed under the present settings, and the sealed test ${test}.${found}`)
 }
 
-export function conclusionSection(contents: ReportContents): Block[] {
+export function conclusionSection(contents: ReportContents): Part {
   const { selection, outdated, earlier } = contents
   return [
     section('Conclusion'),
-    ...(selection ? choice(selection) : [withoutChoice(contents)]),
-    ...(selection?.refusal
-      ? [warning(`${selection.refusal} The exclusion is given in its own metric.`)]
-      : []),
-    ...(earlier.length > 0 ? [warning(describeEarlier(...earlier))] : []),
-    ...(outdated.length > 0
-      ? [
-          warning(
-            `Left out, because the data or settings changed after they were computed: ${formatList(outdated)}.`,
-          ),
-        ]
-      : []),
+    selection ? choice(selection) : withoutChoice(contents),
+    selection?.refusal && warning(`${selection.refusal} The exclusion is given in its own metric.`),
+    earlier.length > 0 && warning(describeEarlier(...earlier)),
+    outdated.length > 0 &&
+      warning(
+        `Left out, because the data or settings changed after they were computed: ${formatList(outdated)}.`,
+      ),
   ]
 }

@@ -2,7 +2,7 @@ import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
-import { facts, heading, list, section, text, type Block } from '../blocks.ts'
+import { facts, heading, list, section, text, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
 function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean): string {
@@ -18,7 +18,7 @@ function describeTarget({ setup, study: { classes } }: ReportContents): string {
   return `${setup.target}, with ${classes.length} classes: ${formatList(classes, 20)}`
 }
 
-export function dataSection(contents: ReportContents): Block[] {
+export function dataSection(contents: ReportContents): Part {
   const { source, setup, study } = contents
   const told = [...source.notes, ...study.notes].map(withoutRemedies)
   // The study's note on a repair adds what it changed.
@@ -26,30 +26,25 @@ export function dataSection(contents: ReportContents): Block[] {
     .map(describeRepair)
     .map((repair) => told.find((note) => note.startsWith(repair)) ?? repair)
   const notes = told.filter((note) => !repairs.includes(note))
-  const optional: [string, string | null][] = [
-    ['Ignored', formatList(setup.ignore, 40)],
-    ['Protected', formatList(setup.protect)],
-    ['Pinned', formatList(setup.keep)],
-    ['Row weights', setup.weight],
-    ['Credit', source.credit],
-  ]
   return [
     section('Data'),
-    facts([
-      ['File', `${source.name}: ${countOf(source.rows, 'row')}, ${countOf(source.columns.length, 'column')}`],
-      ['Target', describeTarget(contents)],
-      [
-        'Studied',
-        `${countOf(study.variables.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
-      ],
-      ['Sealed rows', `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`],
-      ...optional.filter((fact): fact is [string, string] => Boolean(fact[1])),
-    ]),
-    ...(setup.repairs.length > 0
-      ? [heading('Repairs'), text('These apply on top of the file, which is stored unchanged.')]
-      : []),
-    ...list(repairs),
+    facts({
+      File: `${source.name}: ${countOf(source.rows, 'row')}, ${countOf(source.columns.length, 'column')}`,
+      Target: describeTarget(contents),
+      Studied: `${countOf(study.variables.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
+      'Sealed rows': `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`,
+      Ignored: formatList(setup.ignore, 40),
+      Protected: formatList(setup.protect),
+      Pinned: formatList(setup.keep),
+      'Row weights': setup.weight,
+      Credit: source.credit,
+    }),
+    setup.repairs.length > 0 && [
+      heading('Repairs'),
+      text('These apply on top of the file, which is stored unchanged.'),
+    ],
+    list(repairs),
     heading('Notes and warnings'),
-    ...(notes.length > 0 ? list(notes) : [text('The checks found nothing to report.')]),
+    list(notes) || text('The checks found nothing to report.'),
   ]
 }

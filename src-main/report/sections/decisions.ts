@@ -1,9 +1,9 @@
-import { section, table, words, type Block } from '../blocks.ts'
+import { section, table, words, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
-export const decisionsSection = ({ log }: ReportContents): Block[] => [
+export const decisionsSection = ({ log }: ReportContents): Part => [
   section('Decision log'),
-  ...table(log, [
+  table(log, [
     words('Time (UTC)', 2.3, ({ at }) => at.slice(0, 19).replace('T', ' ')),
     words('What was done', 9.5, ({ text, reason }) => (reason ? `${text}\nWhy: ${reason}` : text)),
   ]),

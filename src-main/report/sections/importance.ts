@@ -14,7 +14,7 @@ import {
   formatPercent,
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
-import { aside, charts, figures, heading, list, section, table, text, words, type Block } from '../blocks.ts'
+import { aside, charts, figures, heading, list, section, table, text, words, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
 const mostCharted = 16
@@ -29,7 +29,7 @@ function overview(ranking: Ranking): string {
   return `All the columns together explain ${formatEstimate(explainedInterval)} of the variance of ${target}${by}. The other ${formatIndex(unexplained)} is noise and whatever the estimate missed. The figures come from ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. ${effects}`
 }
 
-function pairs({ pairs, note }: Interactions): Block[] {
+function pairs({ pairs, note }: Interactions): Part {
   const clear = pairs
     .filter(({ kind }) => kind !== 'unclear')
     .sort((a, b) => Math.abs(b.interaction.value) - Math.abs(a.interaction.value))
@@ -39,7 +39,7 @@ function pairs({ pairs, note }: Interactions): Block[] {
     text(
       `${note} ${countOf(clear.length, 'pair differs', 'pairs differ')} from the sum of the parts by more than noise.${shown}`,
     ),
-    ...table(clear.slice(0, mostPairs), [
+    table(clear.slice(0, mostPairs), [
       words('Pair', 5, ({ first, second }) => `${first} and ${second}`),
       figures('Interaction', 3, ({ interaction }) => formatEstimate(interaction)),
       words('Meaning', 3, ({ kind }) => pairKindLabels[kind]),
@@ -47,7 +47,7 @@ function pairs({ pairs, note }: Interactions): Block[] {
   ]
 }
 
-export function importanceSection({ ranking, interactions }: ReportContents): Block[] {
+export function importanceSection({ ranking, interactions }: ReportContents): Part {
   if (!ranking) return []
   const features = byImportance(ranking.features)
   const charted = features.slice(0, mostCharted)
@@ -58,10 +58,8 @@ export function importanceSection({ ranking, interactions }: ReportContents): Bl
       option: (palette) => importanceChart(palette, charted),
       height: importanceChartHeight(charted),
     }),
-    ...(features.length > mostCharted
-      ? [aside(`The chart shows the strongest ${mostCharted} columns.`)]
-      : []),
-    ...table(features.slice(0, mostListed), [
+    features.length > mostCharted && aside(`The chart shows the strongest ${mostCharted} columns.`),
+    table(features.slice(0, mostListed), [
       words('Column', 3.8, ({ name }) => name),
       figures(
         'Loss if removed\n(Sobol total)',
@@ -74,18 +72,14 @@ export function importanceSection({ ranking, interactions }: ReportContents): Bl
         coveredBy.length > 0 ? `Covered by ${formatList(coveredBy)}` : verdictLabels[verdict],
       ),
     ]),
-    ...(features.length > mostListed
-      ? [
-          aside(
-            `The strongest ${mostListed} of ${features.length} columns are listed. The CSV export has them all.`,
-          ),
-        ]
-      : []),
-    ...(features.slice(0, mostListed).some(({ batched }) => batched)
-      ? [aside('* Removed in a batch of columns, not singly.')]
-      : []),
-    ...list(charted.map(({ name, sentence }) => `${name}: ${sentence}`)),
-    ...ranking.notes.map(withoutRemedies).map(aside),
-    ...(interactions ? pairs(interactions) : []),
+    features.length > mostListed &&
+      aside(
+        `The strongest ${mostListed} of ${features.length} columns are listed. The CSV export has them all.`,
+      ),
+    features.slice(0, mostListed).some(({ batched }) => batched) &&
+      aside('* Removed in a batch of columns, not singly.'),
+    list(charted.map(({ name, sentence }) => `${name}: ${sentence}`)),
+    ranking.notes.map(withoutRemedies).map(aside),
+    interactions && pairs(interactions),
   ]
 }

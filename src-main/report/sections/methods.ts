@@ -1,6 +1,6 @@
 import { countOf, formatList } from '../../../src-shared/format.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
-import { facts, heading, list, section, type Block } from '../blocks.ts'
+import { facts, heading, list, section, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
 const methods = [
@@ -18,11 +18,11 @@ const limits = [
   'Intervals are for one figure at a time. Among many columns, some will miss by chance. An estimate near 0 may be slightly negative.',
 ]
 
-export const methodsSection = (): Block[] => [
+export const methodsSection = (): Part => [
   section('Methods and limits'),
-  ...list(methods),
+  list(methods),
   heading('Limits'),
-  ...list(limits),
+  list(limits),
 ]
 
 const delimiterNames: Record<string, string> = { '\t': 'tabs', ' ': 'spaces' }
@@ -50,15 +50,15 @@ const describeReading = ({
     .filter(Boolean)
     .join(', ')
 
-export function reproductionSection({ source, version, settings, earlier }: ReportContents): Block[] {
+export function reproductionSection({ source, version, settings, earlier }: ReportContents): Part {
   return [
     section('What reproduces this'),
-    facts([
-      ['Winnow', earlier.length > 0 ? `${version}; an earlier version for ${formatList(earlier)}` : version],
-      ['File', source.name],
-      ['SHA-256', source.sha256],
-      ['Read with', describeReading(source.reading) || 'the defaults'],
-      ...settings.filter(([, value]) => value !== 'none'),
-    ]),
+    facts({
+      Winnow: earlier.length > 0 ? `${version}; an earlier version for ${formatList(earlier)}` : version,
+      File: source.name,
+      'SHA-256': source.sha256,
+      'Read with': describeReading(source.reading) || 'the defaults',
+      ...Object.fromEntries(settings.filter(([, value]) => value !== 'none')),
+    }),
   ]
 }

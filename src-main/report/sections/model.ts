@@ -6,41 +6,32 @@ import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
 import { aside, facts, figures, heading, list, section, table, text, warning, words } from '../blocks.ts'
-import type { Block } from '../blocks.ts'
+import type { Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
-function wrappedModel({
-  name,
-  summary,
-  sha256,
-  command,
-  inSample,
-  score,
-  notes,
-  stale,
-}: WrappedModel): Block[] {
-  const rows: [string, string][] = [['Model', `${name}: ${summary}`]]
-  if (sha256) rows.push(['SHA-256', sha256])
-  if (command) rows.push(['Command', `${joinWords(command.words)}, run in ${command.folder}`])
-  if (score && !stale) rows.push(['Score', describeScore(score, inSample)])
+function wrappedModel({ name, summary, sha256, command, inSample, score, notes, stale }: WrappedModel): Part {
+  const current = stale ? null : score
   return [
     heading('The wrapped model'),
-    facts(rows),
-    ...(inSample
-      ? [warning('This model may have been trained on these rows, so its scores are in-sample.')]
-      : []),
-    ...(score && !stale ? score.warnings : []).map(warning),
-    ...list(notes.map(withoutRemedies)),
+    facts({
+      Model: `${name}: ${summary}`,
+      'SHA-256': sha256,
+      Command: command && `${joinWords(command.words)}, run in ${command.folder}`,
+      Score: current && describeScore(current, inSample),
+    }),
+    inSample && warning('This model may have been trained on these rows, so its scores are in-sample.'),
+    current?.warnings.map(warning),
+    list(notes.map(withoutRemedies)),
   ]
 }
 
-const modelUse = (use: ModelUse): Block[] => [
+const modelUse = (use: ModelUse): Part => [
   heading('What the model uses'),
-  ...list(modelUseColumns.map(({ title, question }) => `${title}: ${question}`)),
+  list(modelUseColumns.map(({ title, question }) => `${title}: ${question}`)),
   text(
     `The indices come from imitating ${use.model} with the learner "${use.learner}", which reproduces ${formatIndex(use.explained)} of its predictions' variance.`,
   ),
-  ...table(
+  table(
     use.features.toSorted((a, b) => b.shuffled.value - a.shuffled.value),
     [
       words('Column', 3, ({ name }) => name),
@@ -49,19 +40,16 @@ const modelUse = (use: ModelUse): Block[] => [
       ),
     ],
   ),
-  ...use.notes.map(aside),
+  use.notes.map(aside),
 ]
 
-export const modelSection = ({ setup, wrapped, modelUse: use }: ReportContents): Block[] => [
+export const modelSection = ({ setup, wrapped, modelUse: use }: ReportContents): Part => [
   section('Model'),
-  facts([
-    ['Learner', `${learnerCatalog[setup.learner].label}, fitted afresh for each set of columns`],
-    ['Indices estimated by', estimatorCatalog[setup.estimator].label],
-    [
-      'Validation',
-      `${setup.folds} folds of the working rows${setup.time ? ', each trained on earlier rows only' : ''}`,
-    ],
-  ]),
-  ...(wrapped ? wrappedModel(wrapped) : []),
-  ...(use ? modelUse(use) : []),
+  facts({
+    Learner: `${learnerCatalog[setup.learner].label}, fitted afresh for each set of columns`,
+    'Indices estimated by': estimatorCatalog[setup.estimator].label,
+    Validation: `${setup.folds} folds of the working rows${setup.time ? ', each trained on earlier rows only' : ''}`,
+  }),
+  wrapped && wrappedModel(wrapped),
+  use && modelUse(use),
 ]

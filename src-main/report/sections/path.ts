@@ -12,7 +12,7 @@ import {
 import { reportedBranch } from '../../../src-shared/choice.ts'
 import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
 import { aside, charts, figures, heading, section, table, text, warning, words } from '../blocks.ts'
-import type { Block } from '../blocks.ts'
+import type { Part } from '../blocks.ts'
 import { stepsToChoice, type ReportContents } from '../contents.ts'
 
 const mostChartedSteps = 14
@@ -20,7 +20,7 @@ const mostChartedSteps = 14
 const optional = (value: number | null | undefined) =>
   typeof value === 'number' ? formatIndex(value) : undefined
 
-function forecastErrors({ forecastError, steps }: Branch): Block[] {
+function forecastErrors({ forecastError, steps }: Branch): Part {
   const errors = (['sobol', 'shapley'] as const).flatMap((method) => {
     const error = forecastError[method]
     const counted = countOf(steps.filter(({ predicted }) => method in predicted).length, 'step')
@@ -28,12 +28,11 @@ function forecastErrors({ forecastError, steps }: Branch): Block[] {
       ? []
       : [`${formatIndex(error)} for the ${orderingCatalog[method].index} (${counted})`]
   })
-  return errors.length > 0
-    ? [text(`The forecast missed the measured loss, on average, by ${formatList(errors)}.`)]
-    : []
+  const missed = `The forecast missed the measured loss, on average, by ${formatList(errors)}.`
+  return errors.length > 0 && text(missed)
 }
 
-function stepsTable(branch: Branch, standing: number, scale: Scale): Block[] {
+function stepsTable(branch: Branch, standing: number, scale: Scale): Part {
   const format = metricFormat(scale.metric)
   const rows: { label: string; step?: Step; point: Step['after'] }[] = [
     { label: 'Start', point: branch.start },
@@ -47,7 +46,7 @@ function stepsTable(branch: Branch, standing: number, scale: Scale): Block[] {
     }),
   ]
   return [
-    ...table(rows, [
+    table(rows, [
       words('Step', 3.8, ({ label }) => label),
       figures('Columns left', 1.5, ({ point }) => String(point.columns)),
       figures('Foretold: Sobol', 1.6, ({ step }) => optional(step?.predicted.sobol)),
@@ -59,23 +58,19 @@ function stepsTable(branch: Branch, standing: number, scale: Scale): Block[] {
       figures('Standardised accuracy', 2.2, ({ point }) => optional(point.standardisedAccuracy)),
     ]),
     aside('Foretold and measured losses are shares of the target’s variance.'),
-    ...(branch.steps.some(({ shapleySampled }) => shapleySampled) ? [aside('~ Sampled, not exact.')] : []),
-    ...(standing < branch.steps.length
-      ? [aside('† Measured to see what lies beyond the choice; not part of it.')]
-      : []),
+    branch.steps.some(({ shapleySampled }) => shapleySampled) && aside('~ Sampled, not exact.'),
+    standing < branch.steps.length && aside('† Measured to see what lies beyond the choice; not part of it.'),
   ]
 }
 
-function baselineNote({ baseline: { accuracy, standardisedAccuracy } }: Selection): Block[] {
+function baselineNote({ baseline: { accuracy, standardisedAccuracy } }: Selection): Part {
   if (accuracy === null || standardisedAccuracy === null) return []
-  return [
-    aside(
-      `Always guessing the majority has an accuracy of ${formatIndex(accuracy)}, which is ${formatIndex(standardisedAccuracy)} standardised.`,
-    ),
-  ]
+  return aside(
+    `Always guessing the majority has an accuracy of ${formatIndex(accuracy)}, which is ${formatIndex(standardisedAccuracy)} standardised.`,
+  )
 }
 
-export function pathSection({ selection }: ReportContents): Block[] {
+export function pathSection({ selection }: ReportContents): Part {
   if (!selection) return []
   const branch = reportedBranch(selection)
   const standing = stepsToChoice(selection)
@@ -85,42 +80,27 @@ export function pathSection({ selection }: ReportContents): Block[] {
     text(
       `Each step suggested the column with the smallest ${orderingCatalog[branch.ordering].index}. The scores on this path are optimistic, because the same rows chose the columns.`,
     ),
-    ...(standing === null
-      ? [
-          warning(
-            'These steps do not lead to the kept columns. Those were chosen another way, such as by budget, or the path was changed after the sealed test. The decision log has the record.',
-          ),
-        ]
-      : []),
+    standing === null &&
+      warning(
+        'These steps do not lead to the kept columns. Those were chosen another way, such as by budget, or the path was changed after the sealed test. The decision log has the record.',
+      ),
     text(`${branch.recommendation.provisional ? 'So far: ' : ''}${branch.recommendation.text}`),
-    ...(selection.metric === 'sensitivity'
-      ? [
-          text(
-            'Flagging more rows buys sensitivity, so a set counts as good only if its specificity holds too.',
-          ),
-        ]
-      : []),
+    selection.metric === 'sensitivity' &&
+      text('Flagging more rows buys sensitivity, so a set counts as good only if its specificity holds too.'),
     charts({ option: (palette) => scoreCurve(palette, branch, selection), height: 260 }),
-    ...stepsTable(branch, standing ?? branch.steps.length, selection),
-    ...baselineNote(selection),
-    ...(charted.length > 0
-      ? [
-          heading(
-            `Foretold against measured${charted.length < branch.steps.length ? `, the last ${charted.length} steps` : ''}`,
-          ),
-          charts({
-            option: (palette) => forecastChart(palette, charted),
-            height: forecastChartHeight(charted),
-          }),
-          ...forecastErrors(branch),
-        ]
-      : []),
-    ...(selection.branches.length > 1
-      ? [
-          heading('The branches that were tried'),
-          charts({ option: (palette) => branchCurves(palette, selection.branches, selection), height: 240 }),
-          aside(`The rest of this report follows the branch "${branch.name}".`),
-        ]
-      : []),
+    stepsTable(branch, standing ?? branch.steps.length, selection),
+    baselineNote(selection),
+    charted.length > 0 && [
+      heading(
+        `Foretold against measured${charted.length < branch.steps.length ? `, the last ${charted.length} steps` : ''}`,
+      ),
+      charts({ option: (palette) => forecastChart(palette, charted), height: forecastChartHeight(charted) }),
+      forecastErrors(branch),
+    ],
+    selection.branches.length > 1 && [
+      heading('The branches that were tried'),
+      charts({ option: (palette) => branchCurves(palette, selection.branches, selection), height: 240 }),
+      aside(`The rest of this report follows the branch "${branch.name}".`),
+    ],
   ]
 }

@@ -10,14 +10,14 @@ import {
   formatPercent,
 } from '../../../src-shared/format.ts'
 import { comparisonTable } from '../../../src-shared/present/tables.ts'
-import { charts, figures, heading, section, table, text, textTable, words, type Block } from '../blocks.ts'
+import { charts, figures, heading, section, table, text, textTable, words, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 import { comparisonWidths } from './sealed-test.ts'
 
-const substitutesBlocks = (substitutes: Substitutes): Block[] => [
+const substitutesBlocks = (substitutes: Substitutes): Part => [
   heading('Substitutes'),
   text('What is lost if a kept column cannot be had, and which removed columns could stand in for it.'),
-  ...table(substitutes, [
+  table(substitutes, [
     words('Kept column', 3, ({ column }) => column),
     figures('Loss without it', 3.2, ({ lossWithout }) => formatEstimate(lossWithout)),
     words(
@@ -29,12 +29,12 @@ const substitutesBlocks = (substitutes: Substitutes): Block[] => [
   ]),
 ]
 
-const stabilityBlocks = ({ resamples, columns, agreement }: Stability, kept: string[]): Block[] => [
+const stabilityBlocks = ({ resamples, columns, agreement }: Stability, kept: string[]): Part => [
   heading('Stability'),
   text(
     `The selection was repeated on ${resamples} resamples.${agreement === null ? '' : ` Their agreement is ${formatIndex(agreement)}, where 1 is the same set every time and 0 is chance.`} Columns that were never kept are not listed.`,
   ),
-  ...table(
+  table(
     columns.filter(({ name, share }) => share > 0 || kept.includes(name)),
     [
       words('Column', 4, ({ name }) => name),
@@ -44,18 +44,18 @@ const stabilityBlocks = ({ resamples, columns, agreement }: Stability, kept: str
   ),
 ]
 
-const nestedBlocks = ({ folds, metrics }: Nested, { task }: Scale): Block[] => [
+const nestedBlocks = ({ folds, metrics }: Nested, { task }: Scale): Part => [
   heading('Nested validation'),
   text(
     `The whole selection was repeated in each of ${folds.length} outer folds, which kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns. The scores judge the procedure, not one set of columns.`,
   ),
-  ...textTable(comparisonTable(metrics, task), comparisonWidths),
+  textTable(comparisonTable(metrics, task), comparisonWidths),
 ]
 
-const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
+const budgetBlocks = (budgets: Budgets, scale: Scale): Part => [
   heading('The best set for each budget'),
   charts({ option: (palette) => costFrontier(palette, budgets, scale), height: 220 }),
-  ...table(budgets, [
+  table(budgets, [
     figures('Cost', 1.2, ({ cost }) => formatNumber(cost)),
     figures(`${metricLabel(scale.metric, scale.task)} (optimistic)`, 3, ({ score }) =>
       metricFormat(scale.metric)(score.value),
@@ -64,7 +64,7 @@ const budgetBlocks = (budgets: Budgets, scale: Scale): Block[] => [
   ]),
 ]
 
-export function robustnessSection({ selection }: ReportContents): Block[] {
+export function robustnessSection({ selection }: ReportContents): Part {
   if (!selection) return []
   const { stability, nested, budgets } = selection
   const substitutes = hasOutdatedSubstitutes(selection) ? null : selection.substitutes
@@ -73,10 +73,10 @@ export function robustnessSection({ selection }: ReportContents): Block[] {
   )
   return [
     section('Substitutes and stability'),
-    ...(notRun.length > 0 ? [text(`Not computed for this choice: ${formatList(notRun)}.`)] : []),
-    ...(substitutes ? substitutesBlocks(substitutes) : []),
-    ...(stability ? stabilityBlocks(stability, keptColumns(selection)) : []),
-    ...(nested ? nestedBlocks(nested, selection) : []),
-    ...(budgets ? budgetBlocks(budgets, selection) : []),
+    notRun.length > 0 && text(`Not computed for this choice: ${formatList(notRun)}.`),
+    substitutes && substitutesBlocks(substitutes),
+    stability && stabilityBlocks(stability, keptColumns(selection)),
+    nested && nestedBlocks(nested, selection),
+    budgets && budgetBlocks(budgets, selection),
   ]
 }

@@ -11,7 +11,7 @@ import {
 import type { Task } from '../../../src-shared/setup.ts'
 import { range } from '../../compute/statistics.ts'
 import { aside, charts, figures, heading, section, table, text, textTable, words } from '../blocks.ts'
-import type { Block } from '../blocks.ts'
+import type { Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
 const mostConfusionClasses = 16
@@ -19,20 +19,20 @@ const mostConfusionClasses = 16
 export const comparisonWidths = [2.6, 3.4, 3.4, 3.6, 1.7]
 const sliceWidths = [4, 1.5, 2, 2, 3.6]
 
-function confusion({ classes, diagnostics: { all, kept } }: Holdout): Block[] {
+function confusion({ classes, diagnostics: { all, kept } }: Holdout): Part {
   if (!classes || classes.length > mostConfusionClasses) return []
   const cell = (actual: number, predicted: number) =>
     `${kept.confusion?.[actual][predicted]} (${all.confusion?.[actual][predicted]})`
   return [
     heading('Confusion matrix: rows with the kept columns (and with all)'),
-    ...table(range(classes.length), [
+    table(range(classes.length), [
       words('Actual ↓ Predicted →', 1.6, (actual) => classes[actual]),
       ...classes.map((title, predicted) => figures<number>(title, 1, (actual) => cell(actual, predicted))),
     ]),
   ]
 }
 
-function diagnostics(holdout: Holdout): Block[] {
+function diagnostics(holdout: Holdout): Part {
   const { diagnostics: both } = holdout
   if (both.kept.residuals.length > 0)
     return [heading('Residuals'), charts({ option: (palette) => residualChart(palette, both), height: 260 })]
@@ -45,29 +45,24 @@ function diagnostics(holdout: Holdout): Block[] {
         height: 300,
       })),
     ),
-    ...confusion(holdout),
+    confusion(holdout),
     heading('The share of each class that is found'),
-    ...textTable(sliceTable('Class, sealed rows', holdout.perClass), sliceWidths),
-    ...textTable(sliceTable('Class, working rows', holdout.perClassWorking), sliceWidths),
+    textTable(sliceTable('Class, sealed rows', holdout.perClass), sliceWidths),
+    textTable(sliceTable('Class, working rows', holdout.perClassWorking), sliceWidths),
     aside('The working rows hold more of a rare class, but their out-of-fold figures are optimistic.'),
   ]
 }
 
-const models = (holdout: Holdout, task: Task): Block[] =>
-  holdout.models.some(({ role }) => role === 'wrapped')
-    ? [heading('The wrapped model beside the refits'), ...textTable(modelsTable(holdout, task), [2, 3, 3, 3])]
-    : []
-
-function protectedColumns({ proxies, subgroups }: Holdout, task: Task): Block[] {
+function protectedColumns({ proxies, subgroups }: Holdout, task: Task): Part {
   if (proxies.length === 0 && subgroups.length === 0) return []
   return [
     heading('Protected columns'),
-    ...proxies.map(({ sentence }) => text(sentence)),
-    ...subgroups.flatMap((one) => textTable(subgroupTable(one, task), sliceWidths)),
+    proxies.map(({ sentence }) => text(sentence)),
+    subgroups.map((one) => textTable(subgroupTable(one, task), sliceWidths)),
   ]
 }
 
-export function sealedTestSection({ selection }: ReportContents): Block[] {
+export function sealedTestSection({ selection }: ReportContents): Part {
   const holdout = selection?.holdout
   if (!holdout) return []
   const { task, cutoff, timesOpened } = selection
@@ -76,12 +71,14 @@ export function sealedTestSection({ selection }: ReportContents): Block[] {
     text(
       `Both models were fitted on the working rows and scored on ${countOf(holdout.rows, 'sealed row')}. The test has been opened ${formatTimes(timesOpened)}. A positive loss means that the kept columns do worse.`,
     ),
-    ...textTable(comparisonTable(holdout.metrics, task), comparisonWidths),
-    ...(hasCutoff(holdout)
-      ? [aside(`A row counts as predicted "${holdout.classes?.[1]}" when its chance is above ${cutoff}.`)]
-      : []),
-    ...models(holdout, task),
-    ...diagnostics(holdout),
-    ...protectedColumns(holdout, task),
+    textTable(comparisonTable(holdout.metrics, task), comparisonWidths),
+    hasCutoff(holdout) &&
+      aside(`A row counts as predicted "${holdout.classes?.[1]}" when its chance is above ${cutoff}.`),
+    holdout.models.some(({ role }) => role === 'wrapped') && [
+      heading('The wrapped model beside the refits'),
+      textTable(modelsTable(holdout, task), [2, 3, 3, 3]),
+    ],
+    diagnostics(holdout),
+    protectedColumns(holdout, task),
   ]
 }

@@ -1,8 +1,9 @@
 // Format 1 kept predictions with each step, budget and final choice, and reasons only as sentences.
 import type { Database } from 'better-sqlite3'
+import type { Recheck } from '../../../src-shared/api/recheck.ts'
+import { setsAlong } from '../../../src-shared/choice.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
-import { without } from '../../compute/without.ts'
 import { Archive, type ArchiveEntry } from '../../evaluation/archive.ts'
 import type { Rivals } from '../../evaluation/comparison.ts'
 import type { Target } from '../../table/dataset.ts'
@@ -32,29 +33,16 @@ const withReason = <Move extends { why: string }>(move: Move) => ({
   reason: { code: 'recorded', text: move.why },
 })
 
-function entriesOf({
-  players,
-  baseline,
-  start,
-  branches,
-  final,
-  budgets,
-}: SelectionOfFormat1): ArchiveEntry[] {
-  const all = players.map(({ name }) => name)
-  const onPaths = branches.flatMap(({ steps }) => {
-    let kept = all
-    return steps.map(({ removed, returned, measurement }) => {
-      kept = [...without(kept, removed), ...returned]
-      return { kept, measurement }
-    })
-  })
-  const ends = [
-    { kept: [], measurement: baseline },
-    { kept: all, measurement: start },
-  ]
-  return [...ends, ...onPaths, ...(budgets?.sets ?? []), ...(final ? [final] : [])].map(
-    ({ kept, measurement }) => ({ columns: kept, predictions: measurement }),
+function entriesOf(old: SelectionOfFormat1): ArchiveEntry[] {
+  const columns = old.players.map(({ name }) => name)
+  const onPaths = old.branches.flatMap(({ steps }) =>
+    setsAlong({ columns, steps }).map((kept, at) => ({
+      kept,
+      measurement: steps[at - 1]?.measurement ?? old.start,
+    })),
   )
+  const sets = [{ kept: [], measurement: old.baseline }, ...onPaths, old.budgets?.sets ?? [], old.final ?? []]
+  return sets.flat().map(({ kept, measurement }) => ({ columns: kept, predictions: measurement }))
 }
 
 function toArchive(database: Database, old: SelectionOfFormat1) {
@@ -103,12 +91,8 @@ export function migrateSelection(database: Database): void {
     }
   })
   rewriteDocuments<SelectionOfFormat1>(database, 'selection', (old) => toArchive(database, old))
-  rewriteDocuments<{ result: { scores: { metric: string }[] } }>(
-    database,
-    'recheck',
-    ({ result, ...rest }) => {
-      const task = result.scores.some(({ metric }) => metric === 'rmse') ? 'regression' : 'classification'
-      return { ...rest, result: { ...result, task } }
-    },
-  )
+  rewriteDocuments<{ result: Pick<Recheck, 'scores'> }>(database, 'recheck', ({ result, ...rest }) => {
+    const task = result.scores.some(({ metric }) => metric === 'rmse') ? 'regression' : 'classification'
+    return { ...rest, result: { ...result, task } }
+  })
 }

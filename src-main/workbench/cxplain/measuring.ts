@@ -1,7 +1,7 @@
 import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
-import { badRequest } from '../../../src-shared/errors.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { predictsProbabilities, targetCatalog } from '../../../src-shared/catalog/targets.ts'
+import { badRequest } from '../../../src-shared/errors.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
 import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
 import type { Subject } from '../../cxplain/subjects.ts'

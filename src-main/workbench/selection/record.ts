@@ -170,9 +170,6 @@ export const selectionStatus = (project: OpenProject, { provenance }: SelectionR
 
 export const columnsOf = ({ variables }: SelectionRecord): string[] => variables.map(({ name }) => name)
 
-export const activeBranch = ({ branches, activeBranch }: SelectionRecord): BranchRecord =>
-  branches.find(({ id }) => id === activeBranch) as BranchRecord
-
 /** The branch's first `position` steps; by default those that stand. */
 export const pathOf = (record: SelectionRecord, branch: BranchRecord, position = branch.position): Path => ({
   columns: columnsOf(record),

@@ -13,6 +13,7 @@ import {
   type Selection,
   type Step,
 } from '../../../src-shared/api/selection.ts'
+import { activeBranch, setsAlong } from '../../../src-shared/choice.ts'
 import { describeReason, describeStop } from '../../../src-shared/present/selection-path.ts'
 import { mean } from '../../compute/statistics.ts'
 import { Archive } from '../../evaluation/archive.ts'
@@ -20,7 +21,7 @@ import { compareModels, mapRivals } from '../../evaluation/comparison.ts'
 import { withMargin } from '../../evaluation/intervals.ts'
 import { majorityBaseline, standardisedAccuracy } from '../../evaluation/scores.ts'
 import { costsOf, frontier, totalCost } from '../../selection/costs.ts'
-import { isAtEnd, setsAlong, type Path } from '../../selection/path.ts'
+import { isAtEnd, type Path } from '../../selection/path.ts'
 import { pinnedBy } from '../../selection/problem.ts'
 import { nestedRivals } from '../../selection/resampling.ts'
 import { merit, noiseLevel, recommend } from '../../selection/stop.ts'
@@ -29,7 +30,7 @@ import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
 import { archiveOf, budgetSettings, lastForProject, metricRefusal, resamplingSettings } from './decision.ts'
 import { holdoutView } from './holdout-view.ts'
-import { activeBranch, columnsOf, pathOf, selectionStatus, timesOpened } from './record.ts'
+import { columnsOf, pathOf, selectionStatus, timesOpened } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
 
 /** What turns the archive into figures. */

@@ -5,10 +5,10 @@
   import { formatCount, formatList } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import { orderingCatalog } from '../../../src-shared/catalog/orderings.ts'
+  import { activeBranch, isClosed } from '../../../src-shared/choice.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import { act, isWorking } from './act.ts'
-  import { activeBranch, isClosed } from './branch.ts'
   import BranchDialog from './BranchDialog.svelte'
 
   interface Props {

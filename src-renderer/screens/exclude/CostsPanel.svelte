@@ -4,6 +4,7 @@
   import { countOf, formatList, formatNumber } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
+  import { isClosed } from '../../../src-shared/choice.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import { setCost } from '../../lib/costs.ts'
@@ -11,7 +12,6 @@
   import NumberInput from '../../lib/NumberInput.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'
-  import { isClosed } from './branch.ts'
 
   interface Props {
     selection: Selection

@@ -3,14 +3,14 @@
   import { formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
 
   let { step }: { step: Step } = $props()
-  const foretold = $derived(step.predicted.sobol ?? step.predicted.shapley)
+  const forecast = $derived(step.predicted.sobol ?? step.predicted.shapley)
 </script>
 
 <div class="small" role="status" aria-label="Last step">
   {#if step.removed.length > 0}Removed <strong>{formatList(step.removed, 2)}</strong>.{/if}
   {#if step.returned.length > 0}Brought back <strong>{formatList(step.returned, 2)}</strong>.{/if}
   <p class="muted">
-    {#if foretold === undefined}Measured loss{:else}Foretold {formatIndex(foretold)}, measured{/if}
+    {#if forecast === undefined}Measured loss{:else}Foretold {formatIndex(forecast)}, measured{/if}
     {formatEstimate(step.measured)}.
   </p>
 </div>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
-  import { isClosed } from './branch.ts'
+  import { isClosed } from '../../../src-shared/choice.ts'
   import ColumnsCard from './ColumnsCard.svelte'
   import CurveCard from './CurveCard.svelte'
   import StepsCard from './StepsCard.svelte'

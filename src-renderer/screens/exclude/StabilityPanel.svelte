@@ -2,11 +2,11 @@
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { stabilityChart, stabilityChartHeight } from '../../../src-shared/charts/stability.ts'
   import { countOf, formatIndex, formatList, formatPercent } from '../../../src-shared/format.ts'
+  import { isClosed } from '../../../src-shared/choice.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
   import { act } from './act.ts'
-  import { isClosed } from './branch.ts'
   import ComparisonTable from './ComparisonTable.svelte'
   import RepeatControl from './RepeatControl.svelte'
 

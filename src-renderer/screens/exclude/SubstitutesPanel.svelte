@@ -1,13 +1,12 @@
 <script lang="ts">
   import type { Selection } from '../../../src-shared/api/selection.ts'
-  import { hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
+  import { hasOutdatedSubstitutes, isClosed, keptColumns } from '../../../src-shared/choice.ts'
   import { formatEstimate, formatPercent } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import { act, isWorking } from './act.ts'
-  import { isClosed } from './branch.ts'
 
   let { selection }: { selection: Selection } = $props()
 

@@ -24,7 +24,7 @@
   let picked = $derived.by((): string | null => (void suggestionKey, null))
   const other = $derived(suggestion?.candidates.find(({ name }) => name === picked))
   const single = $derived(other?.name ?? (suggestion?.kind === 'removed' ? suggestion.columns[0] : undefined))
-  const foretold = $derived(
+  const forecast = $derived(
     other ? { sobol: other.sobol?.value, shapley: other.shapley?.value } : (suggestion?.predicted ?? {}),
   )
   const subject = $derived(
@@ -61,13 +61,13 @@
       <h3>{pastStop ? 'Go further, and remove' : 'Remove'} <span>{subject}</span>?</h3>
       <p class="small">{other ? 'This is your choice, in place of the suggestion.' : suggestion.why}</p>
       <div class="row">
-        {#if foretold.sobol !== undefined}<Stat
+        {#if forecast.sobol !== undefined}<Stat
             label="Foretold loss (Sobol)"
-            value={formatIndex(foretold.sobol)}
+            value={formatIndex(forecast.sobol)}
           />{/if}
-        {#if foretold.shapley !== undefined}<Stat
+        {#if forecast.shapley !== undefined}<Stat
             label="Shapley’s credit{suggestion.shapleySampled ? ', sampled' : ''}"
-            value={formatIndex(foretold.shapley)}
+            value={formatIndex(forecast.shapley)}
           />{/if}
       </div>
       {#if suggestion.kind === 'screened' && !other}

@@ -2,9 +2,9 @@
   import Redo from '@lucide/svelte/icons/redo-2'
   import Undo from '@lucide/svelte/icons/undo-2'
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
+  import { isClosed } from '../../../src-shared/choice.ts'
   import { undoable } from '../../lib/undoable.ts'
   import { act, isWorking } from './act.ts'
-  import { isClosed } from './branch.ts'
 
   let { selection, branch }: { selection: Selection; branch: Branch } = $props()
 

@@ -65,14 +65,13 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
   return [
     `${learnerCatalog[learner].label}. Foretold (Sobol, Shapley) and measured losses are shares of the target's variance.`,
     table,
-    ...(branch.steps.some(({ shapleySampled }) => shapleySampled)
-      ? ['~ marks a sampled Shapley effect.']
-      : []),
-    ...(baseline.accuracy === null
-      ? []
-      : [`Always guessing the commonest class has an accuracy of ${formatIndex(baseline.accuracy)}.`]),
+    branch.steps.some(({ shapleySampled }) => shapleySampled) && '~ marks a sampled Shapley effect.',
+    baseline.accuracy !== null &&
+      `Always guessing the commonest class has an accuracy of ${formatIndex(baseline.accuracy)}.`,
     'These scores are optimistic, because the same rows chose the columns.',
-  ].join('\n')
+  ]
+    .filter(Boolean)
+    .join('\n')
 }
 
 const drawn = ({ headings, rows }: TextTable): string[] =>

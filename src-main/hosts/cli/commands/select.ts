@@ -5,6 +5,7 @@ import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/sele
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
 import { exportingLearners, learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
+import { activeBranch } from '../../../../src-shared/choice.ts'
 import { badRequest } from '../../../../src-shared/errors.ts'
 import { formatList } from '../../../../src-shared/format.ts'
 import { defaultSetup, metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
@@ -49,18 +50,10 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
   const { position, verdict, text } = branch.recommendation
   return {
     steps: branch.steps.map(
-      ({ removed, returned, kind, predicted, shapleySampled, measured, after, why }) => ({
-        removed,
-        predicted,
-        measured: measured.value,
-        score: after.score.value,
-        kind,
-        returned,
-        shapleySampled,
-        measuredInterval: measured,
-        after,
-        why,
-      }),
+      ({ removed, returned, kind, predicted, shapleySampled, measured, after, why }) => {
+        const figures = { removed, predicted, measured: measured.value, score: after.score.value }
+        return { ...figures, kind, returned, shapleySampled, measuredInterval: measured, after, why }
+      },
     ),
     kept: holdout.kept,
     holdout: {
@@ -151,7 +144,7 @@ export const command = addModelOptions(selectCommand).action(async (file: string
       if (nested) selection = await call('selection.nested', { folds: countIn(nested) })
       if (exportModel) await call('selection.exportModel', { path: exportModel })
 
-      const branch = selection.branches.find(({ id }) => id === selection.activeBranch) as Branch
+      const branch = activeBranch(selection)
       const holdout = selection.holdout as Holdout
       // So that a report on the project has its section on importance.
       if (options.project && branch.steps[0]?.kind === 'removed') await call('importance.compute', {})

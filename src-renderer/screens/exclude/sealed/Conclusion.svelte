@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Holdout, Selection } from '../../../../src-shared/api/selection.ts'
-  import { sameColumns } from '../../../../src-shared/choice.ts'
+  import { activeBranch, isClosed, sameColumns } from '../../../../src-shared/choice.ts'
   import {
     countOf,
     formatCount,
@@ -14,7 +14,6 @@
   import { go } from '../../../lib/navigation.svelte.ts'
   import { withControls } from '../../../lib/remedy-controls.ts'
   import Stat from '../../../lib/Stat.svelte'
-  import { activeBranch, isClosed } from '../branch.ts'
 
   let { selection, holdout, onfinish }: { selection: Selection; holdout: Holdout; onfinish: () => void } =
     $props()
