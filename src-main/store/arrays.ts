@@ -1,4 +1,7 @@
+import { z } from 'zod'
+import { taskSchema } from '../../src-shared/setup.ts'
 import type { ArrayStore } from '../evaluation/archive.ts'
+import type { Truth } from '../evaluation/comparison.ts'
 import type { ProjectStore } from './project-store.ts'
 
 /** Each array is a file of little-endian doubles, named by its hash. */
@@ -6,3 +9,43 @@ export const arraysIn = (store: ProjectStore): ArrayStore => ({
   put: (values) => store.putFile(new Uint8Array(new Float64Array(values).buffer)),
   get: (hash) => new Float64Array(new Uint8Array(store.getFile(hash)).buffer),
 })
+
+const file = z.string()
+
+/** Results keep their own copy of what they were scored against, so that they can be shown after the setup changes. */
+export const truthSchema = z.object({
+  name: z.string(),
+  task: taskSchema,
+  classes: z.array(z.string()).nullable(),
+  files: z.object({
+    values: file,
+    weights: file.nullable(),
+    groups: file.nullable(),
+    times: file.nullable(),
+  }),
+})
+export type SavedTruth = z.infer<typeof truthSchema>
+
+export function saveTruth(arrays: ArrayStore, { target, weights, groups, times }: Truth): SavedTruth {
+  const put = (values: ArrayLike<number> | null) => values && arrays.put(Float64Array.from(values))
+  const files = {
+    values: arrays.put(target.values),
+    weights: put(weights),
+    groups: put(groups),
+    times: put(times),
+  }
+  return { name: target.name, task: target.task, classes: target.classes, files }
+}
+
+export function loadTruth(arrays: ArrayStore, { files, ...target }: SavedTruth): Truth {
+  const get = (hash: string | null) => (hash === null ? null : arrays.get(hash))
+  const values = arrays.get(files.values)
+  const groups = get(files.groups)
+  return {
+    rows: values.length,
+    target: { ...target, values },
+    weights: get(files.weights),
+    groups: groups && Int32Array.from(groups),
+    times: get(files.times),
+  }
+}

@@ -78,7 +78,7 @@ async function openFormat1(statement = '') {
   return (await reopened(path, statement)).call
 }
 
-// Format 1 saved no verdicts, so the first release's stop rule and sentences must stay for it. Commit 21c6c80 wrote these.
+// Commit 21c6c80 wrote the expected file.
 test('a selection of format 1 has the verdicts and the tables that the first release gave', async () => {
   const call = await openFormat1()
   const { branches, holdout } = await call('selection.get', {})

@@ -1,27 +1,31 @@
 // Format 1 kept predictions with each step, budget and final choice, and reasons only as sentences.
 import type { Database } from 'better-sqlite3'
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
+import type { Decision } from '../../../src-shared/api/selection.ts'
 import { setsAlong } from '../../../src-shared/choice.ts'
+import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
-import { Archive, type ArchiveEntry } from '../../evaluation/archive.ts'
-import type { Rivals } from '../../evaluation/comparison.ts'
-import type { Target } from '../../table/dataset.ts'
-import { arraysIn } from '../arrays.ts'
+import { Archive, type ArchiveEntry, type ArrayStore } from '../../evaluation/archive.ts'
+import { mapRivals, type Rivals } from '../../evaluation/comparison.ts'
+import { arraysIn, loadTruth, type SavedTruth } from '../arrays.ts'
 import { ProjectStore } from '../project-store.ts'
+import { conclusionOfFormat1 } from './conclusion.ts'
 import { readDocument, rewriteDocuments } from './documents.ts'
 import { messageOfNote } from './messages.ts'
+import { recommendationOfFormat1 } from './recommendation.ts'
 
 type Scored = { kept: string[]; measurement: string }
-type Step = { removed: string[]; returned: string[]; measurement: string; why: string }
+type OldStep = { removed: string[]; returned: string[]; suggested: boolean; measurement: string; why: string }
 
 interface SelectionOfFormat1 extends Record<'basis' | 'baseline' | 'start', string> {
   provenance: object | null
   level: number
-  players: { name: string }[]
-  truth: Omit<Target, 'values'> & { files: { values: string } }
-  branches: { steps: Step[]; suggestion: { why: string } | null }[]
-  final: (Scored & { cutoff: number; warnings: string[] }) | null
+  players: { name: string; aliases: string[] }[]
+  truth: SavedTruth
+  branches: { steps: OldStep[]; suggestion: { why: string } | null }[]
+  final:
+    (Scored & { cutoff: number; warnings: string[]; truth: SavedTruth; predictions: Rivals<string> }) | null
   substitutes: object | null
   budgets: { sets: Scored[] } | null
   stability: object | null
@@ -45,19 +49,47 @@ function entriesOf(old: SelectionOfFormat1): ArchiveEntry[] {
   return sets.flat().map(({ kept, measurement }) => ({ columns: kept, predictions: measurement }))
 }
 
+function verdictsOf(
+  old: SelectionOfFormat1,
+  arrays: ArrayStore,
+  archive: Archive,
+  keep: string[],
+  decision: Decision,
+) {
+  const { players, branches, final } = old
+  const columns = players.map(({ name }) => name)
+  const pinned = columns.filter((_, at) => players[at].aliases.some((alias) => keep.includes(alias)))
+  const test = final && {
+    columns,
+    kept: final.kept,
+    truth: loadTruth(arrays, final.truth),
+    sealed: mapRivals(final.predictions, arrays.get),
+  }
+  return {
+    pinned,
+    recommendations: branches.map(({ steps }) =>
+      recommendationOfFormat1(archive, { columns, steps, pinned }, decision),
+    ),
+    conclusion: test && conclusionOfFormat1(archive, test, decision),
+  }
+}
+
 function toArchive(database: Database, old: SelectionOfFormat1) {
   const { level, players, truth, final, substitutes, budgets, stability, nested } = old
-  const { metric, cutoff, tolerance } = readDocument<Setup>(database, 'setup') as Setup
+  const { metric, cutoff, tolerance, keep } = readDocument<Setup>(database, 'setup') as Setup
   const arrays = arraysIn(new ProjectStore(database, null))
-  const target = { ...truth, values: arrays.get(truth.files.values) }
-  const rows = { rows: target.values.length, target, weights: null, groups: null, times: null }
-  const archive = new Archive(rows, cutoff, arrays).include(entriesOf(old))
+  const archive = new Archive(loadTruth(arrays, truth), cutoff, arrays).include(entriesOf(old))
   // Where the setup's metric could not be had, format 1's steps were shown in R².
-  const decidedBy = archive.canDecideBy(metric) ? { metric, tolerance } : { metric: 'r2', tolerance: null }
+  const decidedBy = archive.canDecideBy(metric)
+    ? { metric, tolerance }
+    : { metric: 'r2' as const, tolerance: null }
+  const decision = { ...decidedBy, cutoff, level }
+  // Steps that format 1 could not show either must not keep the rest from opening.
+  const verdicts = orRefusal(() => verdictsOf(old, arrays, archive, keep, decision))
   return {
     ...old,
-    decision: { ...decidedBy, cutoff, level },
-    verdicts: null,
+    decision,
+    verdicts: verdicts instanceof WinnowError ? null : verdicts,
     variables: players,
     archive: archive.entries,
     branches: old.branches.map(({ steps, suggestion, ...branch }) => ({

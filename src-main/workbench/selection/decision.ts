@@ -6,10 +6,10 @@ import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { Archive } from '../../evaluation/archive.ts'
 import type { Strategy } from '../../selection/path.ts'
-import { arraysIn } from '../../store/arrays.ts'
+import { arraysIn, loadTruth } from '../../store/arrays.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Target } from '../../table/dataset.ts'
-import { loadTruth, type SelectionRecord } from './record.ts'
+import type { SelectionRecord } from './record.ts'
 
 /** Holds one value for each open project, and makes it again when `inputs` differ. */
 export function lastForProject<Value>(): (store: ProjectStore, inputs: unknown, make: () => Value) => Value {

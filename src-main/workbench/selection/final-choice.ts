@@ -13,11 +13,11 @@ import { storedModelSchema, type StoredModel } from '../../learners/stored-model
 import { fitFinal } from '../../selection/final-models.ts'
 import { aliasesOf, createProblem, pinnedBy } from '../../selection/problem.ts'
 import { selectColumns } from '../../selection/walk.ts'
-import { arraysIn } from '../../store/arrays.ts'
+import { arraysIn, loadTruth } from '../../store/arrays.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { requireDecision } from './decision.ts'
-import { columnsOf, loadTruth, selectionDocument, selectionStatus } from './record.ts'
+import { columnsOf, selectionDocument, selectionStatus } from './record.ts'
 import { problemOf } from './wizard.ts'
 
 function requireFinal({ store }: OpenProject) {

@@ -4,8 +4,9 @@ import { describeConclusion, describeWarning } from '../../../src-shared/present
 import type { Archive, ArrayStore } from '../../evaluation/archive.ts'
 import { mapRivals, scoreWithInterval } from '../../evaluation/comparison.ts'
 import { conclude } from '../../selection/conclusion.ts'
+import { loadTruth } from '../../store/arrays.ts'
 import { diagnose } from '../../targets/kinds.ts'
-import { columnsOf, loadTruth, type FinalRecord, type SelectionRecord } from './record.ts'
+import { columnsOf, type FinalRecord, type SelectionRecord } from './record.ts'
 
 export function holdoutView(
   arrays: ArrayStore,

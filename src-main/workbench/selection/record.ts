@@ -11,10 +11,10 @@ import {
   suggestionSchema,
 } from '../../../src-shared/api/selection.ts'
 import { messageSchema } from '../../../src-shared/message.ts'
-import { learnerSchema, taskSchema } from '../../../src-shared/setup.ts'
-import { archiveEntrySchema, type ArrayStore } from '../../evaluation/archive.ts'
-import type { Truth } from '../../evaluation/comparison.ts'
+import { learnerSchema } from '../../../src-shared/setup.ts'
+import { archiveEntrySchema } from '../../evaluation/archive.ts'
 import { pathStepSchema, strategySchema, type Path } from '../../selection/path.ts'
+import { truthSchema } from '../../store/arrays.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
@@ -24,19 +24,6 @@ import { provenanceSchema, statusOf } from '../provenance.ts'
 const names = z.array(z.string())
 /** The hash of a file in the project. Unless said otherwise it holds little-endian doubles. */
 const file = z.string()
-
-/** Results keep their own copy of what they were scored against, so that they can be shown after the setup changes. */
-const truthSchema = z.object({
-  name: z.string(),
-  task: taskSchema,
-  classes: names.nullable(),
-  files: z.object({
-    values: file,
-    weights: file.nullable(),
-    groups: file.nullable(),
-    times: file.nullable(),
-  }),
-})
 
 const branchSchema = z.object({
   id: z.int(),
@@ -79,7 +66,7 @@ const recordSchema = z.object({
     .object({
       pinned: names,
       recommendations: z.array(recommendationSchema),
-      conclusion: holdoutSchema.pick({ text: true, predicts: true, warnings: true }).nullable(),
+      conclusion: holdoutSchema.pick({ text: true, predicts: true }).nullable(),
     })
     .nullable(),
   variables: z.array(z.object({ name: z.string(), aliases: names })),
@@ -112,33 +99,6 @@ export const openingsDocument = defineDocument(
 )
 
 export const timesOpened = (store: ProjectStore): number => store.get(openingsDocument)?.timesOpened ?? 0
-
-export function saveTruth(
-  arrays: ArrayStore,
-  { target, weights, groups, times }: Truth,
-): z.infer<typeof truthSchema> {
-  const put = (values: ArrayLike<number> | null) => values && arrays.put(Float64Array.from(values))
-  const files = {
-    values: arrays.put(target.values),
-    weights: put(weights),
-    groups: put(groups),
-    times: put(times),
-  }
-  return { name: target.name, task: target.task, classes: target.classes, files }
-}
-
-export function loadTruth(arrays: ArrayStore, { files, ...target }: z.infer<typeof truthSchema>): Truth {
-  const get = (hash: string | null) => (hash === null ? null : arrays.get(hash))
-  const values = arrays.get(files.values)
-  const groups = get(files.groups)
-  return {
-    rows: values.length,
-    target: { ...target, values },
-    weights: get(files.weights),
-    groups: groups && Int32Array.from(groups),
-    times: get(files.times),
-  }
-}
 
 function filesOf({ truth, archive, final, nested }: SelectionRecord): Set<string> {
   const files = [
