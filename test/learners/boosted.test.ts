@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest'
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sigmoid } from '../../src-main/compute/statistics.ts'
+import { sampleOf } from '../../src-main/learners/sample.ts'
+import { boostedGains } from '../../src-main/learners/trees/boosted.ts'
+import { makeFolds } from '../../src-main/table/splits.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { predictionsOf, valuesOf } from './scores.ts'
 
@@ -43,6 +46,14 @@ it.each([20, 200])('finds an XOR among %i columns, beside a strong effect', asyn
   )
   // Without the XOR, 0.84 is the most.
   expect(await valueOf(data)).toBeGreaterThan(0.96)
+})
+
+it('credits both columns of an XOR with its gain', () => {
+  const targetOf = (x, random) => 0.5 * x[0] + Number(x[7] > 0.5 !== x[13] > 0.5) + 0.1 * randomNormal(random)
+  const data = table(1000, 1, uniforms(20), targetOf)
+  const { gains } = boostedGains(sampleOf(data, makeFolds(data, 5, 0)[0]), range(20), 0)
+  expect(Math.min(gains[7], gains[13])).toBeGreaterThan(2 * gains[0])
+  expect(range(20).filter((feature) => gains[feature] > gains[0] / 5)).toEqual([0, 7, 13])
 })
 
 it.each([

@@ -1,8 +1,8 @@
 import { deriveSeed } from '../../compute/random.ts'
 import { applyLink } from '../../targets/link.ts'
-import type { Method } from '../method.ts'
+import type { FoldFit, Method } from '../method.ts'
 import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
-import { isBinary, type BoostingSettings } from './boosting-settings.ts'
+import { defaultBoosting, isBinary, type BoostingSettings } from './boosting-settings.ts'
 import { floatsAt, integersAt, kernel, loadColumns, readTree, type BinnedTree } from './kernel.ts'
 import { TreeSearch } from './tree-search.ts'
 import { unbinner } from './unbin.ts'
@@ -14,8 +14,9 @@ const largestStep = 8
 function plainSearch(
   features: readonly number[],
   settings: BoostingSettings,
-): Pick<TreeSearch, 'next' | 'touched'> {
+): Pick<TreeSearch, 'next' | 'touched' | 'gains'> {
   return {
+    gains: new Float64Array(features.length),
     touched: new Set(features.keys()),
     next(_, output, seed) {
       kernel.setGradients(output)
@@ -84,21 +85,32 @@ function boost(
       onTree?.(readTree(count, 1), output)
     }
   }
-  const testScores = start.map((_, output) => scores.subarray(output * stride + sample.train.length))
-  return { target, link, start, testScores, touched: [...search.touched].map((place) => features[place]) }
+  const testScores = new Float64Array(sample.test.length * start.length)
+  for (let k = 0; k < start.length; k++)
+    for (let i = 0; i < sample.test.length; i++)
+      testScores[i * start.length + k] =
+        target.centre + target.scale * scores[k * stride + sample.train.length + i]
+  const predictions = applyLink(link, testScores, start.length).values
+  const touched = [...search.touched].map((place) => features[place])
+  return { target, link, start, predictions, touched, gains: search.gains }
+}
+
+/** One default fit, with the gain that its splits on each of `features` won in all, to order them by. */
+export function boostedGains(
+  sample: Sample,
+  features: readonly number[],
+  seed: number,
+): Required<FoldFit> & { gains: Float64Array } {
+  const { predictions, touched, gains } = boost(sample, features, defaultBoosting(sample, features), seed)
+  return { predictions, touched, gains }
 }
 
 export const boostedWith = (
   settingsFor: (sample: Sample, features: readonly number[]) => BoostingSettings,
 ): Method => ({
   predict(sample, features, seed) {
-    const { target, link, testScores, touched } = boost(sample, features, settingsFor(sample, features), seed)
-    const outputs = testScores.length
-    const scores = new Float64Array(sample.test.length * outputs)
-    for (let k = 0; k < outputs; k++)
-      for (let i = 0; i < sample.test.length; i++)
-        scores[i * outputs + k] = target.centre + target.scale * testScores[k][i]
-    return { predictions: applyLink(link, scores, outputs).values, touched }
+    const { predictions, touched } = boost(sample, features, settingsFor(sample, features), seed)
+    return { predictions, touched }
   },
   fit(sample, features, seed) {
     const settings = settingsFor(sample, features)

@@ -24,6 +24,8 @@ const looksAtEveryFeature = (round: number) => round < 4 || round % (round < 32 
 export class TreeSearch {
   /** The features that a tree has used or a decision has rested on. The fit is the same without any other. */
   readonly touched = new Set<number>()
+  /** For each feature, what its splits gained in all, in units of the first round's noise. */
+  readonly gains: Float64Array
   #admitted = new Set<number>()
   #progress: Progress[] = []
   #rows: number
@@ -32,7 +34,7 @@ export class TreeSearch {
   #settings: BoostingSettings
   #tests: ChanceTests
   #entryGain = 0
-  #gains: Float32Array
+  #nodeGains: Float32Array
   #nodes: Int32Array
 
   constructor(
@@ -42,14 +44,15 @@ export class TreeSearch {
     settings: BoostingSettings,
     tests: ChanceTests,
   ) {
+    this.gains = new Float64Array(features)
     this.#rows = rows
     this.#features = range(features)
     this.#binary = binary
     this.#settings = settings
     this.#tests = tests
     kernel.beginPairs()
-    this.#gains = floatsAt('gains', 2 ** (settings.depth + 1))
-    this.#nodes = integersAt(kernel.nodes.value, this.#gains.length * nodeField.size)
+    this.#nodeGains = floatsAt('gains', 2 ** (settings.depth + 1))
+    this.#nodes = integersAt(kernel.nodes.value, this.#nodeGains.length * nodeField.size)
   }
 
   /** Leaves the round's tree in the kernel and returns its count of nodes, or 0 when this output is finished. */
@@ -76,7 +79,19 @@ export class TreeSearch {
       count = this.#grow(top, true, unexplained, seed)
     }
     for (let node = 0; node < count; node++) this.#admit(this.#featureAt(node))
+    this.#addGains(0, unexplained)
     return count
+  }
+
+  /** A blind split has no gain of its own, and is credited with that of the splits which it makes possible. */
+  #addGains(node: number, unit: number): number {
+    const feature = this.#featureAt(node)
+    if (feature < 0) return 0
+    const left = this.#nodes[node * nodeField.size + nodeField.left]
+    const below = this.#addGains(left, unit) + this.#addGains(left + 1, unit)
+    const gain = Math.max(0, this.#nodeGains[node] || below)
+    this.gains[feature] += unit * gain
+    return gain
   }
 
   /** A gain cannot exceed the count of rows, so on few rows a χ² bar is lowered to its likelihood ratio's. */
@@ -122,7 +137,7 @@ export class TreeSearch {
     kernel.setGrowth(0, 0, 0, 0, 0)
     const count = kernel.growBoostedTree(top.length + 1, top[0] ?? -1, top[1] ?? -1, true)
     let total = 0
-    for (let node = 0; node < count; node++) total += this.#gains[node]
+    for (let node = 0; node < count; node++) total += this.#nodeGains[node]
     return total
   }
 
@@ -147,10 +162,10 @@ export class TreeSearch {
       if (surplus > bestSurplus) [best, bestSurplus] = [top, surplus]
     }
     if (!best) return null
-    this.#gains.fill(0)
+    this.#nodeGains.fill(0)
     this.#probe(best)
-    const strongest = this.#featureAt(this.#gains.indexOf(Math.max(...this.#gains)))
-    this.#touch(this.#gains.findLastIndex((gain) => gain > 0) + 1)
+    const strongest = this.#featureAt(this.#nodeGains.indexOf(Math.max(...this.#nodeGains)))
+    this.#touch(this.#nodeGains.findLastIndex((gain) => gain > 0) + 1)
     for (const feature of [...best, strongest]) this.#admit(feature)
     return (progress.top = best)
   }
