@@ -3,22 +3,27 @@ import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { defineTask, type WorkerTask } from '../compute/worker-task.ts'
-import { featuresOf, outputsOf, type Dataset } from '../table/dataset.ts'
-import type { Fold } from '../table/splits.ts'
+import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { everyRow, type Fold } from '../table/splits.ts'
 import { placeFold, untestedPredictions } from './cross-fit.ts'
-import { identityOf, type Learner, type Subset } from './learner.ts'
+import { identityOf, type Learner, type Subset, type Weighing } from './learner.ts'
 import { EarlierFits } from './earlier-fits.ts'
 import { fittedModelOf } from './fitted-model.ts'
 import type { Method } from './method.ts'
-import { sampleOf, trainingTarget, type Sample } from './sample.ts'
+import { sampleOf, sortedFeatures, trainingTarget, type Sample } from './sample.ts'
 import { storedModelOf, type ModelParameters } from './stored-model.ts'
 
 /** What a learner declares in its folder. */
-interface Declaration<Settings extends object> extends Pick<Learner, 'version' | 'relativeCost'> {
+interface Declaration<Settings extends object> extends Pick<
+  Learner,
+  'version' | 'relativeCost' | 'readsEveryColumn'
+> {
   name: LearnerName
   settings: Settings
   /** For a method that reports what it touched: the settings that it works out from the rows and features. */
   derivedSettings?: (sample: Sample, features: readonly number[]) => unknown
+  /** Whether its method has `weigh`. */
+  weighs?: boolean
   /** Called in the worker, so that the engine's main thread never compiles a kernel. */
   method(settings: Settings): Promise<Method>
 }
@@ -35,10 +40,6 @@ export const scoresPerRow = ({ target }: Dataset): number => (outputsOf(target) 
 /** Long enough that passing messages costs little, and short enough that progress moves. */
 const millisecondsPerTask = 25
 
-/** By name, so that ties between features fall the same way in any column order. */
-export const sortedFeatures = (data: Dataset, variables: Subset): number[] =>
-  featuresOf(data, variables).sort((a, b) => (data.features[a].name < data.features[b].name ? -1 : 1))
-
 function meanOnly(sample: Sample): ModelParameters {
   const { link, start, centre } = trainingTarget(sample)
   return { kind: 'linear', link, base: start.map((score) => centre + score), terms: [] }
@@ -54,11 +55,21 @@ function tasksOf<Settings extends object>({ name, method }: Declaration<Settings
         return job.featureSets.map((features) => predict(samples[job.fold], features, job.seed))
       },
     ),
+    weigh: defineTask(
+      `learners.${name}.weigh`,
+      async (samples: Sample[], job: Job & { fold: number; variables: Subset }) =>
+        (await method(job.settings)).weigh?.(samples[job.fold], job.variables, job.seed) as Weighing,
+    ),
     fit: defineTask(`learners.${name}.fit`, async (sample: Sample, job: Job & { features: number[] }) =>
       (await method(job.settings)).fit(sample, job.features, job.seed),
     ),
   }
 }
+
+/** One list for all learners, so that a worker holds it once, with all that it has worked out for those folds. */
+const samplesOf = remembered((data: Dataset) =>
+  remembered((folds: readonly Fold[]) => folds.map((fold) => sampleOf(data, fold))),
+)
 
 /** Returns what gives each feature set's predictions on each fold, fitting only where no earlier fit serves. */
 function foldPredictor<Settings extends object>(
@@ -67,7 +78,7 @@ function foldPredictor<Settings extends object>(
   folds: readonly Fold[],
 ) {
   const { predictFold } = tasksOf(declared)
-  const samples = folds.map((fold) => sampleOf(data, fold))
+  const samples = samplesOf(data)(folds)
   const earlier = folds.map(() => new EarlierFits())
   return (featureSets: number[][], seed: number, { pool, signal }: Run): Promise<Float64Array[][]> =>
     Promise.all(
@@ -90,15 +101,27 @@ function foldPredictor<Settings extends object>(
 }
 
 export function builtInLearner<Settings extends object>(declared: Declaration<Settings>): BuiltInLearner {
-  const { name, version, settings, relativeCost } = declared
+  const { name, version, settings, relativeCost, readsEveryColumn } = declared
   const tasks = tasksOf(declared)
   const predictorFor = remembered((data: Dataset) =>
     remembered((folds: readonly Fold[]) => foldPredictor(declared, data, folds)),
   )
+  const weigh: Learner['weigh'] = (requests, { pool, signal }) =>
+    Promise.all(
+      requests.map(({ data, folds, subsets, seed }) =>
+        Promise.all(
+          subsets.map((variables, fold) =>
+            pool.run(tasks.weigh, samplesOf(data)(folds), { settings, fold, variables, seed }, signal),
+          ),
+        ),
+      ),
+    )
   return {
     ...identityOf(name, version, settings),
     tasks: Object.values(tasks),
     relativeCost,
+    readsEveryColumn,
+    ...(declared.weighs && { weigh }),
 
     async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
       const predict = predictorFor(data)(folds)
@@ -133,7 +156,7 @@ export function builtInLearner<Settings extends object>(declared: Declaration<Se
     },
 
     async fit(data, variables, seed, { pool, signal }) {
-      const sample = sampleOf(data, { train: Int32Array.from(range(data.rows)), test: new Int32Array() })
+      const [sample] = samplesOf(data)(everyRow(data))
       const features = sortedFeatures(data, variables)
       const parameters =
         features.length > 0

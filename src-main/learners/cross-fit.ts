@@ -1,7 +1,7 @@
 import { fingerprint } from '../compute/fingerprint.ts'
 import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
-import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { featuresOf, outputsOf, type Dataset, type Feature } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
 import { guessFrom, targetKey } from '../targets/kinds.ts'
 import type { CrossFitRequest, Deliver, Learner, Subset } from './learner.ts'
@@ -15,6 +15,11 @@ export interface CrossFitOptions {
 }
 
 const valuesKey = remembered((values: Float64Array) => fingerprint(values))
+const featuresKey = (features: Feature[]) =>
+  fingerprint(
+    features.map(({ name, levels, values }) => `${name} ${levels?.length} ${valuesKey(values)}`).sort(),
+  )
+const everyFeatureKey = remembered(featuresKey)
 const foldsKey = remembered((folds: readonly Fold[]) =>
   fingerprint(...folds.flatMap(({ train, test }) => [train, test])),
 )
@@ -28,11 +33,9 @@ export function crossFitKey(
   { data, folds, seed }: Omit<CrossFitRequest, 'subsets'>,
   subset: Subset,
 ): string {
-  const features = subset
-    .flatMap((variable) => data.variables[variable].features)
-    .map((index) => data.features[index])
-    .map(({ name, levels, values }) => `${name} ${levels?.length} ${valuesKey(values)}`)
-  return fingerprint('cross-fit', learner.fingerprint, rowsKey(data), foldsKey(folds), seed, features.sort())
+  const features = featuresOf(data, subset).map((index) => data.features[index])
+  const columns = [featuresKey(features), learner.readsEveryColumn && everyFeatureKey(data.features)]
+  return fingerprint('cross-fit', learner.fingerprint, rowsKey(data), foldsKey(folds), seed, columns)
 }
 
 /** Copies a fold's predictions, which follow `fold.test`, to their rows in the dataset's. */

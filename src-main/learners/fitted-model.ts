@@ -4,6 +4,7 @@ import { range, sum } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
 import type { Dataset } from '../table/dataset.ts'
 import { makeFeatures } from '../table/features.ts'
+import { blended } from './auto/weights.ts'
 import type { FittedModel } from './learner.ts'
 import type { Predictions } from '../models/model.ts'
 import { predictMlp } from './mlp/predict.ts'
@@ -12,10 +13,21 @@ import type { StoredModel } from './stored-model.ts'
 
 /** `columns` hold the values of `stored.features`, in that order. */
 export function predictColumns(
-  { parameters }: StoredModel,
+  { parameters }: Pick<StoredModel, 'parameters'>,
   columns: Float64Array[],
   rows: number,
 ): Predictions {
+  if (parameters.kind === 'blend') {
+    const { members } = parameters
+    const each = members.map((member) => predictColumns(member, columns, rows).values)
+    return {
+      values: blended(
+        each,
+        members.map(({ weight }) => weight),
+      ),
+      logits: null,
+    }
+  }
   return parameters.kind === 'mlp'
     ? predictMlp(parameters, columns, rows)
     : predictAdditive(parameters, columns, rows)

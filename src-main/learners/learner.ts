@@ -1,3 +1,4 @@
+import type { TotalSource } from '../../src-shared/catalog/learners.ts'
 import type { LearnerName } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
@@ -23,6 +24,19 @@ export interface CrossFitRequest {
  */
 export type Deliver = (index: number, predictions: Float64Array) => void
 
+/** What one fit in a fold tells. */
+export interface Weighing {
+  /** For the fold's test rows. */
+  predictions: Float64Array
+  /** Each variable's total index without a refit, as a share of the training rows' loss. They follow the subset. */
+  totals: Partial<Record<TotalSource, Float64Array>>
+}
+
+export interface WeighingRequest extends CrossFitRequest {
+  /** One for each fold. */
+  subsets: readonly Subset[]
+}
+
 export interface FittedModel extends Model {
   /** Null where the model lives in another program. */
   stored: StoredModel | null
@@ -38,6 +52,8 @@ export interface Learner {
   settings: object
   /** Of the name, the version and the settings. */
   fingerprint: string
+  /** Whether a subset's fit also depends on the dataset's other columns. */
+  readsEveryColumn?: boolean
   /** For budgets: about the milliseconds of one fit to all of `data` on one core, from its shape alone. */
   relativeCost(data: Dataset): number
   /**
@@ -45,6 +61,8 @@ export interface Learner {
    * predictions must not depend on what else is asked for.
    */
   predictOutOfFold(request: CrossFitRequest, run: Run, deliver: Deliver): Promise<void>
+  /** Where a fit can tell which variables it needs least. The requests are shuffles of the same rows. */
+  weigh?(requests: WeighingRequest[], run: Run): Promise<Weighing[][]>
   /** Fits to every row of `data`. */
   fit(data: Dataset, variables: Subset, seed: number, run: Run): Promise<FittedModel>
 }

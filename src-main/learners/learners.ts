@@ -1,4 +1,6 @@
 import type { LearnerName } from '../../src-shared/setup.ts'
+import { additiveLearner } from './additive/learner.ts'
+import { autoLearner } from './auto/learner.ts'
 import { boostedLearner } from './boosted/learner.ts'
 import { forestLearner } from './forest/learner.ts'
 import type { BuiltInLearner } from './built-in.ts'
@@ -8,10 +10,12 @@ import { treeLearner } from './tree/learner.ts'
 
 /** With their default settings. `wrapped` is made from the analyst's command: see wrapped/command-learner.ts. */
 export const builtInLearners = {
+  auto: autoLearner(),
   boosted: boostedLearner(),
   forest: forestLearner(),
   tree: treeLearner(),
   linear: linearLearner(),
+  additive: additiveLearner(),
   mlp: mlpLearner(),
 } satisfies Record<Exclude<LearnerName, 'wrapped'>, BuiltInLearner>
 

@@ -1,3 +1,4 @@
+import type { Subset, Weighing } from './learner.ts'
 import type { Sample } from './sample.ts'
 import type { ModelParameters } from './stored-model.ts'
 
@@ -11,5 +12,6 @@ export interface FoldFit {
 /** The part of a built-in learner that runs in a worker. `features` are never empty, and are sorted by name. */
 export interface Method {
   predict(sample: Sample, features: readonly number[], seed: number): FoldFit
+  weigh?(sample: Sample, variables: Subset, seed: number): Weighing
   fit(sample: Sample, features: readonly number[], seed: number): ModelParameters
 }

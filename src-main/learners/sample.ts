@@ -1,6 +1,6 @@
 import { remembered } from '../compute/remembered.ts'
 import { sharedInt32, sharedUint8 } from '../compute/shared-arrays.ts'
-import type { Dataset } from '../table/dataset.ts'
+import { featuresOf, type Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
 import { kindOf } from '../targets/kinds.ts'
 import type { TrainingTarget } from '../targets/target-kind.ts'
@@ -47,3 +47,7 @@ export const trainingGroups = remembered(({ data: { groups }, train }: Sample) =
 
 export const trainingTarget = (sample: Sample): TrainingTarget =>
   kindOf(sample.data.target).training(sample.data.target, sample.train, trainingWeights(sample))
+
+/** By name, so that ties between features fall the same way in any column order. */
+export const sortedFeatures = (data: Dataset, variables: readonly number[]): number[] =>
+  featuresOf(data, variables).sort((a, b) => (data.features[a].name < data.features[b].name ? -1 : 1))

@@ -1,6 +1,6 @@
 import { applyLink } from '../targets/link.ts'
 import type { Predictions } from '../models/model.ts'
-import { addTermScores } from './linear/terms.ts'
+import { addTermScores } from './smooth/terms.ts'
 import type { ModelParameters } from './stored-model.ts'
 import { addTreeScores } from './trees/ensemble.ts'
 

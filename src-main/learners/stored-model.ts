@@ -41,8 +41,22 @@ const linearSchema = z.object({
   terms: z.array(
     z.union([
       z.object({ centre: z.number(), slopes: numbers, gap: numbers }),
+      /** A broken line through `heights` at the `knots`, and level beyond them. */
+      z.object({ knots: numbers.min(2), heights: z.array(numbers), gap: numbers }),
       z.object({ levels: z.array(z.object({ level: index, effects: numbers })), gap: numbers }),
     ]),
+  ),
+})
+
+/** The weighted mean of its members' predictions. They all read the same features. */
+const blendSchema = z.object({
+  kind: z.literal('blend'),
+  members: z.array(
+    z.object({
+      learner: learnerSchema,
+      weight: z.number(),
+      parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema]),
+    }),
   ),
 })
 
@@ -57,7 +71,7 @@ export const storedModelSchema = z.object({
     }),
   ),
   target: z.object({ name: z.string(), classes: z.array(z.string()).nullable() }),
-  parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema, mlpParametersSchema]),
+  parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema, blendSchema, mlpParametersSchema]),
   /** Those that its rows had. `predict` takes a repaired table; an export applies them itself. */
   repairs: z.array(repairSchema).optional(),
 })

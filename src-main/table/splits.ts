@@ -1,5 +1,6 @@
 import { badSetup } from '../../src-shared/errors.ts'
 import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
+import { remembered } from '../compute/remembered.ts'
 import { range } from '../compute/statistics.ts'
 import { kindOf } from '../targets/kinds.ts'
 import type { Dataset } from './dataset.ts'
@@ -33,6 +34,11 @@ export function makeFolds(data: Rows, count: number, seed: number): Fold[] {
   else stratifiedOrder(data, parts, random).forEach((row, place) => (partOf[row] = place % parts))
   return range(parts).map((part) => foldOf(partOf, part))
 }
+
+/** One fold that trains on every row. */
+export const everyRow = remembered(({ rows }: Rows): Fold[] => [
+  { train: Int32Array.from(range(rows)), test: new Int32Array() },
+])
 
 /**
  * One split with about `share` of the rows for testing. Every row is on one side, except with both groups and times:

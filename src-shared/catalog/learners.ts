@@ -8,6 +8,8 @@ interface LearnerRecord {
   tasks: readonly Task[]
   /** Whether its fitted model can be written as ONNX. */
   exports: boolean
+  /** Its path is ordered by total indices that one fit gives, not by a refit without each column. */
+  ordersFromFit?: boolean
   /** It is fitted by the analyst's own program, so it needs a wrapped command and is never run unasked. */
   isExternal?: boolean
 }
@@ -15,9 +17,16 @@ interface LearnerRecord {
 const everyTask = namesIn(targetCatalog)
 
 const learners = {
+  auto: {
+    label: 'Automatic blend',
+    description: 'Linear, additive and boosted, weighted as the folds favour.',
+    tasks: everyTask,
+    exports: true,
+    ordersFromFit: true,
+  },
   boosted: {
     label: 'Boosted trees',
-    description: 'Fast, and the most accurate on most tables.',
+    description: 'Finds steps and interactions. Best with many rows.',
     tasks: everyTask,
     exports: true,
   },
@@ -38,6 +47,14 @@ const learners = {
     description: 'For when the final model is a straight line.',
     tasks: everyTask,
     exports: true,
+    ordersFromFit: true,
+  },
+  additive: {
+    label: 'Additive model',
+    description: 'A smooth curve for each column, added up.',
+    tasks: everyTask,
+    exports: true,
+    ordersFromFit: true,
   },
   mlp: {
     label: 'Neural network',
@@ -60,3 +77,7 @@ type LearnerName = keyof typeof learners
 export const learnerCatalog: Record<LearnerName, LearnerRecord> = learners
 
 export const exportingLearners = namesIn(learnerCatalog).filter((name) => learnerCatalog[name].exports)
+
+/** Where a total index that needs no refit comes from. */
+export const totalSources = { smooth: 'Smooth fit', trees: 'Boosted trees' }
+export type TotalSource = keyof typeof totalSources

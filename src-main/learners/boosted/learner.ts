@@ -6,7 +6,11 @@ export const boostedLearner = () =>
     name: 'boosted',
     version: 1,
     settings: {},
+    weighs: true,
     derivedSettings: defaultBoosting,
     relativeCost: (data) => 2 + 1.5e-4 * cellsOf(data) * Math.sqrt(scoresPerRow(data)),
-    method: async () => (await import('../trees/boosted.ts')).boostedWith(defaultBoosting),
+    method: async () => ({
+      ...(await import('../trees/boosted.ts')).boostedWith(defaultBoosting),
+      weigh: (await import('./totals.ts')).weighBoosted,
+    }),
   })

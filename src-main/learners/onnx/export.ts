@@ -5,7 +5,7 @@ import { formatList } from '../../../src-shared/format.ts'
 import { range } from '../../compute/statistics.ts'
 import { version } from '../../compute/version.ts'
 import type { FeatureSpec } from '../../table/dataset.ts'
-import type { Term } from '../linear/terms.ts'
+import type { Term } from '../smooth/terms.ts'
 import type { AdditiveParameters } from '../scores.ts'
 import type { StoredModel } from '../stored-model.ts'
 import { featureTensor } from './features.ts'
@@ -17,21 +17,35 @@ function termScores(graph: GraphBuilder, term: Term, { levels }: FeatureSpec, va
     const centred = graph.add('Mul', [graph.add('Sub', [values, term.centre]), graph.vector(term.slopes)])
     return graph.add('Where', [graph.add('IsNaN', [values]), graph.vector(term.gap), centred])
   }
+  if ('knots' in term) {
+    const { knots, heights } = term
+    const [lows, highs] = [knots.slice(0, -1), knots.slice(1)].map((ends) => graph.vector(ends))
+    const covered = graph.add('Sub', [graph.add('Min', [graph.add('Max', [values, lows]), highs]), lows])
+    const slopes = heights
+      .slice(1)
+      .map((next, at) => next.map((height, k) => (height - heights[at][k]) / (knots[at + 1] - knots[at])))
+    const curve = graph.add('Add', [
+      graph.add('MatMul', [covered, graph.matrix(slopes)]),
+      graph.vector(heights[0]),
+    ])
+    return graph.add('Where', [graph.add('IsNaN', [values]), graph.vector(term.gap), curve])
+  }
   const table = range((levels?.length ?? 0) + 1).map(() => term.gap)
   for (const { level, effects } of term.levels) table[level] = effects
   return graph.add('Gather', [graph.matrix(table), graph.add('Reshape', [values, graph.shape([-1])])])
 }
 
-function addLink(graph: GraphBuilder, { link, base }: AdditiveParameters, sums: string): void {
-  let scores = graph.add('Add', [sums, graph.vector(base)])
-  if (link === 'share') graph.sideBySide([graph.add('Sub', [1, scores]), scores])
-  if (link === 'logistic') scores = graph.add('Mul', [scores, graph.vector([0, 1])])
-  if (link === 'logistic' || link === 'softmax') graph.add('Softmax', [scores], { axis: attribute.int(1) })
+function linked(graph: GraphBuilder, { link, base }: AdditiveParameters, sums: string): string {
+  const scores = graph.add('Add', [sums, graph.vector(base)])
+  if (link === 'identity') return scores
+  if (link === 'share') return graph.sideBySide([graph.add('Sub', [1, scores]), scores])
+  const logits = link === 'logistic' ? graph.add('Mul', [scores, graph.vector([0, 1])]) : scores
+  return graph.add('Softmax', [logits], { axis: attribute.int(1) })
 }
 
 /** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/learners.md has the layout. */
 export function exportOnnx({ parameters, features, target, repairs = [] }: StoredModel): Uint8Array {
-  if (parameters.kind !== 'linear' && parameters.kind !== 'trees')
+  if (parameters.kind === 'mlp')
     throw badRequest(
       `This model cannot be exported as ONNX. The learners that can are ${formatList(exportingLearners)}.`,
     )
@@ -41,18 +55,26 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
   const types = new Map(features.map(({ column, levels }) => [column, levels ? STRING : DOUBLE]))
   const graph = new GraphBuilder([...types].map(([name, type]) => ({ name, type })))
   const values = features.map((feature) => featureTensor(graph, feature, repairs))
-  const sums =
-    parameters.kind === 'linear'
-      ? parameters.terms
-          .map((term, place) => termScores(graph, term, features[place], values[place]))
-          .reduce((total, scores) => graph.add('Add', [total, scores]))
-      : treeScores(
-          graph,
-          parameters,
-          values.map((tensor, place) => (features[place].levels ? negatedCodes(graph, tensor) : tensor)),
-          target.classes === null,
-        )
-  addLink(graph, parameters, sums)
+  const total = (tensors: string[]) => tensors.reduce((a, b) => graph.add('Add', [a, b]))
+  function predictionsOf(parameters: AdditiveParameters): string {
+    const sums =
+      parameters.kind === 'linear'
+        ? total(
+            parameters.terms.map((term, place) => termScores(graph, term, features[place], values[place])),
+          )
+        : treeScores(
+            graph,
+            parameters,
+            values.map((tensor, place) => (features[place].levels ? negatedCodes(graph, tensor) : tensor)),
+            target.classes === null,
+          )
+    return linked(graph, parameters, sums)
+  }
+  if (parameters.kind !== 'blend') predictionsOf(parameters)
+  else
+    total(
+      parameters.members.map((member) => graph.add('Mul', [predictionsOf(member.parameters), member.weight])),
+    )
 
   return onnxProto.onnx.ModelProto.encode({
     irVersion: 8,

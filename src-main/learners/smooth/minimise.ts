@@ -1,3 +1,5 @@
+import { dot } from '../../compute/matrices.ts'
+
 /** Returns the loss at `point` and writes its gradient. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number
 
@@ -8,12 +10,6 @@ interface Step {
   move: Float64Array
   change: Float64Array
   curvature: number
-}
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i]
-  return total
 }
 
 function addScaled(into: Float64Array, factor: number, from: Float64Array): Float64Array {

@@ -1,0 +1,124 @@
+import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
+import { deriveSeed } from '../../compute/random.ts'
+import type { Run } from '../../compute/run.ts'
+import { range, sum } from '../../compute/statistics.ts'
+import { takeRows, type Dataset } from '../../table/dataset.ts'
+import { makeFolds, type Fold } from '../../table/splits.ts'
+import { additiveLearner } from '../additive/learner.ts'
+import { boostedLearner } from '../boosted/learner.ts'
+import type { BuiltInLearner } from '../built-in.ts'
+import { placeFold, untestedPredictions } from '../cross-fit.ts'
+import { fittedModelOf } from '../fitted-model.ts'
+import { identityOf, type CrossFitRequest, type Subset, type Weighing } from '../learner.ts'
+import { linearLearner } from '../linear/learner.ts'
+import type { AdditiveParameters } from '../scores.ts'
+import type { StoredModel } from '../stored-model.ts'
+import { blended, blendWeights } from './weights.ts'
+
+const innerFolds = 5
+/** Bounds the predictions that wait for the slowest member. */
+const mostNumbersHeld = 4_000_000
+
+export const members = [linearLearner(), additiveLearner(), boostedLearner()]
+
+/** By subset, and then by member. */
+async function predictByMember(request: CrossFitRequest, run: Run): Promise<Float64Array[][]> {
+  const all = request.subsets.map((): Float64Array[] => [])
+  await Promise.all(
+    members.map((member, place) =>
+      member.predictOutOfFold(request, run, (index, predictions) => (all[index][place] = predictions)),
+    ),
+  )
+  return all
+}
+
+/** From folds of these rows alone. Rows that cannot be split tell nothing, and the members count alike. */
+async function weightsWithin(
+  data: Dataset,
+  subsets: readonly Subset[],
+  seed: number,
+  run: Run,
+): Promise<number[][]> {
+  const folds = orRefusal(() => makeFolds(data, innerFolds, deriveSeed(seed, 'blend')))
+  if (folds instanceof WinnowError) return subsets.map(() => members.map(() => 1 / members.length))
+  const predicted = await predictByMember({ data, folds, subsets, seed }, run)
+  return predicted.map((byMember) => blendWeights(data, [byMember]))
+}
+
+function spread(data: Dataset, folds: readonly Fold[], weighings: Weighing[]): Float64Array {
+  const predictions = untestedPredictions(data)
+  folds.forEach((fold, place) => placeFold(predictions, fold, weighings[place].predictions))
+  return predictions
+}
+
+/** A weighted mean of the linear, the additive and the boosted model. */
+export const autoLearner = (): BuiltInLearner => ({
+  ...identityOf('auto', sum(members.map(({ version }) => version)), {
+    members: members.map(({ fingerprint }) => fingerprint),
+  }),
+  tasks: [],
+  readsEveryColumn: true,
+  relativeCost: (data) => sum(members.map((member) => member.relativeCost(data))),
+
+  async predictOutOfFold(request, run, deliver) {
+    const { data, folds, subsets, seed } = request
+    const order = range(subsets.length).sort((a, b) => subsets[b].length - subsets[a].length)
+    const size = Math.min(256, Math.ceil(mostNumbersHeld / untestedPredictions(data).length))
+    for (let first = 0; first < order.length; first += size) {
+      const batch = order.slice(first, first + size)
+      const own = batch.map((index) => subsets[index])
+      // A lone fold is a test, whose rows must have no say. Across several, two free weights flatter next to nothing.
+      const given =
+        folds.length === 1 ? await weightsWithin(takeRows(data, folds[0].train), own, seed, run) : []
+      for (const [place, byMember] of (await predictByMember({ ...request, subsets: own }, run)).entries())
+        deliver(batch[place], blended(byMember, given[place] ?? blendWeights(data, [byMember])))
+    }
+  },
+
+  async weigh(requests, run) {
+    const byMember = await Promise.all(
+      members.map(async (member) => (await member.weigh?.(requests, run)) ?? []),
+    )
+    const tested = requests.map(({ data, folds }, repeat) =>
+      byMember.map((own) => spread(data, folds, own[repeat])),
+    )
+    const weights = blendWeights(requests[0].data, tested)
+    return requests.map(({ folds }, repeat) =>
+      range(folds.length).map((fold) => {
+        const own = byMember.map((weighings) => weighings[repeat][fold])
+        // The additive fit holds the linear one, so its totals take the place of those.
+        const totals = Object.assign({}, ...own.map((weighing) => weighing.totals))
+        return {
+          predictions: blended(
+            own.map(({ predictions }) => predictions),
+            weights,
+          ),
+          totals,
+        }
+      }),
+    )
+  },
+
+  async fit(data, variables, seed, run) {
+    const [weights] = variables.length > 0 ? await weightsWithin(data, [variables], seed, run) : [[1]]
+    const fitted = await Promise.all(
+      members
+        .map((member, place) => ({ member, weight: weights[place] }))
+        .filter(({ weight }) => weight > 0)
+        .map(async ({ member, weight }) => ({
+          weight,
+          ...((await member.fit(data, variables, seed, run)).stored as StoredModel),
+        })),
+    )
+    const { features, target } = fitted[0]
+    const parts = fitted.map(({ learner, weight, parameters }) => ({
+      learner,
+      weight,
+      parameters: parameters as AdditiveParameters,
+    }))
+    return fittedModelOf(
+      { learner: 'auto', features, target, parameters: { kind: 'blend', members: parts } },
+      run.pool,
+    )
+  },
+})

@@ -1,0 +1,72 @@
+import { dot } from '../../compute/matrices.ts'
+import { range, sum } from '../../compute/statistics.ts'
+import { residualsOf } from '../../targets/kinds.ts'
+import type { TargetRows } from '../../targets/target-kind.ts'
+
+const steps = 20
+
+/** Every way to deal `total` steps among so many members. */
+const dealings = (members: number, total: number): number[][] =>
+  members === 1
+    ? [[total]]
+    : range(total + 1).flatMap((own) => dealings(members - 1, total - own).map((rest) => [own, ...rest]))
+
+/** A member with less is left out, since it would cost its time and room for nothing. */
+const leastWeight = 0.01
+
+export function blended(members: readonly Float64Array[], weights: readonly number[]): Float64Array {
+  const blend = new Float64Array(members[0].length)
+  members.forEach((predictions, member) => {
+    for (let i = 0; i < blend.length; i++) blend[i] += weights[member] * predictions[i]
+  })
+  return blend
+}
+
+/** The weighted sums of products of the members' residuals, and the effective count of rows that have any. */
+function residualProducts(data: TargetRows, members: readonly Float64Array[]) {
+  const residuals = members.map((predictions) => residualsOf(data, predictions))
+  const outputs = members[0].length / data.rows
+  let [mass, squares] = [0, 0]
+  for (let row = 0; row < data.rows; row++) {
+    const weight = Number.isNaN(members[0][row * outputs]) ? 0 : (data.weights?.[row] ?? 1)
+    mass += weight
+    squares += weight ** 2
+    for (const own of residuals)
+      for (let at = row * outputs; at < (row + 1) * outputs; at++)
+        own[at] = weight && own[at] * Math.sqrt(weight)
+  }
+  return { products: residuals.map((a) => residuals.map((b) => dot(a, b))), rows: mass ** 2 / squares || 0 }
+}
+
+/**
+ * Weights that are not negative and sum to 1, from `repeats[repeat][member]`, the out-of-fold predictions. They are the
+ * posterior mean under a flat prior: the best blend where the rows are many, and nearer to an even one where they are few.
+ */
+export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][]): number[] {
+  const found = repeats.map((members) => residualProducts(data, members))
+  const count = repeats[0].length
+  const products = range(count).map((a) =>
+    range(count).map((b) => sum(found.map((one) => one.products[a][b]))),
+  )
+  const blends = dealings(count, steps).map((dealt) => dealt.map((own) => own / steps))
+  const errors = blends.map((weights) =>
+    dot(
+      weights,
+      products.map((line) => dot(weights, line)),
+    ),
+  )
+  const least = Math.min(...errors)
+  const odds = errors.map((error) =>
+    error > least ? Math.exp((found[0].rows / 2) * (1 - error / Math.max(least, 0))) : 1,
+  )
+  const means = range(count)
+    .map(
+      (member) =>
+        dot(
+          odds,
+          blends.map((weights) => weights[member]),
+        ) / sum(odds),
+    )
+    .map((weight) => (weight < leastWeight ? 0 : weight))
+  return means.map((weight) => weight / sum(means))
+}

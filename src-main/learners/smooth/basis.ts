@@ -1,0 +1,109 @@
+import { range } from '../../compute/statistics.ts'
+import { positionAmong, type Term } from './terms.ts'
+
+/**
+ * How a feature enters a smooth model. Every value has a position among a few nodes (knots or levels, and then the
+ * gap), and each column of the design is a straight line between its heights at the nodes.
+ */
+export interface Basis {
+  nodes: number
+  /** Each has a height for every node, and one to spare. The bends come last. */
+  columns: Float64Array[]
+  bends: number
+  positionOf(value: number): number
+  /** `heightsAt` gives the fitted part of each score at a node. */
+  termOf(heightsAt: (node: number) => number[]): Term
+}
+
+const indicator = (node: number, nodes: number) => new Float64Array(nodes + 1).with(node, 1)
+
+/** One column for each of `levels`, and one for gaps if there are any. */
+export function levelBasis(levels: number[], hasGaps: boolean): Basis {
+  const nodes = new Map(levels.map((level, node) => [level, node]))
+  const gap = levels.length
+  return {
+    nodes: gap + 1,
+    columns: range(gap + Number(hasGaps)).map((node) => indicator(node, gap + 1)),
+    bends: 0,
+    positionOf: (value) => nodes.get(value) ?? gap,
+    termOf: (heightsAt) => ({
+      levels: levels.map((level, node) => ({ level, effects: heightsAt(node) })),
+      gap: heightsAt(gap),
+    }),
+  }
+}
+
+/** The ends, and quantiles of the values between them: a column that is mostly 0 still bends where it is not. */
+function knotsOf(sorted: Float64Array, bends: number): number[] {
+  const [least, most] = [sorted[0], sorted[sorted.length - 1]]
+  const inner = sorted.subarray(sorted.lastIndexOf(least) + 1, sorted.indexOf(most))
+  const quantiles = range(inner.length > 0 ? bends : 0).map(
+    (bend) => inner[Math.floor(((bend + 1) * inner.length) / (bends + 1))],
+  )
+  return [...new Set([least, ...quantiles, most])]
+}
+
+/** As a share of a column's range. Standardising a nearly constant column would free its few odd rows from the penalty. */
+const leastSpread = 0.125
+
+/** The weighted mean, over the rows that have a value, of the product of two broken lines. */
+function innerProduct(positions: Float64Array, weights: Float64Array, knots: number) {
+  const [own, shared] = [new Float64Array(knots + 1), new Float64Array(knots + 1)]
+  let total = 0
+  for (let row = 0; row < positions.length; row++) {
+    const node = positions[row] | 0
+    if (node === knots) continue
+    const part = positions[row] - node
+    own[node] += weights[row] * (1 - part) ** 2
+    own[node + 1] += weights[row] * part ** 2
+    shared[node] += weights[row] * part * (1 - part)
+    total += weights[row]
+  }
+  return (a: Float64Array, b: Float64Array): number => {
+    let product = 0
+    for (let node = 0; node < knots; node++)
+      product +=
+        own[node] * a[node] * b[node] + shared[node] * (a[node] * b[node + 1] + a[node + 1] * b[node])
+    return product / total
+  }
+}
+
+/**
+ * A standardised slope, an effect for gaps, and up to `bends` hinges, each standardised after the straight line is taken
+ * out of it. With bends the curve is level beyond the rows that it has seen.
+ */
+export function numberBasis(values: Float64Array, weights: Float64Array, bends: number): Basis {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+  const knots = sorted.length > 0 ? knotsOf(sorted, bends) : [0]
+  const gap = knots.length
+  const positionOf = (value: number) => (Number.isNaN(value) ? gap : positionAmong(knots, value))
+  const product = innerProduct(values.map(positionOf), weights, gap)
+  const span = knots[gap - 1] - knots[0]
+  const lineThrough = (height: (knot: number) => number) => Float64Array.of(...knots.map(height), 0, 0)
+  function standardised(line: Float64Array, ...takenOut: Float64Array[]): Float64Array {
+    for (const other of takenOut) {
+      const share = product(line, other) / product(other, other)
+      line = line.map((height, node) => height - share * other[node])
+    }
+    const reach = Math.max(...line) - Math.min(...line)
+    const spread = Math.max(Math.sqrt(product(line, line)), leastSpread * reach)
+    return line.map((height) => height / spread)
+  }
+  const hinge = (at: number) => lineThrough((knot) => Math.max(knot - at, 0) / span)
+  const level = lineThrough(() => 1)
+  const slope = gap > 1 ? [standardised(hinge(knots[0]), level)] : []
+  const hinges = knots.slice(1, -1).map((knot) => standardised(hinge(knot), level, ...slope))
+  const hasGaps = sorted.length > 0 && sorted.length < values.length
+  const centre = gap > 1 ? knots[0] + span * product(hinge(knots[0]), level) : 0
+  return {
+    nodes: gap + 1,
+    columns: [...slope, ...(hasGaps ? [indicator(gap, gap + 1)] : []), ...hinges],
+    bends: hinges.length,
+    positionOf,
+    termOf(heightsAt) {
+      if (bends > 0 && gap > 1) return { knots, heights: range(gap).map(heightsAt), gap: heightsAt(gap) }
+      const slopes = heightsAt(gap - 1).map((height, k) => (height - heightsAt(0)[k]) / (span || 1))
+      return { centre, slopes, gap: heightsAt(gap) }
+    },
+  }
+}

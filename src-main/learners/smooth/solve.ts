@@ -1,0 +1,63 @@
+import { dot } from '../../compute/matrices.ts'
+import { sum } from '../../compute/statistics.ts'
+import type { TrainingTarget } from '../../targets/target-kind.ts'
+import type { Covariance } from './curvature.ts'
+import type { Design } from './design.ts'
+import { minimise } from './minimise.ts'
+import { lossAt, type LossAt } from './objective.ts'
+
+/** A fit's problem at given penalties. */
+export interface Penalised {
+  target: TrainingTarget
+  design: Design
+  /** The inverse of each column's penalty. */
+  variances: Float64Array
+  covariance: Covariance
+}
+
+interface Solution extends Omit<LossAt, 'slopes'> {
+  /** For each score. */
+  coefficients: Float64Array[]
+}
+
+/** For squared error, from the matrices alone. `gradients` are those at the guess. */
+export function solveExactly(
+  { variances, covariance }: Penalised,
+  gradients: Float64Array[],
+  guess: LossAt,
+): Solution {
+  const coefficients = gradients.map((gradient) => gradient.map((slope) => -slope))
+  let { loss } = guess
+  coefficients.forEach((own, k) => {
+    covariance.apply(own)
+    loss += (dot(own, gradients[k]) - sum(own.map((value, column) => value ** 2 / variances[column]))) / 2
+  })
+  return { coefficients, loss, curvatures: guess.curvatures }
+}
+
+/** For any loss. Its first step is to the least point of the quadratic approximation. */
+export function descend(
+  { target, design, variances, covariance }: Penalised,
+  from: Float64Array[],
+  tolerance: number,
+): Solution {
+  const { width } = design
+  const byScore = (point: Float64Array) => from.map((_, k) => point.subarray(k * width, (k + 1) * width))
+  const start = new Float64Array(from.length * width)
+  from.forEach((own, k) => start.set(own, k * width))
+  let last: LossAt = { loss: 0, slopes: [], curvatures: new Float64Array() }
+  function objective(point: Float64Array, gradient: Float64Array): number {
+    const scores = byScore(point).map((own) => design.times(own))
+    const { loss, slopes } = (last = lossAt(target, scores))
+    slopes.forEach((byRow, k) => gradient.set(design.transposedTimes(byRow), k * width))
+    let penalty = 0
+    for (let i = 0; i < point.length; i++) {
+      gradient[i] += point[i] / variances[i % width]
+      penalty += point[i] ** 2 / variances[i % width]
+    }
+    return loss + penalty / 2
+  }
+  const precondition = (vector: Float64Array) => byScore(vector).forEach((own) => covariance.apply(own))
+  const found = minimise(objective, start, precondition, tolerance)
+  return { ...last, coefficients: byScore(found) }
+}

@@ -1,0 +1,79 @@
+import { range, sum } from '../../compute/statistics.ts'
+import type { Sample } from '../sample.ts'
+import { curvatureOf, type Curvature } from './curvature.ts'
+import type { Design } from './design.ts'
+import { freeScores, objectiveOf } from './objective.ts'
+import { commonVariances, groupsOf, nextVariances, sumOver } from './penalties.ts'
+import { descend, solveExactly, type Penalised } from './solve.ts'
+
+/** The loss as a quadratic in a design's columns. For squared error that is the loss itself. */
+export interface Quadratic {
+  curvature: Curvature
+  /** Each row's part in `curvature`. */
+  weights: Float64Array
+  /** For each score, at the guess. */
+  gradients: Float64Array[]
+}
+
+export interface Start extends Quadratic {
+  variances: Float64Array
+  /** For each score. */
+  coefficients: Float64Array[]
+}
+
+export interface SmoothFit extends Penalised, Start {
+  /** The unexplained variance of a number; 1 where the loss is a log-likelihood. */
+  dispersion: number
+  /** The variance that slopes have in common, and that of bends. */
+  common: number[]
+}
+
+const mostRounds = 30
+/** The matrices are made again once the rows' curvatures have moved by this share. */
+const staleShare = 0.2
+
+export function quadraticOf(sample: Sample, design: Design, weights: Float64Array): Quadratic {
+  const gradients = objectiveOf(sample).guess.slopes.map((byRow) => design.transposedTimes(byRow))
+  return { curvature: curvatureOf(design, weights), weights, gradients }
+}
+
+/** Fits and tunes the penalties by turns, until the degrees of freedom settle. `adjust` may overrule a common variance. */
+export function tune(
+  sample: Sample,
+  design: Design,
+  { curvature, weights, gradients, variances, coefficients }: Start,
+  adjust: (own: number, kind: number) => number = (own) => own,
+): SmoothFit {
+  const { target, effectiveRows, guess } = objectiveOf(sample)
+  const isSquaredError = target.link === 'identity'
+  const kinds = groupsOf(design).map((groups) => groups.flat())
+  let before = kinds.map(() => Infinity)
+  for (let round = 1; ; round++) {
+    const covariance = curvature.invert(variances)
+    const penalised = { target, design, variances, covariance }
+    const solved = isSquaredError
+      ? solveExactly(penalised, gradients, guess)
+      : descend(penalised, coefficients, 0.01)
+    coefficients = solved.coefficients
+    const freedom = variances.map((prior, column) => Math.max(1 - covariance.variance(column) / prior, 1e-12))
+    const left = Math.max(effectiveRows - sum(freedom), 1)
+    const dispersion = isSquaredError ? Math.max((2 * solved.loss) / left, 1e-12) : 1
+    const squares = Float64Array.from(
+      range(design.width),
+      (column) => sum(coefficients.map((own) => own[column] ** 2)) / dispersion / freeScores(target),
+    )
+    const evidence = { variances, squares, freedom }
+    const common = commonVariances(design, evidence).map(adjust)
+    const used = kinds.map((columns) => sumOver(columns, freedom))
+    const moved = isSquaredError ? 0 : sum(solved.curvatures.map((now, row) => Math.abs(now - weights[row])))
+    const isStale = moved > staleShare * sum(weights)
+    const isSettled = !isStale && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * now)
+    if (isSettled || round === mostRounds) {
+      if (!isSquaredError) coefficients = descend(penalised, coefficients, 1e-4).coefficients
+      return { ...penalised, curvature, weights, gradients, coefficients, dispersion, common }
+    }
+    before = used
+    if (isStale) curvature = curvatureOf(design, (weights = solved.curvatures))
+    variances = nextVariances(design, evidence, common)
+  }
+}
