@@ -19,6 +19,8 @@ export interface Stop extends Omit<Recommendation, 'text'> {
   loss: Estimate
   lossLevel: number
   hasSmaller: boolean
+  /** What the best set gains over guessing, in the metric that ranks the sets. */
+  gain: number
   /** Steps that were chosen by hand limit the choice. */
   isConstrained: boolean
 }

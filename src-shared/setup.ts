@@ -3,6 +3,7 @@ import { estimatorCatalog } from './catalog/estimators.ts'
 import { learnerCatalog } from './catalog/learners.ts'
 import { metricNames } from './catalog/metrics.ts'
 import { namesIn } from './catalog/names.ts'
+import { stopCatalog } from './catalog/stops.ts'
 import { targetCatalog } from './catalog/targets.ts'
 import { repairSchema } from './repairs.ts'
 
@@ -22,6 +23,9 @@ export type BackendChoice = z.infer<typeof backendSchema>
 
 export const metricSchema = z.enum(metricNames)
 export type MetricName = z.infer<typeof metricSchema>
+
+export const stopSchema = z.enum(namesIn(stopCatalog))
+export type StopName = z.infer<typeof stopSchema>
 
 const column = z.string().nullable()
 const columns = z.array(z.string())
@@ -65,6 +69,8 @@ export const methodSetupSchema = z.strictObject({
 export const decisionSetupSchema = z.strictObject({
   metric: metricSchema,
   cutoff: z.number().gt(0).lt(1),
+  stop: stopSchema,
+  /** Where it is set, it decides in place of `stop`. */
   tolerance: z.number().min(0).nullable(),
   costs: z.array(z.object({ column: z.string(), cost: z.number().min(0) })),
 })
@@ -91,7 +97,7 @@ export const defaultSetup: Setup = {
   sampleRows: null,
   testShare: 0.2,
   seed: 0,
-  learner: 'boosted',
+  learner: 'auto',
   estimator: 'learner',
   shapley: 'auto',
   budget: null,
@@ -99,6 +105,7 @@ export const defaultSetup: Setup = {
   level: 0.9,
   metric: 'r2',
   cutoff: 0.5,
+  stop: 'best',
   tolerance: null,
   costs: [],
 }

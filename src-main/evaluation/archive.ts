@@ -6,6 +6,8 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import { averageScore, type RowScores } from '../../src-shared/scoring/row-scores.ts'
 import type { MetricName } from '../../src-shared/setup.ts'
 import type { Run } from '../compute/run.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
+import { remembered } from '../compute/remembered.ts'
 import { range } from '../compute/statistics.ts'
 import { outputsOf } from '../table/dataset.ts'
 import { makeBlocks, sumByBlock, type Blocks } from './blocks.ts'
@@ -29,7 +31,9 @@ function arraysInMemory(): ArrayStore {
 export const archiveEntrySchema = z.object({ columns: columnSetSchema, predictions: z.string() })
 export type ArchiveEntry = z.infer<typeof archiveEntrySchema>
 
-const keyOf = (set: ColumnSet) => JSON.stringify('byFold' in set ? set : set.toSorted())
+const keyOf = remembered((set: ColumnSet) =>
+  'byFold' in set ? fingerprint(set) : JSON.stringify(set.toSorted()),
+)
 
 /**
  * Every set of columns that one cross-validation has scored. It keeps their out-of-fold predictions, so another metric
@@ -63,6 +67,16 @@ export class Archive {
     const fresh = sets.filter((set) => !this.#entries.has(keyOf(set)))
     const predictions = await crossValidate(validation, fresh, run, stage)
     this.include(fresh.map((columns, at) => ({ columns, predictions: this.#arrays.put(predictions[at]) })))
+  }
+
+  /** Takes in predictions that were made elsewhere, and returns a short name for the set. */
+  add(columns: Extract<ColumnSet, { byFold: unknown }>, predictions: Float64Array): string {
+    this.include([{ columns, predictions: this.#arrays.put(predictions) }])
+    return keyOf(columns)
+  }
+
+  setOf(key: string): ColumnSet {
+    return (this.#entries.get(key) as ArchiveEntry).columns
   }
 
   /** One array for each repeat. */

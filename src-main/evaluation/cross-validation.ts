@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { crossFit } from '../learners/cross-fit.ts'
@@ -29,6 +30,9 @@ export function variablesNamed({ variables }: Dataset, columns: readonly string[
   const wanted = new Set(columns)
   return range(variables.length).filter((variable) => wanted.has(variables[variable].name))
 }
+
+/** The same array each time, because workers keep their bins by it. */
+const alone = remembered((fold: Fold) => [fold])
 
 /** For each set, the out-of-fold predictions of every row, one repeat after another. */
 export async function crossValidate(
@@ -64,7 +68,7 @@ export async function crossValidate(
     repeats.flatMap(({ folds }, repeat) => [
       refit(repeat, folds, (set) => ('byFold' in set ? null : set)),
       ...folds.map((fold, place) =>
-        refit(repeat, [fold], (set) => ('byFold' in set ? set.byFold[repeat][place] : null)),
+        refit(repeat, alone(fold), (set) => ('byFold' in set ? set.byFold[repeat][place] : null)),
       ),
     ]),
   )

@@ -38,7 +38,7 @@ export const indicesTable = (ranking: Ranking): Cell[][] =>
   )
 
 export function stepsTable(selection: Selection): Cell[][] {
-  const { start, steps } = reportedBranch(selection)
+  const { start, steps, optimism } = reportedBranch(selection)
   return withHeader(
     [undefined, ...steps].map((step, index) => ({
       step: index,
@@ -51,12 +51,13 @@ export function stepsTable(selection: Selection): Cell[][] {
       shapley_sampled: step?.shapleySampled,
       ...estimateFields('measured_loss', step?.measured),
       metric: selection.metric,
-      optimistic_score: (step?.after ?? start).score.value,
+      optimistic_score: (step?.after ?? start).optimistic,
       noise_band_low: (step?.after ?? start).score.low,
       noise_band_high: (step?.after ?? start).score.high,
       learner: selection.learner,
       why: step?.why,
       note: step?.note,
+      ...(optimism !== 'earlier' && { score: (step?.after ?? start).score.value }),
     })),
   )
 }

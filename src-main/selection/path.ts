@@ -7,16 +7,20 @@ import { without } from '../compute/without.ts'
 export const strategySchema = z.object({ ordering: orderingSchema, screen: z.boolean(), race: z.boolean() })
 export type Strategy = z.infer<typeof strategySchema>
 
+/** The archive's name for the folds' own sets at a position. A path of format 1 has none. */
+export const curveKeySchema = z.string().nullable().default(null)
+
 /** A step, and the pins under which it was taken. What it lost is in the archive. */
 export const pathStepSchema = stepSchema
   .omit({ measured: true, after: true, why: true })
-  .extend({ pinned: z.array(z.string()) })
+  .extend({ pinned: z.array(z.string()), curve: curveKeySchema })
 export type PathStep = z.infer<typeof pathStepSchema>
 
-export type Move = Omit<PathStep, 'pinned'>
+export type Move = Omit<PathStep, 'pinned' | 'curve'>
 
 export interface Path {
   columns: string[]
+  start: PathStep['curve']
   steps: PathStep[]
 }
 
@@ -31,7 +35,7 @@ export const returning = (returned: string[], reason: Reason, suggested: boolean
   note: null,
 })
 
-export const lastSet = (path: Path): string[] => setsAlong(path)[path.steps.length]
+export const lastSet = (path: Omit<Path, 'start'>): string[] => setsAlong(path)[path.steps.length]
 
 export const removedByHand = ({ steps }: Path): string[] =>
   steps.flatMap(({ suggested, removed }) => (suggested ? [] : removed))

@@ -17,8 +17,8 @@ export interface SelectionProblem extends CrossValidation {
 }
 
 // In a small table the luck of one shuffle is as large as the losses being measured.
-const mostRowsRepeated = 3000
-const repeatsOfSmallTable = 3
+const scoredRowsWanted = 2000
+const mostRepeats = 3
 
 export function createProblem(
   data: Dataset,
@@ -26,7 +26,7 @@ export function createProblem(
   method: MethodSetup,
   seed: number,
 ): SelectionProblem {
-  const count = data.times || data.rows > mostRowsRepeated ? 1 : repeatsOfSmallTable
+  const count = data.times ? 1 : Math.min(Math.ceil(scoredRowsWanted / data.rows), mostRepeats)
   // Folds in time cannot be shuffled, so they are cut in other places.
   const parts = data.times ? method.folds + 1 : method.folds
   const repeats = range(count)

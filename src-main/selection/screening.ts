@@ -89,3 +89,14 @@ export function roundSize(left: number, idle: number): number {
   const wanted = Math.max(Math.min(idle, Math.floor(largestShare * left)), Math.ceil(smallestShare * left))
   return Math.min(wanted, left - columnsAfterScreening)
 }
+
+/** Above this many columns, a round halves them. */
+const mostColumnsThinned = 160
+const thinnedShare = 0.2
+
+/** The same where one fit ranks the columns. That is cheap, so the rounds are smaller. */
+export const ladderStep = (left: number): number =>
+  Math.min(
+    left > mostColumnsThinned ? Math.floor(largestShare * left) : Math.ceil(thinnedShare * left),
+    left - columnsAfterScreening,
+  )

@@ -6,6 +6,8 @@ import { indexOfLargest, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
 import { isAsGood, predicts } from '../evaluation/comparison.ts'
+import type { ColumnSet } from '../evaluation/cross-validation.ts'
+import { curveAlong, optimismOf } from './curve.ts'
 import { isAtEnd, type Path } from './path.ts'
 
 /** The best set is the luckiest of several that are as good, so comparisons with it allow for that many. */
@@ -13,14 +15,14 @@ const rivalsOfBest = 5
 export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfBest
 
 // These are shares of what the best set gains over guessing.
-/** With enough rows even a learner's quirks are more than noise. */
-const negligibleShare = 0.002
-/** A loss this large gets no allowance for the best set's luck, and one that may be this large is inconclusive. */
+/** What the stop `best` gives up for each halving of the columns. */
+const shareForHalving = 0.015
+/** It never gives up more, and a loss that may be this large is inconclusive. */
 const materialShare = 0.05
 
 const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
 
-export function merit(archive: Archive, decision: Decision, set: string[]): number {
+export function merit(archive: Archive, decision: Decision, set: ColumnSet): number {
   const metric = rankingMetric(decision)
   return archive.score(metric, set) * (lowerIsBetter(metric) ? -1 : 1)
 }
@@ -31,19 +33,20 @@ function settledSteps({ steps }: Path): number {
   return steps.findLastIndex(({ suggested }, place) => !suggested && place < lastSuggested) + 1
 }
 
-/** Whether the set's gain in log-likelihood is over twice what the best of so many sets could reach by chance. */
-function isBeyondLuck(archive: Archive, kept: string[], columns: number): boolean {
+/** On a curve that has seen its rows: whether the gain in log-likelihood is over twice what luck could reach. */
+function isBeyondLuck(archive: Archive, scored: ColumnSet, kept: string[], path: Path): boolean {
   const { rows, groups } = archive.truth
   const independent = groups ? new Set(groups).size : rows
-  const gain = (-independent / 2) * Math.log(1 - archive.skill(kept))
-  return gain > 2 * kept.length * Math.log(Math.E * columns)
+  const gain = (-independent / 2) * Math.log(1 - archive.skill(scored))
+  return optimismOf(path) === null || gain > 2 * kept.length * Math.log(Math.E * path.columns.length)
 }
 
-/** The smallest set that holds the pins and whose loss against the best is within noise, or within the tolerance. */
+/** Where to stop, among the sets that hold the pins. */
 export function recommend(archive: Archive, path: Path, pinned: string[], decision: Decision): Stop {
   const sets = setsAlong(path)
   const { metric, tolerance, level } = decision
-  const merits = sets.map((set) => merit(archive, decision, set))
+  const curve = curveAlong(archive, path)
+  const merits = curve.map((set) => merit(archive, decision, set))
   const holdingPins = range(sets.length).filter((position) => without(pinned, sets[position]).length === 0)
   const first = Math.min(settledSteps(path), holdingPins[holdingPins.length - 1])
   const allowed = holdingPins
@@ -51,28 +54,38 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     .sort((a, b) => sets[a].length - sets[b].length || merits[b] - merits[a])
   const bestPosition = allowed[indexOfLargest(allowed.map((position) => merits[position]))]
   const gain = Math.max(0, merits[bestPosition] - merit(archive, decision, []))
-  const behind = (position: number, measure: Measure = metric, at = noiseLevel(level)) =>
-    archive.loss(measure, sets[bestPosition], sets[position], at)
+  const behind = (position: number, measure: Measure = metric, at = noiseLevel(level), from = bestPosition) =>
+    archive.loss(measure, curve[from], curve[position], at)
+  const smallest = (isGood: (position: number, measure: Measure) => boolean) =>
+    allowed.find(
+      (place) => place === bestPosition || measuresOf(metric).every((measure) => isGood(place, measure)),
+    ) as number
 
-  function isSmall(position: number, measure: Measure): boolean {
-    const loss = behind(position, measure)
-    if (tolerance !== null) return isAsGood(loss, tolerance)
-    if (loss.value > materialShare * gain) return isAsGood(behind(position, measure, level), null)
-    return isAsGood(loss, null) || loss.value <= negligibleShare * gain
-  }
-  const position = allowed.find(
-    (place) => place === bestPosition || measuresOf(metric).every((measure) => isSmall(place, measure)),
-  ) as number
+  // A set must earn its size, so a long flat stretch is crossed to its end, and a cliff is not.
+  const worth = (place: number) =>
+    merits[bestPosition] - merits[place] > materialShare * gain
+      ? -Infinity
+      : merits[place] - shareForHalving * gain * Math.log2(sets[place].length)
+  const best = allowed[indexOfLargest(allowed.map(worth))]
+  const lean = smallest(
+    (place, measure) => place === best || isAsGood(behind(place, measure, level, best), null),
+  )
+  const marked = (position: number) => ({ position, columns: sets[position].length, loss: behind(position) })
+  const stops = { best: marked(best), lean: marked(lean) }
+  const position =
+    tolerance === null
+      ? stops[decision.stop].position
+      : smallest((place, measure) => isAsGood(behind(place, measure), tolerance))
 
   const kept = sets[position]
   const smaller = allowed.findLast((place) => sets[place].length < kept.length)
-  // Only the first set's scores are free of the luck of choosing.
-  const beatsGuessing = (set: string[], at: number) =>
-    predicts(archive.gain(set, at), () => archive.ordersRows(path.columns))
-  const bestGain = () => archive.loss(rankingMetric(decision), sets[bestPosition], [], level)
+  // Where the curve has seen its rows, only the first set's score is free of the luck of choosing.
+  const beatsGuessing = (set: ColumnSet, at: number) =>
+    predicts(archive.gain(set, at), () => archive.ordersRows(curve[0]))
+  const bestGain = () => archive.loss(rankingMetric(decision), curve[bestPosition], [], level)
   function findDoubt(): Doubt | null {
-    if (!sets.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
-    if (!beatsGuessing(path.columns, level) && !isBeyondLuck(archive, kept, path.columns.length))
+    if (!curve.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
+    if (!beatsGuessing(curve[0], level) && !isBeyondLuck(archive, curve[position], kept, path))
       return 'lucky-choice'
     if (metricCatalog[metric].countsHits && bestGain().low <= 0) return 'blind-metric'
     if (tolerance === null) return behind(position).high > materialShare * gain ? 'wide-bound' : null
@@ -87,6 +100,8 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     kept,
     verdict: doubt === null ? 'clear' : doubt === 'no-signal' ? 'nothing-predicts' : 'inconclusive',
     doubt,
+    stops,
+    gain,
     provisional: !sets.some((set) => isAtEnd(set, pinned)),
     all: path.columns.length,
     best: position === bestPosition ? null : sets[bestPosition].length,

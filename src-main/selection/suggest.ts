@@ -1,4 +1,9 @@
-import type { Candidate, Forecast, Suggestion } from '../../src-shared/api/selection.ts'
+import {
+  candidateSchema,
+  type Candidate,
+  type Forecast,
+  type Suggestion,
+} from '../../src-shared/api/selection.ts'
 import { badSetup, tooLarge } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import type { Run } from '../compute/run.ts'
@@ -8,10 +13,12 @@ import { inNameOrder } from '../importance/estimator.ts'
 import { planShapley } from '../importance/plan.ts'
 import { shapleyEffects } from '../importance/shapley.ts'
 import { lossesWithout, totalIndices } from '../importance/sobol.ts'
+import { everyRow } from '../table/splits.ts'
+import { hasFittedTotals, totalsByFold, usesFittedTotals } from './fitted-totals.ts'
 import type { Move, Strategy } from './path.ts'
 import type { SelectionProblem } from './problem.ts'
 import type { Race } from './race.ts'
-import { needsScreening, relianceOn, roundSize } from './screening.ts'
+import { ladderStep, needsScreening, relianceOn, roundSize } from './screening.ts'
 import { sampleShapleyOf, shapleyForecastFor } from './shapley-forecast.ts'
 
 /** All that decides the next step from a set of columns. */
@@ -34,6 +41,15 @@ export function checkSearch({ problem, ordering }: Pick<Search, 'problem' | 'ord
   }
 }
 
+const goesInRounds = ({ screen, problem }: Search, left: number) =>
+  screen && needsScreening(problem.data.variables.length, left)
+
+/** Whether one fit ranks so many columns. */
+export const ordersFromFit = (search: Search, left: number): boolean =>
+  goesInRounds(search, left)
+    ? search.ordering !== 'cxplain' && hasFittedTotals(search.problem)
+    : search.ordering === 'sobol' && usesFittedTotals(search.problem)
+
 export type Proposal = Omit<Suggestion, 'why'>
 
 type Entry = Candidate & { variable: number }
@@ -50,8 +66,7 @@ function entriesFor({ problem: { data }, pinned, ranking }: Search, kept: string
 }
 
 const variablesOf = (entries: Entry[]) => entries.map(({ variable }) => variable)
-const candidatesOf = (entries: Entry[]): Candidate[] =>
-  entries.map(({ name, pinned, sobol, shapley, cxplain }) => ({ name, pinned, sobol, shapley, cxplain }))
+const candidatesOf = (entries: Entry[]): Candidate[] => entries.map((entry) => candidateSchema.parse(entry))
 const forecastOf = ({ sobol, shapley }: Candidate): Forecast => ({
   ...(sobol && { sobol: sobol.value }),
   ...(shapley && { shapley: shapley.value }),
@@ -63,7 +78,14 @@ async function forecastTogether({ problem, forecasts }: Search, entries: Entry[]
   return { sobol: loss.value }
 }
 
-async function suggestRound(search: Search, entries: Entry[], run: Run): Promise<Proposal> {
+async function rankByFit({ problem }: Search, entries: Entry[], run: Run): Promise<Entry[]> {
+  const whole = { ...problem, repeats: [{ folds: everyRow(problem.data), seed: problem.seed }] }
+  const [[{ weakestFirst }]] = await totalsByFold(whole, [[entries.map(({ name }) => name)]], run)
+  const entryOf = new Map(entries.map((entry) => [entry.name, entry]))
+  return weakestFirst.map(({ name, parts }) => Object.assign(entryOf.get(name) as Entry, { fitted: parts }))
+}
+
+async function rankByReliance(search: Search, entries: Entry[], run: Run) {
   const reliance =
     search.ordering === 'cxplain'
       ? entries.map(({ cxplain }) => ({ loss: cxplain ?? 0, isClear: false }))
@@ -71,14 +93,30 @@ async function suggestRound(search: Search, entries: Entry[], run: Run): Promise
   const ranked = entries
     .map((entry, place) => ({ ...entry, ...reliance[place] }))
     .sort((a, b) => Number(a.isClear) - Number(b.isClear) || a.loss - b.loss)
-  const choices = ranked.filter(({ pinned }) => !pinned)
-  const going = choices.slice(0, roundSize(entries.length, choices.filter(({ isClear }) => !isClear).length))
+  return {
+    ranked,
+    count: roundSize(entries.length, ranked.filter(({ pinned, isClear }) => !pinned && !isClear).length),
+  }
+}
+
+async function suggestRound(search: Search, entries: Entry[], run: Run): Promise<Proposal> {
+  const fromFit = ordersFromFit(search, entries.length)
+  const { ranked, count } = fromFit
+    ? { ranked: await rankByFit(search, entries, run), count: ladderStep(entries.length) }
+    : await rankByReliance(search, entries, run)
+  const going = ranked.filter(({ pinned }) => !pinned).slice(0, count)
   return {
     kind: 'screened',
     columns: going.map(({ name }) => name),
     predicted: await forecastTogether(search, entries, going, run),
     shapleySampled: false,
-    reason: { code: 'screened', ordering: search.ordering, count: going.length, left: entries.length },
+    reason: {
+      code: 'screened',
+      ordering: search.ordering,
+      count: going.length,
+      left: entries.length,
+      fromFit,
+    },
     candidates: candidatesOf(ranked),
   }
 }
@@ -128,14 +166,16 @@ async function addTotals(search: Search, entries: Entry[], run: Run, race?: Race
 export async function suggest(search: Search, kept: string[], run: Run, race?: Race): Promise<Proposal> {
   const { problem, ordering } = search
   const entries = entriesFor(search, kept)
-  if (search.screen && needsScreening(problem.data.variables.length, kept.length))
-    return suggestRound(search, entries, run)
+  if (goesInRounds(search, kept.length)) return suggestRound(search, entries, run)
 
-  if (ordering === 'sobol') await addTotals(search, entries, run, race)
+  const fromFit = ordersFromFit(search, kept.length)
+  if (ordering === 'sobol' && !fromFit) await addTotals(search, entries, run, race)
   const orderedBySample = ordering === 'shapley' && (await addShapleyEffects(problem, entries, run))
   const importance = (entry: Entry) =>
     (ordering === 'cxplain' ? entry.cxplain : entry[ordering]?.value) ?? Number.MAX_VALUE
-  const ranked = entries.toSorted((a, b) => importance(a) - importance(b))
+  const ranked = fromFit
+    ? await rankByFit(search, entries, run)
+    : entries.toSorted((a, b) => importance(a) - importance(b))
   const choices = ranked.filter(({ pinned }) => !pinned)
   const [weakest] = choices
   const forecastBySample = search.forecasts && (await completeForecast(search, entries, weakest, run))

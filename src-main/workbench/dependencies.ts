@@ -87,7 +87,7 @@ export const recheckProvenance = (project: OpenProject, kept: string[] | null): 
   dataProvenance(
     project,
     selectionProvenance(project),
-    settings(project, 'metric', 'cutoff', 'tolerance', 'level'),
+    settings(project, 'metric', 'cutoff', 'stop', 'tolerance', 'level'),
     { settings: { kept } },
   )
 

@@ -1,9 +1,10 @@
 import { z } from 'zod'
+import { totalSources } from '../catalog/learners.ts'
 import { namesIn } from '../catalog/names.ts'
 import { orderingCatalog } from '../catalog/orderings.ts'
 import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
-import { learnerSchema, metricSchema, setupSchema, taskSchema } from '../setup.ts'
+import { learnerSchema, metricSchema, setupSchema, stopSchema, taskSchema } from '../setup.ts'
 import { proxySchema } from './importance.ts'
 import type { Routes } from './route.ts'
 import { statusSchema } from './saved.ts'
@@ -17,7 +18,7 @@ export type Ordering = z.infer<typeof orderingSchema>
 export const forecastSchema = z.object({ sobol: z.number().optional(), shapley: z.number().optional() })
 export type Forecast = z.infer<typeof forecastSchema>
 
-/** One set of columns on a path. Its scores are optimistic, because the same rows chose the columns. */
+/** One position on a path. Each fold chose its own set of this size, so the rows that score it had no say. */
 export const pathPointSchema = z.object({
   columns: z.int(),
   /** Null when no column has a cost. */
@@ -27,6 +28,8 @@ export const pathPointSchema = z.object({
   /** How much worse than the branch's best set, in the decision metric. */
   behindBest: estimateSchema,
   r2: z.number(),
+  /** In the decision metric, of the path's own set, which the same rows chose. */
+  optimistic: z.number(),
   /** Null for regression, as is the next. */
   accuracy: z.number().nullable(),
   standardisedAccuracy: z.number().nullable(),
@@ -40,6 +43,8 @@ export const candidateSchema = z.object({
   sobol: estimateSchema.nullable(),
   shapley: estimateSchema.nullable(),
   cxplain: z.number().nullable(),
+  /** The parts of its total index in one fit to the working rows, where that gave the order. */
+  fitted: z.partialRecord(z.enum(namesIn(totalSources)), z.number()).optional(),
 })
 export type Candidate = z.infer<typeof candidateSchema>
 
@@ -50,7 +55,13 @@ export const reasonSchema = z.discriminatedUnion('code', [
     candidate: candidateSchema,
     choices: z.int(),
   }),
-  z.object({ code: z.literal('screened'), ordering: orderingSchema, count: z.int(), left: z.int() }),
+  z.object({
+    code: z.literal('screened'),
+    ordering: orderingSchema,
+    count: z.int(),
+    left: z.int(),
+    fromFit: z.boolean().default(false),
+  }),
   z.object({ code: z.literal('chosen'), columns: names, instead: names.nullable() }),
   /** `gain` is on the variance scale, over the best set so far. */
   z.object({ code: z.literal('missed'), columns: names, gain: z.number() }),
@@ -99,9 +110,22 @@ export const recommendationSchema = z.object({
   verdict: z.enum(['clear', 'inconclusive', 'nothing-predicts']),
   /** True until the branch has been run to its end, since a smaller set may do as well. */
   provisional: z.boolean(),
+  /** Each marked stop, with its loss against the set with the best score. Null for an earlier version's path. */
+  stops: z
+    .record(stopSchema, z.object({ position: z.int(), columns: z.int(), loss: estimateSchema }))
+    .nullable()
+    .default(null),
   text: z.string(),
 })
 export type Recommendation = z.infer<typeof recommendationSchema>
+
+/** What has seen the rows that score a curve. */
+export const optimismSchema = z.enum(['by-hand', 'brought-back', 'explainer', 'earlier'])
+export type Optimism = z.infer<typeof optimismSchema>
+
+/** The share of the folds whose own set of the same size holds each column, highest first. */
+export const survivalSchema = z.array(z.object({ name: z.string(), share: z.number() }))
+export type Survival = z.infer<typeof survivalSchema>
 
 export const branchSchema = z.object({
   id: z.int(),
@@ -119,6 +143,12 @@ export const branchSchema = z.object({
   /** Nothing more can be removed at `position`. */
   atEnd: z.boolean(),
   recommendation: recommendationSchema,
+  /** Null where the whole curve is honest. */
+  optimism: optimismSchema.nullable(),
+  /** At `position`. */
+  survival: survivalSchema.nullable(),
+  /** At the finished choice, where this path leads to it. */
+  finalSurvival: survivalSchema.nullable(),
   /** The mean absolute difference between predicted and measured loss. */
   forecastError: forecastSchema,
 })
@@ -235,7 +265,7 @@ export type Nested = z.infer<typeof nestedSchema>
 
 /** What decides where to stop, and how the sealed test is judged. */
 export const decisionSchema = setupSchema
-  .pick({ metric: true, cutoff: true, tolerance: true, level: true })
+  .pick({ metric: true, cutoff: true, stop: true, tolerance: true, level: true })
   .strip()
 export type Decision = z.infer<typeof decisionSchema>
 

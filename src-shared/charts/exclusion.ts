@@ -3,7 +3,8 @@ import type { Branch, Budgets, PathPoint, Step } from '../api/selection.ts'
 import type { Estimate } from '../estimate.ts'
 import { countOf, formatEstimate, formatList, formatNumber } from '../format.ts'
 import { lowerIsBetter, metricFormat, metricLabel } from '../catalog/metrics.ts'
-import type { MetricName, Task } from '../setup.ts'
+import { stopCatalog } from '../catalog/stops.ts'
+import type { MetricName, StopName, Task } from '../setup.ts'
 import { intervalBars, intervalBarsHeight } from './interval-bars.ts'
 import type { Palette } from './palette.ts'
 import { band, baseOption, categoryAxis, legend, tooltip, valueAxis, type ChartOption } from './parts.ts'
@@ -49,7 +50,7 @@ const countAxis = (palette: Palette, counts: (number | '')[]) => ({
 
 /** The score after each step with its noise band and the recommended stop. Undone steps are dashed. */
 export function scoreCurve(palette: Palette, branch: Branch, scale: Scale, lastStep = Infinity): ChartOption {
-  const [blue, , green] = palette.series
+  const [blue, orange, green] = palette.series
   const points = pathPoints(branch).slice(0, lastStep + 1)
   const { position, recommendation } = branch
   const scores = points.map(({ score }) => score)
@@ -68,10 +69,19 @@ export function scoreCurve(palette: Palette, branch: Branch, scale: Scale, lastS
       showAllSymbol: true,
       data: scores.map(({ value }, index) => (index >= from && index <= to ? value : null)),
     }) satisfies LineSeriesOption
-  const stop = recommendation.provisional ? 'Best stop so far' : 'Recommended stop'
+  const stop = recommendation.provisional ? 'Stop so far' : 'Recommended stop'
+  const [name, other] =
+    Object.entries(recommendation.stops ?? {}).find(([, one]) => one.position !== recommendation.position) ??
+    []
+  const otherStop = name && !recommendation.provisional ? [`${stopCatalog[name as StopName].label} stop`] : []
+  const marker = (at?: number) => ({
+    type: 'scatter' as const,
+    z: 4,
+    data: scores.map(({ value }, index) => (index === at ? value : '-')),
+  })
   return {
     ...baseOption(palette),
-    legend: legend(palette, ['Score', 'Noise band', stop]),
+    legend: legend(palette, ['Score', 'Noise band', stop, ...otherStop]),
     tooltip: tooltip(
       palette,
       ({ dataIndex }) =>
@@ -95,14 +105,19 @@ export function scoreCurve(palette: Palette, branch: Branch, scale: Scale, lastS
       },
       band('Noise band', blue, lowerIsBetter(scale.metric) ? scores : scores.map(atMostPerfect)),
       leastRange(scores[0]),
+      ...otherStop.map((label) => ({
+        ...marker(other?.position),
+        name: label,
+        symbol: 'triangle',
+        symbolSize: 13,
+        itemStyle: { color: orange, opacity: 1 },
+      })),
       {
-        type: 'scatter',
+        ...marker(recommendation.position),
         name: stop,
         symbol: 'diamond',
         symbolSize: 15,
-        z: 4,
         itemStyle: { color: green, opacity: 1 },
-        data: scores.map(({ value }, index) => (index === recommendation.position ? value : '-')),
         markLine: {
           silent: true,
           symbol: 'none',

@@ -62,7 +62,7 @@ export function tableCommand(name: string, description: string, target: 'require
 
 export const addLearnerOption = (command: Command): Command =>
   command.addOption(
-    new Option('--learner <name>', 'what to fit (default: boosted)').choices(learnerSchema.options),
+    new Option('--learner <name>', 'what to fit (default: auto)').choices(learnerSchema.options),
   )
 
 /** For commands that estimate the value of sets of columns. Includes `--learner`. */

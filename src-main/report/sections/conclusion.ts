@@ -11,7 +11,8 @@ import {
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
-import { facts, lead, section, warning, type Block, type Part } from '../blocks.ts'
+import { survivalHint, survivalTable } from '../../../src-shared/present/selection-stop.ts'
+import { aside, heading, textTable, facts, lead, section, warning, type Block, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
 const mostDroppedNamed = 40
@@ -27,6 +28,17 @@ function sealedScores({ metric, task, level, learner }: Selection, { metrics, ro
     'Without any column': format(compared.baseline),
     'Measured on': `${countOf(rows, 'sealed row')}, with ${formatPercent(level)} intervals. Learner: ${learnerCatalog[learner].label.toLowerCase()}.`,
   }
+}
+
+function survivalPart(selection: Selection): Part {
+  const { finalSurvival: survival } = reportedBranch(selection)
+  const kept = keptColumns(selection)
+  if (!survival || kept.length === selection.columns.length) return []
+  return [
+    heading('How firm the choice is'),
+    textTable(survivalTable(survival, kept), [6, 2, 2], [0, 1]),
+    aside(survivalHint),
+  ]
 }
 
 function choice(selection: Selection): Part {
@@ -47,7 +59,7 @@ function choice(selection: Selection): Part {
       lead(`The exclusion is not finished: ${kept.length} of ${countOf(columns.length, 'column')} stand.`),
       facts(sets),
       warning(
-        'The sealed test has not been opened for this choice, so every score in this report is optimistic.',
+        'The sealed test has not been opened for this choice, so no score in this report is of these very columns on new rows.',
       ),
     ]
   }
@@ -62,6 +74,7 @@ function choice(selection: Selection): Part {
       warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`),
     holdout.warnings.map(withoutRemedies).map(warning),
     holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
+    survivalPart(selection),
   ]
 }
 

@@ -8,7 +8,12 @@ const methods = [
   'The Sobol total index of a column is the value lost when that column alone is removed. Two columns that repeat each other both have a total near 0, so columns are removed one at a time and the indices computed again.',
   'The Shapley effect is a column’s average gain over all sets of the other columns. The effects sum to the value of all the columns. “Exact” means that every set was visited; the values are still estimates.',
   'The measured loss of a step comes from fitting the learner again on the working rows, in other folds than those of the forecast.',
-  'The recommended stop is the smallest set whose paired loss against the best set is within noise or, where a tolerance is set, has its upper bound under it.',
+]
+
+/** An earlier version's path was made by other rules, which its own sentences give. */
+const pathMethods = [
+  'The curve comes from repeating the removal inside each fold, without its test rows. It scores the way of choosing at each size, so a step’s measured loss is not a difference of it.',
+  'The best stop gives up at most 1.5% of the gain over guessing for each halving of the columns, and 5% in all. The lean stop is the smallest set that cannot be told from it. Where a tolerance is set, the stop is the smallest set whose loss has its upper bound under it.',
 ]
 
 const limits = [
@@ -18,9 +23,9 @@ const limits = [
   'Intervals are for one figure at a time. Among many columns, some will miss by chance. An estimate near 0 may be slightly negative.',
 ]
 
-export const methodsSection = (): Part => [
+export const methodsSection = ({ selection }: ReportContents): Part => [
   section('Methods and limits'),
-  list(methods),
+  list([...methods, ...(selection?.earlier ? [] : pathMethods)]),
   heading('Limits'),
   list(limits),
 ]

@@ -11,6 +11,7 @@ import {
 } from '../../../src-shared/charts/exclusion.ts'
 import { reportedBranch } from '../../../src-shared/choice.ts'
 import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
+import { describeCurve } from '../../../src-shared/present/selection-stop.ts'
 import { aside, charts, figures, heading, section, table, text, warning, words } from '../blocks.ts'
 import type { Part } from '../blocks.ts'
 import { stepsToChoice, type ReportContents } from '../contents.ts'
@@ -78,7 +79,7 @@ export function pathSection({ selection }: ReportContents): Part {
   return [
     section('The exclusion path'),
     text(
-      `Each step suggested the column with the smallest ${orderingCatalog[branch.ordering].index}. The scores on this path are optimistic, because the same rows chose the columns.`,
+      `Each step suggested the column with the smallest ${orderingCatalog[branch.ordering].index}. ${describeCurve(branch)}`,
     ),
     standing === null &&
       warning(

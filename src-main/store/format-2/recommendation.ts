@@ -16,7 +16,7 @@ export function recommendationOfFormat1(
   archive: Archive,
   { columns, steps, pinned }: { columns: string[]; steps: Steps; pinned: string[] },
   { metric, tolerance, level }: Decision,
-): Recommendation {
+): Omit<Recommendation, 'stops'> {
   const sets = setsAlong({ columns, steps })
   const strict = strictLevel(level)
   const { rankedBy = metric, countsHits, format } = metricCatalog[metric]

@@ -83,7 +83,7 @@ function toArchive(database: Database, old: SelectionOfFormat1) {
   const decidedBy = archive.canDecideBy(metric)
     ? { metric, tolerance }
     : { metric: 'r2' as const, tolerance: null }
-  const decision = { ...decidedBy, cutoff, level }
+  const decision = { ...decidedBy, stop: 'best' as const, cutoff, level }
   // Steps that format 1 could not show either must not keep the rest from opening.
   const verdicts = orRefusal(() => verdictsOf(old, arrays, archive, keep, decision))
   return {

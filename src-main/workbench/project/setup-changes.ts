@@ -27,6 +27,7 @@ const labels: Record<keyof Setup, string> = {
   level: 'Interval level',
   metric: 'Metric',
   cutoff: 'Cut-off',
+  stop: 'Stop',
   tolerance: 'Tolerance',
   costs: 'Costs',
 }

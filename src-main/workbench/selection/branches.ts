@@ -6,7 +6,7 @@ import { Archive } from '../../evaluation/archive.ts'
 import type { PathStep, Strategy } from '../../selection/path.ts'
 import { aliasesOf } from '../../selection/problem.ts'
 import { checkSearch } from '../../selection/suggest.ts'
-import { beginArchive } from '../../selection/walk.ts'
+import { beginPath } from '../../selection/walk.ts'
 import { arraysIn, saveTruth } from '../../store/arrays.ts'
 import { quoted } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
@@ -22,7 +22,8 @@ export const areAutomatic = (steps: PathStep[], pins: string[]): boolean =>
 async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> {
   const { setup, working } = project.study()
   const arrays = arraysIn(project.store)
-  const archive = await beginArchive(problemOf(project), new Archive(working, setup.cutoff, arrays), run)
+  const archive = new Archive(working, setup.cutoff, arrays)
+  const { start } = await beginPath(problemOf(project), archive, run)
   return {
     provenance: selectionProvenance(project),
     learner: setup.learner,
@@ -31,6 +32,7 @@ async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> 
     variables: aliasesOf(working),
     truth: saveTruth(arrays, working),
     archive: archive.entries,
+    start,
     ranking: null,
     branches: [],
     activeBranch: 0,

@@ -46,5 +46,9 @@ export function requireDecision(setup: Setup, target: Target, archive?: Archive)
 }
 
 export const budgetSettings = ({ costs, keep }: Setup): string => fingerprint(costs, keep)
-export const resamplingSettings = ({ metric, cutoff, tolerance, keep }: Setup, strategy: Strategy): string =>
-  fingerprint(metric, cutoff, tolerance, keep, strategy.ordering, strategy.screen, strategy.race)
+export const resamplingSettings = (
+  { metric, cutoff, stop, tolerance, keep }: Setup,
+  { ordering, screen, race }: Strategy,
+): string =>
+  // The default stop adds nothing, so that results from before it could be chosen still match.
+  fingerprint(metric, cutoff, tolerance, keep, ordering, screen, race, ...(stop === 'best' ? [] : [stop]))

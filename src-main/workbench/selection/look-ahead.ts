@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import type { Run } from '../../compute/run.ts'
-import { without } from '../../compute/without.ts'
 import { crossValidate } from '../../evaluation/cross-validation.ts'
-import { isAtEnd, lastSet } from '../../selection/path.ts'
-import { suggest } from '../../selection/suggest.ts'
+import { isAtEnd } from '../../selection/path.ts'
+import { accept, suggest } from '../../selection/suggest.ts'
+import { followInFolds } from '../../selection/walk.ts'
 import type { Context } from '../context.ts'
 import { Wizard } from './wizard.ts'
 
@@ -13,10 +13,10 @@ async function rehearse(context: Context): Promise<void> {
   const { project, run } = context
   // The answer that the analyst is waiting for goes out first.
   await setImmediate(undefined, { signal: run.signal })
-  const { search, path, suggestion, record } = new Wizard(context)
+  const { search, path, suggestion, record, archive } = new Wizard(context)
   // The analyst's own program runs only when they ask for it.
   if (!suggestion || record.final || learnerCatalog[project.setup.learner].isExternal) return
-  const kept = without(lastSet(path), suggestion.columns)
+  const { kept } = await followInFolds(search, archive, path, accept(suggestion), run)
   await crossValidate(search.problem, [kept], run, 'Measuring the loss')
   if (!isAtEnd(kept, search.pinned)) await suggest(search, kept, run)
 }

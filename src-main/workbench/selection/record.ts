@@ -13,7 +13,7 @@ import {
 import { messageSchema } from '../../../src-shared/message.ts'
 import { learnerSchema } from '../../../src-shared/setup.ts'
 import { archiveEntrySchema } from '../../evaluation/archive.ts'
-import { pathStepSchema, strategySchema, type Path } from '../../selection/path.ts'
+import { curveKeySchema, pathStepSchema, strategySchema, type Path } from '../../selection/path.ts'
 import { truthSchema } from '../../store/arrays.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
@@ -72,6 +72,7 @@ const recordSchema = z.object({
   variables: z.array(z.object({ name: z.string(), aliases: names })),
   truth: truthSchema,
   archive: z.array(archiveEntrySchema),
+  start: curveKeySchema,
   /** CXPlain's importance of each variable, once a branch has asked for it. */
   ranking: z.array(z.number()).nullable(),
   branches: z.array(branchSchema),
@@ -133,5 +134,6 @@ export const columnsOf = ({ variables }: SelectionRecord): string[] => variables
 /** The branch's first `position` steps; by default those that stand. */
 export const pathOf = (record: SelectionRecord, branch: BranchRecord, position = branch.position): Path => ({
   columns: columnsOf(record),
+  start: record.start,
   steps: branch.steps.slice(0, position),
 })

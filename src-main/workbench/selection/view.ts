@@ -13,14 +13,17 @@ import {
   type Selection,
   type Step,
 } from '../../../src-shared/api/selection.ts'
-import { activeBranch, setsAlong } from '../../../src-shared/choice.ts'
-import { describeReason, describeStop } from '../../../src-shared/present/selection-path.ts'
+import { activeBranch, sameColumns, setsAlong } from '../../../src-shared/choice.ts'
+import { describeReason } from '../../../src-shared/present/selection-path.ts'
+import { describeStop } from '../../../src-shared/present/selection-stop.ts'
 import { mean } from '../../compute/statistics.ts'
 import { Archive } from '../../evaluation/archive.ts'
 import { compareModels, mapRivals } from '../../evaluation/comparison.ts'
+import type { ColumnSet } from '../../evaluation/cross-validation.ts'
 import { withMargin } from '../../evaluation/intervals.ts'
 import { majorityBaseline, standardisedAccuracy } from '../../evaluation/scores.ts'
 import { costsOf, frontier, totalCost } from '../../selection/costs.ts'
+import { curveAlong, optimismOf, survivalAt } from '../../selection/curve.ts'
 import { isAtEnd, type Path } from '../../selection/path.ts'
 import { pinnedBy } from '../../selection/problem.ts'
 import { nestedRivals } from '../../selection/resampling.ts'
@@ -47,15 +50,21 @@ function accuracies({ truth }: Archive, accuracy: () => number) {
   return { accuracy: accuracy(), standardisedAccuracy: standardisedAccuracy(accuracy(), classes.length) }
 }
 
-function pointOf({ archive, decision, costs }: ViewSettings, kept: string[], best: string[]): PathPoint {
-  const behindBest = archive.loss(decision.metric, best, kept, noiseLevel(decision.level))
+function pointOf(
+  { archive, decision, costs }: ViewSettings,
+  kept: string[],
+  best: ColumnSet,
+  scored: ColumnSet = kept,
+): PathPoint {
+  const behindBest = archive.loss(decision.metric, best, scored, noiseLevel(decision.level))
   return {
     columns: kept.length,
     cost: costs && totalCost(costs, kept),
-    score: withMargin(archive.score(decision.metric, kept), behindBest.high - behindBest.value),
+    score: withMargin(archive.score(decision.metric, scored), behindBest.high - behindBest.value),
     behindBest,
-    r2: archive.skill(kept),
-    ...accuracies(archive, () => archive.score('accuracy', kept)),
+    r2: archive.skill(scored),
+    optimistic: archive.score(decision.metric, kept),
+    ...accuracies(archive, () => archive.score('accuracy', scored)),
   }
 }
 
@@ -89,7 +98,12 @@ function branchView(
   const path = pathOf(record, branch, branch.steps.length)
   const sets = setsAlong(path)
   const recommendation = saved ?? recommendationOf(view, path)
-  const [start, ...points] = sets.map((set) => pointOf(view, set, sets[recommendation.bestPosition]))
+  const curve = curveAlong(archive, path)
+  const [start, ...points] = sets.map((set, at) =>
+    pointOf(view, set, curve[recommendation.bestPosition], curve[at]),
+  )
+  const { final } = record
+  const chosen = final?.branch === id ? sets.findLastIndex((set) => sameColumns(set, final.kept)) : -1
   const steps = branch.steps.map((step, place) => ({
     ...step,
     why: describeReason(step.reason),
@@ -108,6 +122,9 @@ function branchView(
     suggestion: suggestion && { ...suggestion, why: describeReason(suggestion.reason) },
     atEnd: isAtEnd(sets[position], pinned),
     recommendation,
+    optimism: optimismOf(path),
+    survival: survivalAt(curve[position], sets[position]),
+    finalSurvival: chosen < 0 ? null : survivalAt(curve[chosen], sets[chosen]),
     forecastError: forecastError(steps),
   }
 }

@@ -80,7 +80,7 @@
   </table>
 </Card>
 
-<Card title="Side by side" hint="The better branch holds its score for longer. These scores are optimistic.">
+<Card title="Side by side" hint="The better branch holds its score for longer.">
   <Chart
     title="Score of each branch"
     description="{label} by the number of columns kept, for {formatList(branches.map(({ name }) => name))}."

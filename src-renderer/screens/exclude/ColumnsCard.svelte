@@ -1,7 +1,11 @@
 <script lang="ts">
   import Pin from '@lucide/svelte/icons/pin'
   import type { Branch, Candidate, Selection } from '../../../src-shared/api/selection.ts'
+  import { totalSources } from '../../../src-shared/catalog/learners.ts'
+  import { namesIn } from '../../../src-shared/catalog/names.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
+  import { formatPercent } from '../../../src-shared/format.ts'
+  import { survivalHint } from '../../../src-shared/present/selection-stop.ts'
   import Card from '../../lib/Card.svelte'
   import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
@@ -25,24 +29,47 @@
     ].filter(({ name }) => matches(name, search)),
   )
   const byCxplain = $derived(branch.ordering === 'cxplain')
+  const sources = $derived(
+    namesIn(totalSources).filter((source) => columns[0]?.fitted?.[source] !== undefined),
+  )
+  const survival = $derived(new Map(branch.survival?.map(({ name, share }) => [name, share])))
+  const showsSurvival = $derived(branch.survival !== null && kept.size < selection.columns.length)
+  const figure = (title: string, width = '170px') => ({ title, width, number: true })
   const headings = $derived([
     { title: 'Column' },
-    { title: 'Loss if removed (Sobol)', width: '200px', number: true },
-    { title: byCxplain ? 'Share in explanations' : 'Fair share (Shapley)', width: '200px', number: true },
-    { title: 'Actions', width: '190px', number: true },
+    ...(sources.length > 0
+      ? sources.map((source) => figure(`Total: ${totalSources[source].toLowerCase()}`, '150px'))
+      : [figure('Loss if removed (Sobol)', '200px')]),
+    figure(byCxplain ? 'Share in explanations' : 'Fair share (Shapley)', '190px'),
+    ...(showsSurvival ? [figure('Kept in folds', '110px')] : []),
+    figure('Actions'),
   ])
 </script>
 
-<Card title="Columns" hint="Those that are left, weakest first, then those that have gone.">
+{#snippet survives(name: string)}
+  {#if showsSurvival}<td class="number">{formatPercent(survival.get(name) ?? 0)}</td>{/if}
+{/snippet}
+
+<Card
+  title="Columns"
+  hint="Those that are left, weakest first, then those that have gone.{showsSurvival
+    ? ` Kept in folds: ${survivalHint}`
+    : ''}"
+>
   {#snippet actions()}
     <ColumnSearch bind:search />
   {/snippet}
   <VirtualTable label="Columns" {headings} items={columns}>
-    {#snippet row({ name, pinned, sobol, shapley, cxplain })}
+    {#snippet row({ name, pinned, sobol, shapley, cxplain, fitted })}
       <th scope="row" class={{ muted: !kept.has(name) }} title={name}>{name}</th>
       {#if kept.has(name)}
-        <td class="number">{describeBar(sobol ?? undefined)}</td>
+        {#each sources as source (source)}
+          <td class="number">{describeBar(fitted?.[source])}</td>
+        {:else}
+          <td class="number">{describeBar(sobol ?? undefined)}</td>
+        {/each}
         <td class="number">{describeBar((byCxplain ? cxplain : shapley) ?? undefined)}</td>
+        {@render survives(name)}
         <td class="number">
           <button
             class="quiet small"
@@ -65,7 +92,8 @@
           </button>
         </td>
       {:else}
-        <td class="number muted" colspan="2">Removed</td>
+        <td class="number muted" colspan={1 + Math.max(sources.length, 1)}>Removed</td>
+        {@render survives(name)}
         <td class="number">
           <button
             class="quiet small"

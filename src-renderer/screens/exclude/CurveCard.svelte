@@ -12,10 +12,15 @@
     formatInterval,
   } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+  import { namesIn } from '../../../src-shared/catalog/names.ts'
+  import { stopCatalog } from '../../../src-shared/catalog/stops.ts'
   import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
+  import { describeCurve } from '../../../src-shared/present/selection-stop.ts'
+  import type { StopName } from '../../../src-shared/setup.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
   import { act, isWorking } from './act.ts'
 
   let { selection, branch, onfinish }: { selection: Selection; branch: Branch; onfinish: () => void } =
@@ -29,6 +34,17 @@
   const tone = $derived(
     recommendation.provisional ? 'info' : recommendation.verdict === 'clear' ? 'good' : 'warn',
   )
+
+  const otherStops = $derived(
+    namesIn(stopCatalog).flatMap((name) => {
+      const stop = selection.tolerance === null ? recommendation.stops?.[name] : undefined
+      return stop && stop.position !== position ? [[name, stop] as const] : []
+    }),
+  )
+
+  async function takeStop(stop: StopName, position: number) {
+    if (!isWorking() && (await configure({ stop }))) await act('selection.goTo', { position })
+  }
 
   const yardstick = $derived.by(() => {
     const { baseline } = selection
@@ -74,7 +90,7 @@
   title="{label} {format(points[position].score.value)}, from {format(
     branch.start.score.value,
   )} with every column"
-  hint="{yardstick} Optimistic, since the same rows chose the columns."
+  hint="{yardstick} {describeCurve(branch)}"
 >
   <Chart
     title="Score along the path"
@@ -102,7 +118,13 @@
       <button aria-disabled={isWorking()} onclick={() => act('selection.run', { until: 'recommendation' })}>
         <FastForward size={15} /> Run to the recommendation
       </button>
-    {:else if !atStop}
+    {:else if atStop}
+      {#each otherStops as [name, stop] (name)}
+        <button aria-disabled={isWorking()} onclick={() => takeStop(name, stop.position)}>
+          Take the {name} stop: {countOf(stop.columns, 'column')}
+        </button>
+      {/each}
+    {:else}
       <button
         class={{ primary: position > recommendation.position }}
         aria-disabled={isWorking()}

@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import { metricCatalog, metricLabel, metricsFor } from '../../../src-shared/catalog/metrics.ts'
+  import { namesIn } from '../../../src-shared/catalog/names.ts'
+  import { stopCatalog } from '../../../src-shared/catalog/stops.ts'
   import { hasCutoff } from '../../../src-shared/catalog/targets.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
   import Choice from '../../lib/Choice.svelte'
@@ -20,11 +22,22 @@
     onchange={(metric) => configure({ metric, tolerance: null })}
   />
 </Field>
+<Field
+  label="Stop"
+  hint={setup.tolerance === null ? stopCatalog[setup.stop].description : 'The tolerance decides instead.'}
+>
+  <Choice
+    value={setup.stop}
+    options={namesIn(stopCatalog)}
+    label={(stop) => stopCatalog[stop].label}
+    onchange={(stop) => configure({ stop })}
+  />
+</Field>
 <NumberSetting
   name="tolerance"
   label="Tolerance"
   hint="The most {metricLabel(setup.metric, study.task)} you would give up."
-  placeholder="Only what is noise"
+  placeholder="None"
 />
 {#if hasCutoff(study)}
   <NumberSetting

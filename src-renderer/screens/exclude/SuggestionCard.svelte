@@ -3,6 +3,7 @@
   import type { Branch, Selection } from '../../../src-shared/api/selection.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
   import { countOf, formatCount, formatIndex, formatList } from '../../../src-shared/format.ts'
+  import { fittedTotal } from '../../../src-shared/present/selection-path.ts'
   import Card from '../../lib/Card.svelte'
   import JobProgress from '../../lib/JobProgress.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
@@ -74,15 +75,22 @@
         <p class="muted small">They are {formatList(suggestion.columns, 12)}.</p>
       {:else if nextInLine.length > 0}
         <table class="fixed" aria-label="Next in line">
-          <thead><tr><th>Next in line</th><th class="number">{orderedBy[branch.ordering]}</th></tr></thead>
+          <thead>
+            <tr>
+              <th>Next in line</th><th class="number">
+                {nextInLine[0].fitted ? 'Total in the fit' : orderedBy[branch.ordering]}
+              </th>
+            </tr>
+          </thead>
           <tbody>
-            {#each nextInLine as { name, ...figures } (name)}
+            {#each nextInLine as figures (figures.name)}
+              {const { name } = $derived(figures)}
               <tr>
                 <td class="truncate" title={name}>{name}</td><td class="number">
                   {describeBar(
                     branch.ordering === 'cxplain'
                       ? (figures.cxplain ?? undefined)
-                      : figures[branch.ordering]?.value,
+                      : (fittedTotal(figures) ?? figures[branch.ordering]?.value),
                   )}
                 </td>
               </tr>

@@ -17,6 +17,7 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../../src-shared/format.ts'
+import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
 import type { MetricName, Task } from '../../../../src-shared/setup.ts'
@@ -27,6 +28,11 @@ const mostStableShown = 30
 function describeMove({ kind, removed, returned }: Step): string {
   if (kind === 'returned') return `back: ${formatList(returned)}`
   return removed.length > 1 ? `${removed.length} columns, by screening` : removed[0]
+}
+
+function otherStop({ recommendation: { stops } }: Branch, position: number): string {
+  const [name] = Object.entries(stops ?? {}).find(([, stop]) => stop.position === position) ?? []
+  return name ? `< ${name}` : ''
 }
 
 function describePath({ metric, task, learner, baseline }: Selection, branch: Branch): string {
@@ -59,7 +65,7 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
       point.columns,
       format(point.score.value),
       ...(withAccuracy ? [formatIndex(point.accuracy ?? 0)] : []),
-      position === branch.recommendation.position ? '< stop here' : '',
+      position === branch.recommendation.position ? '< stop here' : otherStop(branch, position),
     ]),
   )
   return [
@@ -68,7 +74,7 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
     branch.steps.some(({ shapleySampled }) => shapleySampled) && '~ marks a sampled Shapley effect.',
     baseline.accuracy !== null &&
       `Always guessing the commonest class has an accuracy of ${formatIndex(baseline.accuracy)}.`,
-    'These scores are optimistic, because the same rows chose the columns.',
+    describeCurve(branch),
   ]
     .filter(Boolean)
     .join('\n')
@@ -142,6 +148,7 @@ export function describeSelection(
   return [
     describePath(selection, branch),
     `${branch.recommendation.text}\nKept: ${holdout.kept.join(', ')}`,
+    ...(branch.survival ? drawn(survivalTable(branch.survival, holdout.kept)) : []),
     ...describeHoldout(holdout, task),
     budgets && describeBudgets(budgets, selection.metric, task),
     substitutes && describeSubstitutes(substitutes),

@@ -8,7 +8,13 @@ import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
 import { badRequest } from '../../../../src-shared/errors.ts'
 import { formatList } from '../../../../src-shared/format.ts'
-import { defaultSetup, metricSchema, setupSchema, type Setup } from '../../../../src-shared/setup.ts'
+import {
+  defaultSetup,
+  metricSchema,
+  setupSchema,
+  stopSchema,
+  type Setup,
+} from '../../../../src-shared/setup.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
 import { parseList, parseNumber, parsePairs } from '../option-values.ts'
 import { printNote, printResult } from '../output.ts'
@@ -47,7 +53,7 @@ const countIn = (given: true | number) => (given === true ? undefined : given)
 function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
   const metric = targetCatalog[selection.task].headlineMetric
   const headline = holdout.metrics.find((comparison) => comparison.metric === metric)
-  const { position, verdict, text } = branch.recommendation
+  const { position, verdict, text, stops } = branch.recommendation
   return {
     steps: branch.steps.map(
       ({ removed, returned, kind, predicted, shapleySampled, measured, after, why }) => {
@@ -79,6 +85,10 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
     start: branch.start,
     baseline: selection.baseline,
     recommendation: { steps: position, verdict, text },
+    stop: selection.stop,
+    stops,
+    optimism: branch.optimism,
+    survival: branch.survival,
     forecastError: branch.forecastError,
     proxies: holdout.proxies,
   }
@@ -98,9 +108,15 @@ const selectCommand = addEstimatorOptions(
       metricSchema.options,
     ),
   )
+  .addOption(
+    new Option(
+      '--stop <name>',
+      `lean is the smallest set that cannot be told from the best (default: ${defaultSetup.stop})`,
+    ).choices(stopSchema.options),
+  )
   .option(
     '--tolerance <loss>',
-    'the loss that you accept, in that metric (default: within noise)',
+    'the loss that you accept, in that metric; it overrides --stop',
     parseNumber(settings.tolerance),
   )
   .option(
