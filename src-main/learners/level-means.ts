@@ -1,7 +1,8 @@
 import { createRandom, deriveSeed, randomIndex } from '../compute/random.ts'
 import { remembered } from '../compute/remembered.ts'
-import { range } from '../compute/statistics.ts'
+import { range, sum } from '../compute/statistics.ts'
 import type { Feature, FeatureSpec } from '../table/dataset.ts'
+import type { TrainingTarget } from '../targets/target-kind.ts'
 import { trainingGroups, trainingTarget, type Sample } from './sample.ts'
 
 /** How far each level's mean lies from the overall mean: of the standardised number, or of one class's share. */
@@ -21,6 +22,10 @@ export const hasManyLevels = ({ levels }: FeatureSpec): boolean => (levels?.leng
 /** Gaps are a level of their own, after the others. */
 export const levelOf = ({ values, levels }: Feature, row: number): number =>
   values[row] >= 0 ? values[row] : (levels?.length ?? 0)
+
+/** Looks a category's value up in `byLevel`, or in a stored copy of it. */
+export const meanOfLevel = (byLevel: ArrayLike<number>, value: number): number =>
+  byLevel[value >= 0 ? value : byLevel.length - 1]
 
 /** Empirical Bayes, with the variances within and between levels from a one-way analysis of variance. */
 function shrunkenMeans(levels: Int32Array, count: number, values: Float64Array, weights: Float64Array) {
@@ -61,14 +66,19 @@ function innerFoldsOf(sample: Sample): Int32Array {
   return codes ? codes.map((group) => draws[group]) : draws
 }
 
+/** What is averaged for each score: the number, or whether a row is of the class. */
+function scoresOf({ values, classCount }: TrainingTarget): Float64Array[] {
+  if (classCount === 0) return [values]
+  return (classCount === 2 ? [1] : range(classCount)).map((k) => values.map((value) => Number(value === k)))
+}
+
 function learnLevelMeans(sample: Sample, feature: Feature): LevelMeans[] {
-  const { values, weights, classCount } = trainingTarget(sample)
+  const target = trainingTarget(sample)
+  const { weights } = target
   const levels = sample.train.map((row) => levelOf(feature, row))
   const count = (feature.levels?.length ?? 0) + 1
   const folds = innerFoldsOf(sample)
-  const scored = classCount === 2 ? [1] : range(classCount)
-  const scores = classCount === 0 ? [values] : scored.map((k) => values.map((value) => Number(value === k)))
-  return scores.map((score) => {
+  return scoresOf(target).map((score) => {
     const withoutFold = range(innerFolds).map((fold) => {
       const others = weights.map((weight, i) => (folds[i] === fold ? 0 : weight))
       return shrunkenMeans(levels, count, score, others)
@@ -87,3 +97,32 @@ const learnt = remembered((sample: Sample) =>
 /** A category's level means for each score: one for a number or for the second of two classes, else one a class. */
 export const levelMeansOf = (sample: Sample, feature: number): LevelMeans[] =>
   learnt(sample)(sample.data.features[feature])
+
+const leastZ = 2
+
+/** Whether the cross-fitted means go with the rows' own values by more than chance. */
+function areTelling(
+  sample: Sample,
+  { crossFitted }: LevelMeans,
+  values: Float64Array,
+  weights: Float64Array,
+) {
+  const { codes, count } = trainingGroups(sample)
+  const centre = values.reduce((total, value, i) => total + weights[i] * value, 0) / values.length
+  const parts = new Float64Array(codes ? count : values.length)
+  values.forEach((value, i) => (parts[codes?.[i] ?? i] += weights[i] * crossFitted[i] * (value - centre)))
+  // Each two rows of a level meet twice, once in the mean of either, which doubles the variance.
+  return sum(parts) > leastZ * Math.sqrt(2 * sum(parts.map((part) => part ** 2)))
+}
+
+const telling = remembered((sample: Sample) =>
+  remembered((feature: Feature) => {
+    const target = trainingTarget(sample)
+    const scores = scoresOf(target)
+    return learnt(sample)(feature).filter((means, k) => areTelling(sample, means, scores[k], target.weights))
+  }),
+)
+
+/** What a learner that would chase noise should add for a feature: none, unless it has many levels and they matter. */
+export const tellingLevelMeans = (sample: Sample, feature: number): LevelMeans[] =>
+  hasManyLevels(sample.data.features[feature]) ? telling(sample)(sample.data.features[feature]) : []

@@ -16,7 +16,7 @@ export function scoresOf(
   for (let i = 0; i < scores.length; i++) scores[i] = base[i % base.length]
   if (parameters.kind === 'linear')
     parameters.terms.forEach((term, feature) => addTermScores(term, columns[feature], scores))
-  else for (const tree of parameters.trees) addTreeScores(tree, columns, scores, base.length)
+  else for (const tree of parameters.trees) addTreeScores(parameters, tree, columns, scores)
   return scores
 }
 
@@ -45,8 +45,9 @@ export function replacingPredictor(
       [original, -1],
       [columns, 1],
     ] as const) {
-      for (const tree of touched) addTreeScores(tree, from, scores, base.length, sign)
-      if (parameters.kind === 'linear')
+      if (parameters.kind === 'trees')
+        for (const tree of touched) addTreeScores(parameters, tree, from, scores, sign)
+      else
         for (const feature of replaced) addTermScores(parameters.terms[feature], from[feature], scores, sign)
     }
     return applyLink(link, scores, base.length).values

@@ -22,6 +22,8 @@ const treesSchema = z.object({
       splits: z.array(
         z.object({
           feature: index,
+          /** Where it is given, the number that is tested is the level's entry in this one of `levelMeans`. */
+          means: index.optional(),
           /** The largest number that goes left, or the levels that do not go where gaps go. */
           rule: z.union([z.number(), z.array(index)]),
           gapsLeft: z.boolean(),
@@ -32,6 +34,8 @@ const treesSchema = z.object({
       leaves: numbers,
     }),
   ),
+  /** Each has a number for every level of a category, and last for a gap. */
+  levelMeans: z.array(numbers).optional(),
 })
 
 const linearSchema = z.object({

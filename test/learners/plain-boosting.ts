@@ -12,4 +12,5 @@ export const plainBoosting = {
   featureHeat: 0,
   cutHeat: 0,
   tests: null,
+  heldOut: null,
 }

@@ -6,7 +6,7 @@ import { sampleOf } from '../../src-main/learners/sample.ts'
 import { predictAdditive } from '../../src-main/learners/scores.ts'
 import { treeSettings } from '../../src-main/learners/tree/learner.ts'
 import { treeWith } from '../../src-main/learners/tree/tree.ts'
-import { binningOf, binsOf } from '../../src-main/learners/trees/bins.ts'
+import { binsOf, edgesFor } from '../../src-main/learners/trees/bins.ts'
 import { boostedWith } from '../../src-main/learners/trees/boosted.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { largestDifference } from './mixed-table.ts'
@@ -142,11 +142,7 @@ it('bins a value by counting the edges below it, and learns the edges from train
     fc.property(values, fc.integer({ min: 2, max: 255 }), (x, bins) => {
       const data = datasetOf({ x }, range(x.length))
       const [train, test] = [everyRow(data).slice(0, -2), everyRow(data).slice(-2)]
-      const { edges } = binningOf(
-        { ...data.features[0], values: data.features[0].values.slice(0, -2) },
-        train,
-        bins,
-      )
+      const edges = edgesFor(data.features[0].values.slice(0, -2), train, bins)
       expect(edges.length).toBeLessThan(bins)
       const expected = x.map((value) =>
         Number.isNaN(value) ? 0 : 1 + edges.filter((edge) => edge < value).length,

@@ -1,4 +1,4 @@
-// The hot loops of the tree learners, which models/fitted/trees/kernel.ts loads.
+// The hot loops of the tree learners, which learners/trees/kernel.ts loads.
 export {
   begin,
   columns,
@@ -11,8 +11,18 @@ export {
   stride,
   values,
 } from './trees/table'
-export { admit, beginBoosting, convincing, growBoostedTree, setGrowth, setSearch } from './trees/boosted-tree'
+export {
+  admit,
+  beginBoosting,
+  convincing,
+  growBoostedTree,
+  growHeldOutTree,
+  setGrowth,
+  setLeafRules,
+  setSearch,
+} from './trees/boosted-tree'
 export { addTree, beginScores, rowWeights, scores, setGradients, targets, updateFitted } from './trees/scores'
+export { judgeTree } from './trees/held-out'
 export { beginPairs, findPair, firstOfPair, secondOfPair } from './trees/pairs'
 export { beginDeepTrees, deepTargets, deepWeights, growDeepTree } from './trees/deep-tree'
 export { beginGroups, measureLikeness, rowGroups } from './trees/groups'

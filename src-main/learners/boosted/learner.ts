@@ -4,7 +4,7 @@ import { defaultBoosting } from '../trees/boosting-settings.ts'
 export const boostedLearner = () =>
   builtInLearner({
     name: 'boosted',
-    version: 1,
+    version: 2,
     settings: {},
     weighs: true,
     derivedSettings: defaultBoosting,

@@ -6,7 +6,7 @@ export const forestSettings = { trees: 100, mostLeaves: 5000, tuningTrees: 50 }
 export const forestLearner = (settings = forestSettings) =>
   builtInLearner({
     name: 'forest',
-    version: 1,
+    version: 2,
     settings,
     relativeCost: ({ rows, features: { length }, target }) =>
       1 +

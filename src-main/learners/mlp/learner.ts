@@ -15,7 +15,7 @@ const mostPredictionsAtOnce = 2 ** 25
 export function mlpLearner(settings = mlpSettings): BuiltInLearner {
   const onCpu = builtInLearner({
     name: 'mlp',
-    version: 1,
+    version: 2,
     settings,
     relativeCost: (data) =>
       1 + data.rows * scheduleFor(data.rows).epochs * (5e-4 + 5e-6 * data.features.length),

@@ -4,7 +4,7 @@ import { trainMember } from '../../networks/simd/member.ts'
 import type { Inputs, Member, Problem, Schedule } from '../../networks/types.ts'
 import type { Method } from '../method.ts'
 import { trainingTarget, type Sample } from '../sample.ts'
-import { encode, learnEncoding, widthOf } from './encoding.ts'
+import { encode, encodeTraining, learnEncoding, widthOf } from './encoding.ts'
 import { architectureOf, predictEncoded, type MlpShape } from './predict.ts'
 
 export const mlpSettings = { hidden: [64, 64] }
@@ -60,7 +60,7 @@ export function planMlp(
 ): MlpPlan {
   const { data, train, test } = sample
   const { values, weights, centre, scale, classCount } = trainingTarget(sample)
-  const encodings = features.map((feature) => learnEncoding(data.features[feature], train))
+  const encodings = features.map((feature) => learnEncoding(sample, feature))
   const columns = features.map((feature) => data.features[feature].values)
   const shape: MlpShape = {
     kind: 'mlp',
@@ -79,7 +79,7 @@ export function planMlp(
     problem: {
       architecture: architectureOf(shape),
       loss: classCount > 0 ? 'kl' : 'squared',
-      inputs: encode(encodings, columns, train),
+      inputs: encodeTraining(sample, features, encodings),
       targets,
       rowWeights: new Float32Array(weights),
       schedule: scheduleFor(train.length),

@@ -1,10 +1,14 @@
 import { z } from 'zod'
 
-/** How a feature becomes inputs: a scaled number, with a flag where training met gaps, or one flag for each level. */
+/** How a feature becomes inputs: a scaled number, with a flag where training met gaps, or flags for the commonest levels. */
 const encodingSchema = z.union([
   z.object({ centre: z.number(), slope: z.number(), flagsGaps: z.boolean() }),
-  /** -1 is a gap. */
-  z.object({ levels: z.array(z.int().min(-1)) }),
+  z.object({
+    /** -1 is a gap. */
+    levels: z.array(z.int().min(-1)),
+    /** Further inputs, each with a number for every level and last for a gap. */
+    means: z.array(z.array(z.number())).optional(),
+  }),
 ])
 export type Encoding = z.infer<typeof encodingSchema>
 

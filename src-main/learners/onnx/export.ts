@@ -10,7 +10,7 @@ import type { AdditiveParameters } from '../scores.ts'
 import type { StoredModel } from '../stored-model.ts'
 import { featureTensor } from './features.ts'
 import { attribute, DOUBLE, GraphBuilder, mlDomain, STRING } from './graph.ts'
-import { negatedCodes, treeScores } from './trees.ts'
+import { treeScores } from './trees.ts'
 
 function termScores(graph: GraphBuilder, term: Term, { levels }: FeatureSpec, values: string): string {
   if ('slopes' in term) {
@@ -62,12 +62,7 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
         ? total(
             parameters.terms.map((term, place) => termScores(graph, term, features[place], values[place])),
           )
-        : treeScores(
-            graph,
-            parameters,
-            values.map((tensor, place) => (features[place].levels ? negatedCodes(graph, tensor) : tensor)),
-            target.classes === null,
-          )
+        : treeScores(graph, parameters, features, values, target.classes === null)
     return linked(graph, parameters, sums)
   }
   if (parameters.kind !== 'blend') predictionsOf(parameters)

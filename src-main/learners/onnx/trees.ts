@@ -1,4 +1,5 @@
 import { sum } from '../../compute/statistics.ts'
+import type { FeatureSpec } from '../../table/dataset.ts'
 import type { Ensemble, StoredTree } from '../trees/ensemble.ts'
 import { attribute, type GraphBuilder } from './graph.ts'
 
@@ -24,13 +25,13 @@ interface Leaf {
  * Trees test a category's codes negated. ONNX Runtime merges chains of tests for small positive codes, and takes two
  * leaves for the same when only their first weights are.
  */
-export const negatedCodes = (graph: GraphBuilder, codes: string): string =>
-  graph.add('Neg', [graph.asDouble(codes)])
+const negatedCodes = (graph: GraphBuilder, codes: string): string => graph.add('Neg', [graph.asDouble(codes)])
 
 /** Lists a tree's nodes, each before its children. A category's split is a chain of tests, one for each level. */
 function listTree(
   { splits, leaves: values, output }: StoredTree,
   tree: number,
+  firstMeans: number,
   nodes: Node[],
   leaves: Leaf[],
 ): void {
@@ -57,9 +58,9 @@ function listTree(
         leaves.push({ tree, id, target: output + k, weight: values[~child * width + k] })
       return id
     }
-    const { feature, rule, gapsLeft, left, right } = splits[child]
+    const { feature, means, rule, gapsLeft, left, right } = splits[child]
     if (typeof rule === 'number') {
-      const node = addNode('BRANCH_LEQ', feature, rule)
+      const node = addNode('BRANCH_LEQ', means === undefined ? feature : firstMeans + means, rule)
       return Object.assign(node, { gapsAreTrue: gapsLeft, whenFalse: add(right), whenTrue: add(left) }).id
     }
     const chain = rule.map((level) => addNode('BRANCH_EQ', feature, -level))
@@ -90,33 +91,54 @@ function splitWeights(leaves: Leaf[], trees: StoredTree[]): Leaf[] {
   })
 }
 
-/** The sum of the trees, as doubles, with a column for each score. */
+/** What the trees test: each feature, and then each category's level means. */
+function treeInputs(
+  graph: GraphBuilder,
+  { trees, levelMeans = [] }: Ensemble,
+  features: FeatureSpec[],
+  values: string[],
+) {
+  const sources = new Map(trees.flatMap(({ splits }) => splits.map(({ means, feature }) => [means, feature])))
+  return [
+    ...values.map((tensor, place) => (features[place].levels ? negatedCodes(graph, tensor) : tensor)),
+    ...levelMeans.map((byLevel, means) =>
+      graph.add('Gather', [graph.vector(byLevel), values[sources.get(means) as number]]),
+    ),
+  ]
+}
+
+/** The sum of the trees, as doubles, with a column for each score. `values` are the tensors of `features`. */
 export function treeScores(
   graph: GraphBuilder,
   ensemble: Ensemble,
-  features: string[],
+  features: FeatureSpec[],
+  values: string[],
   isRegression: boolean,
 ): string {
   const trees = ensemble.trees.length > 0 ? ensemble.trees : [{ output: 0, splits: [], leaves: [0] }]
   const nodes: Node[] = []
   const wholeLeaves: Leaf[] = []
-  trees.forEach((tree, index) => listTree(tree, index, nodes, wholeLeaves))
+  trees.forEach((tree, index) => listTree(tree, index, features.length, nodes, wholeLeaves))
   const leaves = isRegression ? splitWeights(wholeLeaves, trees) : wholeLeaves
-  const sums = graph.add('TreeEnsembleRegressor', [graph.sideBySide(features)], {
-    n_targets: attribute.int(isRegression ? 2 : ensemble.base.length),
-    nodes_treeids: attribute.ints(nodes.map(({ tree }) => tree)),
-    nodes_nodeids: attribute.ints(nodes.map(({ id }) => id)),
-    nodes_modes: attribute.strings(nodes.map(({ mode }) => mode)),
-    nodes_featureids: attribute.ints(nodes.map(({ feature }) => feature)),
-    nodes_values_as_tensor: attribute.doubles(nodes.map(({ value }) => value)),
-    nodes_truenodeids: attribute.ints(nodes.map(({ whenTrue }) => whenTrue)),
-    nodes_falsenodeids: attribute.ints(nodes.map(({ whenFalse }) => whenFalse)),
-    nodes_missing_value_tracks_true: attribute.ints(nodes.map(({ gapsAreTrue }) => Number(gapsAreTrue))),
-    target_treeids: attribute.ints(leaves.map(({ tree }) => tree)),
-    target_nodeids: attribute.ints(leaves.map(({ id }) => id)),
-    target_ids: attribute.ints(leaves.map(({ target }) => target)),
-    target_weights_as_tensor: attribute.doubles(leaves.map(({ weight }) => weight)),
-  })
+  const sums = graph.add(
+    'TreeEnsembleRegressor',
+    [graph.sideBySide(treeInputs(graph, ensemble, features, values))],
+    {
+      n_targets: attribute.int(isRegression ? 2 : ensemble.base.length),
+      nodes_treeids: attribute.ints(nodes.map(({ tree }) => tree)),
+      nodes_nodeids: attribute.ints(nodes.map(({ id }) => id)),
+      nodes_modes: attribute.strings(nodes.map(({ mode }) => mode)),
+      nodes_featureids: attribute.ints(nodes.map(({ feature }) => feature)),
+      nodes_values_as_tensor: attribute.doubles(nodes.map(({ value }) => value)),
+      nodes_truenodeids: attribute.ints(nodes.map(({ whenTrue }) => whenTrue)),
+      nodes_falsenodeids: attribute.ints(nodes.map(({ whenFalse }) => whenFalse)),
+      nodes_missing_value_tracks_true: attribute.ints(nodes.map(({ gapsAreTrue }) => Number(gapsAreTrue))),
+      target_treeids: attribute.ints(leaves.map(({ tree }) => tree)),
+      target_nodeids: attribute.ints(leaves.map(({ id }) => id)),
+      target_ids: attribute.ints(leaves.map(({ target }) => target)),
+      target_weights_as_tensor: attribute.doubles(leaves.map(({ weight }) => weight)),
+    },
+  )
   const scores = graph.asDouble(sums)
   return isRegression ? graph.add('MatMul', [scores, graph.matrix([[1], [1]])]) : scores
 }

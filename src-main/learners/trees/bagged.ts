@@ -5,13 +5,15 @@ import type { TrainingTarget } from '../../targets/target-kind.ts'
 import type { Method } from '../method.ts'
 import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
 import { mostBins } from './bins.ts'
+import { inputsOf, type Input } from './inputs.ts'
 import { floatsAt, integersAt, kernel, loadColumns, readTree, writeTree, type BinnedTree } from './kernel.ts'
 import type { DeepTree } from './shrinkage.ts'
-import { unbinner } from './unbin.ts'
+import { unbin } from './unbin.ts'
 
 /** A fit in progress. `width` is the count of numbers in a node. */
 interface Growing {
   sample: Sample
+  inputs: Input[]
   target: TrainingTarget
   width: number
 }
@@ -26,7 +28,8 @@ export function begin(
 ): Growing {
   const target = trainingTarget(sample)
   const width = target.start.length
-  loadColumns(sample, features, { bins: mostBins, maxNodes: 2 * sample.train.length, width })
+  const inputs = inputsOf(sample, features)
+  loadColumns(sample, inputs, { bins: mostBins, maxNodes: 2 * sample.train.length, width })
   kernel.beginDeepTrees(
     target.classCount > 0,
     Math.ceil(sample.train.length / mostLeaves),
@@ -34,7 +37,7 @@ export function begin(
     levelPrice,
   )
   floatsAt('deepTargets', sample.train.length).set(target.values)
-  return { sample, target, width }
+  return { sample, inputs, target, width }
 }
 
 /** A draw from 0 to 255 for each training row. The rows of a group share one, so they are left out together. */
@@ -84,10 +87,10 @@ export function averaged(growAll: Grower): Method {
       return { predictions: applyLink(linkOf(target), scores, width).values }
     },
     fit(sample, features, seed) {
-      const { trees, target, width } = growAll(sample, features, seed)
-      const unbin = unbinner(sample, features, mostBins, target.scale / trees.length)
+      const { trees, inputs, target, width } = growAll(sample, features, seed)
+      const stored = unbin(sample, inputs, { bins: mostBins, scale: target.scale / trees.length }, trees)
       const base = new Array<number>(width).fill(target.centre)
-      return { kind: 'trees', link: linkOf(target), base, trees: trees.map((tree) => unbin(tree, 0)) }
+      return { kind: 'trees', link: linkOf(target), base, ...stored }
     },
   }
 }

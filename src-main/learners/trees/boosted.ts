@@ -1,25 +1,29 @@
 import { deriveSeed } from '../../compute/random.ts'
 import { applyLink } from '../../targets/link.ts'
+import type { TrainingTarget } from '../../targets/target-kind.ts'
 import type { FoldFit, Method } from '../method.ts'
 import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
 import { defaultBoosting, isBinary, type BoostingSettings } from './boosting-settings.ts'
+import { heldOutSearch } from './held-out-search.ts'
+import { inputsOf, type Input } from './inputs.ts'
 import { floatsAt, integersAt, kernel, loadColumns, readTree, type BinnedTree } from './kernel.ts'
-import { TreeSearch } from './tree-search.ts'
-import { unbinner } from './unbin.ts'
+import { TreeSearch, type Search } from './tree-search.ts'
+import { unbin } from './unbin.ts'
 
 /** In log-odds. A leaf that holds most of a rare class would otherwise overshoot wildly. */
 const largestStep = 8
+const leastShareUnexplained = 1e-5
 
-/** Boosting as other libraries do it: every feature in every tree, for a fixed count of rounds. */
+/** Boosting as other libraries do it: every input in every tree, for a fixed count of rounds. */
 function plainSearch(
-  features: readonly number[],
+  inputs: readonly Input[],
   settings: BoostingSettings,
-): Pick<TreeSearch, 'next' | 'touched' | 'gains'> {
+): Pick<TreeSearch, 'next' | 'touched' | 'gains' | 'hasAdmitted'> {
   return {
-    gains: new Float64Array(features.length),
-    touched: new Set(features.keys()),
-    next(_, output, seed) {
-      kernel.setGradients(output)
+    gains: new Float64Array(inputs.length),
+    touched: new Set(inputs.keys()),
+    hasAdmitted: false,
+    next(_round, _output, _unexplained, seed) {
       kernel.setSearch(true, -Infinity, 0, Infinity)
       kernel.setGrowth(
         settings.minGain,
@@ -33,66 +37,96 @@ function plainSearch(
   }
 }
 
-function boost(
+/** Loads the inputs, the groups and the target into the kernel, and starts every row at the guess without columns. */
+function beginFit(
   sample: Sample,
-  features: readonly number[],
+  inputs: readonly Input[],
+  target: TrainingTarget,
   settings: BoostingSettings,
-  seed: number,
-  onTree?: (tree: BinnedTree, output: number) => void,
 ) {
-  const { depth, bins, rate, tests } = settings
-  const target = trainingTarget(sample)
-  const { link, start } = target
-  const maxNodes = 2 ** (depth + 1)
-  loadColumns(sample, features, { bins, maxNodes, width: 1 })
-  kernel.beginScores(start.length, link !== 'identity')
-  kernel.beginBoosting(
-    depth,
-    settings.minLeaf,
-    settings.ridge,
-    settings.choicePrice,
-    tests?.supportShare ?? 0,
-  )
+  const depth = Math.max(settings.depth, settings.heldOut?.depth ?? 0)
+  loadColumns(sample, inputs, { bins: settings.bins, maxNodes: 2 ** (depth + 1), width: 1 })
+  kernel.beginScores(target.start.length, target.link !== 'identity')
+  kernel.beginBoosting(depth, settings.tests?.supportShare ?? 0)
+  kernel.setLeafRules(settings.minLeaf, settings.ridge, settings.choicePrice)
   const groups = trainingGroups(sample)
   kernel.beginGroups(groups.count)
   if (groups.codes) {
     integersAt(kernel.rowGroups.value, groups.codes.length).set(groups.codes)
     kernel.measureLikeness()
   }
-  const binary = [...features.keys()].filter((place) => isBinary(sample.data.features[features[place]]))
-  const search = tests
-    ? new TreeSearch(sample.train.length, features.length, binary, settings, tests)
-    : plainSearch(features, settings)
-
   const stride = kernel.stride.value
-  const scores = floatsAt('scores', stride * start.length)
-  start.forEach((score, output) => scores.fill(score, output * stride, (output + 1) * stride))
+  const scores = floatsAt('scores', stride * target.start.length)
+  target.start.forEach((score, output) => scores.fill(score, output * stride, (output + 1) * stride))
   floatsAt('targets', stride).set(target.values)
   floatsAt('rowWeights', stride).set(target.weights)
-  const values = floatsAt('values', maxNodes)
-  const bound = link === 'identity' ? Infinity : largestStep
-  const unfinished = new Set(start.keys())
+}
+
+function testPredictions(
+  { train, test }: Sample,
+  { link, start, centre, scale }: TrainingTarget,
+): Float64Array {
+  const stride = kernel.stride.value
+  const scores = floatsAt('scores', stride * start.length)
+  const testScores = new Float64Array(test.length * start.length)
+  for (let k = 0; k < start.length; k++)
+    for (let i = 0; i < test.length; i++)
+      testScores[i * start.length + k] = centre + scale * scores[k * stride + train.length + i]
+  return applyLink(link, testScores, start.length).values
+}
+
+type GrownTree = BinnedTree & { output: number }
+
+function boost(
+  sample: Sample,
+  features: readonly number[],
+  settings: BoostingSettings,
+  seed: number,
+  grown?: GrownTree[],
+) {
+  const { tests, heldOut } = settings
+  const target = trainingTarget(sample)
+  const inputs = inputsOf(sample, features)
+  beginFit(sample, inputs, target, settings)
+
+  const bound = target.link === 'identity' ? Infinity : largestStep
+  const firstSquares: number[] = []
   let treeSeed = deriveSeed(seed, 'boosted')
-  for (let round = 0; round < settings.rounds && unfinished.size > 0; round++) {
-    kernel.updateFitted()
-    for (const output of unfinished) {
-      const count = search.next(round, output, (treeSeed = (treeSeed + 1) | 0))
-      if (count === 0) unfinished.delete(output)
-      if (count < 2) continue
-      for (let node = 0; node < count; node++)
-        values[node] = rate * Math.max(-bound, Math.min(bound, values[node]))
-      kernel.addTree(count, output)
-      onTree?.(readTree(count, 1), output)
+  function addTrees(
+    search: Search,
+    { rounds, rate, depth }: Pick<BoostingSettings, 'rounds' | 'rate' | 'depth'>,
+  ) {
+    const values = floatsAt('values', 2 ** (depth + 1))
+    const unfinished = new Set(target.start.keys())
+    for (let round = 0; round < rounds && unfinished.size > 0; round++) {
+      kernel.updateFitted()
+      for (const output of unfinished) {
+        const squares = kernel.setGradients(output)
+        const unexplained = squares / (firstSquares[output] ??= squares)
+        treeSeed = (treeSeed + 1) | 0
+        const count =
+          unexplained > leastShareUnexplained ? search.next(round, output, unexplained, treeSeed) : 0
+        if (count === 0) unfinished.delete(output)
+        if (count < 2) continue
+        for (let node = 0; node < count; node++)
+          values[node] = rate * Math.max(-bound, Math.min(bound, values[node]))
+        kernel.addTree(count, output)
+        grown?.push({ ...readTree(count, 1), output })
+      }
     }
   }
-  const testScores = new Float64Array(sample.test.length * start.length)
-  for (let k = 0; k < start.length; k++)
-    for (let i = 0; i < sample.test.length; i++)
-      testScores[i * start.length + k] =
-        target.centre + target.scale * scores[k * stride + sample.train.length + i]
-  const predictions = applyLink(link, testScores, start.length).values
-  const touched = [...search.touched].map((place) => features[place])
-  return { target, link, start, predictions, touched, gains: search.gains }
+
+  const binary = [...inputs.keys()].filter((input) => isBinary(sample.data.features[inputs[input].feature]))
+  const search = tests
+    ? new TreeSearch(sample.train.length, inputs.length, binary, settings, tests)
+    : plainSearch(inputs, settings)
+  addTrees(search, settings)
+  if (heldOut && search.hasAdmitted) addTrees(heldOutSearch(heldOut, search.gains), heldOut)
+
+  const gains = new Float64Array(features.length)
+  inputs.forEach(({ place }, input) => (gains[place] += Math.max(0, search.gains[input])))
+  const touched = [...new Set([...search.touched].map((input) => inputs[input].feature))]
+  return { target, inputs, predictions: testPredictions(sample, target), touched, gains }
 }
 
 /** One default fit, with the gain that its splits on each of `features` won in all, to order them by. */
@@ -114,10 +148,10 @@ export const boostedWith = (
   },
   fit(sample, features, seed) {
     const settings = settingsFor(sample, features)
-    const grown: [BinnedTree, number][] = []
-    const { target, link, start } = boost(sample, features, settings, seed, (...tree) => grown.push(tree))
-    const unbin = unbinner(sample, features, settings.bins, target.scale)
-    const base = start.map((score) => target.centre + score)
-    return { kind: 'trees', link, base, trees: grown.map((tree) => unbin(...tree)) }
+    const grown: GrownTree[] = []
+    const { target, inputs } = boost(sample, features, settings, seed, grown)
+    const base = target.start.map((score) => target.centre + score)
+    const stored = unbin(sample, inputs, { bins: settings.bins, scale: target.scale }, grown)
+    return { kind: 'trees', link: target.link, base, ...stored }
   },
 })

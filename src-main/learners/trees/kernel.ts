@@ -2,7 +2,7 @@ import { tooLarge } from '../../../src-shared/errors.ts'
 import { loadKernel } from '../../compute/kernel.ts'
 
 import type { Sample } from '../sample.ts'
-import { binsOf } from './bins.ts'
+import { binInput, type Input } from './inputs.ts'
 
 type Address =
   | 'columns'
@@ -30,13 +30,8 @@ interface TreeKernel extends Record<
   updateFitted(): void
   setGradients(output: number): number
   addTree(nodeCount: number, output: number): void
-  beginBoosting(
-    depth: number,
-    minLeaf: number,
-    ridge: number,
-    choicePrice: number,
-    supportShare: number,
-  ): void
+  beginBoosting(depth: number, supportShare: number): void
+  setLeafRules(minLeaf: number, ridge: number, choicePrice: number): void
   beginGroups(count: number): void
   measureLikeness(): void
   admit(feature: number): void
@@ -49,6 +44,8 @@ interface TreeKernel extends Record<
     seed: number,
   ): void
   growBoostedTree(depth: number, first: number, second: number, isProbe: boolean): number
+  growHeldOutTree(depth: number, heldShare: number): number
+  judgeTree(nodeCount: number, ridge: number): number
   beginPairs(): void
   findPair(): number
   beginDeepTrees(hasClasses: boolean, minLeaf: number, featureShare: number, choicePrice: number): void
@@ -67,24 +64,25 @@ export const integersAt = (address: number, length: number): Int32Array =>
 /** The kernel has 4 GB in all, and a fit needs a few blocks of this size. */
 const largestBlock = 2 ** 30
 
-/** Starts a fit by copying the features' bins into the kernel. */
+/** Starts a fit by copying the inputs' bins into the kernel. */
 export function loadColumns(
   sample: Sample,
-  features: readonly number[],
+  inputs: readonly Input[],
   { bins, maxNodes, width }: { bins: number; maxNodes: number; width: number },
 ): void {
   const rows = sample.train.length + sample.test.length
-  if (Math.max(2 * rows * (features.length + 8), 4 * (maxNodes + rows) * width) > largestBlock) {
+  if (Math.max(2 * rows * (inputs.length + 8), 4 * (maxNodes + rows) * width) > largestBlock) {
     throw tooLarge(
-      `${rows} rows by ${features.length} columns is more than a tree learner can hold: study a sample of the rows.`,
+      `${rows} rows by ${inputs.length} columns is more than a tree learner can hold: study a sample of the rows.`,
     )
   }
-  kernel.begin(sample.train.length, sample.test.length, features.length, maxNodes, width)
+  kernel.begin(sample.train.length, sample.test.length, inputs.length, maxNodes, width)
   const columns = new Uint8Array(kernel.memory.buffer, kernel.columns.value >>> 0)
-  const descriptions = integersAt(kernel.features.value, 3 * features.length)
-  features.forEach((feature, place) => {
-    columns.set(binsOf(sample, feature, bins), place * kernel.stride.value)
-    descriptions.set([sample.binCounts[feature], sample.data.features[feature].levels ? 1 : 0], 3 * place)
+  const descriptions = integersAt(kernel.features.value, 3 * inputs.length)
+  inputs.forEach((input, place) => {
+    const { column, binCount, isCategory } = binInput(sample, input, bins)
+    columns.set(column, place * kernel.stride.value)
+    descriptions.set([binCount, Number(isCategory)], 3 * place)
   })
   kernel.seedFeatures()
 }

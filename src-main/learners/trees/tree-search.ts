@@ -5,9 +5,17 @@ import { floatsAt, integersAt, kernel, nodeField } from './kernel.ts'
 /** The features that a tree's top levels split on without looking at the target. */
 type BlindTop = readonly number[]
 
+/** Chooses a boosted model's trees. The kernel's features are the fit's inputs. */
+export interface Search {
+  /**
+   * Leaves a tree for the present gradients in the kernel and returns its count of nodes: 1 to add none this round, and
+   * 0 when this output is finished. `unexplained` is the share of the first round's Σ residual² that is left.
+   */
+  next(round: number, output: number, unexplained: number, seed: number): number
+}
+
 /** The state of one score: a class, or the only one. */
 interface Progress {
-  firstSquares: number
   /** Rounds that may still pass without a convincing tree. */
   credit: number
   top: BlindTop | null
@@ -15,13 +23,12 @@ interface Progress {
 
 /** A feature that explains less of the variance than this is not admitted, however sure its effect. */
 const leastShareToEnter = 1e-4
-const leastShareUnexplained = 1e-5
 
 /** Most rounds look at the admitted features alone, which is what makes idle ones cheap. */
 const looksAtEveryFeature = (round: number) => round < 4 || round % (round < 32 ? 4 : 16) === 0
 
 /** Decides, round by round, which tree is added and when to stop, by asking what chance alone would have gained. */
-export class TreeSearch {
+export class TreeSearch implements Search {
   /** The features that a tree has used or a decision has rested on. The fit is the same without any other. */
   readonly touched = new Set<number>()
   /** For each feature, what its splits gained in all, in units of the first round's noise. */
@@ -34,6 +41,7 @@ export class TreeSearch {
   #settings: BoostingSettings
   #tests: ChanceTests
   #entryGain = 0
+  #entryGainPerDepth = 0
   #nodeGains: Float32Array
   #nodes: Int32Array
 
@@ -55,14 +63,17 @@ export class TreeSearch {
     this.#nodes = integersAt(kernel.nodes.value, this.#nodeGains.length * nodeField.size)
   }
 
-  /** Leaves the round's tree in the kernel and returns its count of nodes, or 0 when this output is finished. */
-  next(round: number, output: number, seed: number): number {
-    const squares = kernel.setGradients(output)
-    const progress = (this.#progress[output] ??= { firstSquares: squares, credit: 0, top: null })
-    const unexplained = squares / progress.firstSquares
-    if (!(unexplained > leastShareUnexplained)) return 0
+  get hasAdmitted(): boolean {
+    return this.#admitted.size > 0
+  }
+
+  next(round: number, output: number, unexplained: number, seed: number): number {
+    const progress = (this.#progress[output] ??= { credit: 0, top: null })
+    // As in Benjamini and Hochberg's rule, each discovery lowers the bar. Only near the root, where nodes are few.
+    const relief = 2 * Math.log(Math.max(1, (this.#admitted.size + 1) / 2))
+    this.#entryGainPerDepth = this.#tests.entryGainPerDepth + relief
     this.#entryGain = Math.max(
-      this.#bar(this.#tests.entryGain),
+      this.#bar(this.#tests.entryGain - relief),
       (leastShareToEnter * this.#rows) / unexplained,
     )
 
@@ -126,7 +137,7 @@ export class TreeSearch {
     const { minGain, minGainPerDepth, featureHeat, cutHeat, depth } = this.#settings
     const perDepth = minGainPerDepth[1] + (minGainPerDepth[0] - minGainPerDepth[1]) * unexplained
     const convincingGain = this.#bar(this.#tests.treeGain + 2 * Math.log(this.#admitted.size || 1))
-    kernel.setSearch(everyFeature, this.#entryGain, this.#tests.entryGainPerDepth, convincingGain)
+    kernel.setSearch(everyFeature, this.#entryGain, this.#entryGainPerDepth, convincingGain)
     kernel.setGrowth(minGain, perDepth, featureHeat, cutHeat, seed)
     const count = kernel.growBoostedTree(depth, first, second, false)
     return everyFeature ? this.#touch(count) : count

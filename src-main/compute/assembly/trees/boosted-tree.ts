@@ -3,11 +3,13 @@
 // A split's gain is a χ²: its fall in loss over the dispersion, less a price for the choice among its cuts.
 import { bestMerit, setCutRules } from './cuts'
 import { designEffect, forFewGroups, measureResiduals } from './groups'
+import { holdOut } from './held-out'
 import { buildHistogram, Layout, subtractHistogram } from './histogram'
 import { beginNoise, gumbelsFrom, mix } from './noise'
-import { curvatureScale, dispersion, gradientVersion, residualScale } from './scores'
+import { curvatureScale, dispersion, gradientVersion, meritOfChance, residualScale } from './scores'
 import { listBins, writeSlotSplit } from './slot-split'
-import { beginSplits, bestSplit, nodeSums, setLevelPrice, setSplitRules, totalOf, weightOf } from './split'
+import { beginSplits, bestSplit, keptChoices, nodeSums, setLevelPrice, setSplitRules } from './split'
+import { totalOf, weightOf } from './split'
 import { squaresOf, supportOf } from './support'
 import { binCountOf, featureCount, gains, isCategory, nodeAt, partition, rowOrder, seedOf } from './table'
 import { trainRows, values, zeroed } from './table'
@@ -49,14 +51,12 @@ let scaledRidge: f64 = 0
 /** The merit that one degree of freedom wins by chance. */
 let rootChanceMerit: f64 = 0
 let chanceMerit: f64 = 0
+let rootWeight: f64 = 0
 let chosenGain: f64 = 0
 
-/** `price` is charged for each nat of choice in a split. To pass a bar, a split needs `support` times it in support. */
-export function beginBoosting(depth: i32, leafRows: i32, addedWeight: f64, price: f64, support: f64): void {
+/** To pass a bar, a split needs `support` times it in support. */
+export function beginBoosting(depth: i32, support: f64): void {
   supportShare = support
-  minLeaf = leafRows
-  ridge = addedWeight
-  choicePrice = price
   rootVersion = -1
   beginSplits()
   beginNoise()
@@ -69,6 +69,13 @@ export function beginBoosting(depth: i32, leafRows: i32, addedWeight: f64, price
     store<f64>(cutChoices + feature * 8, Math.log(1 + 2 * Math.log(max(1, binCountOf(feature) - 2))))
   }
   histograms = heap.alloc(everything.startOf(featureCount) * 2 * depth)
+}
+
+/** `price` is charged for each nat of choice in a split. */
+export function setLeafRules(leafRows: i32, addedWeight: f64, price: f64): void {
+  minLeaf = leafRows
+  ridge = addedWeight
+  choicePrice = price
 }
 
 /** Lets a feature split without winning the entry gain. */
@@ -113,7 +120,8 @@ function supportedGain(gain: f64, node: usize, whole: i64, left: i64, start: i32
 
 function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: i32, end: i32): i32 {
   const unsplit = (<f64>totalOf(whole) * <f64>totalOf(whole)) / (<f64>weightOf(whole) + scaledRidge)
-
+  // Depth is charged for the many nodes that could each win by chance. Splitting off a few rows makes hardly any more.
+  const halvings = min(<f64>depth, Math.log2(rootWeight / weightOf(whole)))
   let best = -Infinity
   let chosen = -1
   for (let slot = 0; slot < layout.slots; slot++) {
@@ -136,14 +144,17 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
         forFewGroups((<f64>merit - unsplit) / chance, feature) -
         choicePrice * load<f64>(cutChoices + feature * 8)
     }
-    if (gain <= minGain + minGainPerDepth * depth) continue
+    if (gain <= minGain + minGainPerDepth * halvings) continue
     const isNew = load<i32>(admittedPlaces + feature * 4) === 0
-    const bar = entryGain + entryGainPerDepth * depth
+    const bar = entryGain + entryGainPerDepth * halvings
     if (isNew && gain <= bar) continue
     const noise = featureHeat * <f64>load<f32>(gumbelsFrom(seed ^ seedOf(feature)))
     if (gain + noise <= best) continue
-    if (supportShare > 0 && (isNew || isProbe)) {
+    if (supportShare > 0 ? isNew || isProbe : isNew && isCategory(feature)) {
       const left = writeSlotSplit(trial, layout, histogram, slot, whole, false, 0, 0)
+      // Among many levels some always hold an outlier or a rare class, so the support must pay for picking them.
+      const price = isNew && isCategory(feature) ? choicePrice * keptChoices() : 0
+      if (price > 0 && supportOf(trial, whole, left, start, end) < price + bar / 2) continue
       const supported = supportedGain(gain, trial, whole, left, start, end)
       if (isProbe) gain = supported
       if ((isNew && supported <= bar) || gain + noise <= best) continue
@@ -223,6 +234,19 @@ function grow(
   grow(left + 1, depth + 1, rightHistogram, whole - leftSum, squares - leftSquares, middle, end)
 }
 
+/** Grows from the root's histogram, which holds the first `rows` of the row order. */
+function growRoot(rows: i32): i32 {
+  scaledRidge = max(ridge * curvatureScale, 1e-3)
+  chanceMerit = rootChanceMerit = meritOfChance(dispersion)
+  const whole = load<i64>(histograms + layout.startOf(1) - 8)
+  rootWeight = weightOf(whole)
+  nodeCount = 1
+  convincing = false
+  addLeaf(0, whole)
+  grow(0, 0, histograms, whole, rows < trainRows ? squaresOf(0, rows) : chanceMerit * rootWeight, 0, rows)
+  return nodeCount
+}
+
 /**
  * Grows a tree of Newton steps and counts its nodes. Its top two levels split blindly on the given features, unless
  * those are -1. A probe ranks splits by their supported gain, so that with fewer features it can only find less.
@@ -232,8 +256,6 @@ export function growBoostedTree(depth: i32, first: i32, second: i32, probes: boo
   maxDepth = depth
   rootFeature = first
   secondFeature = second
-  scaledRidge = max(ridge * curvatureScale, 1e-3)
-  chanceMerit = rootChanceMerit = max((dispersion * residualScale * residualScale) / curvatureScale, 1e-30)
   let rows = i32x4(0, 1, 2, 3)
   for (let at = rowOrder, end = at + trainRows * 4; at < end; at += 16) {
     v128.store(at, rows)
@@ -242,10 +264,16 @@ export function growBoostedTree(depth: i32, first: i32, second: i32, probes: boo
   if (rootVersion !== gradientVersion) buildHistogram(layout, histograms, 0, trainRows)
   if (rootVersion !== gradientVersion) measureResiduals()
   rootVersion = gradientVersion
-  const whole = load<i64>(histograms + layout.startOf(1) - 8)
-  nodeCount = 1
-  convincing = false
-  addLeaf(0, whole)
-  grow(0, 0, histograms, whole, chanceMerit * weightOf(whole), 0, trainRows)
-  return nodeCount
+  return growRoot(trainRows)
+}
+
+/** Grows a tree without a share of the rows, which `judgeTree` then scores it on. */
+export function growHeldOutTree(depth: i32, heldShare: f64): i32 {
+  isProbe = false
+  maxDepth = depth
+  rootFeature = secondFeature = rootVersion = -1
+  const rows = holdOut(heldShare, treeSeed)
+  buildHistogram(layout, histograms, 0, rows)
+  measureResiduals()
+  return growRoot(rows)
 }

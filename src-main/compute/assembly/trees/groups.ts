@@ -5,7 +5,7 @@ import { columnOf, featureCount, trainRows, zeroed } from './table'
 
 /** i32 a training row: its group, numbered from 0. */
 export let rowGroups: usize = 0
-let groupCount = 0
+export let groupCount = 0
 let groupSums: usize = 0
 /** f64 a feature: its correlation within groups. */
 let likeness: usize = 0
@@ -21,14 +21,14 @@ export function beginGroups(count: i32): void {
   rowGroups = heap.alloc(trainRows * 4)
 }
 
-function addToGroup(row: i32, value: f64): void {
+export function addToGroup(row: i32, value: f64): void {
   const place = groupSums + load<u32>(rowGroups + row * 4) * 8
   store<f64>(place, load<f64>(place) + value)
   squares += value * value
 }
 
 /** Σ (a group's sum)² / Σ value² − 1 over what was added, which is about 0 for independent rows. */
-function takeExcess(): f64 {
+export function takeExcess(): f64 {
   let between: f64 = 0
   for (let at = groupSums, end = at + groupCount * 8; at < end; at += 8)
     between += load<f64>(at) * load<f64>(at)

@@ -18,7 +18,7 @@ export let gradientVersion = 0
 let probabilities: usize = 0
 let rowNodes: usize = 0
 let outputs = 0
-let classifies = false
+export let classifies = false
 
 export function beginScores(outputCount: i32, hasClasses: bool): void {
   outputs = outputCount
@@ -113,6 +113,11 @@ export function setGradients(output: i32): f64 {
   return sumOfLanes(squares)
 }
 
+/** The merit, in scaled sums, that one degree of freedom wins by chance at the given dispersion. */
+export function meritOfChance(noise: f64): f64 {
+  return max((noise * residualScale * residualScale) / curvatureScale, 1e-30)
+}
+
 /** Moves the rows that are at a node to its children, sixteen at a time. */
 function descend(index: i32): void {
   const node = nodeAt(index)
@@ -145,12 +150,17 @@ function descend(index: i32): void {
   }
 }
 
-/** Adds the tree, of at most 255 nodes, to one output's scores of the training and the test rows. */
-export function addTree(nodeCount: i32, output: i32): void {
-  const places = rowNodes
-  const leafValues = values
-  memory.fill(places, 0, stride)
+/** A byte for each training and test row: its leaf in the tree, which has at most 255 nodes. */
+export function leavesOfRows(nodeCount: i32): usize {
+  memory.fill(rowNodes, 0, stride)
   for (let index = 0; index < nodeCount; index++) if (load<i32>(nodeAt(index)) >= 0) descend(index)
+  return rowNodes
+}
+
+/** Adds the tree to one output's scores of the training and the test rows. */
+export function addTree(nodeCount: i32, output: i32): void {
+  const places = leavesOfRows(nodeCount)
+  const leafValues = values
   let at = scores + <usize>stride * output * 4
   for (let row = places, end = places + stride; row < end; row += 4, at += 16) {
     let steps = v128.load32_zero(leafValues + <usize>load<u8>(row) * 4)

@@ -180,6 +180,11 @@ export function keepSplit(count: i32): void {
   keptLeft = bestLeft
 }
 
+/** The nats that it takes to say which levels the kept split of a category sends left. */
+export function keptChoices(): f64 {
+  return logChoices(keptCount, keptPosition)
+}
+
 /** Writes the kept split into a node. Gaps and levels that the node has not seen follow most of its weight. */
 export function writeSplit(node: usize, feature: i32, nodeWeight: i32): void {
   const leftIsHeavier = weightOf(keptLeft) >= nodeWeight - weightOf(keptLeft)

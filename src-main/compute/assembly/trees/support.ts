@@ -1,4 +1,4 @@
-import { gradients } from './scores'
+import { classifies, gradients } from './scores'
 import { totalOf, weightOf } from './split'
 import { columnOf, goesLeft, rowOrder } from './table'
 
@@ -14,6 +14,7 @@ export function squaresOf(start: i32, end: i32): f64 {
 /**
  * A split's χ² by tests that fencing off an outlier cannot pass. One takes a sandwich variance from the rows
  * themselves. That misses a real effect in a long tail, so the other, at half its worth, looks at signs alone.
+ * Classes have no tail, and their signs are only the test that is being checked.
  */
 export function supportOf(node: usize, whole: i64, left: i64, start: i32, end: i32): f64 {
   const column = columnOf(load<i32>(node))
@@ -38,7 +39,6 @@ export function supportOf(node: usize, whole: i64, left: i64, start: i32, end: i
   const rows = <f64>(end - start)
   const signEffect = <f64>aboveOnLeft - (<f64>onLeft * above) / rows
   const signVariance = (<f64>onLeft * (rows - onLeft) * above * (rows - above)) / (rows * rows * rows)
-  return variance > 0 && signVariance > 0
-    ? max((effect * effect) / variance, (signEffect * signEffect) / signVariance / 2)
-    : 0
+  if (variance <= 0 || signVariance <= 0) return 0
+  return max((effect * effect) / variance, classifies ? 0 : (signEffect * signEffect) / signVariance / 2)
 }
