@@ -1,5 +1,5 @@
 // The tree learners beside LightGBM and scikit-learn: CPU time on one thread, with binning and prediction, and the
-// cross-validated share of variance explained. `npm run bench -- fits [boosted] [forest] [subsets]`
+// cross-validated share of variance explained. `npm run bench -- fits [boosted] [forest] [subsets] [league]`
 import { range } from '../src-main/compute/statistics.ts'
 import { placeFold, untestedPredictions } from '../src-main/learners/cross-fit.ts'
 import { sampleOf } from '../src-main/learners/sample.ts'
@@ -9,7 +9,7 @@ import { boostedWith } from '../src-main/learners/trees/boosted.ts'
 import { defaultBoosting } from '../src-main/learners/trees/boosting-settings.ts'
 import { makeFolds } from '../src-main/table/splits.ts'
 import { plainBoosting } from '../test/learners/plain-boosting.ts'
-import { referenceDataset } from '../test/learners/reference-tables.ts'
+import { leagueDataset, referenceDataset } from '../test/learners/reference-tables.ts'
 import { explained } from '../test/learners/scores.ts'
 import { scratchFile } from '../test/support/scratch.ts'
 import { peerHas, runPeer } from './support/peer.ts'
@@ -56,8 +56,8 @@ const hasPeers = peerHas('lightgbm', 'sklearn')
 if (!hasPeers)
   console.log('LightGBM and scikit-learn were not found: set WINNOW_PYTHON to a Python that has them.')
 
-async function compare(learner, table, repeats, everySubset = false) {
-  const data = await referenceDataset(table)
+async function compare(learner, table, repeats, { everySubset = false, load = referenceDataset } = {}) {
+  const data = await load(table)
   const folds = makeFolds(data, 5, 0)
   const all = range(data.features.length)
   const subsets = everySubset
@@ -81,4 +81,7 @@ async function compare(learner, table, repeats, everySubset = false) {
 const wanted = (part) => process.argv.length === 2 || process.argv.includes(part)
 if (wanted('boosted')) await compare('boosted', 'concrete', 10).then(() => compare('boosted', 'adult', 3))
 if (wanted('forest')) await compare('forest', 'concrete', 3).then(() => compare('forest', 'adult', 1))
-if (wanted('subsets')) await compare('boosted', 'concrete', 1, true)
+if (wanted('subsets')) await compare('boosted', 'concrete', 1, { everySubset: true })
+if (wanted('league'))
+  for (const table of ['ames', 'credit_data', 'NMES1988', 'Caravan', 'mlc_churn', 'meats'])
+    await compare('boosted', table, 2, { load: leagueDataset })

@@ -1,11 +1,14 @@
 import { expect, it } from 'vitest'
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sigmoid } from '../../src-main/compute/statistics.ts'
+import { placeFold, untestedPredictions } from '../../src-main/learners/cross-fit.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
-import { boostedGains } from '../../src-main/learners/trees/boosted.ts'
+import { boostedGains, boostedWith } from '../../src-main/learners/trees/boosted.ts'
+import { defaultBoosting } from '../../src-main/learners/trees/boosting-settings.ts'
 import { makeFolds } from '../../src-main/table/splits.ts'
 import { datasetOf } from '../support/datasets.ts'
-import { predictionsOf, valuesOf } from './scores.ts'
+import { largestDifference } from './mixed-table.ts'
+import { explained, predictionsOf, valuesOf } from './scores.ts'
 
 /** `targetOf` takes a row's values, the random stream and the row's index. */
 function table(rows, seed, drawRow, targetOf, extras) {
@@ -127,4 +130,59 @@ it('is not misled by columns that only tell groups apart', async () => {
   const data = table(600, 6, drawRow, ([x], _, row) => x + traits[groups[row]][0], { groups })
   // Half of the variance is the group's own, which no column shows.
   expect(await valueOf(data)).toBeGreaterThan(0.4)
+})
+
+/** A rare class that is half made of 25 tight clusters in the first two columns, and half scattered. */
+function clusteredRareClass() {
+  const centres = range(25).map((cluster) => uniforms(2)(createRandom(100 + cluster)))
+  const drawRow = (random, row) =>
+    uniforms(5)(random).map((x, column) =>
+      row % 16 === 0 && column < 2 ? centres[(row / 16) % 25][column] + x / 500 : x,
+    )
+  return table(3200, 7, drawRow, (x, random, row) => String(row % 16 === 0 || random() < 0.1 * x[0]))
+}
+
+const withoutHeldOutTrees = boostedWith((...given) => ({ ...defaultBoosting(...given), heldOut: null }))
+
+it('fences in small clusters of a rare class with the trees that held-out rows vouch for', () => {
+  const data = clusteredRareClass()
+  const [withThem, without] = [boostedWith(defaultBoosting), withoutHeldOutTrees].map((method) => {
+    const predictions = untestedPredictions(data)
+    for (const fold of makeFolds(data, 5, 0))
+      placeFold(predictions, fold, method.predict(sampleOf(data, fold), range(5), 0).predictions)
+    return explained(data, predictions)
+  })
+  expect(withThem).toBeGreaterThan(0.3)
+  expect(withThem - without).toBeGreaterThan(0.05)
+})
+
+it('adds no such trees where there is nothing more to find, or where a group would vouch for itself', () => {
+  const line = (x, random) => 3 * x[0] + randomNormal(random)
+  const traits = range(100).map((group) => uniforms(3)(createRandom(group)))
+  const groups = Int32Array.from(range(1000), (row) => row % 100)
+  const ownEffect = (x, _, row) => 3 * x[0] + randomNormal(createRandom(1000 + groups[row]))
+  for (const data of [
+    table(1000, 8, uniforms(3), line),
+    table(1000, 8, (_, row) => traits[groups[row]], ownEffect, { groups }),
+  ]) {
+    const changed = makeFolds(data, 10, 0).filter((fold) => {
+      const [one, other] = [boostedWith(defaultBoosting), withoutHeldOutTrees].map(
+        (method) => method.predict(sampleOf(data, fold), range(3), 0).predictions,
+      )
+      return largestDifference(one, other) > 0
+    })
+    expect(changed.length).toBeLessThanOrEqual(1)
+  }
+})
+
+it('gives a weak flag far more gain than noise with many distinct values', () => {
+  const drawRow = (random) => [random(), Number(random() < 0.5), ...uniforms(10)(random)]
+  const [flags, noises] = [[], []]
+  for (const seed of range(30)) {
+    const data = table(1000, seed, drawRow, (x, random) => 3 * x[0] + 0.4 * x[1] + randomNormal(random))
+    const { gains } = boostedGains(sampleOf(data, makeFolds(data, 5, 0)[0]), range(12), 0)
+    flags.push(gains[1])
+    noises.push(Math.max(...gains.subarray(2)))
+  }
+  expect(mean(flags)).toBeGreaterThan(4 * mean(noises))
 })

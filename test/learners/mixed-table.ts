@@ -52,3 +52,13 @@ export function mixedDataset(table, task) {
 
 export const largestDifference = (a, b) =>
   a.length === b.length ? a.reduce((largest, value, i) => Math.max(largest, Math.abs(value - b[i])), 0) : NaN
+
+/** A category `shop` and a number `x`. `targetOf` takes the shop's effect and x, both standard normal, and the stream. */
+export function shopDataset(rows, levels, targetOf, seed = 0) {
+  const random = createRandom(seed)
+  const effects = range(levels).map(() => randomNormal(random))
+  const shops = range(rows).map(() => randomIndex(random, levels))
+  const x = shops.map(() => randomNormal(random))
+  const target = shops.map((shop, row) => targetOf(effects[shop], x[row], random))
+  return datasetOf({ shop: shops.map((shop) => `shop ${shop}`), x }, target)
+}

@@ -7,7 +7,7 @@ import { featureSpecsOf, makeFeatures } from '../../src-main/table/features.ts'
 import { applyRepairs } from '../../src-main/table/repairs.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
-import { builtInNames, largestDifference, mixedDataset, mixedTable, tasks } from './mixed-table.ts'
+import { builtInNames, largestDifference, mixedDataset, mixedTable, shopDataset, tasks } from './mixed-table.ts'
 
 ort.env.wasm.numThreads = 1
 
@@ -80,6 +80,24 @@ it.each(builtInNames)('repairs raw cells inside the exported %s model', async (n
   const { values } = await model.predict(table, run.signal)
   expect(largestDifference(await runOnnx(model.stored, raw), values)).toBeGreaterThan(1)
   expect(largestDifference(await runOnnx({ ...model.stored, repairs }, raw), values)).toBeLessThan(1e-5)
+})
+
+it.each(['tree', 'forest', 'boosted'])('exports the level means of a %s model', async (name) => {
+  for (const targetOf of [(effect, x) => effect + x, (effect, x) => 'abc'[(effect > 0) + (effect + x > 1)]]) {
+    const data = shopDataset(1000, 300, targetOf)
+    const model = await learnerNamed(name).fit(data, [0, 1], 0, run)
+    const [shop, x] = data.features
+    const levels = [...shop.levels, 'never seen']
+    const codes = Int32Array.from(range(data.rows), (row) => (row % (levels.length + 1)) - 1)
+    const columns = [
+      { kind: 'category', name: 'shop', codes, levels },
+      { kind: 'number', name: 'x', values: x.values },
+    ]
+    const fresh = { rows: data.rows, columns }
+    const { values } = await model.predict(fresh, run.signal)
+    expect(model.stored.parameters.levelMeans.length).toBeGreaterThan(0)
+    expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-5)
+  }
 })
 
 it('finds the month and weekday of any date', async () => {

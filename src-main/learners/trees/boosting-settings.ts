@@ -102,7 +102,7 @@ export function defaultBoosting(sample: Sample, features: readonly number[]): Bo
       entryGain,
       entryGainPerDepth: 3,
       treeGain: Math.min(5, entryGain - 2),
-      credit: 3,
+      credit: 2,
       supportShare: sample.data.target.classes ? 0 : (0.85 * rows) / (rows + 12),
       interactionGain: 2 * entryGain + 3,
       pairRounds: features.length <= 2 * fewFeatures ? [8, 16, 32, 64, 128] : [16, 64],

@@ -94,13 +94,17 @@ export class TreeSearch implements Search {
     return count
   }
 
-  /** A blind split has no gain of its own, and is credited with that of the splits which it makes possible. */
+  /**
+   * Only what a split wins beyond chance counts, or noise with many cuts would gather gain round after round. A blind
+   * split has no gain of its own, and is credited with that of the splits which it makes possible.
+   */
   #addGains(node: number, unit: number): number {
     const feature = this.#featureAt(node)
     if (feature < 0) return 0
     const left = this.#nodes[node * nodeField.size + nodeField.left]
     const below = this.#addGains(left, unit) + this.#addGains(left + 1, unit)
-    const gain = Math.max(0, this.#nodeGains[node] || below)
+    const own = this.#nodeGains[node]
+    const gain = own === 0 ? below : Math.max(0, own - this.#bar(this.#tests.treeGain))
     this.gains[feature] += unit * gain
     return gain
   }
