@@ -7,6 +7,12 @@ export type Caveat =
   | { code: 'uneven-weights' | 'thin-cells' | 'many-coefficients' | 'sampled-rows'; count: number }
   | { code: 'many-dimensions'; columns: number; rows: number; mostColumns: number }
 
+/** The p-values of an unpenalised regression. The second is null where all the columns are too many to fit. */
+export interface TextbookTest {
+  alone: number
+  givenOthers: number | null
+}
+
 export interface ColumnFacts extends Omit<ColumnIndices, 'sentence'> {
   /** The ground for the verdict. */
   reason:
@@ -17,6 +23,7 @@ export interface ColumnFacts extends Omit<ColumnIndices, 'sentence'> {
     | 'covered'
     | 'covered-jointly'
     | 'quiet'
+    | 'faint'
     | 'untested-twins'
     | 'has-signal'
     | 'imprecise'
@@ -24,6 +31,8 @@ export interface ColumnFacts extends Omit<ColumnIndices, 'sentence'> {
   /** The clearest sign that it carries a signal. */
   credit: { from: 'shapley' | 'without-twins' | 'alone'; value: number }
   untestedTwins: string[]
+  /** Where the reason is `faint`: the test that finds it. */
+  textbook?: { p: number; isAlone: boolean }
 }
 
 export interface CostFacts extends Omit<Cost, 'text'> {

@@ -51,3 +51,19 @@ export interface Conclusion extends Pick<
 }
 
 export type LaterStanding = Record<'againstSealed' | 'againstAll', Standing | null>
+
+/** What a dropped column tells, and which kept ones tell it too. */
+export interface Overlap {
+  /** The share of the target's variance that it explains. */
+  alone: number
+  /** `by` explain `share` of its own values, or of what it explains alone. */
+  repeated: { of: 'values' | 'signal'; by: string[]; share: number } | null
+}
+
+export interface Removal extends Overlap {
+  column: string
+  isByHand: boolean
+  note: string | null
+  /** The loss is that of the column and the `others` that went with it. Null if no step removed it. */
+  step: { loss: Estimate; others: number } | null
+}

@@ -1,7 +1,7 @@
 import type { Ranking } from '../../src-shared/api/importance.ts'
 import { suits } from '../../src-shared/catalog/metrics.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import type { Caveat, RankingFacts } from '../../src-shared/importance-facts.ts'
+import type { Caveat, ColumnFacts, RankingFacts } from '../../src-shared/importance-facts.ts'
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { crossFitAll } from '../learners/cross-fit.ts'
@@ -17,7 +17,8 @@ import { effectiveRows, type Estimator } from './estimator.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
 import { shapleyEffects } from './shapley.ts'
 import { lossOf, valueOf } from './sobol.ts'
-import { verdictWithReason } from './verdict.ts'
+import { testByTextbook } from './textbook/tests.ts'
+import { heedTextbook, verdictWithReason } from './verdict.ts'
 
 function baselineOf(data: Dataset): Ranking['baseline'] {
   if (!data.target.classes) return null
@@ -62,6 +63,18 @@ async function shapleyIndices(estimator: Estimator, run: Run): Promise<Estimate[
   })
 }
 
+async function checkQuietColumns(data: Dataset, columns: ColumnFacts[], run: Run): Promise<ColumnFacts[]> {
+  const quiet = range(columns.length).filter((variable) => columns[variable].verdict === 'no-signal')
+  if (quiet.length === 0) return columns
+  run.progress({ stage: 'Testing the quiet columns by regression', done: 0, total: 1 })
+  const tests = await run.pool.run(testByTextbook, data, quiet, run.signal)
+  const checked = [...columns]
+  quiet.forEach(
+    (variable, at) => (checked[variable] = heedTextbook(columns[variable], tests[at], columns.length)),
+  )
+  return checked
+}
+
 /** A learner that finds nothing predicts the mean, and differs from the baseline by its rounding alone. */
 const rounding = 1e-6
 
@@ -95,6 +108,14 @@ export async function rankColumns(
   const caveats: Caveat[] = isExplained ? [] : [{ code: isOrdered ? 'only-ordered' : 'unpredictable' }]
   if (effectiveRows(data) < data.rows / 10)
     caveats.push({ code: 'uneven-weights', count: effectiveRows(data) })
+  const features = data.variables.map(({ name }, variable) => {
+    const indices = {
+      ...losses[variable],
+      firstOrder: firstOrders[variable],
+      ...(effects && { shapley: effects[variable] }),
+    }
+    return { name, ...indices, ...verdictWithReason({ ...indices, ...whole, cover: covers[variable] }) }
+  })
   const { classes, name: target } = data.target
   return {
     target,
@@ -111,14 +132,7 @@ export async function rankColumns(
     scores,
     shapley: cost.shapley,
     subsets: cost.subsets,
-    features: data.variables.map(({ name }, variable) => {
-      const indices = {
-        ...losses[variable],
-        firstOrder: firstOrders[variable],
-        ...(effects && { shapley: effects[variable] }),
-      }
-      return { name, ...indices, ...verdictWithReason({ ...indices, ...whole, cover: covers[variable] }) }
-    }),
+    features: await checkQuietColumns(data, features, run),
     caveats: [...caveats, ...estimator.caveats],
     cost,
   }

@@ -1,6 +1,6 @@
 import type { ColumnIndices, Verdict } from '../../src-shared/api/importance.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
-import type { ColumnFacts } from '../../src-shared/importance-facts.ts'
+import type { ColumnFacts, TextbookTest } from '../../src-shared/importance-facts.ts'
 
 // Shares of the target's variance. With enough rows any index is told from 0, so an interval alone is no verdict.
 const negligible = 0.001
@@ -85,5 +85,22 @@ export function verdictWithReason(evidence: Evidence) {
     credit: creditOf(evidence),
     coveredBy: verdict === 'covered' ? evidence.cover.by : [],
     untestedTwins: evidence.cover.untestedTwins,
+  }
+}
+
+const textbookLevel = 0.001
+/** The chance that any of a table's idle columns is called a weak signal by one test. */
+const familyLevel = 0.05
+
+/** Small indices do not show that there is no signal, where a plain regression finds one. */
+export function heedTextbook(column: ColumnFacts, test: TextbookTest, columns: number): ColumnFacts {
+  const p = Math.min(test.alone, test.givenOthers ?? 1)
+  if (!(p < textbookLevel)) return column
+  return {
+    ...column,
+    verdict: 'unclear',
+    reason: 'faint',
+    textbook: { p, isAlone: p === test.alone },
+    ...(p * columns < familyLevel && { weakSignal: true }),
   }
 }

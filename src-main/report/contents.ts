@@ -2,6 +2,7 @@ import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
 import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
+import type { Reasons } from '../../src-shared/api/reasons.ts'
 import type { Recheck } from '../../src-shared/api/recheck.ts'
 import type { Selection } from '../../src-shared/api/selection.ts'
 import { keptColumns, reportedBranch, sameColumns, setsAlong } from '../../src-shared/choice.ts'
@@ -28,6 +29,7 @@ export interface ReportContents {
   ranking: Ranking | null
   interactions: Interactions | null
   selection: Selection | null
+  reasons: Reasons | null
   explanation: Explanation | null
   rowShapley: RowShapley | null
   rechecks: Recheck[]

@@ -2,6 +2,7 @@ import type { ColumnIndices, Ranking } from '../../src-shared/api/importance.ts'
 import type { Selection } from '../../src-shared/api/selection.ts'
 import { keptColumns, reportedBranch } from '../../src-shared/choice.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
+import type { ReportContents } from './contents.ts'
 import type { Cell } from './csv.ts'
 
 type Fields = Record<string, Cell>
@@ -62,14 +63,16 @@ export function stepsTable(selection: Selection): Cell[][] {
   )
 }
 
-/** A row for each column: whether it is kept, the step of the path that removes it, and its indices. */
-export function summaryTable(ranking: Ranking | null, selection: Selection | null): Cell[][] {
+/** A row for each column: whether it is kept, the step of the path that removes it, its indices and why it went. */
+export function summaryTable({ ranking, selection, reasons }: ReportContents): Cell[][] {
   const kept = selection && keptColumns(selection)
   const steps = selection ? reportedBranch(selection).steps : []
+  const removedAt = new Map(steps.flatMap(({ removed }, index) => removed.map((column) => [column, index])))
+  const dropped = new Map(reasons?.dropped.map((one) => [one.column, one]))
   const features = new Map(ranking?.features.map((feature) => [feature.name, feature]))
   return withHeader(
     [...new Set([...(selection?.columns ?? []), ...features.keys()])].map((column) => {
-      const index = steps.findLastIndex(({ removed }) => removed.includes(column))
+      const index = removedAt.get(column) ?? -1
       // The losses of a step that removes several columns belong to none of them alone.
       const own = steps[index]?.removed.length === 1 ? steps[index] : undefined
       return {
@@ -82,6 +85,9 @@ export function summaryTable(ranking: Ranking | null, selection: Selection | nul
         ...indexFields(features.get(column), ranking),
         learner: selection?.learner ?? ranking?.learner,
         note: steps[index]?.note,
+        reason_code: dropped.get(column)?.reason,
+        repeated_by: dropped.get(column)?.repeatedBy.join('; '),
+        reason: dropped.get(column)?.text,
       }
     }),
   )

@@ -1,66 +1,45 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Substitutes } from '../../src-shared/api/selection.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
+import { defineTask } from '../compute/worker-task.ts'
 import { variablesNamed } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
-import { bandsOf, type Bands } from '../table/bands.ts'
+import type { Dataset } from '../table/dataset.ts'
 import { atMostRows } from '../table/row-sample.ts'
 import type { SelectionProblem } from './problem.ts'
+import { AdditiveFits } from './reasons/additive-fit.ts'
 
 /** For each kept column, this many dropped ones are refitted in its place: those most like it. */
 const mostTried = 8
 const mostListed = 3
 const leastRecovered = 0.25
-const bandsPerFeature = 6
+/** A blurred copy wins back about its squared correlation. An unrelated column may, by a signal of its own, but is no substitute. */
+const leastLikeness = Math.sqrt(leastRecovered)
 const mostRowsCompared = 2000
 
-/** Mutual information, less what chance would give (the Miller–Madow correction). */
-function sharedInformation(a: Bands, b: Bands): number {
-  const rows = a.ofRow.length
-  const width = b.count + 1
-  const [ofA, ofB, joint] = [a.count + 1, width, (a.count + 1) * width].map((cells) => new Int32Array(cells))
-  for (let row = 0; row < rows; row++) {
-    ofA[a.ofRow[row]]++
-    ofB[b.ofRow[row]]++
-    joint[a.ofRow[row] * width + b.ofRow[row]]++
-  }
-  const entropy = (counts: Int32Array) =>
-    counts.reduce(
-      (total, count) => (count > 0 ? total - (count * Math.log(count / rows) - 0.5) / rows : total),
-      0,
-    )
-  return entropy(ofA) + entropy(ofB) - entropy(joint)
-}
+/** For each kept variable, the dropped ones that resemble it, the most alike first. */
+export const findLookalikes = defineTask(
+  'selection.findLookalikes',
+  (data: Dataset, { kept, dropped }: Record<'kept' | 'dropped', number[]>) => {
+    const fits = new AdditiveFits(atMostRows(data, mostRowsCompared, 0))
+    const owns = kept.map((variable) => fits.variation(variable))
+    const lists = kept.map((): { other: number; likeness: number }[] => [])
+    for (const other of dropped) {
+      const variation = fits.variation(other)
+      kept.forEach((variable, place) => {
+        // A number may give away all of a category's order and few of its levels, so the better direction counts.
+        const shares = [fits.fit(owns[place], [other]), fits.fit(variation, [variable])]
+        const likeness = Math.sqrt(Math.max(...shares.map((fit) => fits.explained(fit))))
+        if (likeness >= leastLikeness) lists[place].push({ other, likeness })
+      })
+    }
+    return lists.map((list) => list.sort((a, b) => b.likeness - a.likeness).slice(0, mostTried))
+  },
+)
 
-async function shortlists(
-  { data, seed }: SelectionProblem,
-  kept: number[],
-  dropped: number[],
-): Promise<number[][]> {
-  if (dropped.length <= mostTried) return kept.map(() => dropped)
-  const bands = atMostRows(data, mostRowsCompared, seed).features.map((feature) =>
-    bandsOf(feature, bandsPerFeature),
-  )
-  const likeness = (first: number, second: number) =>
-    Math.max(
-      ...data.variables[first].features.flatMap((a) =>
-        data.variables[second].features.map((b) => sharedInformation(bands[a], bands[b])),
-      ),
-    )
-  const lists: number[][] = []
-  for (const variable of kept) {
-    await setImmediate()
-    const ranked = dropped.map((other) => ({ other, likeness: likeness(variable, other) }))
-    ranked.sort((a, b) => b.likeness - a.likeness)
-    lists.push(ranked.slice(0, mostTried).map(({ other }) => other))
-  }
-  return lists
-}
-
-/** For each kept column, the dropped ones that win back a good part of what its removal loses, beyond noise. */
+/** For each kept column, the dropped ones like it that win back a good part of what its removal loses, beyond noise. */
 export async function findSubstitutes(
   problem: SelectionProblem,
   keptNames: string[],
@@ -69,12 +48,12 @@ export async function findSubstitutes(
   const { data, estimator } = problem
   const kept = variablesNamed(data, keptNames)
   const dropped = inNameOrder(data, without(range(data.variables.length), kept))
-  const lists = await shortlists(problem, kept, dropped)
+  const lists = await run.pool.run(findLookalikes, data, { kept, dropped }, run.signal)
   const substitutes: Substitutes = []
   for (const [place, variable] of kept.entries()) {
     run.progress({ stage: 'Trying stand-ins', done: place, total: kept.length })
     const rest = without(kept, [variable])
-    const swaps = lists[place].map((other) => [...rest, other])
+    const swaps = lists[place].map(({ other }) => [...rest, other])
     const excess = (plus: number[], minus: number[]) => ({ plus: [plus], minus: [minus] })
     const contrasts = [
       ...[rest, ...swaps].map((set) => excess(kept, set)),
@@ -83,7 +62,8 @@ export async function findSubstitutes(
     const [lossWithout, ...losses] = await estimateContrasts(estimator, contrasts, run)
     const gains = losses.splice(swaps.length)
     const standIns = lists[place]
-      .map((other, index) => ({
+      .map(({ other, likeness }, index) => ({
+        likeness,
         column: data.variables[other].name,
         loss: losses[index],
         recovered: Math.min(1, gains[index].value / lossWithout.value),

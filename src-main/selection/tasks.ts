@@ -57,3 +57,6 @@ export const scanPairs = defineTask(
     })
   },
 )
+
+export { findOverlaps } from './reasons/repeats.ts'
+export { findLookalikes } from './substitutes.ts'

@@ -67,7 +67,13 @@ const shapleyEffects = (project: OpenProject): Part =>
   project.setup.shapley === 'off' ? settings(project, 'shapley') : settings(project, 'shapley', 'budget')
 
 export const rankingProvenance = (project: OpenProject): Provenance =>
-  dataProvenance(project, ...estimates(project), shapleyEffects(project), settings(project, 'level'))
+  dataProvenance(
+    project,
+    ...estimates(project),
+    shapleyEffects(project),
+    settings(project, 'level'),
+    version('verdicts'),
+  )
 
 export const interactionsProvenance = (project: OpenProject): Provenance =>
   dataProvenance(project, ...estimates(project), settings(project, 'level'))

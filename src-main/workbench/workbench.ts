@@ -22,6 +22,7 @@ import { recheckHandlers } from './recheck/handlers.ts'
 import { reportHandlers } from './report/handlers.ts'
 import { selectionHandlers } from './selection/handlers.ts'
 import { LookAhead } from './selection/look-ahead.ts'
+import { reasonsHandlers } from './selection/reasons.ts'
 import { systemHandlers } from './system/handlers.ts'
 
 export interface WorkbenchOptions {
@@ -70,6 +71,7 @@ export class Workbench {
       ...modelHandlers,
       ...importanceHandlers,
       ...selectionHandlers,
+      ...reasonsHandlers,
       ...cxplainHandlers,
       ...recheckHandlers,
       ...reportHandlers(this.call),

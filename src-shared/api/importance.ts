@@ -12,12 +12,19 @@ export type ShapleyKind = z.infer<typeof shapleyKindSchema>
 export const verdictSchema = z.enum(['needed', 'covered', 'no-signal', 'unclear'])
 export type Verdict = z.infer<typeof verdictSchema>
 
-export const verdictLabels: Record<Verdict, string> = {
+export const verdictLabels = {
   needed: 'Needed',
   covered: 'Covered by other columns',
+  weak: 'Weak signal',
   'no-signal': 'No signal',
   unclear: 'Too close to call',
 }
+export type ShownVerdict = keyof typeof verdictLabels
+
+export const shownVerdict = ({
+  verdict,
+  weakSignal,
+}: Pick<ColumnIndices, 'verdict' | 'weakSignal'>): ShownVerdict => (weakSignal ? 'weak' : verdict)
 
 /** What a run will do. It is counted, not timed, so it is the same on every machine. */
 export const costSchema = z.object({
@@ -41,6 +48,8 @@ const columnIndicesSchema = z.object({
   firstOrder: estimateSchema,
   shapley: estimateSchema.optional(),
   verdict: verdictSchema,
+  /** Only beside `unclear`: every index is small, but a regression finds it beyond the luck of many columns. */
+  weakSignal: z.literal(true).optional(),
   /** The columns that stand in for it, the best first. Empty unless the verdict is `covered`. */
   coveredBy: z.array(z.string()),
   sentence: z.string(),

@@ -5,6 +5,7 @@ import { dataRoutes } from './data.ts'
 import { importanceRoutes } from './importance.ts'
 import { modelRoutes } from './model.ts'
 import { projectRoutes } from './project.ts'
+import { reasonsRoutes } from './reasons.ts'
 import { recheckRoutes } from './recheck.ts'
 import { reportRoutes } from './report.ts'
 import { selectionRoutes } from './selection.ts'
@@ -16,6 +17,7 @@ export const routes = {
   ...modelRoutes,
   ...importanceRoutes,
   ...selectionRoutes,
+  ...reasonsRoutes,
   ...cxplainRoutes,
   ...recheckRoutes,
   ...reportRoutes,

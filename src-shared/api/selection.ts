@@ -242,7 +242,15 @@ export const substitutesSchema = z.array(
     /** If the column goes and nothing takes its place. */
     lossWithout: estimateSchema,
     /** Best first. `recovered` is the share of `lossWithout` that the stand-in wins back. */
-    standIns: z.array(z.object({ column: z.string(), loss: estimateSchema, recovered: z.number() })),
+    standIns: z.array(
+      z.object({
+        column: z.string(),
+        loss: estimateSchema,
+        recovered: z.number(),
+        /** To the kept column, on the scale of a correlation. The first release did not record it. */
+        likeness: z.number().optional(),
+      }),
+    ),
   }),
 )
 export type Substitutes = z.infer<typeof substitutesSchema>

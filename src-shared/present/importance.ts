@@ -1,4 +1,4 @@
-import type { Cost, Proxy, Ranking } from '../api/importance.ts'
+import type { ColumnIndices, Cost, Proxy, Ranking } from '../api/importance.ts'
 import { estimatorCatalog } from '../catalog/estimators.ts'
 import { metricCatalog } from '../catalog/metrics.ts'
 import { countOf, formatCount, formatIndex, formatInterval, formatList } from '../format.ts'
@@ -11,10 +11,22 @@ const credits = {
   alone: 'Alone it explains',
 }
 
-function describeLoss({ total, batched }: ColumnFacts): string {
+function describeLoss({ total, batched }: Pick<ColumnIndices, 'total' | 'batched'>): string {
   if (batched)
     return `removing it, in a batch with others, costs at most ${formatIndex(Math.max(total.high, 0))}`
   return total.value < 0.0005 ? 'removing it costs nothing' : `removing it costs ${formatIndex(total.value)}`
+}
+
+const describeBounds = (column: Omit<ColumnIndices, 'sentence'>) =>
+  `alone it explains at most ${formatIndex(Math.max(column.firstOrder.high, 0))}, and ${describeLoss(column)}`
+
+function describeFaint(column: ColumnFacts): string {
+  const { p, isAlone } = column.textbook ?? { p: 1 }
+  const figure = p < 1e-6 ? 'p < 0.000001' : `p = ${p.toPrecision(1)}`
+  const found = `regression finds it ${isAlone ? 'by itself' : 'given the other columns'} (${figure})`
+  return column.weakSignal
+    ? `A ${found}, but the signal is weak: ${describeBounds(column)}.`
+    : `Too close to call: a ${found}, which among so many columns may be chance; ${describeBounds(column)}.`
 }
 
 function describeVerdict(column: ColumnFacts, sought: string): string {
@@ -31,7 +43,8 @@ function describeVerdict(column: ColumnFacts, sought: string): string {
     'partly-repeated': `${clearLoss}. Alone it explains ${alone}, so other columns repeat much of it, but not all.`,
     covered: `${credit}, but ${loss}: ${formatList(coveredBy)} ${coveredBy.length === 1 ? 'covers' : 'cover'} for it.`,
     'covered-jointly': `${credit}, but ${loss}: the other columns together cover for it, chiefly ${formatList(coveredBy)}.`,
-    quiet: `No ${sought} was found: alone it explains at most ${formatIndex(Math.max(firstOrder.high, 0))}, and ${loss}.`,
+    quiet: `No ${sought} was found: ${describeBounds(column)}.`,
+    faint: describeFaint(column),
     'untested-twins': `Too close to call: it is much like ${formatList(column.untestedTwins)}, which may hide its part, and ${openLoss}.`,
     'has-signal': `Too close to call. ${credit}, and ${openLoss}.`,
     imprecise: `Too close to call: ${openLoss}, and alone it explains ${formatInterval(firstOrder)}.`,
@@ -90,12 +103,34 @@ export function presentCost(cost: CostFacts): Cost {
 export const presentRanking = ({ features, caveats, cost, ...figures }: RankingFacts): Ranking => ({
   ...figures,
   features: features.map((column) => {
-    const { name, total, batched, firstOrder, shapley, verdict, coveredBy } = column
+    const { name, total, batched, firstOrder, shapley, verdict, weakSignal, coveredBy } = column
     const sentence = describeVerdict(column, estimatorCatalog[figures.estimator].finds)
-    return { name, total, batched, firstOrder, ...(shapley && { shapley }), verdict, coveredBy, sentence }
+    return {
+      name,
+      total,
+      batched,
+      firstOrder,
+      ...(shapley && { shapley }),
+      verdict,
+      ...(weakSignal && { weakSignal }),
+      coveredBy,
+      sentence,
+    }
   }),
   notes: [...caveats.map(describeCaveat), presentCost(cost).text],
 })
+
+/** The indices are taken among all the columns, and the exclusion may find a use for one among fewer. */
+export const besideKept = (features: ColumnIndices[], kept: string[]): ColumnIndices[] =>
+  features.map((column) =>
+    column.verdict === 'no-signal' && kept.includes(column.name)
+      ? {
+          ...column,
+          verdict: 'unclear',
+          sentence: `Too close to call: the exclusion keeps it, although ${describeBounds(column)} while all the others are there.`,
+        }
+      : column,
+  )
 
 export const describePairsMeasured = (measured: number, of: number, which: 'chosen' | 'strongest'): string =>
   measured === of

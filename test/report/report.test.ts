@@ -54,6 +54,7 @@ test('the PDF gives the conclusion first, and the figures and names as they are'
     'Model',
     'Importance',
     'The exclusion path',
+    'Why each column went',
     'Decision log',
     'The sealed test',
     'Substitutes and stability',

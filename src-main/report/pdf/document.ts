@@ -13,6 +13,7 @@ import { importanceSection } from '../sections/importance.ts'
 import { methodsSection, reproductionSection } from '../sections/methods.ts'
 import { modelSection } from '../sections/model.ts'
 import { pathSection } from '../sections/path.ts'
+import { reasonsSection } from '../sections/reasons.ts'
 import { rechecksSection } from '../sections/rechecks.ts'
 import { robustnessSection } from '../sections/robustness.ts'
 import { sealedTestSection } from '../sections/sealed-test.ts'
@@ -24,6 +25,7 @@ const laterSections = [
   modelSection,
   importanceSection,
   pathSection,
+  reasonsSection,
   decisionsSection,
   sealedTestSection,
   robustnessSection,

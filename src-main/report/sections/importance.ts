@@ -1,4 +1,9 @@
-import { verdictLabels, type Interactions, type Ranking } from '../../../src-shared/api/importance.ts'
+import {
+  shownVerdict,
+  verdictLabels,
+  type Interactions,
+  type Ranking,
+} from '../../../src-shared/api/importance.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import {
   byImportance,
@@ -68,8 +73,10 @@ export function importanceSection({ ranking, interactions }: ReportContents): Pa
       ),
       figures('Fair share\n(Shapley effect)', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
       figures('Alone', 1.2, ({ firstOrder }) => formatIndex(firstOrder.value)),
-      words('Verdict', 3.6, ({ verdict, coveredBy }) =>
-        coveredBy.length > 0 ? `Covered by ${formatList(coveredBy)}` : verdictLabels[verdict],
+      words('Verdict', 3.6, (column) =>
+        column.coveredBy.length > 0
+          ? `Covered by ${formatList(column.coveredBy)}`
+          : verdictLabels[shownVerdict(column)],
       ),
     ]),
     features.length > mostListed &&

@@ -9,6 +9,7 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../src-shared/format.ts'
+import { describeStandIn, likenessHint } from '../../../src-shared/present/reasons.ts'
 import { comparisonTable } from '../../../src-shared/present/tables.ts'
 import { charts, figures, heading, section, table, text, textTable, words, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
@@ -16,7 +17,9 @@ import { comparisonWidths } from './sealed-test.ts'
 
 const substitutesBlocks = (substitutes: Substitutes): Part => [
   heading('Substitutes'),
-  text('What is lost if a kept column cannot be had, and which removed columns could stand in for it.'),
+  text(
+    `What is lost if a kept column cannot be had, and which removed columns resemble it and could stand in. ${likenessHint}`,
+  ),
   table(substitutes, [
     words('Kept column', 3, ({ column }) => column),
     figures('Loss without it', 3.2, ({ lossWithout }) => formatEstimate(lossWithout)),
@@ -24,7 +27,8 @@ const substitutesBlocks = (substitutes: Substitutes): Part => [
       'Stand-ins, and the loss that remains',
       6,
       ({ standIns }) =>
-        standIns.map(({ column, loss }) => `${column}: ${formatEstimate(loss)}`).join('\n') || 'None',
+        standIns.map((standIn) => describeStandIn(standIn, formatEstimate(standIn.loss))).join('\n') ||
+        'None',
     ),
   ]),
 ]

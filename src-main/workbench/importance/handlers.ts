@@ -18,6 +18,7 @@ import type { Dataset } from '../../table/dataset.ts'
 import { quoted, suggestion } from '../../table/wording.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
 import type { Study } from '../study.ts'
+import { agreeWithSelection } from './beside-selection.ts'
 import { savedInteractions, savedRanking } from './documents.ts'
 
 /** What is costly to make again, for as long as the study stands. */
@@ -79,11 +80,15 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
   async 'importance.compute'({ allRows, refitEach }, { project, run }) {
     const estimator = estimatorFor(project, allRows)
     const result = presentRanking(await rankColumns(estimator, project.learner(), run, { refitEach }))
-    if (!allRows) savedRanking.save(project, result)
-    return result
+    if (allRows) return result
+    savedRanking.save(project, result)
+    return agreeWithSelection(project, result)
   },
 
-  'importance.get': (_, { project }) => savedRanking.get(project),
+  'importance.get'(_, { project }) {
+    const saved = savedRanking.get(project)
+    return !saved || saved.stale || saved.earlier ? saved : agreeWithSelection(project, saved)
+  },
 
   async 'importance.interactions.compute'({ allRows, columns }, context) {
     const { project, run } = context

@@ -68,7 +68,7 @@ export function csvRows(table: CsvTable, contents: ReportContents, call: Call, c
   switch (table) {
     case 'summary':
       required(ranking ?? selection, 'Rank or select the columns')
-      return summaryTable(ranking, selection)
+      return summaryTable(contents)
     case 'indices':
       return indicesTable(required(ranking, 'Rank the columns'))
     case 'steps':

@@ -38,6 +38,7 @@ export async function gatherContents(call: Call): Promise<ReportContents> {
     ranking: current('the indices', await call('importance.get', {})),
     interactions: current('the interactions', await call('importance.interactions.get', {})),
     selection: current('the exclusion', selection),
+    reasons: await call('reasons.list', {}),
     explanation: current('the explanations', await call('cxplain.get', {})),
     rowShapley: current('the Shapley values for rows', await call('rowShapley.get', {})),
     rechecks: (await call('recheck.get', {})).filter((one) => current(`the check of ${one.file.name}`, one)),

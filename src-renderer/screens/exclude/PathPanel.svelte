@@ -3,6 +3,7 @@
   import { isClosed } from '../../../src-shared/choice.ts'
   import ColumnsCard from './ColumnsCard.svelte'
   import CurveCard from './CurveCard.svelte'
+  import ReasonsCard from './ReasonsCard.svelte'
   import StepsCard from './StepsCard.svelte'
   import SuggestionCard from './SuggestionCard.svelte'
 
@@ -18,3 +19,4 @@
   {#if branch.steps.length > 0}<StepsCard {branch} scale={selection} />{/if}
   <ColumnsCard {selection} {branch} />
 </fieldset>
+<ReasonsCard of="path" />

@@ -2,6 +2,7 @@
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { hasOutdatedSubstitutes, isClosed, keptColumns } from '../../../src-shared/choice.ts'
   import { formatEstimate, formatPercent } from '../../../src-shared/format.ts'
+  import { formatLikeness, likenessHint } from '../../../src-shared/present/reasons.ts'
   import Card from '../../lib/Card.svelte'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import { activeJob } from '../../lib/jobs.svelte.ts'
@@ -25,7 +26,7 @@
   />
   <Card
     title="If a kept column were no longer to be had"
-    hint="Losses are shares of the target’s variance, against the kept set."
+    hint="Losses are shares of the target’s variance, against the kept set. {likenessHint}"
   >
     {#snippet actions()}
       <button class="small" disabled={blocked} onclick={() => act(route, {})}>Find again</button>
@@ -34,7 +35,9 @@
       <thead>
         <tr>
           <th>Kept column</th><th class="number">Loss without it</th><th>Could stand in</th>
-          <th class="number">Loss with the stand-in</th><th class="number">Won back</th>
+          <th class="number">Likeness</th><th class="number">Loss with the stand-in</th><th class="number">
+            Won back
+          </th>
         </tr>
       </thead>
       <tbody>
@@ -43,12 +46,15 @@
             <th scope="row">{column}</th>
             <td class="number">{formatEstimate(lossWithout)}</td>
             {#if standIns.length === 0}
-              <td class="muted" colspan="3">No removed column can stand in.</td>
+              <td class="muted" colspan="4">No removed column resembles it and can stand in.</td>
             {:else}
               <td>
                 {#each standIns as one (one.column)}<p class="truncate" title={one.column}>
                     {one.column}
                   </p>{/each}
+              </td>
+              <td class="number">
+                {#each standIns as one (one.column)}<p>{formatLikeness(one.likeness)}</p>{/each}
               </td>
               <td class="number">
                 {#each standIns as one (one.column)}<p>{formatEstimate(one.loss)}</p>{/each}
@@ -66,7 +72,7 @@
   <JobPrompt
     {route}
     title="What could stand in for a kept column?"
-    text="For each column that you keep, Winnow tries the removed ones in its place and measures the loss.{noneRemoved
+    text="For each column that you keep, Winnow tries the removed ones that resemble it in its place, and measures the loss.{noneRemoved
       ? ' Remove some columns first.'
       : ''}"
   >
@@ -75,7 +81,7 @@
 {/if}
 
 <style>
-  thead th:last-child {
+  thead th:is(:nth-child(4), :last-child) {
     width: 90px;
   }
 

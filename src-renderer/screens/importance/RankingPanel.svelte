@@ -1,10 +1,11 @@
 <script lang="ts">
   import {
+    shownVerdict,
     verdictLabels,
-    verdictSchema,
     type Ranking,
-    type Verdict,
+    type ShownVerdict,
   } from '../../../src-shared/api/importance.ts'
+  import { namesIn } from '../../../src-shared/catalog/names.ts'
   import {
     byImportance,
     importanceChart,
@@ -26,21 +27,22 @@
   let { ranking, ontrace, onrefit }: Props = $props()
 
   const pageSize = 15
-  const tones: Record<Verdict, string> = {
+  const tones: Record<ShownVerdict, string> = {
     needed: 'accent',
     covered: 'good',
+    weak: '',
     'no-signal': '',
     unclear: 'warn',
   }
 
-  let only = $state<Verdict | null>(null)
+  let only = $state<ShownVerdict | null>(null)
   let search = $state('')
   let from = $state(0)
 
-  const counts = $derived(Map.groupBy(ranking.features, ({ verdict }) => verdict))
+  const counts = $derived(Map.groupBy(ranking.features, shownVerdict))
   const matching = $derived(
     byImportance(ranking.features).filter(
-      ({ name, verdict }) => (only ?? verdict) === verdict && matches(name, search),
+      (column) => (only === null || only === shownVerdict(column)) && matches(column.name, search),
     ),
   )
   const shown = $derived(matching.slice(from, from + pageSize))
@@ -59,7 +61,7 @@
     <button class="small" aria-pressed={only === null} onclick={() => (only = null)}>
       All {formatCount(ranking.features.length)}
     </button>
-    {#each verdictSchema.options.filter((verdict) => counts.has(verdict) || verdict === only) as verdict (verdict)}
+    {#each namesIn(verdictLabels).filter((verdict) => counts.has(verdict) || verdict === only) as verdict (verdict)}
       <button class="small" aria-pressed={only === verdict} onclick={() => ([only, from] = [verdict, 0])}>
         {verdictLabels[verdict]}: {formatCount(counts.get(verdict)?.length ?? 0)}
       </button>
@@ -105,7 +107,8 @@
     </Card>
     <Card>
       <ul class="sentences plain-list divided" aria-label="Each column in plain words">
-        {#each shown as { name, verdict, sentence } (name)}
+        {#each shown as { name, sentence, ...column } (name)}
+          {const verdict = $derived(shownVerdict(column))}
           <li>
             <div>
               <button class="link" title="Show the shape of its effect" onclick={() => ontrace(name)}>

@@ -1,5 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { verdictLabels, type Interactions, type Ranking } from '../../../../src-shared/api/importance.ts'
+import {
+  shownVerdict,
+  verdictLabels,
+  type Interactions,
+  type Ranking,
+} from '../../../../src-shared/api/importance.ts'
 import {
   countOf,
   formatEstimate,
@@ -50,11 +55,12 @@ function describeColumns({ features, shapley }: Ranking): string {
     ['Column', 'Loss if removed (Sobol total)', 'Alone (first-order)', ...shapleyHead, 'Verdict'],
     features
       .toSorted((a, b) => b.total.value - a.total.value)
-      .map(({ name, total, firstOrder, shapley: effect, verdict, coveredBy, batched }) => [
+      .map(({ name, total, firstOrder, shapley: effect, verdict, weakSignal, coveredBy, batched }) => [
         name,
         ...[total, firstOrder, ...(effect ? [effect] : [])].map((estimate) => formatEstimate(estimate)),
-        (verdict === 'covered' ? `Covered by ${formatList(coveredBy)}` : verdictLabels[verdict]) +
-          (batched ? ' (batched)' : ''),
+        (verdict === 'covered'
+          ? `Covered by ${formatList(coveredBy)}`
+          : verdictLabels[shownVerdict({ verdict, weakSignal })]) + (batched ? ' (batched)' : ''),
       ]),
   )
 }

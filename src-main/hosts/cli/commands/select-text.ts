@@ -1,3 +1,4 @@
+import type { Dropped, Reasons } from '../../../../src-shared/api/reasons.ts'
 import type {
   Branch,
   Budgets,
@@ -11,12 +12,14 @@ import type {
 import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
 import {
+  formatCount,
   formatEstimate,
   formatIndex,
   formatList,
   formatNumber,
   formatPercent,
 } from '../../../../src-shared/format.ts'
+import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
 import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
@@ -24,6 +27,7 @@ import type { MetricName, Task } from '../../../../src-shared/setup.ts'
 import { formatTable } from '../output.ts'
 
 const mostStableShown = 30
+const mostReasonsShown = 200
 
 function describeMove({ kind, removed, returned }: Step): string {
   if (kind === 'returned') return `back: ${formatList(returned)}`
@@ -113,11 +117,11 @@ const describeBudgets = (budgets: Budgets, metric: MetricName, task: Task): stri
 
 const describeSubstitutes = (substitutes: Substitutes): string =>
   `Substitutes\n${formatTable(
-    ['Kept column', 'Loss without it', 'Stand-ins, with the loss that remains'],
+    ['Kept column', 'Loss without it', 'Stand-ins'],
     substitutes.map(({ column, lossWithout, standIns }) => [
       column,
       formatIndex(lossWithout.value),
-      standIns.map((standIn) => `${standIn.column} (${formatIndex(standIn.loss.value)})`).join(', ') ||
+      standIns.map((standIn) => describeStandIn(standIn, formatIndex(standIn.loss.value))).join('\n') ||
         'none',
     ]),
   )}`
@@ -133,7 +137,16 @@ function describeStability({ resamples, columns, agreement }: Stability): string
 const describeNested = ({ folds, metrics }: Nested, task: Task): string =>
   `Nested validation: the ${folds.length} outer folds kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns\n${drawn(comparisonTable(metrics, task, true)).join()}`
 
-type Extras = {
+function describeReasons({ dropped = [], leftOut = [] }: Partial<Reasons>): string[] {
+  const all: Pick<Dropped, 'column' | 'text'>[] = [...inReadingOrder(dropped), ...leftOut]
+  const rows = all.slice(0, mostReasonsShown).map(({ column, text }) => [column, text])
+  const rest = all.length - rows.length
+  return drawn({ headings: ['Dropped', 'Why'], rows }).map((table) =>
+    rest > 0 ? `${table}\n--json has the reasons for the other ${formatCount(rest)}.` : table,
+  )
+}
+
+type Extras = Partial<Reasons> & {
   [Study in 'budgets' | 'substitutes' | 'stability' | 'nested']?: NonNullable<Selection[Study]>
 }
 
@@ -149,6 +162,7 @@ export function describeSelection(
     describePath(selection, branch),
     `${branch.recommendation.text}\nKept: ${holdout.kept.join(', ')}`,
     ...(branch.survival ? drawn(survivalTable(branch.survival, holdout.kept)) : []),
+    ...describeReasons(extras),
     ...describeHoldout(holdout, task),
     budgets && describeBudgets(budgets, selection.metric, task),
     substitutes && describeSubstitutes(substitutes),

@@ -168,7 +168,9 @@ export const command = addModelOptions(selectCommand).action(async (file: string
       else if (options.json && branch.recommendation.verdict !== 'clear')
         printNote(branch.recommendation.text)
       holdout.warnings.forEach(printNote)
+      const reasons = await call('reasons.list', {})
       const extras = {
+        ...reasons,
         budgets: (cost && selection.budgets) ?? undefined,
         substitutes: (options.substitutes && selection.substitutes) || undefined,
         stability: (stability && selection.stability) || undefined,

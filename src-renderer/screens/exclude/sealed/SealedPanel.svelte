@@ -9,6 +9,7 @@
   import { isBusy } from '../../../lib/jobs.svelte.ts'
   import { isWorking } from '../act.ts'
   import ComparisonTable from '../ComparisonTable.svelte'
+  import ReasonsCard from '../ReasonsCard.svelte'
   import Conclusion from './Conclusion.svelte'
   import DiagnosticCharts from './DiagnosticCharts.svelte'
   import PerClassCard from './PerClassCard.svelte'
@@ -32,6 +33,7 @@
     <ComparisonTable label="Sealed test" metrics={holdout.metrics} {selection} />
   </Card>
   {#if holdout.proxies.length + holdout.subgroups.length > 0}<ProtectedCard {holdout} {task} />{/if}
+  <ReasonsCard of="choice" />
   <DiagnosticCharts {holdout} />
   {#if holdout.classes}<PerClassCard {holdout} classes={holdout.classes} />{/if}
   {#if holdout.models.some(({ role }) => role === 'wrapped')}
