@@ -25,32 +25,48 @@ export interface Stop extends Omit<Recommendation, 'text'> {
   isConstrained: boolean
 }
 
-/** `unconfirmed`: the working rows show a signal, and the sealed ones are too few to tell. */
+/** `unconfirmed`: the working rows show a signal, and the tested ones are too few to tell. */
 export type Evidence = 'predicts' | 'unconfirmed' | 'nothing'
 
+/** How a final choice differs from the one that Winnow makes by itself. */
+export interface Departures {
+  /** By hand, as are those `held`: brought back. */
+  removed: string[]
+  held: string[]
+  /** How many columns are kept, unless that is the recommended stop. */
+  size: number | null
+}
+
+/** A loss beside the largest that would not matter: the tolerance, or else a share of the gain over guessing. */
+export interface JudgedLoss {
+  loss: Estimate
+  margin: number
+  isTolerance: boolean
+}
+
 export type Warning =
+  | ({ code: 'not-automatic' } & Departures)
+  | { code: 'other-ordering' }
   | { code: 'missed'; columns: string[]; gain: number }
   | { code: 'reopened'; times: number }
   | { code: 'wrapped-failed'; cause: Message }
   | { code: 'wrapped-incomplete'; unpredicted: number; rows: number }
   | { code: 'other-metric'; wanted: MetricName; given: MetricName }
   | { code: 'cutoff-moved'; atOpening: number; now: number }
-  | { code: 'collapse'; metric: MetricName; sealed: Estimate; working: number }
+  | { code: 'collapse'; metric: MetricName; tested: Estimate; working: number }
   | { code: 'class-missed'; where: 'sealed' | 'working'; slice: Slice }
   | { code: 'subgroup-loses'; column: string; metric: MetricName; slice: Slice }
   | { code: 'subgroup-unscored'; column: string; name: string }
 
 export interface Conclusion extends Pick<
   Holdout,
-  'kept' | 'dropped' | 'rows' | 'metrics' | 'perClass' | 'perClassWorking' | 'subgroups'
+  'test' | 'kept' | 'dropped' | 'rows' | 'pooled' | 'metrics' | 'perClass' | 'perClassWorking' | 'subgroups'
 > {
   evidence: Evidence
-  /** Undefined where the sealed rows can give no metric. */
-  headline?: Comparison & { standing: Standing }
+  /** Undefined where the tested rows can give no metric. */
+  headline?: Comparison & { judged: JudgedLoss }
   warnings: Warning[]
 }
-
-export type LaterStanding = Record<'againstSealed' | 'againstAll', Standing | null>
 
 /** What a dropped column tells, and which kept ones tell it too. */
 export interface Overlap {
@@ -67,3 +83,5 @@ export interface Removal extends Overlap {
   /** The loss is that of the column and the `others` that went with it. Null if no step removed it. */
   step: { loss: Estimate; others: number } | null
 }
+/** The kept columns on later rows: against their own first test, and against all columns. */
+export type LaterLosses = Record<'againstFirst' | 'againstAll', JudgedLoss | null>

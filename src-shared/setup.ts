@@ -50,7 +50,12 @@ export const dataSetupSchema = z.strictObject({
   columnGroups: z.array(z.object({ name: z.string().min(1), members: columns.min(1) })),
   repairs: z.array(repairSchema),
   sampleRows: z.int().min(10).nullable(),
-  testShare: z.number().min(0.05).max(0.5),
+  /** With 0 no row is sealed, and nested validation is the test. */
+  testShare: z
+    .number()
+    .min(0)
+    .max(0.5)
+    .refine((share) => share === 0 || share >= 0.05, 'The test share must be 0, or at least 0.05 (5%)'),
   seed: z.int().min(0).max(0xffffffff),
 })
 

@@ -55,7 +55,7 @@ export function unpairedLoss(metric: MetricName, from: Estimate, to: Estimate): 
  */
 export const predicts = (gain: Estimate, ordersRows: () => boolean): boolean => gain.low > 0 || ordersRows()
 
-interface CompareOptions {
+export interface CompareOptions {
   cutoff: number
   level: number
   /** The predictions are out of fold, not from one model. */

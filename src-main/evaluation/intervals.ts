@@ -20,6 +20,24 @@ export const withMargin = (value: number, margin: number): Estimate => ({
   high: value + margin,
 })
 
+/**
+ * One estimate from several on disjoint rows: their mean by rows, whose margins add as squares. Where they disagree,
+ * the interval is stretched to meet each of theirs, so that what one part has shown is not averaged away.
+ */
+export function poolEstimates(parts: { estimate: Estimate; rows: number }[]): Estimate {
+  const total = sum(parts.map(({ rows }) => rows))
+  const shares = (of: (estimate: Estimate) => number) =>
+    parts.map(({ estimate, rows }) => (of(estimate) * rows) / total)
+  const value = sum(shares((one) => one.value))
+  const low = value - Math.hypot(...shares((one) => one.value - one.low))
+  const high = value + Math.hypot(...shares((one) => one.high - one.value))
+  return {
+    value,
+    low: Math.min(low, ...parts.map(({ estimate }) => estimate.high)),
+    high: Math.max(high, ...parts.map(({ estimate }) => estimate.low)),
+  }
+}
+
 /** Σ above / Σ below over independent blocks, by the delta method. */
 export function ratioInterval(
   above: Float64Array,

@@ -1,4 +1,5 @@
-import type { Decision } from '../../src-shared/api/selection.ts'
+import type { Comparison, Decision, Holdout, TestKind } from '../../src-shared/api/selection.ts'
+import { judgeLoss } from '../../src-shared/margin.ts'
 import type { Conclusion, Evidence } from '../../src-shared/selection-facts.ts'
 import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
@@ -7,90 +8,120 @@ import {
   compareModels,
   compareSubgroups,
   predicts,
-  standingOf,
   type Rivals,
   type Subgroups,
   type Truth,
 } from '../evaluation/comparison.ts'
-import { pairedInterval } from '../evaluation/intervals.ts'
+import { pairedInterval, poolEstimates } from '../evaluation/intervals.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
 import { rowLosses } from '../targets/kinds.ts'
 import { noiseLevel } from './stop.ts'
-import {
-  toleranceFor,
-  warnOfClasses,
-  warnOfCollapse,
-  warnOfCutoff,
-  warnOfMetric,
-  warnOfSubgroups,
-} from './warnings.ts'
+import { warnOfClasses, warnOfCollapse, warnOfCutoff, warnOfMetric, warnOfSubgroups } from './warnings.ts'
+
+/** Predictions for rows that had no part in choosing the columns or in fitting the models. */
+export interface Trial {
+  test: TestKind
+  truth: Truth
+  predictions: Rivals
+  /** How many of the rows have predictions. */
+  rows: number
+}
+
+export const compareOptions = (test: TestKind, decision: Decision) => ({
+  ...decision,
+  refitted: test === 'nested',
+})
 
 /** `all` names every column: the one set in the archive whose score no choice has flattered. */
-function weighEvidence(
-  truth: Truth,
-  sealed: Rivals,
-  archive: Archive,
-  all: string[],
-  level: number,
-): Evidence {
-  const guessing = rowLosses(truth, sealed.baseline)
-  const gainOf = (predicted: Float64Array, at: number) => {
-    const saved = rowLosses(truth, predicted).map((error, row) => guessing[row] - error)
-    return pairedInterval(truth, saved, at)
-  }
-  const models = [sealed.all, sealed.kept]
-  // On its own word the sealed test must meet the stricter level, since it gets two tries.
+function weighEvidence(trials: Trial[], archive: Archive, all: string[], decision: Decision): Evidence {
+  const { level } = decision
+  const models = ['all', 'kept'] as const
+  const gainOf = (model: keyof Rivals, at: number) =>
+    poolEstimates(
+      trials.map(({ test, truth, predictions, rows }) => {
+        const guessing = rowLosses(truth, predictions.baseline)
+        const saved = rowLosses(truth, predictions[model]).map((error, row) => guessing[row] - error)
+        return { estimate: pairedInterval(truth, saved, at, compareOptions(test, decision)), rows }
+      }),
+    )
+  const orders = (model: keyof Rivals) =>
+    trials.some(({ truth, predictions }) => ordersRows(truth, predictions[model], predictions.baseline))
+  // On its own word the test must meet the stricter level, since it gets two tries.
   const needed = archive.gain(all, level).low > 0 ? level : noiseLevel(level)
-  if (models.some((one) => predicts(gainOf(one, needed), () => ordersRows(truth, one, sealed.baseline))))
-    return 'predicts'
-  const isPlausible = models.some((one) => gainOf(one, level).high > 0)
+  if (models.some((model) => predicts(gainOf(model, needed), () => orders(model)))) return 'predicts'
+  const isPlausible = models.some((model) => gainOf(model, level).high > 0)
   const hasSignal = predicts(archive.gain(all, noiseLevel(level)), () => archive.ordersRows(all))
   return isPlausible && hasSignal ? 'unconfirmed' : 'nothing'
 }
 
-/** A choice of columns, and its models' predictions for the sealed rows. */
-export interface SealedTest {
+/** A choice of columns, and its final test. */
+export interface TestedChoice extends Trial {
   columns: string[]
   kept: string[]
-  truth: Truth
-  predictions: Rivals
-  /** As it was before the sealed rows were seen. */
+  /** As it was before the test was seen. */
   cutoff: number
   subgroups: (Subgroups & { column: string })[]
+  /** Nested validation of the same choice, on the rows that were not sealed. */
+  nested: Trial | null
 }
 
-/** What the sealed test shows. `archive` has the same columns' scores in the working rows. */
-export function conclude(test: SealedTest, archive: Archive, decision: Decision): Conclusion {
-  const { columns, kept, truth, predictions } = test
-  const metrics = compareModels(truth, predictions, decision)
+function poolLosses(
+  sealed: Comparison,
+  { rows, nested }: TestedChoice,
+  decision: Decision,
+): Holdout['pooled'] {
+  if (!nested) return null
+  const metrics = compareModels(nested.truth, nested.predictions, compareOptions(nested.test, decision))
+  const nestedLoss = metrics.find(({ metric }) => metric === sealed.metric)?.loss
+  if (!nestedLoss) return null
+  const loss = poolEstimates([
+    { estimate: sealed.loss, rows },
+    { estimate: nestedLoss, rows: nested.rows },
+  ])
+  return { nestedRows: nested.rows, nestedLoss, loss }
+}
+
+/** What the final test shows. `archive` has the same columns' scores in the working rows. */
+export function conclude(choice: TestedChoice, archive: Archive, decision: Decision): Conclusion {
+  const { test, columns, kept, truth, predictions, rows, nested } = choice
+  const options = compareOptions(test, decision)
+  const metrics = compareModels(truth, predictions, options)
   const compared = metrics.find(({ metric }) => metric === decision.metric) ?? metrics.at(0)
+  const pooled = compared ? poolLosses(compared, choice, decision) : null
   const [outOfFoldAll, outOfFoldKept] = [columns, kept].map((set) => archive.predictions(set)[0])
   const outOfFold = { all: outOfFoldAll, kept: outOfFoldKept }
-  const figures = {
+  const perClass = compareByClass(truth, predictions, options)
+  const perClassWorking =
+    test === 'sealed' ? compareByClass(archive.truth, outOfFold, { ...decision, refitted: true }) : []
+  const subgroups = choice.subgroups.map((one) => ({
+    column: one.column,
+    ...compareSubgroups(decision.metric, truth, predictions, one, options),
+  }))
+  return {
+    test,
     kept,
     dropped: without(columns, kept),
-    rows: truth.rows,
+    rows,
     metrics,
-    perClass: compareByClass(truth, predictions, decision),
-    perClassWorking: compareByClass(archive.truth, outOfFold, { ...decision, refitted: true }),
-    subgroups: test.subgroups.map((subgroups) => ({
-      column: subgroups.column,
-      ...compareSubgroups(decision.metric, truth, predictions, subgroups, decision),
-    })),
-  }
-  return {
-    ...figures,
-    evidence: weighEvidence(truth, predictions, archive, columns, decision.level),
+    pooled,
+    perClass,
+    perClassWorking,
+    subgroups,
+    evidence: weighEvidence(nested ? [choice, nested] : [choice], archive, columns, decision),
     headline: compared && {
       ...compared,
-      standing: standingOf(compared.loss, toleranceFor(compared.metric, decision)),
+      judged: judgeLoss(
+        (pooled ?? compared).loss,
+        { ...compared, scores: [compared.all, compared.kept] },
+        decision,
+      ),
     },
     warnings: [
       ...warnOfMetric(compared, decision),
-      ...warnOfCutoff(truth, test.cutoff, decision.cutoff),
+      ...warnOfCutoff(truth, choice.cutoff, decision.cutoff),
       ...warnOfCollapse(truth, metrics, archive.skill(kept)),
-      ...warnOfClasses(figures.perClass, figures.perClassWorking),
-      ...warnOfSubgroups(figures.subgroups, decision),
+      ...(test === 'sealed' ? warnOfClasses(perClass, perClassWorking) : warnOfClasses([], perClass)),
+      ...warnOfSubgroups(subgroups, decision),
     ],
   }
 }

@@ -1,13 +1,15 @@
 import type { Recheck } from '../../src-shared/api/recheck.ts'
-import type { Decision } from '../../src-shared/api/selection.ts'
+import type { Decision, TestKind } from '../../src-shared/api/selection.ts'
 import { metricsFor } from '../../src-shared/catalog/metrics.ts'
-import type { LaterStanding } from '../../src-shared/selection-facts.ts'
+import { judgeLoss } from '../../src-shared/margin.ts'
+import type { LaterLosses } from '../../src-shared/selection-facts.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import type { Archive } from '../evaluation/archive.ts'
-import { compareModels, scoreWithInterval, standingOf, unpairedLoss } from '../evaluation/comparison.ts'
+import { compareModels, scoreWithInterval, unpairedLoss } from '../evaluation/comparison.ts'
 import type { Truth } from '../evaluation/comparison.ts'
 import { namesOf, variablesNamed } from '../evaluation/cross-validation.ts'
+import { compareOptions } from './conclusion.ts'
 import { findMissed } from './missed.ts'
 import type { SelectionProblem } from './problem.ts'
 
@@ -23,26 +25,32 @@ export async function reviewChoice(problem: SelectionProblem, archive: Archive, 
   return findMissed(problem, archive, { kept, best, barred: [] }, run)
 }
 
-/** The kept columns on later rows, beside the sealed test. The decision's metric is first. */
+/** The kept columns on later rows, beside their first test. The decision's metric is first. */
 export function compareLater(
   later: { truth: Truth; baseline: Float64Array; all: Float64Array | null; kept: Float64Array },
-  sealed: { truth: Truth; kept: Float64Array },
+  first: { test: TestKind; truth: Truth; kept: Float64Array },
   decision: Decision,
 ): Recheck['scores'] {
   const compared = later.all ? compareModels(later.truth, { ...later, all: later.all }, decision) : []
   return metricsFor(later.truth.target)
     .toSorted((a, b) => Number(b === decision.metric) - Number(a === decision.metric))
     .flatMap((metric) => {
-      const [kept, onSealed] = [later, sealed].map((rows) =>
-        scoreWithInterval(metric, rows.truth, rows.kept, decision),
-      )
+      const kept = scoreWithInterval(metric, later.truth, later.kept, decision)
+      const sealed = scoreWithInterval(metric, first.truth, first.kept, compareOptions(first.test, decision))
       const { all = null, loss = null } = compared.find((comparison) => comparison.metric === metric) ?? {}
-      return kept ? { metric, sealed: onSealed, kept, all, loss } : []
+      return kept ? { metric, sealed, kept, all, loss } : []
     })
 }
 
-/** How the kept columns stand on the later rows: against their own sealed test, and against all columns. */
-export const laterStanding = ({ metric, sealed, kept, loss }: Recheck['scores'][number]): LaterStanding => ({
-  againstSealed: sealed && standingOf(unpairedLoss(metric, sealed, kept), null),
-  againstAll: loss && standingOf(loss, null),
-})
+/** `baseline` is what guessing scores on the later rows. */
+export function laterLosses(
+  { metric, sealed, kept, all, loss }: Recheck['scores'][number],
+  baseline: number,
+  decision: Decision,
+): LaterLosses {
+  const scale = { metric, baseline, scores: [kept, all ?? kept] }
+  return {
+    againstFirst: sealed && judgeLoss(unpairedLoss(metric, sealed, kept), scale, decision),
+    againstAll: loss && judgeLoss(loss, scale, decision),
+  }
+}

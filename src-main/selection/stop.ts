@@ -1,6 +1,7 @@
 import type { Decision } from '../../src-shared/api/selection.ts'
 import { lowerIsBetter, measuresOf, metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts'
 import { setsAlong } from '../../src-shared/choice.ts'
+import { materialShare } from '../../src-shared/margin.ts'
 import type { Doubt, Stop } from '../../src-shared/selection-facts.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
@@ -14,11 +15,8 @@ import { isAtEnd, type Path } from './path.ts'
 const rivalsOfBest = 5
 export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfBest
 
-// These are shares of what the best set gains over guessing.
-/** What the stop `best` gives up for each halving of the columns. */
+/** The share of the best set's gain that the stop `best` gives up for each halving of the columns, up to `materialShare`. */
 const shareForHalving = 0.015
-/** It never gives up more, and a loss that may be this large is inconclusive. */
-const materialShare = 0.05
 
 const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
 

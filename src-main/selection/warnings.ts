@@ -1,13 +1,10 @@
-// What a reader of the sealed test could miss in its headline.
+// What a reader of the final test could miss in its headline.
 import type { Comparison, Decision, Holdout, Slice } from '../../src-shared/api/selection.ts'
 import { hasCutoff, targetCatalog } from '../../src-shared/catalog/targets.ts'
+import { toleranceFor } from '../../src-shared/margin.ts'
 import type { Warning } from '../../src-shared/selection-facts.ts'
 import type { MetricName } from '../../src-shared/setup.ts'
 import { isAsGood, type Truth } from '../evaluation/comparison.ts'
-
-/** A tolerance is in its metric's units, and means nothing in another's. */
-export const toleranceFor = (metric: MetricName, decision: Decision): number | null =>
-  metric === decision.metric ? decision.tolerance : null
 
 export const warnOfMetric = (
   headline: { metric: MetricName } | undefined,
@@ -27,7 +24,7 @@ const collapse = 0.1
 export function warnOfCollapse({ target }: Truth, metrics: Comparison[], working: number): Warning[] {
   const found = metrics.find(({ metric }) => metric === targetCatalog[target.task].skillMetric)
   if (!found || found.kept.high > working - collapse) return []
-  return [{ code: 'collapse', metric: found.metric, sealed: found.kept, working }]
+  return [{ code: 'collapse', metric: found.metric, tested: found.kept, working }]
 }
 
 /** A rare class has too few rows for any loss to be certain, so a large one is reported without that. */

@@ -1,9 +1,9 @@
-import { badSetup } from '../../src-shared/errors.ts'
+import { badSetup, orRefusal, WinnowError } from '../../src-shared/errors.ts'
 import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
 import { remembered } from '../compute/remembered.ts'
 import { range } from '../compute/statistics.ts'
 import { kindOf } from '../targets/kinds.ts'
-import type { Dataset } from './dataset.ts'
+import { takeRows, type Dataset } from './dataset.ts'
 
 /** Rows of a dataset, each list in rising order. */
 export interface Fold {
@@ -39,6 +39,22 @@ export function makeFolds(data: Rows, count: number, seed: number): Fold[] {
 export const everyRow = remembered(({ rows }: Rows): Fold[] => [
   { train: Int32Array.from(range(rows)), test: new Int32Array() },
 ])
+
+/**
+ * Folds for nested validation, whose training rows can be split again. With times only the later half is tested, since
+ * a selection on the first few rows says little of one on all of them.
+ */
+export function outerFolds(data: Dataset, count: number, seed: number): Fold[] {
+  const canSplit = ({ train }: Fold) =>
+    !(orRefusal(() => makeFolds(takeRows({ ...data, features: [] }, train), 2, seed)) instanceof WinnowError)
+  const folds = makeFolds(data, data.times ? 2 * count - 1 : count, seed)
+    .slice(-count)
+    .filter(canSplit)
+  if (folds.length > 0) return folds
+  throw badSetup(
+    'There are too few rows, groups or times for nested validation, which splits the rows twice: use a larger table.',
+  )
+}
 
 /**
  * One split with about `share` of the rows for testing. Every row is on one side, except with both groups and times:

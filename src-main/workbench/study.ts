@@ -1,4 +1,5 @@
 import type { Source } from '../../src-shared/api/project.ts'
+import { defaultOuterFolds } from '../../src-shared/api/selection.ts'
 import type { Message } from '../../src-shared/message.ts'
 import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
@@ -6,8 +7,9 @@ import { deriveSeed } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
 import { buildDataset } from '../table/build-dataset.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
-import { splitHoldout, type Fold } from '../table/splits.ts'
+import { outerFolds, splitHoldout, type Fold } from '../table/splits.ts'
 import type { Table } from '../table/table.ts'
+import { quoted } from '../table/wording.ts'
 
 /** The project's data as its setup describes it. */
 export interface Study {
@@ -18,6 +20,7 @@ export interface Study {
   /** Every usable row: `working` and `sealed` together. */
   all: Dataset
   working: Dataset
+  /** It has no rows where nested validation is the test. */
   sealed: Dataset
   /** What was left out and why, and the warnings of the checks. */
   notes: Message[]
@@ -35,11 +38,18 @@ function splitByColumn(data: Dataset, test: Int32Array): Fold {
   return { train: Int32Array.from(range(data.rows).filter((row) => !isTest.has(row))), test }
 }
 
+function splitByShare(data: Dataset, { testShare, seed }: Setup): Fold {
+  if (testShare > 0) return splitHoldout(data, testShare, deriveSeed(seed, 'sealed test'))
+  // Rows that cannot be tested are refused now, and not after the path has been walked.
+  outerFolds(data, defaultOuterFolds, seed)
+  return { train: Int32Array.from(range(data.rows)), test: new Int32Array() }
+}
+
 export function prepareStudyData(source: Source, imported: Table, setup: Setup): StudyData {
   const { table, dataset, testRows, notes } = buildDataset(imported, setup)
-  const { train, test } = testRows
-    ? splitByColumn(dataset, testRows)
-    : splitHoldout(dataset, setup.testShare, deriveSeed(setup.seed, 'sealed test'))
+  const { train, test } = testRows ? splitByColumn(dataset, testRows) : splitByShare(dataset, setup)
+  if (setup.testColumn !== null && setup.testShare === 0)
+    notes.push(`The test share of 0 is not used: the rows that ${quoted(setup.testColumn)} marks are sealed.`)
   return {
     table,
     all: dataset,

@@ -33,6 +33,10 @@
     ],
     ['Sealed test', 'Rows that are set aside at the start and scored once, for the final choice.'],
     [
+      'Nested validation',
+      'The whole selection is repeated without each part of the rows in turn, and scored on that part. A small table needs no other test.',
+    ],
+    [
       'Optimistic',
       'Scored on the rows that also chose the columns, so a little better than new data will give.',
     ],

@@ -4,6 +4,7 @@ import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { metricSchema, taskSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
+import { testKindSchema } from './selection.ts'
 import { statusSchema } from './saved.ts'
 
 const change = z.object({ before: z.number(), after: z.number() })
@@ -28,6 +29,8 @@ export const recheckSchema = z.object({
   file: z.object({ name: z.string(), sha256: z.string(), rows: z.int() }),
   at: z.iso.datetime(),
   task: taskSchema,
+  /** What judged the choice on the first file. */
+  test: testKindSchema,
   /** The frozen choice. */
   kept: z.array(z.string()),
   /** The findings in plain words. */
@@ -38,7 +41,7 @@ export const recheckSchema = z.object({
   scores: z.array(
     z.object({
       metric: metricSchema,
-      /** The kept columns on the first file's sealed test. */
+      /** The kept columns in the first file's test. */
       sealed: estimateSchema.nullable(),
       kept: estimateSchema,
       /** These two are null if the file lacks a removed column. `loss` is paired. */

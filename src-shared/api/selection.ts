@@ -193,23 +193,38 @@ export const sliceSchema = z.object({
 })
 export type Slice = z.infer<typeof sliceSchema>
 
+/** What judges a final choice: rows that were sealed or, where none were, nested validation. */
+export const testKindSchema = z.enum(['sealed', 'nested'])
+export type TestKind = z.infer<typeof testKindSchema>
+
+/** What each outer fold kept, and how many rows it tested. */
+const outerFoldsSchema = z.array(z.object({ kept: names, rows: z.int() }))
+export const defaultOuterFolds = 5
+
 export const holdoutSchema = z.object({
   branch: z.int(),
+  test: testKindSchema,
+  /** Where nested validation is the test, the scores of "the kept columns" are those of each fold's own. */
+  folds: outerFoldsSchema.nullable(),
   kept: names,
   dropped: names,
   rows: z.int(),
   classes: names.nullable(),
   /** The conclusion in plain words. */
   text: z.string(),
+  /** The largest loss that counts as "about as well", in the conclusion's metric. Null where no metric can be had. */
+  margin: z.number().nullable(),
+  /** Where nested validation repeated this choice beside a sealed test: its loss, and that of both, which the conclusion judges. */
+  pooled: z.object({ nestedRows: z.int(), nestedLoss: estimateSchema, loss: estimateSchema }).nullable(),
   /** False when neither model beats the baseline by more than noise. */
   predicts: z.boolean(),
   warnings: z.array(messageSchema),
   /** Every metric that suits the task and can be computed on these rows. */
   metrics: z.array(comparisonSchema),
   diagnostics: z.object({ all: diagnosticsSchema, kept: diagnosticsSchema }),
-  /** The share of each class that is found (recall), in the sealed rows. */
+  /** The share of each class that is found (recall), in the tested rows. */
   perClass: z.array(sliceSchema),
-  /** The same out of fold in the working rows, which hold more of a rare class. Optimistic. */
+  /** The same out of fold in the working rows, which hold more of a rare class. Optimistic, and empty without sealed rows. */
   perClassWorking: z.array(sliceSchema),
   /** One for each protected column. */
   subgroups: z.array(z.object({ column: z.string(), metric: metricSchema, groups: z.array(sliceSchema) })),
@@ -221,7 +236,7 @@ export const holdoutSchema = z.object({
       role: z.enum(['wrapped', 'full', 'reduced']),
       name: z.string(),
       columns: z.int(),
-      /** The model may have been trained on the sealed rows. */
+      /** The model may have been trained on the tested rows. */
       inSample: z.boolean(),
       scores: z.array(z.object({ metric: metricSchema, score: estimateSchema })),
     }),
@@ -266,7 +281,7 @@ export type Stability = z.infer<typeof stabilitySchema>
 
 /** The whole selection repeated in each outer fold of the working rows. */
 export const nestedSchema = z.object({
-  folds: z.array(z.object({ kept: names, rows: z.int() })),
+  folds: outerFoldsSchema,
   metrics: z.array(comparisonSchema),
 })
 export type Nested = z.infer<typeof nestedSchema>
@@ -308,6 +323,7 @@ export const selectionSchema = z.object({
 export type Selection = z.infer<typeof selectionSchema>
 
 const note = z.string().nullable().default(null)
+const folds = z.int().min(2).max(20).default(defaultOuterFolds)
 
 /** Every job but `start` works on the active branch, and each answers with the whole selection. */
 const job = <Shape extends z.ZodRawShape>(title: string, request: Shape) => ({
@@ -347,15 +363,15 @@ export const selectionRoutes = {
   'selection.switch': job('Switching branch', { branch: z.int() }),
   /** Both walk the whole path; `recommendation` then goes back to the recommended stop. */
   'selection.run': job('Removing columns', { until: z.enum(['recommendation', 'end']) }),
-  /** Opens the sealed test for the columns that stand, or for `columns`. */
-  'selection.finish': job('Opening the sealed test', { columns: names.min(1).optional(), note }),
+  /** Tests the columns that stand, or `columns`: on the sealed rows or, with none, in so many outer `folds`. */
+  'selection.finish': job('Testing the final choice', { columns: names.min(1).optional(), folds, note }),
   'selection.budgets': job('Finding the best set for each budget', {}),
   /** For the finished choice, or else for the columns that stand. */
   'selection.substitutes': job('Finding substitutes', {}),
   'selection.stability': job('Repeating the selection on resamples', {
     resamples: z.int().min(2).max(200).default(10),
   }),
-  'selection.nested': job('Running nested validation', { folds: z.int().min(2).max(20).default(5) }),
+  'selection.nested': job('Running nested validation', { folds }),
   /** Writes the reduced model of the finished choice as ONNX. */
   'selection.exportModel': {
     job: 'Exporting the model',

@@ -1,35 +1,50 @@
 import type { Recheck } from '../api/recheck.ts'
 import { metricFormat, metricLabel } from '../catalog/metrics.ts'
 import { countOf, formatEstimate, formatList } from '../format.ts'
-import type { LaterStanding } from '../selection-facts.ts'
+import { isShownSmall } from '../margin.ts'
+import type { JudgedLoss, LaterLosses } from '../selection-facts.ts'
 import type { Task } from '../setup.ts'
+import { testWords } from './final-test.ts'
 
-interface RecheckFacts extends Pick<Recheck, 'scores' | 'scoredRows' | 'drift' | 'selection'> {
+interface RecheckFacts extends Pick<Recheck, 'test' | 'scores' | 'scoredRows' | 'drift' | 'selection'> {
   target: { name: string; task: Task }
   /** Of the first score. */
-  standing: LaterStanding | undefined
+  losses: LaterLosses | undefined
   /** How many of the scored rows the first file has too. */
   knownRows: number
 }
 
-function aboutScores({ scores, scoredRows, target, standing }: RecheckFacts): string[] {
-  if (!standing) return [`The file has too few values of ${target.name} to score the choice.`]
-  const [{ metric, sealed, kept, loss }] = scores
-  const { againstSealed, againstAll } = standing
+type Format = (value: number) => string
+
+function againstFirstTest(judged: JudgedLoss, first: string, format: Format): string {
+  const { low, high } = judged.loss
+  if (low > 0) return `clearly worse than ${first}`
+  if (high < 0) return `better than ${first}`
+  return `within noise of ${first}${isShownSmall(judged) ? '' : `, though it may be worse by up to ${format(high)}`}`
+}
+
+function againstAllColumns(judged: JudgedLoss, format: Format): string {
+  const { low, high } = judged.loss
+  if (high < 0) return 'The kept columns do better than all there'
+  if (isShownSmall(judged)) return `The kept columns do ${low > 0 ? 'almost' : 'about'} as well as all there`
+  return low > 0 ? 'All columns do better there' : `All columns may do better there, by up to ${format(high)}`
+}
+
+function aboutScores({ test, scores, scoredRows, target, losses }: RecheckFacts): string[] {
+  if (!losses) return [`The file has too few values of ${target.name} to score the choice.`]
+  const [{ metric, sealed, kept }] = scores
+  const { againstFirst, againstAll } = losses
   const format = metricFormat(metric)
-  const relation =
-    againstSealed === 'worse'
-      ? 'clearly worse than'
-      : againstSealed === 'better'
-        ? 'better than'
-        : 'within noise of'
-  const before = sealed ? `, ${relation} the ${format(sealed.value)} of the sealed test` : ''
-  const verdict =
-    againstAll === 'worse' ? 'All columns do better there' : 'All columns are not clearly better there'
+  const before =
+    sealed && againstFirst
+      ? `, ${againstFirstTest(againstFirst, `the ${format(sealed.value)} of ${testWords[test].name}`, format)}`
+      : ''
   return [
     `${metricLabel(metric, target.task)} with the kept columns is ${formatEstimate(kept, format)} on ${countOf(scoredRows, 'row')} of this file${before}.`,
-    ...(loss
-      ? [`${verdict}: the loss from using only the kept ones is ${formatEstimate(loss, format)}.`]
+    ...(againstAll
+      ? [
+          `${againstAllColumns(againstAll, format)}: the loss from using only the kept ones is ${formatEstimate(againstAll.loss, format)}.`,
+        ]
       : []),
   ]
 }

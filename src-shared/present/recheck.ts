@@ -1,10 +1,17 @@
 import type { Drift, Recheck } from '../api/recheck.ts'
 import { metricLabel } from '../catalog/metrics.ts'
 import { countOf, formatIndex, formatList, formatNumber, formatPercent } from '../format.ts'
+import { testWords } from './final-test.ts'
 import { scoreCell, type TextTable } from './tables.ts'
 
-export const scoreTable = ({ scores, task }: Recheck, brief = false): TextTable => ({
-  headings: ['Metric', 'Kept, sealed test', 'Kept, new file', 'All, new file', 'Loss on the new file'],
+export const scoreTable = ({ scores, task, test }: Recheck, brief = false): TextTable => ({
+  headings: [
+    'Metric',
+    `Kept, ${testWords[test].title.toLowerCase()}`,
+    'Kept, new file',
+    'All, new file',
+    'Loss on the new file',
+  ],
   rows: scores.map(({ metric, sealed, kept, all, loss }) => [
     metricLabel(metric, task),
     scoreCell(metric, sealed, brief),

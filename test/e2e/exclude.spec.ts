@@ -23,6 +23,23 @@ async function begin(launch) {
   return app.page
 }
 
+test('a small table is offered nested validation as its test', async ({ launch }) => {
+  const page = await begin(launch)
+  await goTo(page, 'Data')
+  await openTab(page, 'Test set and sample')
+  await click(page, 'Use nested validation')
+  await expect(page.getByLabel('Test rows, in percent')).toHaveValue('0')
+  await goTo(page, 'Exclude')
+  await runToRecommendation(page)
+  await click(page, /^Finish with/)
+  await enter(page.getByLabel('Outer folds'), '3')
+  await click(page, 'Run nested validation')
+  const folds = page.getByRole('list', { name: 'Columns kept in each fold' })
+  await expect(folds.getByRole('listitem')).toHaveCount(3, { timeout: 0 })
+  await expect(page.getByRole('main')).not.toContainText(/seal/i)
+  await expectAccessible(page)
+})
+
 const expectLeft = async (page, count) => {
   await expect(page.getByRole('heading', { name: `${count} of 5 columns left` })).toBeVisible()
   await settled(page)

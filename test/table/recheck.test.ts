@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { stabilityIndex } from '../../src-main/table/drift.ts'
-import { laterStanding } from '../../src-main/selection/final-models.ts'
+import { laterLosses } from '../../src-main/selection/final-models.ts'
+import { defaultSetup } from '../../src-shared/setup.ts'
 import { winnow } from '../support/cli.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
@@ -48,6 +49,12 @@ test('an unchanged world keeps its score and its columns, in any column order', 
   expect(shiftsOf(result)).toEqual({})
   expect(result.selection).toEqual({ kept: ['a', 'region'], added: [], dropped: [] })
   expect(result.summary[0]).toContain('within noise')
+  expect(result.summary[1]).toContain('as well as all')
+})
+
+test('a short file says how much worse the score may be', async () => {
+  const { summary } = await (await finished()).check(quarter(2, { rows: 12 }))
+  expect(summary[0]).toMatch(/within noise of .*, though it may be worse by up to/)
 })
 
 test('a changed world shows in the score, the drift and the new choice', async () => {
@@ -93,9 +100,12 @@ test('a handful of rows gets no verdict on its score', async () => {
 test('a sealed score whose interval ends at 1 is not taken to be surer for that', () => {
   const sealed = { value: 1, low: 0.8, high: 1 }
   const kept = { value: 0.85, low: 0.82, high: 0.88 }
-  expect(laterStanding({ metric: 'sensitivity', sealed, kept, loss: null }).againstSealed).toBe(
-    'within-noise',
+  const { againstFirst } = laterLosses(
+    { metric: 'sensitivity', sealed, kept, all: null, loss: null },
+    0,
+    defaultSetup,
   )
+  expect(againstFirst.loss.low).toBeCloseTo(0.15 - Math.hypot(0.2, 0.03), 12)
 })
 
 test('a file that lacks a class is said not to compare', async () => {

@@ -52,7 +52,7 @@ export function tableCommand(name: string, description: string, target: 'require
     .option('--test-column <column>', 'marks the rows of the sealed test set')
     .option(
       '--test-share <share>',
-      'the share of rows to seal (default: 0.2)',
+      'the share of rows to seal; with 0, nested validation is the test (default: 0.2)',
       parseNumber(settings.testShare),
     )
     .option('--positive <class>', 'the positive one of two classes')

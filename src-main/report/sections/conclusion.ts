@@ -10,6 +10,7 @@ import {
   formatTimes,
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
+import { testWords } from '../../../src-shared/present/final-test.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
 import { survivalHint, survivalTable } from '../../../src-shared/present/selection-stop.ts'
 import { aside, heading, textTable, facts, lead, section, warning, type Block, type Part } from '../blocks.ts'
@@ -17,16 +18,22 @@ import type { ReportContents } from '../contents.ts'
 
 const mostDroppedNamed = 40
 
-function sealedScores({ metric, task, level, learner }: Selection, { metrics, rows }: Holdout) {
+function testScores({ metric, task, level, learner }: Selection, { metrics, rows, folds, pooled }: Holdout) {
   const compared = metrics.find((one) => one.metric === metric) ?? metrics[0]
   const label = metricLabel(compared.metric, task)
   const format = metricFormat(compared.metric)
+  const tested = folds
+    ? `${countOf(rows, 'row')} in ${countOf(folds.length, 'outer fold')} of nested validation`
+    : countOf(rows, 'sealed row')
   return {
     [`${label}, all columns`]: formatEstimate(compared.all, format),
     [`${label}, kept columns`]: formatEstimate(compared.kept, format),
     'Loss, paired': formatEstimate(compared.loss, format),
+    'Loss, nested validation':
+      pooled && `${formatEstimate(pooled.nestedLoss, format)}, on ${countOf(pooled.nestedRows, 'other row')}`,
+    'Loss, pooled': pooled && formatEstimate(pooled.loss, format),
     'Without any column': format(compared.baseline),
-    'Measured on': `${countOf(rows, 'sealed row')}, with ${formatPercent(level)} intervals. Learner: ${learnerCatalog[learner].label.toLowerCase()}.`,
+    'Measured on': `${tested}, with ${formatPercent(level)} intervals. Learner: ${learnerCatalog[learner].label.toLowerCase()}.`,
   }
 }
 
@@ -41,7 +48,7 @@ function survivalPart(selection: Selection): Part {
   ]
 }
 
-function choice(selection: Selection): Part {
+function choice(selection: Selection, { study }: ReportContents): Part {
   const { holdout, columns } = selection
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
@@ -59,38 +66,42 @@ function choice(selection: Selection): Part {
       lead(`The exclusion is not finished: ${kept.length} of ${countOf(columns.length, 'column')} stand.`),
       facts(sets),
       warning(
-        'The sealed test has not been opened for this choice, so no score in this report is of these very columns on new rows.',
+        `${study.sealedRows > 0 ? 'The sealed test has not been opened' : 'Nested validation has not been run'} for this choice, so no score in this report is of these very columns on new rows.`,
       ),
     ]
   }
   return [
     lead(holdout.text),
-    facts({ ...sets, ...sealedScores(selection, holdout) }),
+    facts({ ...sets, ...testScores(selection, holdout) }),
     recommendation.verdict === 'inconclusive' &&
       warning(
         `${isRecommended ? '' : 'The recommendation, which is not this choice: '}${recommendation.text}`,
       ),
     pinnedSince.length > 0 &&
-      warning(`Pinned after the sealed test, and not part of this choice: ${formatList(pinnedSince)}.`),
+      warning(
+        `Pinned after ${testWords[holdout.test].name}, and not part of this choice: ${formatList(pinnedSince)}.`,
+      ),
     holdout.warnings.map(withoutRemedies).map(warning),
     holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
     survivalPart(selection),
   ]
 }
 
-function withoutChoice({ ranking, timesOpened }: ReportContents): Block {
+function withoutChoice({ ranking, timesOpened, study }: ReportContents): Block {
   const needed = ranking?.features.filter(({ verdict }) => verdict === 'needed').map(({ name }) => name) ?? []
   const found = needed.length > 0 ? ` The indices show that the model needs ${formatList(needed, 12)}.` : ''
   const test =
     timesOpened > 0 ? `was opened ${formatTimes(timesOpened)} under earlier ones` : 'has not been used'
-  return lead(`No columns have been removed under the present settings, and the sealed test ${test}.${found}`)
+  return lead(
+    `No columns have been removed under the present settings, and ${study.sealedRows > 0 ? 'the sealed test' : 'the test'} ${test}.${found}`,
+  )
 }
 
 export function conclusionSection(contents: ReportContents): Part {
   const { selection, outdated, earlier } = contents
   return [
     section('Conclusion'),
-    selection ? choice(selection) : withoutChoice(contents),
+    selection ? choice(selection, contents) : withoutChoice(contents),
     selection?.refusal && warning(`${selection.refusal} The exclusion is given in its own metric.`),
     earlier.length > 0 && warning(describeEarlier(...earlier)),
     outdated.length > 0 &&

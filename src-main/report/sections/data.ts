@@ -32,7 +32,11 @@ export function dataSection(contents: ReportContents): Part {
       File: `${source.name}: ${countOf(source.rows, 'row')}, ${countOf(source.columns.length, 'column')}`,
       Target: describeTarget(contents),
       Studied: `${countOf(study.variables.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
-      'Sealed rows': `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`,
+      ...(study.sealedRows > 0
+        ? {
+            'Sealed rows': `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`,
+          }
+        : { Test: 'Nested validation, so that every row is a working row' }),
       Ignored: formatList(setup.ignore, 40),
       Protected: formatList(setup.protect),
       Pinned: formatList(setup.keep),

@@ -14,12 +14,13 @@ const methods = [
 const pathMethods = [
   'The curve comes from repeating the removal inside each fold, without its test rows. It scores the way of choosing at each size, so a step’s measured loss is not a difference of it.',
   'The best stop gives up at most 1.5% of the gain over guessing for each halving of the columns, and 5% in all. The lean stop is the smallest set that cannot be told from it. Where a tolerance is set, the stop is the smallest set whose loss has its upper bound under it.',
+  'The kept columns are said to predict “about as well” only where the whole interval of their loss lies under the tolerance or, with none, under 5% of the gain over guessing.',
 ]
 
 const limits = [
   'Every figure depends on the learner. Another kind of model may need other columns.',
   'A column that predicts is not thereby a cause, and a removed column may matter in the world.',
-  'The sealed test speaks for rows like these. It weakens each time it is opened and the choice then changed.',
+  'The final test speaks for rows like these. It weakens each time it is opened and the choice then changed.',
   'Intervals are for one figure at a time. Among many columns, some will miss by chance. An estimate near 0 may be slightly negative.',
 ]
 

@@ -83,7 +83,7 @@ export function pathSection({ selection }: ReportContents): Part {
     ),
     standing === null &&
       warning(
-        'These steps do not lead to the kept columns. Those were chosen another way, such as by budget, or the path was changed after the sealed test. The decision log has the record.',
+        'These steps do not lead to the kept columns. Those were chosen another way, such as by budget, or the path was changed after the final test. The decision log has the record.',
       ),
     text(`${branch.recommendation.provisional ? 'So far: ' : ''}${branch.recommendation.text}`),
     selection.metric === 'sensitivity' &&

@@ -1,4 +1,4 @@
-import type { Budgets, Nested, Stability, Substitutes } from '../../../src-shared/api/selection.ts'
+import type { Budgets, Nested, Selection, Stability, Substitutes } from '../../../src-shared/api/selection.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
 import { hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
@@ -10,6 +10,7 @@ import {
   formatPercent,
 } from '../../../src-shared/format.ts'
 import { describeStandIn, likenessHint } from '../../../src-shared/present/reasons.ts'
+import { describeFolds, describeWeighing } from '../../../src-shared/present/final-test.ts'
 import { comparisonTable } from '../../../src-shared/present/tables.ts'
 import { charts, figures, heading, section, table, text, textTable, words, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
@@ -48,12 +49,10 @@ const stabilityBlocks = ({ resamples, columns, agreement }: Stability, kept: str
   ),
 ]
 
-const nestedBlocks = ({ folds, metrics }: Nested, { task }: Scale): Part => [
+const nestedBlocks = ({ folds, metrics }: Nested, selection: Selection): Part => [
   heading('Nested validation'),
-  text(
-    `The whole selection was repeated in each of ${folds.length} outer folds, which kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns. The scores judge the procedure, not one set of columns.`,
-  ),
-  textTable(comparisonTable(metrics, task), comparisonWidths),
+  text(`${describeFolds(folds)} ${describeWeighing(selection)}`),
+  textTable(comparisonTable(metrics, selection.task), comparisonWidths),
 ]
 
 const budgetBlocks = (budgets: Budgets, scale: Scale): Part => [

@@ -2,6 +2,7 @@ import type { Holdout } from '../../../src-shared/api/selection.ts'
 import { hasCutoff } from '../../../src-shared/catalog/targets.ts'
 import { calibrationChart, residualChart, rocChart } from '../../../src-shared/charts/diagnostics.ts'
 import { countOf, formatTimes } from '../../../src-shared/format.ts'
+import { describeFolds, testWords } from '../../../src-shared/present/final-test.ts'
 import {
   comparisonTable,
   modelsTable,
@@ -47,9 +48,11 @@ function diagnostics(holdout: Holdout): Part {
     ),
     confusion(holdout),
     heading('The share of each class that is found'),
-    textTable(sliceTable('Class, sealed rows', holdout.perClass), sliceWidths),
-    textTable(sliceTable('Class, working rows', holdout.perClassWorking), sliceWidths),
-    aside('The working rows hold more of a rare class, but their out-of-fold figures are optimistic.'),
+    textTable(sliceTable(`Class, ${testWords[holdout.test].row}s`, holdout.perClass), sliceWidths),
+    holdout.test === 'sealed' && [
+      textTable(sliceTable('Class, working rows', holdout.perClassWorking), sliceWidths),
+      aside('The working rows hold more of a rare class, but their out-of-fold figures are optimistic.'),
+    ],
   ]
 }
 
@@ -66,10 +69,13 @@ export function sealedTestSection({ selection }: ReportContents): Part {
   const holdout = selection?.holdout
   if (!holdout) return []
   const { task, cutoff, timesOpened } = selection
+  const method = holdout.folds
+    ? `${describeFolds(holdout.folds)} Each of ${countOf(holdout.rows, 'row')} was predicted by columns that were chosen, and models that were fitted, without it. The final model is fitted on every row.`
+    : `Both models were fitted on the working rows and scored on ${countOf(holdout.rows, 'sealed row')}.`
   return [
-    section('The sealed test'),
+    section(holdout.folds ? 'The test: nested validation' : 'The sealed test'),
     text(
-      `Both models were fitted on the working rows and scored on ${countOf(holdout.rows, 'sealed row')}. The test has been opened ${formatTimes(timesOpened)}. A positive loss means that the kept columns do worse.`,
+      `${method} The test has been opened ${formatTimes(timesOpened)}. A positive loss means that the kept columns do worse.`,
     ),
     textTable(comparisonTable(holdout.metrics, task), comparisonWidths),
     hasCutoff(holdout) &&

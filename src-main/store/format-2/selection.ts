@@ -91,13 +91,14 @@ function toArchive(database: Database, old: SelectionOfFormat1) {
     decision,
     verdicts: verdicts instanceof WinnowError ? null : verdicts,
     variables: players,
+    start: null,
     archive: archive.entries,
     branches: old.branches.map(({ steps, suggestion, ...branch }) => ({
       ...branch,
       steps: steps.map(withReason),
       suggestion: suggestion && { ...withReason(suggestion), level },
     })),
-    final: final && { ...final, warnings: final.warnings.map(messageOfNote) },
+    final: final && { ...final, automatic: null, folds: null, warnings: final.warnings.map(messageOfNote) },
     substitutes: substitutes && { level, result: substitutes },
     budgets: budgets && { ...budgets, sets: budgets.sets.map(({ kept }) => kept) },
     stability: stability && { ...stability, level },
@@ -106,7 +107,10 @@ function toArchive(database: Database, old: SelectionOfFormat1) {
       level,
       archive: [
         { columns: [], predictions: nested.predictions.baseline },
-        { columns: players.map(({ name }) => name), predictions: nested.predictions.all },
+        {
+          columns: { byFold: [nested.folds.map(() => players.map(({ name }) => name))] },
+          predictions: nested.predictions.all,
+        },
         { columns: { byFold: [nested.folds.map(({ kept }) => kept)] }, predictions: nested.predictions.kept },
       ],
     },
@@ -125,6 +129,6 @@ export function migrateSelection(database: Database): void {
   rewriteDocuments<SelectionOfFormat1>(database, 'selection', (old) => toArchive(database, old))
   rewriteDocuments<{ result: Pick<Recheck, 'scores'> }>(database, 'recheck', ({ result, ...rest }) => {
     const task = result.scores.some(({ metric }) => metric === 'rmse') ? 'regression' : 'classification'
-    return { ...rest, result: { ...result, task } }
+    return { ...rest, result: { ...result, task, test: 'sealed' } }
   })
 }

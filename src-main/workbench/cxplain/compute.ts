@@ -33,7 +33,7 @@ function logEntry(explanation: Explanation): string {
   const what = ensemble
     ? `Trained a CXPlain ensemble (${ensemble.members} × ${explainerLabels[ensemble.explainer]})`
     : 'Measured importance'
-  const rows = `${countOf(targetRows, 'row')}${settings.rows === 'all' ? ', the sealed ones not left out' : ''}`
+  const rows = `${countOf(targetRows, 'row')}${settings.rows === 'all' ? ', with none held back for a test' : ''}`
   return `${what} on ${rows}. ${describeTargets(explanation)}`
 }
 

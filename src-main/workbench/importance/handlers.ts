@@ -25,7 +25,7 @@ import { savedInteractions, savedRanking } from './documents.ts'
 const heldFor = remembered<Study, { working?: Estimator; all?: Estimator; fitted?: FittedModel }>(() => ({}))
 
 function estimatorFor(project: OpenProject, allRows: boolean): Estimator {
-  if (allRows && project.store.path) {
+  if (allRows && project.store.path && project.study().sealed.rows > 0) {
     throw badRequest(
       "A project's sealed test rows cannot be used for importance, or the final test would no longer be honest: leave allRows off.",
     )

@@ -17,7 +17,7 @@ const labels: Record<keyof Setup, string> = {
   columnGroups: 'Column groups',
   repairs: 'Repairs',
   sampleRows: 'Sample of rows',
-  testShare: 'Sealed share',
+  testShare: 'Test share',
   seed: 'Seed',
   learner: 'Learner',
   estimator: 'Estimator',

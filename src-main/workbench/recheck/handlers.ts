@@ -8,7 +8,6 @@ import { summariseRecheck } from '../../../src-shared/present/recheck-summary.ts
 import { describeStop } from '../../../src-shared/present/selection-stop.ts'
 import { createPause } from '../../compute/pause.ts'
 import { without } from '../../compute/without.ts'
-import { laterStanding } from '../../selection/final-models.ts'
 import { defineDocument } from '../../store/document.ts'
 import { buildDataset } from '../../table/build-dataset.ts'
 import { cellValue, columnNamed } from '../../table/columns.ts'
@@ -96,12 +95,11 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
         notes.push(`Not used, since the first file has no such column: ${quotedList(unknown)}.`)
 
       const drift = await driftByColumn(context, later, choice.reduced.inputs)
-      const scored = await scoreLater(context, choice, later, notes)
+      const { losses, ...scored } = await scoreLater(context, choice, later, notes)
       const selection =
         select && scored.scoredRows > 0 ? await selectOn(context, table, later, choice.kept, notes) : null
-      const figures = { ...scored, drift, selection }
-      const standing = scored.scores.map(laterStanding).at(0)
-      const summary = summariseRecheck({ ...figures, target, standing, knownRows: later.knownRows })
+      const figures = { ...scored, test: choice.tested.test, drift, selection }
+      const summary = summariseRecheck({ ...figures, target, losses, knownRows: later.knownRows })
       return project.store.transaction((): Recheck => {
         const sha256 = project.store.putFile(file.bytes)
         const about = { file: { name: file.name, sha256, rows: table.rows }, at: new Date().toISOString() }

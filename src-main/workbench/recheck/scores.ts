@@ -1,10 +1,13 @@
 import type { Recheck } from '../../../src-shared/api/recheck.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
+import { testWords } from '../../../src-shared/present/final-test.ts'
 import { describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
+import type { LaterLosses } from '../../../src-shared/selection-facts.ts'
 import type { Truth } from '../../evaluation/comparison.ts'
+import { score } from '../../evaluation/scores.ts'
 import type { Model } from '../../models/model.ts'
-import { compareLater } from '../../selection/final-models.ts'
+import { compareLater, laterLosses } from '../../selection/final-models.ts'
 import { warnOfMetric } from '../../selection/warnings.ts'
 import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
 import { makeTarget } from '../../table/features.ts'
@@ -48,13 +51,13 @@ function truthOf(
   }
 }
 
-/** The frozen models on the later rows, beside the kept columns on the sealed test. */
+/** The frozen models on the later rows, beside the kept columns in their first test. */
 export async function scoreLater(
   { project, run }: Context,
-  { full, reduced, sealed }: FinalChoice,
+  { full, reduced, tested }: FinalChoice,
   later: LaterRows,
   notes: Message[],
-): Promise<Pick<Recheck, 'scores' | 'scoredRows'>> {
+): Promise<Pick<Recheck, 'scores' | 'scoredRows'> & { losses?: LaterLosses }> {
   const study = project.study()
   const { setup, working } = study
   const truth = truthOf(study, later, notes)
@@ -64,7 +67,7 @@ export async function scoreLater(
   const absent = truth.target.classes?.filter((_, code) => !truth.target.values.includes(code)) ?? []
   if (absent.length > 0)
     notes.push(
-      `No scored row is of ${absent.length === 1 ? 'the class' : 'the classes'} ${quotedList(absent)}, so the scores cover only the other classes and do not compare with the sealed test's.`,
+      `No scored row is of ${absent.length === 1 ? 'the class' : 'the classes'} ${quotedList(absent)}, so the scores cover only the other classes and do not compare with those of ${testWords[tested.test].name}.`,
     )
   const lacking = full.inputs.filter((column) => !later.has(column))
   if (lacking.length > 0)
@@ -73,11 +76,10 @@ export async function scoreLater(
   const batch = takeTableRows(later.table, truth.tableRows)
   const predict = async (model: Model) => (await model.predict(batch, run.signal)).values
   const [kept, all] = [await predict(reduced), lacking.length > 0 ? null : await predict(full)]
-  const scores = compareLater(
-    { truth, baseline: guessesFor(truth.rows, guessFrom(working)), all, kept },
-    sealed,
-    setup,
-  )
-  notes.push(...warnOfMetric(scores.at(0), setup).map((one) => describeWarning(one, truth.target.task)))
-  return { scores, scoredRows: truth.rows }
+  const baseline = guessesFor(truth.rows, guessFrom(working))
+  const scores = compareLater({ truth, baseline, all, kept }, tested, setup)
+  const first = scores.at(0)
+  notes.push(...warnOfMetric(first, setup).map((one) => describeWarning(one, truth.target.task, tested.test)))
+  const losses = first && laterLosses(first, score(first.metric, truth, baseline, setup) as number, setup)
+  return { scores, scoredRows: truth.rows, losses }
 }

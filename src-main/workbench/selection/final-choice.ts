@@ -1,4 +1,5 @@
 import { gunzipSync } from 'node:zlib'
+import type { TestKind } from '../../../src-shared/api/selection.ts'
 import { exportingLearners, learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { formatList } from '../../../src-shared/format.ts'
@@ -17,7 +18,7 @@ import { arraysIn, loadTruth } from '../../store/arrays.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { requireDecision } from './decision.ts'
-import { columnsOf, selectionDocument, selectionStatus } from './record.ts'
+import { columnsOf, selectionDocument, selectionStatus, testOfFinal } from './record.ts'
 import { problemOf } from './wizard.ts'
 
 function requireFinal({ store }: OpenProject) {
@@ -35,11 +36,11 @@ export interface FinalChoice {
   kept: string[]
   full: FittedModel
   reduced: FittedModel
-  /** The reduced model on the sealed rows. */
-  sealed: { truth: Truth; kept: Float64Array }
+  /** The kept columns in the final test. */
+  tested: { test: TestKind; truth: Truth; kept: Float64Array }
 }
 
-/** The models are those that met the sealed test, even under an earlier method. The caller closes them. */
+/** The models are those of the final choice, even under an earlier method. The caller closes them. */
 export async function finalChoice({ project, run }: Context): Promise<FinalChoice> {
   const { record, final } = requireFinal(project)
   const { kept, models } = final
@@ -51,12 +52,16 @@ export async function finalChoice({ project, run }: Context): Promise<FinalChoic
   requireDecision(project.setup, project.study().all.target)
   if (earlier) run.notice(describeEarlier('the final choice and its models'))
   const arrays = arraysIn(project.store)
-  const sealed = { truth: loadTruth(arrays, final.truth), kept: arrays.get(final.predictions.kept) }
+  const tested = {
+    test: testOfFinal(final),
+    truth: loadTruth(arrays, final.truth),
+    kept: arrays.get(final.predictions.kept),
+  }
   const refit = (columns: string[]) => fitFinal(problemOf(project), columns, run)
   const [full, reduced] = models
     ? [models.full, models.reduced].map((file) => fittedModelOf(storedModel(project, file)))
     : [await refit(columnsOf(record)), await refit(kept)]
-  return { kept, full, reduced, sealed }
+  return { kept, full, reduced, tested }
 }
 
 /** The final choice's strategy on other rows, under the project's settings. */

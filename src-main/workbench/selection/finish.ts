@@ -1,6 +1,6 @@
 import { isDeepStrictEqual, promisify } from 'node:util'
 import { gzip } from 'node:zlib'
-import { sameColumns } from '../../../src-shared/choice.ts'
+import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
 import { presentProxy } from '../../../src-shared/present/importance.ts'
@@ -10,41 +10,54 @@ import { without } from '../../compute/without.ts'
 import { mapRivals } from '../../evaluation/comparison.ts'
 import { variablesNamed } from '../../evaluation/cross-validation.ts'
 import { findProxies } from '../../importance/proxies.ts'
+import type { FittedModel } from '../../learners/learner.ts'
+import { departuresOf, isAutomatic } from '../../selection/departures.ts'
 import { fitFinal, reviewChoice } from '../../selection/final-models.ts'
 import { subgroupsOf } from '../../selection/subgroups.ts'
 import { arraysIn, saveTruth } from '../../store/arrays.ts'
 import { columnNamed, takeTableRows } from '../../table/columns.ts'
+import type { Dataset } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
-import { guessesFor, guessFrom } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
 import { selectionProvenance } from '../dependencies.ts'
 import { wrappedModel } from '../model/current-model.ts'
 import { statusOf } from '../provenance.ts'
+import { resamplingSettings } from './decision.ts'
+import { testInFolds, testOnSealed } from './final-test.ts'
 import { columnsOf, openingsDocument, timesOpened } from './record.ts'
-import { problemOf, type Wizard } from './wizard.ts'
+import { selectionView } from './view.ts'
+import type { Wizard } from './wizard.ts'
 
-async function refitAndPredict(context: Context, columns: string[]) {
-  const model = await fitFinal(problemOf(context.project), columns, context.run)
+const pack = async ({ stored }: FittedModel, { project }: Context) =>
+  stored && promisify(gzip)(JSON.stringify({ ...stored, repairs: project.setup.repairs }), { level: 1 })
+
+/** Fits the models with all columns and with the kept ones on every working row, and closes them after `use`. */
+async function withFinalModels<Result>(
+  { search, record, context: { run } }: Wizard,
+  kept: string[],
+  use: (full: FittedModel, reduced: FittedModel) => Promise<Result>,
+): Promise<Result> {
+  run.progress({ stage: 'Fitting the final models', done: 0, total: 1 })
+  const fits = [columnsOf(record), kept].map((columns) => fitFinal(search.problem, columns, run))
   try {
-    const predictions = await model.predictDataset(context.project.study().sealed, context.run)
-    const stored = model.stored && { ...model.stored, repairs: context.project.setup.repairs }
-    return { predictions, packed: stored && (await promisify(gzip)(JSON.stringify(stored), { level: 1 })) }
+    const [full, reduced] = await Promise.all(fits)
+    return await use(full, reduced)
   } finally {
-    await model.close()
+    await Promise.allSettled(fits.map(async (fit) => (await fit).close()))
   }
 }
 
 /** A wrapped model that cannot run must not keep the analyst from the refits' scores. */
-async function predictWrapped(context: Context, warnings: Warning[]) {
-  const { table, sealed } = context.project.study()
+async function predictWrapped(context: Context, tested: Dataset, warnings: Warning[]) {
+  const { table } = context.project.study()
   let wrapped: Awaited<ReturnType<typeof wrappedModel>> = null
   try {
     wrapped = await wrappedModel(context)
     if (!wrapped) return null
     const { model, name, inSample } = wrapped
-    const { values } = await model.predict(takeTableRows(table, sealed.tableRows), context.run.signal)
+    const { values } = await model.predict(takeTableRows(table, tested.tableRows), context.run.signal)
     const unpredicted = values.filter(Number.isNaN).length / (model.classes?.length ?? 1)
-    if (unpredicted > 0) warnings.push({ code: 'wrapped-incomplete', unpredicted, rows: sealed.rows })
+    if (unpredicted > 0) warnings.push({ code: 'wrapped-incomplete', unpredicted, rows: tested.rows })
     return { name, inSample, columns: model.inputs.length, values }
   } catch (error) {
     if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error
@@ -55,11 +68,10 @@ async function predictWrapped(context: Context, warnings: Warning[]) {
   }
 }
 
-/** Nothing that was learnt from the sealed rows is saved or shown without the log entry that says so. */
+/** Nothing that was learnt from the test is saved or shown without the log entry that says so. */
 export async function finish(
   wizard: Wizard,
-  columns: string[] | undefined,
-  note: string | null,
+  { columns, folds, note }: { columns?: string[]; folds: number; note: string | null },
 ): Promise<void> {
   const { context, record, branch, archive } = wizard
   wizard.requireDecision()
@@ -79,10 +91,17 @@ export async function finish(
   const variables = variablesNamed(working, kept)
   const proxies = await findProxies({ ...problem, kept: variables, table, protect: setup.protect }, run)
 
-  run.progress({ stage: 'Fitting the final models', done: 0, total: 1 })
-  const [full, reduced] = await Promise.all([refitAndPredict(context, all), refitAndPredict(context, kept)])
-  const wrapped = await predictWrapped(context, warnings)
-  const baseline = guessesFor(sealed.rows, guessFrom(working))
+  const departures = departuresOf(kept, activeBranch(selectionView(project, record)), all, wizard.pinned)
+  const { full, reduced, ...test } = await withFinalModels(wizard, kept, async (full, reduced) => ({
+    ...(await (sealed.rows > 0
+      ? testOnSealed(wizard, full, reduced)
+      : testInFolds(wizard, departures, folds))),
+    full: await pack(full, context),
+    reduced: await pack(reduced, context),
+  }))
+  const kind = test.folds ? 'nested' : 'sealed'
+  warnings.unshift(...test.warnings)
+  const wrapped = await predictWrapped(context, test.tested, warnings)
 
   store.transaction(() => {
     const arrays = arraysIn(store)
@@ -98,22 +117,25 @@ export async function finish(
       branch: branch.id,
       strategy: branch.strategy,
       kept,
+      automatic: isAutomatic(departures)
+        ? { settings: resamplingSettings(setup, branch.strategy), level: setup.level }
+        : null,
+      folds: test.folds,
       cutoff: setup.cutoff,
-      truth: saveTruth(arrays, sealed),
-      predictions: mapRivals({ baseline, all: full.predictions, kept: reduced.predictions }, arrays.put),
-      models: full.packed &&
-        reduced.packed && { full: store.putFile(full.packed), reduced: store.putFile(reduced.packed) },
+      truth: saveTruth(arrays, test.tested),
+      predictions: mapRivals(test.predictions, arrays.put),
+      models: full && reduced && { full: store.putFile(full), reduced: store.putFile(reduced) },
       wrapped: wrapped && { ...wrapped, predictions: arrays.put(wrapped.values) },
       subgroups: setup.protect.map((column) => {
-        const { names, codes } = subgroupsOf(columnNamed(table, column), sealed.tableRows)
+        const { names, codes } = subgroupsOf(columnNamed(table, column), test.tested.tableRows)
         return { column, names, codes: arrays.put(codes) }
       }),
       proxies: proxies.map(presentProxy),
-      warnings: warnings.map((warning) => describeWarning(warning, working.target.task)),
+      warnings: warnings.map((warning) => describeWarning(warning, working.target.task, kind)),
     }
     const isSameSet = sameColumns(record.substitutes?.result.map(({ column }) => column) ?? [], kept)
-    const text = `Opened the sealed test (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.`
+    const text = `${test.folds ? 'Ran nested validation as the test' : 'Opened the sealed test'} (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.`
     store.put(openingsDocument, { timesOpened: opened, onlyChoice: isOnlyChoice ? choice : null })
-    wizard.save({ final, substitutes: isSameSet ? record.substitutes : null }, ['sealed-test', text, note])
+    wizard.save({ final, substitutes: isSameSet ? record.substitutes : null }, [`${kind}-test`, text, note])
   })
 }

@@ -64,7 +64,7 @@ export const selectionHandlers: Handlers<typeof selectionRoutes> = {
   }),
 
   'selection.run': job('ready', (wizard, { until }) => runOn(wizard, until)),
-  'selection.finish': job('view', (wizard, { columns, note }) => finish(wizard, columns, note)),
+  'selection.finish': job('view', finish),
   'selection.budgets': job('view', findBudgets),
   'selection.substitutes': job('view', findStandIns),
   'selection.stability': job('view', (wizard, { resamples }) => findStability(wizard, resamples)),

@@ -1,12 +1,24 @@
 import type { Decision, Holdout } from '../../../src-shared/api/selection.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { describeConclusion, describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
-import type { Archive, ArrayStore } from '../../evaluation/archive.ts'
+import { sum } from '../../compute/statistics.ts'
+import { Archive, type ArrayStore } from '../../evaluation/archive.ts'
 import { mapRivals, scoreWithInterval } from '../../evaluation/comparison.ts'
-import { conclude } from '../../selection/conclusion.ts'
+import { compareOptions, conclude, type Trial } from '../../selection/conclusion.ts'
+import { nestedPredictions } from '../../selection/nested.ts'
 import { loadTruth } from '../../store/arrays.ts'
 import { diagnose } from '../../targets/kinds.ts'
-import { columnsOf, type FinalRecord, type SelectionRecord } from './record.ts'
+import { columnsOf, testOfFinal, type FinalRecord, type SelectionRecord } from './record.ts'
+
+/** Nested validation speaks for a sealed choice only if it repeated what made that choice. */
+function nestedTrial(arrays: ArrayStore, record: SelectionRecord, { truth }: Archive): Trial | null {
+  const { nested, final } = record
+  if (!nested || !final || final.folds) return null
+  if (nested.settings !== final.automatic?.settings || nested.level !== final.automatic.level) return null
+  const outer = new Archive(truth, final.cutoff, arrays).include(nested.archive)
+  const predictions = nestedPredictions(outer, columnsOf(record), nested.folds)
+  return { test: 'nested', truth, predictions, rows: sum(nested.folds.map(({ rows }) => rows)) }
+}
 
 export function holdoutView(
   arrays: ArrayStore,
@@ -19,23 +31,30 @@ export function holdoutView(
   const truth = loadTruth(arrays, final.truth)
   const predictions = mapRivals(final.predictions, arrays.get)
   const subgroups = final.subgroups.map((one) => ({ ...one, codes: arrays.get(one.codes) }))
-  const test = { ...final, columns: columnsOf(record), truth, predictions, subgroups }
-  const conclusion = conclude(test, archive, decision)
-  const scoresOf = (predicted: Float64Array) =>
+  const trial = { test: testOfFinal(final), truth, predictions, rows: truth.rows }
+  const nested = nestedTrial(arrays, record, archive)
+  const conclusion = conclude(
+    { ...final, ...trial, columns: columnsOf(record), subgroups, nested },
+    archive,
+    decision,
+  )
+  const scoresOf = (predicted: Float64Array, options: Decision = compareOptions(trial.test, decision)) =>
     conclusion.metrics.flatMap(({ metric }) => {
-      const score = scoreWithInterval(metric, truth, predicted, decision)
+      const score = scoreWithInterval(metric, truth, predicted, options)
       return score ? [{ metric, score }] : []
     })
   const refit = { name: learnerCatalog[record.learner].label, inSample: false }
   return {
     ...conclusion,
     branch: final.branch,
+    folds: final.folds,
+    margin: conclusion.headline?.judged.margin ?? null,
     classes: truth.target.classes,
     text: describeConclusion(conclusion, decision, truth.target),
     predicts: conclusion.evidence !== 'nothing',
     warnings: [
       ...final.warnings,
-      ...conclusion.warnings.map((one) => describeWarning(one, truth.target.task)),
+      ...conclusion.warnings.map((one) => describeWarning(one, truth.target.task, trial.test)),
     ],
     diagnostics: {
       all: diagnose(truth, predictions.all, decision.cutoff),
@@ -44,7 +63,13 @@ export function holdoutView(
     proxies: final.proxies,
     models: [
       ...(wrapped
-        ? [{ role: 'wrapped' as const, ...wrapped, scores: scoresOf(arrays.get(wrapped.predictions)) }]
+        ? [
+            {
+              role: 'wrapped' as const,
+              ...wrapped,
+              scores: scoresOf(arrays.get(wrapped.predictions), decision),
+            },
+          ]
         : []),
       { role: 'full', ...refit, columns: record.variables.length, scores: scoresOf(predictions.all) },
       { role: 'reduced', ...refit, columns: kept.length, scores: scoresOf(predictions.kept) },

@@ -9,6 +9,7 @@ import {
   stabilitySchema,
   substitutesSchema,
   suggestionSchema,
+  type TestKind,
 } from '../../../src-shared/api/selection.ts'
 import { messageSchema } from '../../../src-shared/message.ts'
 import { learnerSchema } from '../../../src-shared/setup.ts'
@@ -35,11 +36,17 @@ const branchSchema = z.object({
 })
 export type BranchRecord = z.infer<typeof branchSchema>
 
+const resampledSchema = z.object({ settings: z.string(), level: z.number() })
+
 const finalSchema = z.object({
   branch: z.int(),
   strategy: strategySchema,
   kept: names,
-  /** As it was before the sealed rows were seen. */
+  /** The settings under which Winnow makes this choice by itself; null if the analyst departed from it. */
+  automatic: resampledSchema.nullable(),
+  /** Null where the rows of `truth` were sealed. */
+  folds: holdoutSchema.shape.folds,
+  /** As it was before the test was seen. */
   cutoff: z.number(),
   truth: truthSchema,
   predictions: z.object({ baseline: file, all: file, kept: file }),
@@ -54,7 +61,7 @@ const finalSchema = z.object({
 })
 export type FinalRecord = z.infer<typeof finalSchema>
 
-const resampledSchema = z.object({ settings: z.string(), level: z.number() })
+export const testOfFinal = ({ folds }: FinalRecord): TestKind => (folds ? 'nested' : 'sealed')
 
 const recordSchema = z.object({
   provenance: provenanceSchema,

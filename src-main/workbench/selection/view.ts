@@ -18,15 +18,15 @@ import { describeReason } from '../../../src-shared/present/selection-path.ts'
 import { describeStop } from '../../../src-shared/present/selection-stop.ts'
 import { mean } from '../../compute/statistics.ts'
 import { Archive } from '../../evaluation/archive.ts'
-import { compareModels, mapRivals } from '../../evaluation/comparison.ts'
+import { compareModels } from '../../evaluation/comparison.ts'
 import type { ColumnSet } from '../../evaluation/cross-validation.ts'
 import { withMargin } from '../../evaluation/intervals.ts'
 import { majorityBaseline, standardisedAccuracy } from '../../evaluation/scores.ts'
 import { costsOf, frontier, totalCost } from '../../selection/costs.ts'
 import { curveAlong, optimismOf, survivalAt } from '../../selection/curve.ts'
+import { nestedPredictions } from '../../selection/nested.ts'
 import { isAtEnd, type Path } from '../../selection/path.ts'
 import { pinnedBy } from '../../selection/problem.ts'
-import { nestedRivals } from '../../selection/resampling.ts'
 import { merit, noiseLevel, recommend } from '../../selection/stop.ts'
 import { arraysIn } from '../../store/arrays.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
@@ -150,7 +150,7 @@ function nestedView(
 ): Nested {
   const metrics = lastNested(store, [entries, decision], () => {
     const outer = new Archive(archive.truth, decision.cutoff, arraysIn(store)).include(entries)
-    const rivals = mapRivals(nestedRivals(columnsOf(record), folds), (set) => outer.predictions(set)[0])
+    const rivals = nestedPredictions(outer, columnsOf(record), folds)
     return compareModels(archive.truth, rivals, { ...decision, refitted: true })
   })
   return { folds, metrics }
@@ -189,7 +189,7 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
     activeBranch: record.activeBranch,
     timesOpened: timesOpened(store),
     holdout: final && {
-      ...lastHoldout(store, [record.provenance, final, decision], () =>
+      ...lastHoldout(store, [record.provenance, final, nested, decision], () =>
         holdoutView(arraysIn(store), record, final, archive, decision),
       ),
       ...verdicts?.conclusion,

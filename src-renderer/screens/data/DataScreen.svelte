@@ -91,7 +91,7 @@
             {:else if tab === 'groups'}
               <GroupsPanel {project} />
             {:else if tab === 'split'}
-              <SplitPanel {setup} />
+              <SplitPanel {setup} study={project.study} />
             {:else}
               <ul class="small">
                 {#each [...source.notes, ...notes] as note, at (at)}

@@ -1,8 +1,16 @@
 <script lang="ts">
+  import type { StudySummary } from '../../../src-shared/api/project.ts'
+  import { countOf } from '../../../src-shared/format.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
+  import Banner from '../../lib/Banner.svelte'
   import NumberSetting from '../../lib/NumberSetting.svelte'
+  import { configure } from '../../lib/project.svelte.ts'
 
-  let { setup }: { setup: Setup } = $props()
+  let { setup, study }: { setup: Setup; study: StudySummary | null } = $props()
+
+  /** Under this, the usual fifth is too few rows to show that a loss is small. */
+  const smallTable = 1000
+  const isByShare = $derived(setup.testColumn === null)
 
   const sealed = $derived.by(() => {
     if (setup.testColumn !== null) return `The rows that ${setup.testColumn} marks are sealed.`
@@ -12,15 +20,30 @@
 </script>
 
 <p class="muted small">
-  {sealed} They choose nothing, and are scored only for the final choice. To split another way, give a column the
-  role Group, Time or Marks test rows.
+  {#if isByShare && setup.testShare === 0}
+    Every row helps to choose the columns. Finishing repeats the whole selection without each part of the rows
+    in turn, and scores it on that part: nested validation.
+  {:else}
+    {sealed} They choose nothing, and are scored only for the final choice.
+  {/if}
+  To split another way, give a column the role Group, Time or Marks test rows.
 </p>
+{#if isByShare && study && study.sealedRows > 0 && study.workingRows + study.sealedRows < smallTable}
+  <Banner>
+    A test on {countOf(study.sealedRows, 'row')} can show little, and a table this small misses them. Nested validation
+    chooses and tests with all the rows, and takes about five times as long.
+    {#snippet actions()}<button class="small" onclick={() => configure({ testShare: 0 })}>
+        Use nested validation
+      </button>{/snippet}
+  </Banner>
+{/if}
 <div class="fields">
   <NumberSetting
     name="testShare"
     percent
-    label="Sealed rows, in percent"
-    disabled={setup.testColumn !== null}
+    label="Test rows, in percent"
+    hint="With 0, nested validation is the test."
+    disabled={!isByShare}
   />
   <NumberSetting
     name="sampleRows"

@@ -57,9 +57,12 @@
   </div>
   {#if study}
     <p class="muted small" role="status">
-      {countOf(study.variables.length, 'column')} to judge, on {countOf(study.workingRows, 'row')}. Another {formatCount(
-        study.sealedRows,
-      )} are sealed for the final test.
+      {countOf(study.variables.length, 'column')} to judge, on {countOf(study.workingRows, 'row')}.
+      {#if study.sealedRows > 0}
+        Another {formatCount(study.sealedRows)} are sealed for the final test.
+      {:else}
+        Nested validation will test the final choice.
+      {/if}
       {#if study.classes && study.classes.length > 2}The classes are {formatList(study.classes, 8)}.{/if}
     </p>
   {:else if setup.target === null}

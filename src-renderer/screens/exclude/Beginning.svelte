@@ -13,6 +13,11 @@
 
   let { setup, study, onstarted }: { setup: Setup; study: StudySummary; onstarted: () => void } = $props()
   const options = $state({ ordering: 'sobol' as Ordering, screen: true, race: false })
+  const test = $derived(
+    study.sealedRows > 0
+      ? `${countOf(study.sealedRows, 'row')} stay sealed for one honest test at the end.`
+      : 'Nested validation tests your choice at the end.',
+  )
 
   async function start(thenRun: boolean) {
     if (!(await act('selection.start', { ...options }))) return
@@ -27,10 +32,7 @@
   text="Winnow suggests which of the {countOf(
     study.variables.length,
     'column',
-  )} will be missed least, then refits to measure the loss. You can undo any step. {countOf(
-    study.sealedRows,
-    'row',
-  )} stay sealed for one honest test at the end."
+  )} will be missed least, then refits to measure the loss. You can undo any step. {test}"
 >
   <div class="row">
     <button class="primary" onclick={() => start(false)}>Go step by step</button>

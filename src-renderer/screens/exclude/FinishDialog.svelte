@@ -1,20 +1,24 @@
 <script lang="ts">
-  import type { Selection } from '../../../src-shared/api/selection.ts'
+  import { defaultOuterFolds, type Selection } from '../../../src-shared/api/selection.ts'
   import { countOf, formatCount, formatList, formatTimes } from '../../../src-shared/format.ts'
+  import { testOf, testWords } from '../../../src-shared/present/final-test.ts'
   import Banner from '../../lib/Banner.svelte'
   import Dialog from '../../lib/Dialog.svelte'
   import Field from '../../lib/Field.svelte'
+  import NumberInput from '../../lib/NumberInput.svelte'
   import { isWorking, noteOf } from './act.ts'
 
   interface Props {
     columns: string[]
     selection: Selection
     rows: number
-    onconfirm: (note: string | null) => void
+    onconfirm: (note: string | null, folds: number) => void
     onclose: () => void
   }
   let { columns, selection, rows, onconfirm, onclose }: Props = $props()
   let note = $state('')
+  let folds = $state(defaultOuterFolds)
+  const test = $derived(testOf({ sealedRows: rows }))
 </script>
 
 <Dialog
@@ -23,20 +27,30 @@
 >
   <p><strong>{formatList(columns, 20)}</strong></p>
   <p>
-    Winnow will score these against all the columns on the {countOf(rows, 'sealed row')}, which no step has
-    seen. The test is honest only if you do not choose again after seeing it, so the log records each opening.
+    {#if test === 'sealed'}
+      Winnow will score these against all the columns on the {countOf(rows, 'sealed row')}, which no step has
+      seen.
+    {:else}
+      Winnow will repeat the selection without each fold of the rows in turn, with your pins and your own
+      steps, and score it on that fold against all the columns.
+    {/if}
+    The test is honest only if you do not choose again after seeing it, so the log records each opening.
   </p>
   {#if selection.timesOpened > 0}
     <Banner tone="warn">
-      This project’s sealed test has been opened {formatTimes(selection.timesOpened)} already. The report will say
-      so.
+      This project’s test has been opened {formatTimes(selection.timesOpened)} already. The report will say so.
     </Banner>
+  {/if}
+  {#if test === 'nested'}
+    <Field label="Outer folds" hint="More folds leave each selection more rows, and take longer.">
+      <NumberInput bind:value={folds} min={2} max={20} step={1} />
+    </Field>
   {/if}
   <Field label="Reason, for the log (optional)"><input bind:value={note} /></Field>
   {#snippet actions()}
     <button onclick={onclose}>Not yet</button>
-    <button class="primary" disabled={isWorking()} onclick={() => onconfirm(noteOf(note))}>
-      Open the sealed test
+    <button class="primary" disabled={isWorking()} onclick={() => onconfirm(noteOf(note), folds)}>
+      {testWords[test].open}
     </button>
   {/snippet}
 </Dialog>

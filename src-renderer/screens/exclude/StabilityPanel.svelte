@@ -1,16 +1,18 @@
 <script lang="ts">
-  import type { Selection } from '../../../src-shared/api/selection.ts'
+  import { defaultOuterFolds, type Selection, type TestKind } from '../../../src-shared/api/selection.ts'
   import { stabilityChart, stabilityChartHeight } from '../../../src-shared/charts/stability.ts'
   import { countOf, formatIndex, formatList, formatPercent } from '../../../src-shared/format.ts'
   import { isClosed } from '../../../src-shared/choice.ts'
+  import { describeWeighing } from '../../../src-shared/present/final-test.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
   import { act } from './act.ts'
   import ComparisonTable from './ComparisonTable.svelte'
+  import FoldChoices from './FoldChoices.svelte'
   import RepeatControl from './RepeatControl.svelte'
 
-  let { selection }: { selection: Selection } = $props()
+  let { selection, test }: { selection: Selection; test: TestKind } = $props()
 
   const pageSize = 15
   let from = $state(0)
@@ -63,25 +65,26 @@
   {/if}
 </Card>
 
-<Card
-  title="Nested validation"
-  hint="For a small table, whose sealed test is too small to say much: the selection is repeated in each fold and scored on the rows left out."
->
-  {#snippet actions()}
-    <RepeatControl
-      route="selection.nested"
-      label="Folds"
-      action="Validate"
-      initial={nested?.folds.length ?? 5}
-      max={20}
-      disabled={isClosed(selection)}
-      onrun={(folds) => act('selection.nested', { folds })}
-    />
-  {/snippet}
-  {#if nested}
-    <ComparisonTable label="Nested validation" metrics={nested.metrics} {selection} />
-    <ol class="small muted" aria-label="Columns kept in each fold">
-      {#each nested.folds as { kept }, index (index)}<li>Kept {formatList(kept, 12) || 'nothing'}.</li>{/each}
-    </ol>
-  {/if}
-</Card>
+{#if test === 'sealed'}
+  <Card
+    title="Nested validation"
+    hint="For a small table, whose sealed test is too small to say much: the selection is repeated in each fold and scored on the rows left out."
+  >
+    {#snippet actions()}
+      <RepeatControl
+        route="selection.nested"
+        label="Folds"
+        action="Validate"
+        initial={nested?.folds.length ?? defaultOuterFolds}
+        max={20}
+        disabled={isClosed(selection)}
+        onrun={(folds) => act('selection.nested', { folds })}
+      />
+    {/snippet}
+    {#if nested}
+      <ComparisonTable label="Nested validation" metrics={nested.metrics} {selection} />
+      <FoldChoices folds={nested.folds} />
+      {#if selection.holdout}<p class="muted small">{describeWeighing(selection)}</p>{/if}
+    {/if}
+  </Card>
+{/if}

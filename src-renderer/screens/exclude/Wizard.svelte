@@ -3,6 +3,7 @@
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
+  import { testOf, testWords } from '../../../src-shared/present/final-test.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
   import Banner from '../../lib/Banner.svelte'
   import { navigation } from '../../lib/navigation.svelte.ts'
@@ -26,16 +27,17 @@
   }
   let { selection, setup, study, onrestart }: Props = $props()
 
-  const tabs = [
+  const test = $derived(selection.holdout?.test ?? testOf(study))
+  const tabs = $derived([
     { name: 'path', title: 'Path' },
     { name: 'forecast', title: 'Foretold and measured' },
     { name: 'branches', title: 'Branches' },
     { name: 'costs', title: 'Costs' },
     { name: 'substitutes', title: 'Substitutes' },
     { name: 'stability', title: 'Stability' },
-    { name: 'sealed', title: 'Sealed test' },
-  ] as const
-  const askedFor = tabs.find(({ name }) => name === navigation.tab)?.name
+    { name: 'sealed', title: testWords[test].title },
+  ] as const)
+  const askedFor = untrack(() => tabs.find(({ name }) => name === navigation.tab)?.name)
   const isFinished = untrack(
     () => selection.holdout && sameColumns(selection.holdout.kept, activeBranch(selection).kept),
   )
@@ -45,11 +47,11 @@
   const branch = $derived(activeBranch(selection))
   const finish = (columns = branch.kept) => (finishing = columns)
 
-  async function openSealedTest(note: string | null) {
+  async function openTest(note: string | null, folds: number) {
     const columns = finishing ?? undefined
     finishing = null
     tab = 'sealed'
-    await act('selection.finish', { columns, note })
+    await act('selection.finish', { columns, folds, note })
   }
 </script>
 
@@ -71,7 +73,7 @@
   {:else if tab === 'substitutes'}
     <SubstitutesPanel {selection} />
   {:else if tab === 'stability'}
-    <StabilityPanel {selection} />
+    <StabilityPanel {selection} {test} />
   {:else}
     <SealedPanel {selection} sealedRows={study.sealedRows} onfinish={finish} />
   {/if}
@@ -82,7 +84,7 @@
     columns={finishing}
     {selection}
     rows={study.sealedRows}
-    onconfirm={openSealedTest}
+    onconfirm={openTest}
     onclose={() => (finishing = null)}
   />
 {/if}

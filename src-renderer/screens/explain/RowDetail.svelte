@@ -33,7 +33,7 @@
   {#snippet children({ rows })}
     {#if rows.length === 0}
       <p class="muted">
-        Row {row} has no Ω: it is sealed for the test, lacks a label or a prediction, or was not measured.
+        Row {row} has no Ω: it is held back for the test, lacks a label or a prediction, or was not measured.
       </p>
     {:else}
       {const shown = $derived(withMeasures(rows[0]))}

@@ -60,7 +60,7 @@
         <JobPrompt
           route="importance.compute"
           title="Find out which columns matter"
-          text="Winnow measures what is lost when each column goes, and shares out the credit among columns that overlap. The sealed test rows stay out of it."
+          text="Winnow measures what is lost when each column goes, and shares out the credit among columns that overlap. Rows that are held back for the test stay out of it."
         >
           <div class="row">
             <button class="primary" onclick={compute}>Rank the columns</button>

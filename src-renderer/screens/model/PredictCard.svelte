@@ -11,7 +11,7 @@
   let { model, learner }: { model: WrappedModel | null; learner: LearnerName } = $props()
   const by = $derived(
     model?.name ??
-      `the learner (${learnerCatalog[learner].label}), fitted with every column on the rows that are not sealed`,
+      `the learner (${learnerCatalog[learner].label}), fitted with every column on the working rows`,
   )
 
   async function predict() {

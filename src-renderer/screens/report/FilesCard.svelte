@@ -23,7 +23,7 @@
   )
   const needsPath = $derived(needs(hasPath ? selection.value : null, 'Remove a column first.'))
   const needsModel = $derived(
-    needs(selection.value?.holdout && selection.value, 'Open the sealed test first.') ??
+    needs(selection.value?.holdout && selection.value, 'Finish the exclusion first.') ??
       (selection.value?.holdout?.exportable ? null : 'This learner cannot be exported.'),
   )
 

@@ -26,7 +26,7 @@
       return [
         { title: 'Importance', step: 'importance', result: ranking.value },
         { title: 'The path of removals', step: 'exclude', tab: 'path', result: chosen },
-        { title: 'The sealed test', step: 'exclude', tab: 'sealed', result: chosen?.holdout && chosen },
+        { title: 'The final test', step: 'exclude', tab: 'sealed', result: chosen?.holdout && chosen },
         { title: 'Substitutes', step: 'exclude', tab: 'substitutes', result: substitutes },
         { title: 'Stability', step: 'exclude', tab: 'stability', result: chosen?.stability && chosen },
         { title: 'Explanations of rows', step: 'explain', result: explanation.value },

@@ -108,7 +108,7 @@ async function printRows(
     const skipped = last + 1 - first - printed
     if (skipped > 0)
       printNote(
-        `Left out ${countOf(skipped, 'row')} without Ω: unlabelled, unpredicted, filtered out, outside the sample or sealed for the test.`,
+        `Left out ${countOf(skipped, 'row')} without Ω: unlabelled, unpredicted, filtered out, outside the sample or held back for the test.`,
       )
     if (unreliable > 0)
       printNote(`Marked ${countOf(unreliable, 'row')} as not to be relied on: the intervals are too wide.`)

@@ -21,6 +21,7 @@ import {
 } from '../../../../src-shared/format.ts'
 import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
 import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
+import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
 import type { MetricName, Task } from '../../../../src-shared/setup.ts'
@@ -88,12 +89,13 @@ const drawn = ({ headings, rows }: TextTable): string[] =>
   rows.length > 0 ? [formatTable(headings, rows)] : []
 
 function describeHoldout(
-  { text, metrics, perClass, subgroups, proxies, models }: Holdout,
+  { test, folds, text, metrics, perClass, subgroups, proxies, models }: Holdout,
   task: Task,
 ): string[] {
   const wrapped = models.filter(({ role }) => role === 'wrapped')
   return [
-    `Sealed test\n${text}`,
+    `${testWords[test].title}\n${text}`,
+    ...(folds ? [describeFolds(folds)] : []),
     ...drawn(comparisonTable(metrics, task, true)),
     ...wrapped.map(
       ({ name, inSample, scores }) =>
@@ -167,7 +169,7 @@ export function describeSelection(
     budgets && describeBudgets(budgets, selection.metric, task),
     substitutes && describeSubstitutes(substitutes),
     stability && describeStability(stability),
-    nested && describeNested(nested, task),
+    nested && holdout.test === 'sealed' ? describeNested(nested, task) : undefined,
   ]
     .filter((part) => part !== undefined)
     .join('\n\n')

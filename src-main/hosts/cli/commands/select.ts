@@ -68,6 +68,10 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
       kept: headline?.kept.value ?? null,
       baseline: headline?.baseline ?? null,
       loss: headline?.loss ?? null,
+      test: holdout.test,
+      folds: holdout.folds,
+      margin: holdout.margin,
+      pooled: holdout.pooled,
       rows: holdout.rows,
       classes: holdout.classes,
       predicts: holdout.predicts,
@@ -153,11 +157,12 @@ export const command = addModelOptions(selectCommand).action(async (file: string
       await wrapFromOptions(call, options)
       await call('selection.start', { ordering, screen, race })
       await call('selection.run', { until: 'recommendation' })
-      let selection = await call('selection.finish', {})
+      let selection = await call('selection.finish', { folds: nested && countIn(nested) })
       if (cost) selection = await call('selection.budgets', {})
       if (options.substitutes) selection = await call('selection.substitutes', {})
       if (stability) selection = await call('selection.stability', { resamples: countIn(stability) })
-      if (nested) selection = await call('selection.nested', { folds: countIn(nested) })
+      if (nested && selection.holdout?.test === 'sealed')
+        selection = await call('selection.nested', { folds: countIn(nested) })
       if (exportModel) await call('selection.exportModel', { path: exportModel })
 
       const branch = activeBranch(selection)
@@ -174,7 +179,10 @@ export const command = addModelOptions(selectCommand).action(async (file: string
         budgets: (cost && selection.budgets) ?? undefined,
         substitutes: (options.substitutes && selection.substitutes) || undefined,
         stability: (stability && selection.stability) || undefined,
-        nested: (nested && selection.nested) || undefined,
+        nested:
+          (nested &&
+            (holdout.folds ? { folds: holdout.folds, metrics: holdout.metrics } : selection.nested)) ||
+          undefined,
       }
       printResult(options, { ...toJson(selection, branch, holdout), ...extras }, () =>
         describeSelection(selection, branch, holdout, extras),

@@ -9,6 +9,7 @@
     formatTimes,
   } from '../../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
+  import { testWords } from '../../../../src-shared/present/final-test.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'
   import { go } from '../../../lib/navigation.svelte.ts'
@@ -41,7 +42,7 @@
     holdout.kept.length + holdout.dropped.length,
     'column',
   )} kept"
-  hint="Scored on {countOf(holdout.rows, 'sealed row')}. The test has been opened {formatTimes(
+  hint="Scored on {countOf(holdout.rows, testWords[holdout.test].row)}. The test has been opened {formatTimes(
     selection.timesOpened,
   )}."
 >
@@ -64,6 +65,14 @@
       note={formatInterval(deciding.kept, format)}
     />
     <Stat label="Loss" value={format(deciding.loss.value)} note={formatInterval(deciding.loss, format)} />
+    {#if holdout.pooled}
+      {const { loss } = $derived(holdout.pooled)}
+      <Stat
+        label="Loss, pooled with nested validation"
+        value={format(loss.value)}
+        note={formatInterval(loss, format)}
+      />
+    {/if}
     <Stat label="Guessing" value={format(deciding.baseline)} note="With no column at all" />
   </div>
   {#each holdout.warnings as warning, index (index)}<Banner tone="warn">

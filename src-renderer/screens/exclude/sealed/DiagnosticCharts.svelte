@@ -70,7 +70,7 @@
     >
       <Chart
         title="Residuals"
-        description="The error of each sealed row against its prediction."
+        description="The error of each tested row against its prediction."
         option={(palette) => residualChart(palette, diagnostics)}
         figures={figures(['Actual', 'Predicted'], (side) =>
           side.residuals.map(({ actual, predicted }) => [actual, predicted].map(formatNumber)),

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Holdout } from '../../../../src-shared/api/selection.ts'
   import { sides } from '../../../../src-shared/charts/diagnostics.ts'
+  import { testWords } from '../../../../src-shared/present/final-test.ts'
   import Advanced from '../../../lib/Advanced.svelte'
   import Card from '../../../lib/Card.svelte'
   import ConfusionMatrix from './ConfusionMatrix.svelte'
@@ -14,10 +15,16 @@
   title="Each class"
   hint="The share of each class that is found, so that the loss of a rare class’s marker shows."
 >
-  <SliceTable label="Each class in the sealed rows" heading="Class" slices={holdout.perClass} />
-  <Advanced title="The same in the working rows, which hold more of a rare class but flatter the choice">
-    <SliceTable label="Each class in the working rows" heading="Class" slices={holdout.perClassWorking} />
-  </Advanced>
+  <SliceTable
+    label="Each class in the {testWords[holdout.test].row}s"
+    heading="Class"
+    slices={holdout.perClass}
+  />
+  {#if holdout.test === 'sealed'}
+    <Advanced title="The same in the working rows, which hold more of a rare class but flatter the choice">
+      <SliceTable label="Each class in the working rows" heading="Class" slices={holdout.perClassWorking} />
+    </Advanced>
+  {/if}
 </Card>
 
 <div class={fitSideBySide ? 'columns' : 'stack'}>

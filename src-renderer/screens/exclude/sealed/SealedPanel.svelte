@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Selection } from '../../../../src-shared/api/selection.ts'
   import { countOf } from '../../../../src-shared/format.ts'
+  import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
   import { modelsTable } from '../../../../src-shared/present/tables.ts'
   import { activeBranch, isClosed } from '../../../../src-shared/choice.ts'
   import Card from '../../../lib/Card.svelte'
@@ -10,6 +11,7 @@
   import { isWorking } from '../act.ts'
   import ComparisonTable from '../ComparisonTable.svelte'
   import ReasonsCard from '../ReasonsCard.svelte'
+  import FoldChoices from '../FoldChoices.svelte'
   import Conclusion from './Conclusion.svelte'
   import DiagnosticCharts from './DiagnosticCharts.svelte'
   import PerClassCard from './PerClassCard.svelte'
@@ -22,6 +24,17 @@
   }
   let { selection, sealedRows, onfinish }: Props = $props()
   const { holdout, task } = $derived(selection)
+  const prompt = $derived(
+    sealedRows > 0
+      ? {
+          title: 'The test is still sealed',
+          text: `${countOf(sealedRows, 'row')} were set aside before anything was looked at. Open them once, when you have made your choice: they give the one score that the choosing has not flattered.`,
+        }
+      : {
+          title: 'The choice is not tested yet',
+          text: 'Finishing repeats the whole selection without each fold of the rows in turn, and scores it on that fold. That gives a score which the choosing has not flattered.',
+        },
+  )
 </script>
 
 {#if holdout && !isBusy('selection.finish')}
@@ -30,8 +43,13 @@
     title="Every metric"
     hint="The loss is paired: both models are scored on the same rows. Below 0 it is a gain."
   >
-    <ComparisonTable label="Sealed test" metrics={holdout.metrics} {selection} />
+    <ComparisonTable label={testWords[holdout.test].title} metrics={holdout.metrics} {selection} />
   </Card>
+  {#if holdout.folds}
+    <Card title="What each fold kept" hint={describeFolds(holdout.folds)}>
+      <FoldChoices folds={holdout.folds} />
+    </Card>
+  {/if}
   {#if holdout.proxies.length + holdout.subgroups.length > 0}<ProtectedCard {holdout} {task} />{/if}
   <ReasonsCard of="choice" />
   <DiagnosticCharts {holdout} />
@@ -40,21 +58,14 @@
     <Card
       title="Your model beside the refits"
       hint={holdout.models.some(({ inSample }) => inSample)
-        ? 'Your model may have been trained on the sealed rows, which would flatter its scores.'
+        ? `Your model may have been trained on the ${testWords[holdout.test].row}s, which would flatter its scores.`
         : undefined}
     >
       <FigureTable label="Models side by side" table={modelsTable(holdout, task)} />
     </Card>
   {/if}
 {:else}
-  <JobPrompt
-    route="selection.finish"
-    title="The test is still sealed"
-    text="{countOf(
-      sealedRows,
-      'row',
-    )} were set aside before anything was looked at. Open them once, when you have made your choice: they give the one score that the choosing has not flattered."
-  >
+  <JobPrompt route="selection.finish" {...prompt}>
     <button class="primary" disabled={isClosed(selection) || isWorking()} onclick={() => onfinish()}>
       Finish with {countOf(activeBranch(selection).kept.length, 'column')}…
     </button>

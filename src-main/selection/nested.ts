@@ -1,0 +1,67 @@
+import type { Decision, Nested } from '../../src-shared/api/selection.ts'
+import type { Departures } from '../../src-shared/selection-facts.ts'
+import { deriveSeed } from '../compute/random.ts'
+import type { Run } from '../compute/run.ts'
+import { without } from '../compute/without.ts'
+import type { Archive } from '../evaluation/archive.ts'
+import { mapRivals, type Rivals } from '../evaluation/comparison.ts'
+import { namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
+import { takeRows, type Dataset } from '../table/dataset.ts'
+import { outerFolds } from '../table/splits.ts'
+import { automatic } from './departures.ts'
+import { asPartOf, searchOn } from './resampling.ts'
+import { suggest, type Search } from './suggest.ts'
+import { selectColumns } from './walk.ts'
+
+/** Takes suggested steps until `size` columns are left. */
+async function shrinkTo(size: number, search: Search, run: Run): Promise<string[]> {
+  let kept = namesOf(search.problem.data)
+  while (kept.length > size) {
+    const { columns } = await suggest(search, kept, run)
+    kept = without(kept, columns.slice(0, kept.length - size))
+  }
+  return kept
+}
+
+const withoutVariables = (data: Dataset, names: string[]): Dataset => ({
+  ...data,
+  variables: data.variables.filter(({ name }) => !names.includes(name)),
+})
+
+/** All the columns are asked for fold by fold too, since a learner may tune itself across the folds of one request. */
+const rivalsOf = (all: string[], folds: Nested['folds']): Rivals<ColumnSet> => ({
+  baseline: [],
+  all: { byFold: [folds.map(() => all)] },
+  kept: { byFold: [folds.map(({ kept }) => kept)] },
+})
+
+/** Each row is predicted by columns that were chosen, and a model that was fitted, without it. NaN if it is never tested. */
+export const nestedPredictions = (archive: Archive, all: string[], folds: Nested['folds']): Rivals =>
+  mapRivals(rivalsOf(all, folds), (set) => archive.predictions(set)[0])
+
+/** Repeats the selection in each outer fold, and scores it in `archive`, which is for those folds alone. */
+export async function validateNested(
+  search: Search,
+  decision: Decision,
+  count: number,
+  archive: Archive,
+  run: Run,
+  { removed, held, size }: Departures = automatic,
+): Promise<Nested['folds']> {
+  const { data, learner } = search.problem
+  const seed = deriveSeed(search.problem.seed, 'outer folds')
+  const outer = outerFolds(data, count, seed)
+  const candidates = withoutVariables(data, removed)
+  const pinned = [...search.pinned, ...held]
+  const folds: Nested['folds'] = []
+  for (const [place, { train, test }] of outer.entries()) {
+    const part = asPartOf(run, 'Outer folds', place, outer.length)
+    const inner = searchOn(takeRows(candidates, train), deriveSeed(seed, place), { ...search, pinned })
+    const kept =
+      size === null ? (await selectColumns(inner, decision, part)).kept : await shrinkTo(size, inner, part)
+    folds.push({ kept, rows: test.length })
+  }
+  const sets = Object.values(rivalsOf(namesOf(data), folds))
+  await archive.evaluate({ data, learner, repeats: [{ folds: outer, seed }] }, sets, run)
+  return folds
+}
