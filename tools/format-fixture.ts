@@ -27,6 +27,7 @@ await call('project.configure', {
   costs: [{ column: beakLength, cost: 5 }],
   repairs: [{ kind: 'valid-range', column: beakLength, min: 33, max: null }],
 })
+await call('learnerScores.compute', {})
 await call('importance.compute', {})
 await call('importance.interactions.compute', {})
 await call('selection.start', {})

@@ -60,6 +60,8 @@ export interface CompareOptions {
   level: number
   /** The predictions are out of fold, not from one model. */
   refitted?: boolean
+  /** The guesses that skill is relative to, if not the rows' own. */
+  reference?: Float64Array
 }
 
 const isFinite = (estimate: Estimate) => Object.values(estimate).every(Number.isFinite)

@@ -98,3 +98,8 @@ export const storedModelOf = (
   target: { name: data.target.name, classes: data.target.classes },
   parameters,
 })
+
+export const blendOf = (model: StoredModel | null) =>
+  model?.parameters.kind === 'blend'
+    ? model.parameters.members.map(({ learner, weight }) => ({ learner, weight }))
+    : null

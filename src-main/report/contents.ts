@@ -1,5 +1,6 @@
 import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
+import type { LearnerScores } from '../../src-shared/api/learner-scores.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
 import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
 import type { Reasons } from '../../src-shared/api/reasons.ts'
@@ -24,6 +25,7 @@ export interface ReportContents {
   earlier: string[]
   /** Of the sealed test, also for choices that are out of date. */
   timesOpened: number
+  learnerScores: LearnerScores | null
   wrapped: WrappedModel | null
   modelUse: ModelUse | null
   ranking: Ranking | null

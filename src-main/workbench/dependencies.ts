@@ -2,8 +2,9 @@
 import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { RowShapley } from '../../src-shared/api/model.ts'
 import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
-import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
+import { dataSetupSchema, type LearnerName, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
+import { members } from '../learners/auto/learner.ts'
 import { learnerNamed, standInLearner } from '../learners/learners.ts'
 import { commandFingerprint } from '../models/command.ts'
 import type { OpenProject } from './context.ts'
@@ -95,6 +96,17 @@ export const recheckProvenance = (project: OpenProject, kept: string[] | null): 
     selectionProvenance(project),
     settings(project, 'metric', 'cutoff', 'stop', 'tolerance', 'level'),
     { settings: { kept } },
+  )
+
+export const isAlwaysCompared = (learner: LearnerName): boolean =>
+  learner === 'auto' || members.some(({ name }) => name === learner)
+
+export const learnerScoresProvenance = (project: OpenProject): Provenance =>
+  dataProvenance(
+    project,
+    settings(project, 'folds', 'level'),
+    { versions: { blend: learnerNamed('auto').version } },
+    !isAlwaysCompared(project.setup.learner) && learnerPart(project),
   )
 
 export function modelUseProvenance(project: OpenProject): Provenance {

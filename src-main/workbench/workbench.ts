@@ -16,6 +16,7 @@ import { importanceHandlers } from './importance/handlers.ts'
 import { JobQueue } from './jobs.ts'
 import { versionedCache } from './method-versions.ts'
 import { modelHandlers } from './model/handlers.ts'
+import { learnerScoresHandlers } from './model/learner-scores.ts'
 import { Desk, type Folders } from './project/desk.ts'
 import { projectHandlers } from './project/handlers.ts'
 import { recheckHandlers } from './recheck/handlers.ts'
@@ -69,6 +70,7 @@ export class Workbench {
       ...projectHandlers(this.#desk, this.#jobs),
       ...dataHandlers,
       ...modelHandlers,
+      ...learnerScoresHandlers,
       ...importanceHandlers,
       ...selectionHandlers,
       ...reasonsHandlers,

@@ -3,6 +3,7 @@ import type { ErrorReport } from '../errors.ts'
 import { cxplainRoutes } from './cxplain.ts'
 import { dataRoutes } from './data.ts'
 import { importanceRoutes } from './importance.ts'
+import { learnerScoresRoutes } from './learner-scores.ts'
 import { modelRoutes } from './model.ts'
 import { projectRoutes } from './project.ts'
 import { reasonsRoutes } from './reasons.ts'
@@ -15,6 +16,7 @@ export const routes = {
   ...projectRoutes,
   ...dataRoutes,
   ...modelRoutes,
+  ...learnerScoresRoutes,
   ...importanceRoutes,
   ...selectionRoutes,
   ...reasonsRoutes,

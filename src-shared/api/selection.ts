@@ -6,6 +6,7 @@ import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { learnerSchema, metricSchema, setupSchema, stopSchema, taskSchema } from '../setup.ts'
 import { proxySchema } from './importance.ts'
+import { blendSchema } from './learner-scores.ts'
 import type { Routes } from './route.ts'
 import { statusSchema } from './saved.ts'
 
@@ -241,6 +242,8 @@ export const holdoutSchema = z.object({
       scores: z.array(z.object({ metric: metricSchema, score: estimateSchema })),
     }),
   ),
+  /** Of the model of the kept columns. Null for a learner that is no blend. */
+  blend: blendSchema.nullable(),
   /** Whether `selection.exportModel` can write this learner. */
   exportable: z.boolean(),
 })

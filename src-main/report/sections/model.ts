@@ -4,8 +4,25 @@ import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { joinWords } from '../../../src-shared/command-words.ts'
 import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
+import {
+  describeBlend,
+  describeLearnerScores,
+  learnerScoresTable,
+} from '../../../src-shared/present/learner-scores.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
-import { aside, facts, figures, heading, list, section, table, text, warning, words } from '../blocks.ts'
+import {
+  aside,
+  facts,
+  figures,
+  heading,
+  list,
+  section,
+  table,
+  text,
+  textTable,
+  warning,
+  words,
+} from '../blocks.ts'
 import type { Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
@@ -43,13 +60,25 @@ const modelUse = (use: ModelUse): Part => [
   use.notes.map(aside),
 ]
 
-export const modelSection = ({ setup, wrapped, modelUse: use }: ReportContents): Part => [
+export const modelSection = ({
+  setup,
+  wrapped,
+  modelUse: use,
+  learnerScores,
+  selection,
+}: ReportContents): Part => [
   section('Model'),
   facts({
     Learner: `${learnerCatalog[setup.learner].label}, fitted afresh for each set of columns`,
     'Indices estimated by': estimatorCatalog[setup.estimator].label,
     Validation: `${setup.folds} folds of the working rows${setup.time ? ', each trained on earlier rows only' : ''}`,
   }),
+  selection?.holdout?.blend && text(describeBlend(selection.holdout.blend)),
+  learnerScores && [
+    heading('The learners side by side'),
+    text(describeLearnerScores(learnerScores)),
+    textTable(learnerScoresTable(learnerScores), [2.6, 3.4, 3.4, 3.4, 1.6]),
+  ],
   wrapped && wrappedModel(wrapped),
   use && modelUse(use),
 ]

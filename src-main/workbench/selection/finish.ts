@@ -11,6 +11,7 @@ import { mapRivals } from '../../evaluation/comparison.ts'
 import { variablesNamed } from '../../evaluation/cross-validation.ts'
 import { findProxies } from '../../importance/proxies.ts'
 import type { FittedModel } from '../../learners/learner.ts'
+import { blendOf } from '../../learners/stored-model.ts'
 import { departuresOf, isAutomatic } from '../../selection/departures.ts'
 import { fitFinal, reviewChoice } from '../../selection/final-models.ts'
 import { subgroupsOf } from '../../selection/subgroups.ts'
@@ -92,12 +93,13 @@ export async function finish(
   const proxies = await findProxies({ ...problem, kept: variables, table, protect: setup.protect }, run)
 
   const departures = departuresOf(kept, activeBranch(selectionView(project, record)), all, wizard.pinned)
-  const { full, reduced, ...test } = await withFinalModels(wizard, kept, async (full, reduced) => ({
+  const { full, reduced, blend, ...test } = await withFinalModels(wizard, kept, async (full, reduced) => ({
     ...(await (sealed.rows > 0
       ? testOnSealed(wizard, full, reduced)
       : testInFolds(wizard, departures, folds))),
     full: await pack(full, context),
     reduced: await pack(reduced, context),
+    blend: blendOf(reduced.stored),
   }))
   const kind = test.folds ? 'nested' : 'sealed'
   warnings.unshift(...test.warnings)
@@ -125,6 +127,7 @@ export async function finish(
       truth: saveTruth(arrays, test.tested),
       predictions: mapRivals(test.predictions, arrays.put),
       models: full && reduced && { full: store.putFile(full), reduced: store.putFile(reduced) },
+      blend,
       wrapped: wrapped && { ...wrapped, predictions: arrays.put(wrapped.values) },
       subgroups: setup.protect.map((column) => {
         const { names, codes } = subgroupsOf(columnNamed(table, column), test.tested.tableRows)

@@ -61,6 +61,7 @@ export function holdoutView(
       kept: diagnose(truth, predictions.kept, decision.cutoff),
     },
     proxies: final.proxies,
+    blend: final.blend,
     models: [
       ...(wrapped
         ? [

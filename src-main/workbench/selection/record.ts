@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { proxySchema } from '../../../src-shared/api/importance.ts'
+import { blendSchema } from '../../../src-shared/api/learner-scores.ts'
 import type { ResultStatus } from '../../../src-shared/api/saved.ts'
 import {
   decisionSchema,
@@ -52,6 +53,7 @@ const finalSchema = z.object({
   predictions: z.object({ baseline: file, all: file, kept: file }),
   /** Gzipped JSON; null for a learner whose models live in another program. */
   models: z.object({ full: file, reduced: file }).nullable(),
+  blend: blendSchema.nullable().default(null),
   wrapped: z
     .object({ name: z.string(), columns: z.int(), inSample: z.boolean(), predictions: file })
     .nullable(),

@@ -5,6 +5,7 @@
   import { query } from '../../lib/query.svelte.ts'
   import Screen from '../../lib/Screen.svelte'
   import LearnerCard from './LearnerCard.svelte'
+  import LearnerScoresCard from './LearnerScoresCard.svelte'
   import ModelUseCard from './ModelUseCard.svelte'
   import OriginCard from './OriginCard.svelte'
   import PredictCard from './PredictCard.svelte'
@@ -36,6 +37,7 @@
           />
         {:else}
           <LearnerCard task={study?.task} learner={setup.learner} canFit={model?.canFit ?? false} />
+          {#if study}<LearnerScoresCard learner={setup.learner} />{/if}
           {#if model}
             <WrappedCard {model} onedit={() => (editing = {})} />
             {#if model.approved}<ModelUseCard />{/if}

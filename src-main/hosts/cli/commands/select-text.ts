@@ -19,6 +19,7 @@ import {
   formatNumber,
   formatPercent,
 } from '../../../../src-shared/format.ts'
+import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
 import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
 import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
@@ -164,6 +165,7 @@ export function describeSelection(
     describePath(selection, branch),
     `${branch.recommendation.text}\nKept: ${holdout.kept.join(', ')}`,
     ...(branch.survival ? drawn(survivalTable(branch.survival, holdout.kept)) : []),
+    ...(holdout.blend ? [describeBlend(holdout.blend)] : []),
     ...describeReasons(extras),
     ...describeHoldout(holdout, task),
     budgets && describeBudgets(budgets, selection.metric, task),

@@ -85,6 +85,7 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
     },
     by: branch.ordering,
     learner: selection.learner,
+    blend: holdout.blend,
     metric: selection.metric,
     start: branch.start,
     baseline: selection.baseline,
@@ -169,6 +170,7 @@ export const command = addModelOptions(selectCommand).action(async (file: string
       const holdout = selection.holdout as Holdout
       // So that a report on the project has its section on importance.
       if (options.project && branch.steps[0]?.kind === 'removed') await call('importance.compute', {})
+      if (options.project && selection.learner === 'auto') await call('learnerScores.compute', {})
       if (options.json && !holdout.predicts) printNote(holdout.text)
       else if (options.json && branch.recommendation.verdict !== 'clear')
         printNote(branch.recommendation.text)

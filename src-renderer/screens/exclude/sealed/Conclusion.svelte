@@ -10,6 +10,7 @@
   } from '../../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
   import { testWords } from '../../../../src-shared/present/final-test.ts'
+  import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'
   import { go } from '../../../lib/navigation.svelte.ts'
@@ -78,6 +79,7 @@
   {#each holdout.warnings as warning, index (index)}<Banner tone="warn">
       {withControls(warning)}
     </Banner>{/each}
+  {#if holdout.blend}<p class="muted small">{describeBlend(holdout.blend)}</p>{/if}
   {#if holdout.dropped.length > 0}<p class="muted small">Removed: {formatList(holdout.dropped, 20)}.</p>{/if}
 </Card>
 

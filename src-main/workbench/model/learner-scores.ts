@@ -1,0 +1,86 @@
+import {
+  learnerScoresSchema,
+  type LearnerScores,
+  type learnerScoresRoutes,
+} from '../../../src-shared/api/learner-scores.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
+import { range, sum } from '../../compute/statistics.ts'
+import { scoreWithInterval } from '../../evaluation/comparison.ts'
+import { pairedInterval } from '../../evaluation/intervals.ts'
+import { members } from '../../learners/auto/learner.ts'
+import { blended, blendWeights } from '../../learners/auto/weights.ts'
+import { crossFitAll } from '../../learners/cross-fit.ts'
+import type { Learner } from '../../learners/learner.ts'
+import { makeFolds } from '../../table/splits.ts'
+import { rowLosses } from '../../targets/kinds.ts'
+import type { Context, Handlers, OpenProject } from '../context.ts'
+import { isAlwaysCompared, learnerScoresProvenance } from '../dependencies.ts'
+import { defineResult } from '../provenance.ts'
+
+/** In the milliseconds of `Learner.relativeCost`. Other jobs and changes of settings wait for it. */
+const mostWorkUnasked = 15_000
+
+const savedScores = defineResult('learner-scores', learnerScoresSchema, learnerScoresProvenance)
+
+const learnersFitted = (project: OpenProject): Learner[] =>
+  isAlwaysCompared(project.setup.learner) ? members : [...members, project.learner()]
+
+async function compareLearners({ project, run }: Context): Promise<LearnerScores> {
+  const { working: data, setup } = project.study()
+  const { seed, level, cutoff } = setup
+  const fitted = learnersFitted(project)
+  // In the folds of the indices, so that a learner's skill here is what it explains there.
+  const folds = makeFolds(data, setup.folds, seed)
+  const predict = async (learner: Learner, subset: number[]) =>
+    (await crossFitAll(learner, { data, folds, seed, subsets: [subset] }, run))[0]
+
+  const predicted: Float64Array[] = []
+  for (const [done, learner] of fitted.entries()) {
+    run.progress({ stage: learnerCatalog[learner.name].label, done, total: fitted.length })
+    predicted.push(await predict(learner, range(data.variables.length)))
+  }
+  const ofMembers = predicted.slice(0, members.length)
+  const weights = blendWeights(data, [ofMembers])
+  const blend = blended(ofMembers, weights)
+
+  const { task } = data.target
+  const { skillMetric, orderMetric, fallbackMetric } = targetCatalog[task]
+  const metrics = [skillMetric, orderMetric ?? fallbackMetric]
+  const options = { level, cutoff, refitted: true, reference: await predict(members[0], []) }
+  const [ofBlend, relativeTo] = [blend, options.reference].map((predictions) => rowLosses(data, predictions))
+  const scoresOf = (predictions: Float64Array) =>
+    metrics.map((metric) => scoreWithInterval(metric, data, predictions, options))
+  function behindBlend(predictions: Float64Array) {
+    const excess = rowLosses(data, predictions).map((loss, row) => loss - ofBlend[row])
+    const estimate = pairedInterval(data, excess, level, { refitted: true, relativeTo })
+    return Number.isFinite(estimate.high) ? estimate : null
+  }
+  return {
+    task,
+    rows: sum(folds.map(({ test }) => test.length)),
+    level,
+    metrics,
+    learners: [
+      { learner: 'auto', scores: scoresOf(blend), behindBlend: null },
+      ...fitted.map(({ name }, at) => ({
+        learner: name,
+        scores: scoresOf(predicted[at]),
+        behindBlend: behindBlend(predicted[at]),
+      })),
+    ],
+    blend: members.map(({ name }, at) => ({ learner: name, weight: weights[at] })),
+  }
+}
+
+export const learnerScoresHandlers: Handlers<typeof learnerScoresRoutes> = {
+  'learnerScores.isQuick'(_, { project }) {
+    const study = project.studyOrNull()
+    if (!study || learnerCatalog[project.setup.learner].isExternal) return false
+    const costs = learnersFitted(project).map((learner) => learner.relativeCost(study.working))
+    return study.setup.folds * sum(costs) <= mostWorkUnasked
+  },
+  'learnerScores.compute': async (_, context) =>
+    savedScores.save(context.project, await compareLearners(context)),
+  'learnerScores.get': (_, { project }) => savedScores.get(project),
+}

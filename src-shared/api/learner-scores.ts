@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { estimateSchema } from '../estimate.ts'
+import { learnerSchema, metricSchema, taskSchema } from '../setup.ts'
+import type { Routes } from './route.ts'
+import { savedResult, statusSchema } from './saved.ts'
+
+/** The members of a blend. Their weights sum to 1. */
+export const blendSchema = z.array(z.object({ learner: learnerSchema, weight: z.number() }))
+export type Blend = z.infer<typeof blendSchema>
+
+/** Out of fold in the working rows, with every column. */
+export const learnerScoresSchema = z.object({
+  task: taskSchema,
+  rows: z.int(),
+  level: z.number(),
+  /** The skill first. */
+  metrics: z.array(metricSchema),
+  learners: z.array(
+    z.object({
+      learner: learnerSchema,
+      /** One for each metric; null where these rows cannot give it. */
+      scores: z.array(estimateSchema.nullable()),
+      /** How much less skill it has than the blend, paired. Null for the blend. */
+      behindBlend: estimateSchema.nullable(),
+    }),
+  ),
+  blend: blendSchema,
+})
+export type LearnerScores = z.infer<typeof learnerScoresSchema>
+
+const nothing = z.strictObject({})
+
+export const learnerScoresRoutes = {
+  /** Whether the comparison is so little work that it may start unasked. */
+  'learnerScores.isQuick': { request: nothing, result: z.boolean() },
+  'learnerScores.compute': {
+    job: 'Comparing the learners',
+    request: nothing,
+    result: learnerScoresSchema.extend(statusSchema.shape),
+  },
+  'learnerScores.get': { request: nothing, result: savedResult(learnerScoresSchema) },
+} satisfies Routes

@@ -1,0 +1,35 @@
+import type { Blend, LearnerScores } from '../api/learner-scores.ts'
+import { learnerCatalog } from '../catalog/learners.ts'
+import { metricLabel } from '../catalog/metrics.ts'
+import { countOf, formatList, formatPercent } from '../format.ts'
+import { scoreCell, type TextTable } from './tables.ts'
+
+const formatWeight = (weight: number) => formatPercent(Math.round(100 * weight) / 100)
+
+export const describeBlend = (blend: Blend): string =>
+  `The model of the kept columns blends ${formatList(
+    blend.map(
+      ({ learner, weight }) => `${learnerCatalog[learner].label.toLowerCase()} (${formatWeight(weight)})`,
+    ),
+  )}.`
+
+export const describeLearnerScores = ({ rows, level }: LearnerScores): string =>
+  `With every column, out of fold on ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. A learner is clearly behind the blend if that interval lies above 0.`
+
+export const learnerScoresTable = ({ task, metrics, learners, blend }: LearnerScores): TextTable => ({
+  headings: [
+    'Learner',
+    ...metrics.map((metric) => metricLabel(metric, task)),
+    `Behind the blend, in ${metricLabel(metrics[0], task)}`,
+    'Weight in the blend',
+  ],
+  rows: learners.map(({ learner, scores, behindBlend }) => {
+    const member = blend.find((one) => one.learner === learner)
+    return [
+      learnerCatalog[learner].label,
+      ...metrics.map((metric, at) => scoreCell(metric, scores[at])),
+      scoreCell(metrics[0], behindBlend),
+      member ? formatWeight(member.weight) : '–',
+    ]
+  }),
+})
