@@ -4,13 +4,7 @@
 </script>
 
 <script lang="ts">
-  let { search = $bindable() }: { search: string } = $props()
+  let { search = $bindable(), label = 'Find a column' }: { search: string; label?: string } = $props()
 </script>
 
-<input
-  class="small"
-  type="search"
-  placeholder="Find a column"
-  aria-label="Find a column"
-  bind:value={search}
-/>
+<input class="small" type="search" placeholder={label} aria-label={label} bind:value={search} />

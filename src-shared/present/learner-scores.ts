@@ -14,7 +14,7 @@ export const describeBlend = (blend: Blend): string =>
   )}.`
 
 export const describeLearnerScores = ({ rows, level }: LearnerScores): string =>
-  `With every column, out of fold on ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. A learner is clearly behind the blend if that interval lies above 0.`
+  `With every column, out of fold on ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. The gap to the blend is paired, row by row.`
 
 export const learnerScoresTable = ({ task, metrics, learners, blend }: LearnerScores): TextTable => ({
   headings: [

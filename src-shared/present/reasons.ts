@@ -30,7 +30,7 @@ export function presentRemoval(removal: Removal): Dropped {
   const reason = isByHand ? 'by-hand' : repeats ? 'repeated' : 'weak'
   const opening = {
     'by-hand': `Removed by hand${note ? `: “${note}”` : ''}.${repeats ? ` It is repeated by ${repeats}.` : ''}`,
-    repeated: `Repeated by ${repeats}.`,
+    repeated: `${repeated?.of === 'signal' ? 'Its signal is repeated' : 'Repeated'} by ${repeats}.`,
     weak: `Too weak beside the kept columns: alone it explains ${formatIndex(alone)}.`,
   }[reason]
   return { column, reason, repeatedBy: repeated?.by ?? [], alone, text: opening + describeCost(removal) }

@@ -25,7 +25,7 @@
       {#if all.length > 0}
         <Card title="Why each column went" hint={reasonsHint}>
           {#snippet actions()}
-            {#if all.length > size}<ColumnSearch bind:search />{/if}
+            {#if all.length > size}<ColumnSearch bind:search label="Find a removed column" />{/if}
             <Pager noun="reasons" total={matching.length} {size} bind:from />
           {/snippet}
           <table class="fixed" aria-label="Why each column went">

@@ -46,7 +46,7 @@
             <th scope="row">{column}</th>
             <td class="number">{formatEstimate(lossWithout)}</td>
             {#if standIns.length === 0}
-              <td class="muted" colspan="4">No removed column resembles it and can stand in.</td>
+              <td class="muted" colspan="4">No removed column can stand in.</td>
             {:else}
               <td>
                 {#each standIns as one (one.column)}<p class="truncate" title={one.column}>
