@@ -10,6 +10,8 @@ import { isMissed, material, small, type Cover } from './verdict.ts'
 
 const mostCandidates = 4
 const mostNamed = 3
+/** Two unrelated columns can seem to repeat each other, since a learner makes less than the sum of them. */
+const leastAssociation = 0.25
 /** A column this like another can hide its part in an interaction, where it shows no index at all. */
 const twinAssociation = 0.8
 const copyAssociation = 0.999
@@ -50,7 +52,8 @@ export async function findCover(
     const hasAnySignal = hasSignal || (indices.effects?.[variable].low ?? 0) > material
     const twins =
       nearCopies.length === 0 && hasAnySignal && !usedOfWideTable ? others.slice(0, mostNamed) : nearCopies
-    return { variable, twins, copy, candidates: hasSignal ? others.slice(0, mostCandidates) : [] }
+    const alike = others.slice(0, mostCandidates).filter((other) => likeness[other] >= leastAssociation)
+    return { variable, twins, copy, candidates: hasSignal ? alike : [] }
   })
 
   const stage = 'Finding what covers for each column'

@@ -27,7 +27,8 @@ export interface Fit {
 
 const mostLevelsExplained = 10
 const mostPasses = 30
-const converged = 1e-5
+/** As a share of what has been explained. */
+const converged = 1e-3
 
 function subtractAlong(vector: Vector, unit: Vector): void {
   const length = dot(vector, unit)
@@ -125,7 +126,11 @@ export class AdditiveFits {
       return { left: 1 - sum(outcomes.map(projections[0].saving)) / total, freedom }
     const residuals = outcomes.map((vector) => vector.slice())
     let left = 1
-    for (let pass = 0, before = Infinity; pass < mostPasses && before - left > converged; pass++) {
+    for (
+      let pass = 0, before = Infinity;
+      pass < mostPasses && before - left > converged * (1 - left);
+      pass++
+    ) {
       for (const { subtract } of projections) residuals.forEach(subtract)
       before = left
       left = squaresOf(residuals) / total

@@ -1,7 +1,6 @@
 import type { Overlap } from '../../../src-shared/selection-facts.ts'
-import { indexOfLargest, largestFirst } from '../../compute/statistics.ts'
+import { largestFirst } from '../../compute/statistics.ts'
 import { fTail } from '../../compute/tail-probabilities.ts'
-import { without } from '../../compute/without.ts'
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { atMostRows } from '../../table/row-sample.ts'
@@ -11,24 +10,23 @@ import { AdditiveFits, type Fit } from './additive-fit.ts'
 const mostProducts = 3e8
 const fewestRows = 200
 const mostRows = 10_000
-const mostTried = 10
+const mostTried = 8
 const mostNamed = 4
 /** Of a column, or of its signal, the others must repeat this much; and one is named if it repeats the second. */
 const repeatedShare = 0.5
 const leastShareNamed = 0.05
 const significance = 0.01
 
-/** Takes the candidate that raises `value` most, while it adds enough. */
-function chooseForward(candidates: number[], value: (set: number[]) => number, enough: number) {
+/** Goes through the candidates, the best by itself first, and takes each that adds enough to the share. */
+function chooseRepeaters(candidates: number[], shareOf: (set: number[]) => number) {
   const chosen: number[] = []
   let reached = 0
-  while (chosen.length < Math.min(mostNamed, candidates.length)) {
-    const others = without(candidates, chosen)
-    const values = others.map((other) => value([...chosen, other]))
-    const best = indexOfLargest(values)
-    if (values[best] - reached < enough) break
-    chosen.push(others[best])
-    reached = values[best]
+  for (const place of largestFirst(candidates.map((candidate) => shareOf([candidate])))) {
+    if (chosen.length === mostNamed || reached > 1 - leastShareNamed) break
+    const share = shareOf([...chosen, candidates[place]])
+    if (share - reached < leastShareNamed) continue
+    chosen.push(candidates[place])
+    reached = share
   }
   return { chosen, reached }
 }
@@ -55,19 +53,14 @@ export const findOverlaps = defineTask(
         .filter((place) => isClear(pairs[place], kept.length))
         .map((place) => kept[place])
 
-      const values = chooseForward(
-        candidates,
-        (set) => fits.explained(fits.fit(variation, set)),
-        leastShareNamed,
-      )
+      const values = chooseRepeaters(candidates, (set) => fits.explained(fits.fit(variation, set)))
       if (values.reached >= repeatedShare)
         return { alone, repeated: { of: 'values', by: namesOf(values.chosen), share: values.reached } }
       if (!isClear(own, 1)) return { alone, repeated: null }
 
-      const signal = chooseForward(
+      const signal = chooseRepeaters(
         candidates,
         (set) => 1 - Math.max(signalOf([...set, variable]) - signalOf(set), 0) / alone,
-        leastShareNamed,
       )
       return signal.reached >= repeatedShare
         ? { alone, repeated: { of: 'signal', by: namesOf(signal.chosen), share: signal.reached } }
