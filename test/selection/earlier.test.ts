@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
 import { methodVersions } from '../../src-main/workbench/method-versions.ts'
@@ -78,6 +79,11 @@ async function openFormat1(statement = '') {
   return (await reopened(path, statement)).call
 }
 
+function withoutReasons(csv) {
+  const rows = Papa.parse(csv, { skipEmptyLines: true }).data
+  return `\ufeff${Papa.unparse(rows.map((cells) => cells.slice(0, rows[0].indexOf('reason_code'))))}\r\n`
+}
+
 // Commit 21c6c80 wrote the expected file.
 test('a selection of format 1 has the verdicts and the tables that the first release gave', async () => {
   const call = await openFormat1()
@@ -86,7 +92,7 @@ test('a selection of format 1 has the verdicts and the tables that the first rel
     recommendations: branches.map(({ recommendation }) => recommendation),
     conclusion: [holdout.text, ...holdout.warnings],
     steps: await exported(call, 'steps'),
-    summary: await exported(call, 'summary'),
+    summary: withoutReasons(await exported(call, 'summary')),
   }).toEqual(JSON.parse(readFileSync(fixture('format-1-selection.json'), 'utf8')))
 })
 

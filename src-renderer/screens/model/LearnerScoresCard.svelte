@@ -33,7 +33,7 @@
       <JobPrompt
         {route}
         title="Which learner suits this table?"
-        text="Winnow scores each learner on rows that it was not fitted to. The sealed test rows stay out of it."
+        text="Winnow scores each learner on working rows that it was not fitted to."
       >
         <button onclick={compare}>Compare the learners</button>
       </JobPrompt>
