@@ -39,7 +39,9 @@ describe.each(['boosted', 'forest', 'tree'])('%s', (learner) => {
   })
 
   it('tells three classes apart by 400 levels', async () => {
-    const data = shopDataset(3000, 400, (effect) => (effect < -0.5 ? 'low' : effect > 0.5 ? 'high' : 'middle'))
+    const data = shopDataset(3000, 400, (effect) =>
+      effect < -0.5 ? 'low' : effect > 0.5 ? 'high' : 'middle',
+    )
     expect((await valuesOf(learner, data, [[0]]))[0]).toBeGreaterThan(0.97)
   })
 })

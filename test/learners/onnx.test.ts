@@ -7,7 +7,14 @@ import { featureSpecsOf, makeFeatures } from '../../src-main/table/features.ts'
 import { applyRepairs } from '../../src-main/table/repairs.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
-import { builtInNames, largestDifference, mixedDataset, mixedTable, shopDataset, tasks } from './mixed-table.ts'
+import {
+  builtInNames,
+  largestDifference,
+  mixedDataset,
+  mixedTable,
+  shopDataset,
+  tasks,
+} from './mixed-table.ts'
 
 ort.env.wasm.numThreads = 1
 

@@ -34,7 +34,7 @@ interface BinnedInput {
   isCategory: boolean
 }
 
-const binnedMeans = remembered((_: LevelMeans): Record<number, BinnedInput> => ({}))
+const binnedMeans = remembered<LevelMeans, Record<number, BinnedInput>>(() => ({}))
 
 function binMeans(sample: Sample, feature: number, means: LevelMeans, bins: number): BinnedInput {
   const { edges } = binningOfMeans(means, bins)
