@@ -25,7 +25,10 @@ async function playRound(name: string, round: number) {
   const [names, ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data
   const { third, ...columns } = Object.fromEntries(names.map((one, at) => [one, rows.map((row) => row[at])]))
   const file = csvOf({ ...columns, sealed: third.map((part) => Number(Number(part) === round)) })
-  const { branch, holdout, cpuSeconds } = await select(file, { target: peers[name].target, testColumn: 'sealed' })
+  const { branch, holdout, cpuSeconds } = await select(file, {
+    target: peers[name].target,
+    testColumn: 'sealed',
+  })
   const [{ kept }] = holdout.metrics.filter(({ metric }) => metric === 'r2')
   const { r2 } = branch.steps[branch.recommendation.position - 1]?.after ?? branch.start
   return { score: kept.value, columns: holdout.kept.length, curve: r2, cpuSeconds }
@@ -55,7 +58,10 @@ await workbench.close()
 
 const rounded = (row: object) =>
   Object.fromEntries(
-    Object.entries(row).map(([key, value]) => [key, typeof value === 'number' ? Number(value.toFixed(3)) : value]),
+    Object.entries(row).map(([key, value]) => [
+      key,
+      typeof value === 'number' ? Number(value.toFixed(3)) : value,
+    ]),
   )
 console.table(results.map(rounded))
 
@@ -64,9 +70,19 @@ const share = Math.exp(mean(results.map((result) => Math.log(result.columns / re
 const optimism = mean(results.map((result) => result['curve − sealed']))
 const figures = [
   { figure: 'mean lead over the pick', value: mean(leads), target: '0.02 or more', met: mean(leads) >= 0.02 },
-  { figure: 'worst table', value: Math.min(...leads), target: '-0.03 or more', met: Math.min(...leads) >= -0.03 },
+  {
+    figure: 'worst table',
+    value: Math.min(...leads),
+    target: '-0.03 or more',
+    met: Math.min(...leads) >= -0.03,
+  },
   { figure: 'share of its columns', value: share, target: '0.6 or less', met: share <= 0.6 },
-  { figure: 'curve less sealed score', value: optimism, target: 'within 0.02', met: Math.abs(optimism) <= 0.02 },
+  {
+    figure: 'curve less sealed score',
+    value: optimism,
+    target: 'within 0.02',
+    met: Math.abs(optimism) <= 0.02,
+  },
 ]
 console.table(figures.map(rounded))
 if (!options.table && figures.some(({ met }) => !met)) process.exitCode = 1

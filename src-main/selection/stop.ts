@@ -15,8 +15,19 @@ import { isAtEnd, type Path } from './path.ts'
 const rivalsOfBest = 5
 export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfBest
 
+<<<<<<< HEAD
 /** The share of the best set's gain that the stop `best` gives up for each halving of the columns, up to `materialShare`. */
 const shareForHalving = 0.015
+=======
+/** What the stop `best` gives up for each halving of the columns, as a share of the loss of guessing. */
+const priceOfHalving = 0.007
+
+// These are shares of what the best set gains over guessing.
+/** The most that `best` gives up in all, which binds where there is little to gain. */
+const mostGivenUp = 0.1
+/** A loss that may be this large is inconclusive. */
+const materialShare = 0.05
+>>>>>>> 915ddaa (Price a halving of the columns on the scale of the target)
 
 const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
 
@@ -60,10 +71,12 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     ) as number
 
   // A set must earn its size, so a long flat stretch is crossed to its end, and a cliff is not.
+  const skill = archive.skill(curve[bestPosition])
+  const price = gain * Math.min(priceOfHalving / Math.max(skill, 0), 1)
   const worth = (place: number) =>
-    merits[bestPosition] - merits[place] > materialShare * gain
+    merits[bestPosition] - merits[place] > mostGivenUp * gain
       ? -Infinity
-      : merits[place] - shareForHalving * gain * Math.log2(sets[place].length)
+      : merits[place] - price * Math.log2(sets[place].length)
   const best = allowed[indexOfLargest(allowed.map(worth))]
   const lean = smallest(
     (place, measure) => place === best || isAsGood(behind(place, measure, level, best), null),

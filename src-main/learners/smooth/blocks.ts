@@ -1,6 +1,6 @@
 import { remembered } from '../../compute/remembered.ts'
 import { range, sum } from '../../compute/statistics.ts'
-import { hasManyLevels, levelMeansOf } from '../level-means.ts'
+import { hasManyLevels, tellingLevelMeans } from '../level-means.ts'
 import type { Sample } from '../sample.ts'
 import { levelBasis, numberBasis, type Basis } from './basis.ts'
 import { Design, type Block } from './design.ts'
@@ -31,7 +31,7 @@ function candidateOf(sample: Sample, feature: number, basis: Basis, values: () =
 
 /** A slope in the shrunken level means of each score, in place of a column for each level. */
 function manyLevelBlocks(sample: Sample, feature: number): Candidate[] {
-  return levelMeansOf(sample, feature).map(({ byLevel, crossFitted }) => {
+  return tellingLevelMeans(sample, feature).map(({ byLevel, crossFitted }) => {
     const line = numberBasis(crossFitted, objectiveOf(sample).target.weights, 0)
     const termOf: Basis['termOf'] = (heightsAt) => {
       const term = line.termOf(heightsAt)
