@@ -1,4 +1,5 @@
 import type { Comparison, Decision, Holdout, TestKind } from '../../src-shared/api/selection.ts'
+import { metricCatalog } from '../../src-shared/catalog/metrics.ts'
 import { judgeLoss } from '../../src-shared/margin.ts'
 import type { Conclusion, Evidence } from '../../src-shared/selection-facts.ts'
 import { without } from '../compute/without.ts'
@@ -65,6 +66,14 @@ export interface TestedChoice extends Trial {
   nested: Trial | null
 }
 
+/** Guesses that differ a little from fold to fold put the rows in a worse order than one guess would. */
+function withChanceAtLeast(comparison: Comparison): Comparison {
+  const { share, chance } = metricCatalog[comparison.metric]
+  return share && chance !== undefined
+    ? { ...comparison, baseline: Math.max(comparison.baseline, chance) }
+    : comparison
+}
+
 function poolLosses(
   sealed: Comparison,
   { rows, nested }: TestedChoice,
@@ -85,7 +94,7 @@ function poolLosses(
 export function conclude(choice: TestedChoice, archive: Archive, decision: Decision): Conclusion {
   const { test, columns, kept, truth, predictions, rows, nested } = choice
   const options = compareOptions(test, decision)
-  const metrics = compareModels(truth, predictions, options)
+  const metrics = compareModels(truth, predictions, options).map(withChanceAtLeast)
   const compared = metrics.find(({ metric }) => metric === decision.metric) ?? metrics.at(0)
   const pooled = compared ? poolLosses(compared, choice, decision) : null
   const [outOfFoldAll, outOfFoldKept] = [columns, kept].map((set) => archive.predictions(set)[0])

@@ -13,7 +13,7 @@ export const testWords: Record<TestKind, Record<'title' | 'name' | 'row' | 'open
 }
 
 export const describeFolds = (folds: Nested['folds']): string =>
-  `The whole selection was repeated in each of ${countOf(folds.length, 'outer fold')}, which kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns. The scores judge the procedure, not one set of columns.`
+  `The whole selection was repeated in ${countOf(folds.length, 'outer fold')}, which kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns. The scores judge the procedure, not one set of columns.`
 
 /** Whether nested validation beside a sealed test has a part in the conclusion. */
 export function describeWeighing({ holdout }: Selection): string {

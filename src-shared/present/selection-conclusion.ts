@@ -34,11 +34,11 @@ function describeLoss(judged: JudgedLoss, format: Format): string {
   const { loss, margin, isTolerance } = judged
   const limit = isTolerance
     ? `the tolerance of ${format(margin)}`
-    : `${formatPercent(materialShare)} of the gain over guessing (${format(margin)})`
+    : `${format(margin)}, which is ${formatPercent(materialShare)} of the gain over guessing`
   if (loss.high < 0) return 'is a gain'
   if (isShownSmall(judged)) return `is within ${limit}`
   if (loss.low > margin) return `is over ${limit}`
-  return `${loss.low > 0 ? 'is more than noise, and' : 'may be nothing, or'} may be over ${limit}`
+  return `${loss.low > 0 ? 'is more than noise, and' : 'may be noise, but'} may be over ${limit}`
 }
 
 function describeScores(conclusion: Conclusion, target: NamedTarget): string {

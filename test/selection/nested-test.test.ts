@@ -43,6 +43,14 @@ describe('with a test share of 0', () => {
     expect(r2Of(holdout).kept.value).toBeLessThan(0.02)
   })
 
+  test('classes are all counted, and guessing has the AUC of chance', async () => {
+    const y = table.y.map((value) => (value > 3 ? 'high' : 'low'))
+    const { holdout } = await (await openTable({ ...table, y }, unsealed)).select()
+    expect(sum(holdout.diagnostics.kept.confusion.flat())).toBe(200)
+    expect(sum(holdout.perClass.map(({ rows }) => rows))).toBe(200)
+    expect(holdout.metrics.find(({ metric }) => metric === 'auc').baseline).toBe(0.5)
+  })
+
   test('the folds follow pins, steps by hand and a stop of the analyst’s own', async () => {
     const { call, act, select } = await openTable(table, { ...unsealed, keep: ['idle1'] })
     const automatic = await select()

@@ -89,7 +89,7 @@ describe('the sealed test', () => {
     const y = noise.map((value, row) =>
       marker[row] > 1.9 ? 'rare' : common[row] + 0.3 * value > 0 ? 'high' : 'low',
     )
-    const { call, act } = await openTable({ ...columns, y }, { shapley: 'off' })
+    const { call, act } = await openTable({ ...columns, y }, { learner: 'boosted', shapley: 'off' })
     await act('start')
     const { holdout } = await call('selection.finish', { columns: ['common'] })
     const rare = holdout.perClass.find(({ name }) => name === 'rare')

@@ -30,8 +30,8 @@
 </p>
 {#if isByShare && study && study.sealedRows > 0 && study.workingRows + study.sealedRows < smallTable}
   <Banner>
-    A test on {countOf(study.sealedRows, 'row')} can show little, and a table this small misses them. Nested validation
-    chooses and tests with all the rows, and takes about five times as long.
+    A test on {countOf(study.sealedRows, 'row')} can show little, and a table this small can hardly spare them.
+    Nested validation uses every row, at the cost of five more selections.
     {#snippet actions()}<button class="small" onclick={() => configure({ testShare: 0 })}>
         Use nested validation
       </button>{/snippet}
