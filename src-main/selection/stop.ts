@@ -15,19 +15,10 @@ import { isAtEnd, type Path } from './path.ts'
 const rivalsOfBest = 5
 export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfBest
 
-<<<<<<< HEAD
-/** The share of the best set's gain that the stop `best` gives up for each halving of the columns, up to `materialShare`. */
-const shareForHalving = 0.015
-=======
 /** What the stop `best` gives up for each halving of the columns, as a share of the loss of guessing. */
 const priceOfHalving = 0.007
-
-// These are shares of what the best set gains over guessing.
-/** The most that `best` gives up in all, which binds where there is little to gain. */
+/** The most that it gives up in all, as a share of the gain over guessing. This binds where there is little to gain. */
 const mostGivenUp = 0.1
-/** A loss that may be this large is inconclusive. */
-const materialShare = 0.05
->>>>>>> 915ddaa (Price a halving of the columns on the scale of the target)
 
 const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
 
