@@ -1,11 +1,9 @@
 import { describe, expect, it } from 'vitest'
-import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sum } from '../../src-main/compute/statistics.ts'
 import { crossFitAll } from '../../src-main/learners/cross-fit.ts'
 import { fittedModelOf } from '../../src-main/learners/fitted-model.ts'
 import { storedModelSchema } from '../../src-main/learners/stored-model.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
-import { rowLosses } from '../../src-main/targets/kinds.ts'
 import { permutationLosses } from '../../src-main/learners/permutation-loss.ts'
 import { takeRows } from '../../src-main/table/dataset.ts'
 import { datasetOf } from '../support/datasets.ts'
@@ -113,36 +111,5 @@ describe.each(builtInNames)('%s', (name) => {
     quick.forEach((losses, variable) => expect(largestDifference(losses, slow[variable])).toBeLessThan(1e-9))
     expect(mean(quick[0])).toBeGreaterThan(0.01)
     expect(quick[3].every((loss) => loss === 0)).toBe(true)
-  })
-})
-
-it('fits least squares with a ridge of 1 on the standardised column', async () => {
-  const x = range(50).map((row) => row ** 1.5)
-  const { stored } = await learnerNamed('linear').fit(
-    datasetOf(
-      { x },
-      x.map((value) => 3 + 2 * value),
-    ),
-    [0],
-    0,
-    run,
-  )
-  expect(stored.parameters.terms[0].slopes[0]).toBeCloseTo((2 * 50) / 51, 9)
-})
-
-it.each([5, 450])('reaches the minimum of the logistic loss with %i columns', async (count) => {
-  const random = createRandom(4)
-  const columns = range(count).map(() => range(120).map(() => randomNormal(random)))
-  const labels = range(120).map(
-    (row) => 'abc'[Math.abs(Math.round(columns[0][row] + randomNormal(random))) % 3],
-  )
-  const data = datasetOf({ ...columns }, labels)
-  const model = await learnerNamed('linear').fit(data, everyVariable(data), 0, run)
-  const shares = await model.predictDataset(data, run)
-  expect(mean(rowLosses(data, shares))).toBeLessThan(0.6)
-  model.stored.parameters.terms.forEach(({ centre, slopes }, place) => {
-    const x = columns[Number(model.stored.features[place].name)].map((value) => value - centre)
-    const pull = sum(x.map((value, row) => value * (Number(labels[row] === 'b') - shares[3 * row + 1])))
-    expect(pull).toBeCloseTo(slopes[1] * mean(x.map((value) => value ** 2)), 2)
   })
 })

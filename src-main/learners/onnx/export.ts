@@ -14,7 +14,9 @@ import { treeScores } from './trees.ts'
 
 function termScores(graph: GraphBuilder, term: Term, { levels }: FeatureSpec, values: string): string {
   if ('slopes' in term) {
-    const centred = graph.add('Mul', [graph.add('Sub', [values, term.centre]), graph.vector(term.slopes)])
+    const { limits } = term
+    const held = limits ? graph.add('Min', [graph.add('Max', [values, limits[0]]), limits[1]]) : values
+    const centred = graph.add('Mul', [graph.add('Sub', [held, term.centre]), graph.vector(term.slopes)])
     return graph.add('Where', [graph.add('IsNaN', [values]), graph.vector(term.gap), centred])
   }
   if ('knots' in term) {

@@ -103,7 +103,8 @@ export function numberBasis(values: Float64Array, weights: Float64Array, bends: 
     termOf(heightsAt) {
       if (bends > 0 && gap > 1) return { knots, heights: range(gap).map(heightsAt), gap: heightsAt(gap) }
       const slopes = heightsAt(gap - 1).map((height, k) => (height - heightsAt(0)[k]) / (span || 1))
-      return { centre, slopes, gap: heightsAt(gap) }
+      // A trend may go on, but one wild cell must not decide a prediction.
+      return { centre, slopes, gap: heightsAt(gap), limits: [knots[0] - span, knots[gap - 1] + span] }
     },
   }
 }

@@ -18,11 +18,12 @@ export function addTermScores(term: Term, values: Float64Array, scores: Float64A
   const { gap } = term
   const width = gap.length
   if ('slopes' in term) {
+    const [low, high] = term.limits ?? [-Infinity, Infinity]
     for (let k = 0; k < width; k++) {
       const slope = term.slopes[k]
       for (let row = 0; row < values.length; row++)
         scores[row * width + k] +=
-          sign * (Number.isNaN(values[row]) ? gap[k] : slope * (values[row] - term.centre))
+          sign * (Number.isNaN(values[row]) ? gap[k] : slope * (Math.min(Math.max(values[row], low), high) - term.centre))
     }
     return
   }
