@@ -21,6 +21,8 @@ export interface Stop extends Omit<Recommendation, 'text'> {
   hasSmaller: boolean
   /** What the best set gains over guessing, in the metric that ranks the sets. */
   gain: number
+  /** The largest loss that the rows cannot rule out. */
+  bound: number
   /** Steps that were chosen by hand limit the choice. */
   isConstrained: boolean
 }

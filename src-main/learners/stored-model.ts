@@ -45,7 +45,7 @@ const linearSchema = z.object({
   terms: z.array(
     z.union([
       /** A value beyond the `limits` counts as the nearer one. */
- z.object({ centre: z.number(), slopes: numbers, gap: numbers, limits: numbers.length(2).optional() }),
+      z.object({ centre: z.number(), slopes: numbers, gap: numbers, limits: numbers.length(2).optional() }),
       /** A broken line through `heights` at the `knots`, and level beyond them. */
       z.object({ knots: numbers.min(2), heights: z.array(numbers), gap: numbers }),
       z.object({ levels: z.array(z.object({ level: index, effects: numbers })), gap: numbers }),

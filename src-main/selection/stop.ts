@@ -61,6 +61,10 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
       (place) => place === bestPosition || measuresOf(metric).every((measure) => isGood(place, measure)),
     ) as number
 
+  const beatsGuessing = (set: ColumnSet, at: number) =>
+    predicts(archive.gain(set, at), () => archive.ordersRows(curve[0]))
+  const hasSignal = curve.some((set) => beatsGuessing(set, noiseLevel(level)))
+
   // A set must earn its size, so a long flat stretch is crossed to its end, and a cliff is not.
   const skill = archive.skill(curve[bestPosition])
   const price = gain * Math.min(priceOfHalving / Math.max(skill, 0), 1)
@@ -68,7 +72,7 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     merits[bestPosition] - merits[place] > mostGivenUp * gain
       ? -Infinity
       : merits[place] - price * Math.log2(sets[place].length)
-  const best = allowed[indexOfLargest(allowed.map(worth))]
+  const best = allowed[hasSignal ? indexOfLargest(allowed.map(worth)) : 0]
   const lean = smallest(
     (place, measure) => place === best || isAsGood(behind(place, measure, level, best), null),
   )
@@ -81,16 +85,18 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
 
   const kept = sets[position]
   const smaller = allowed.findLast((place) => sets[place].length < kept.length)
-  // Where the curve has seen its rows, only the first set's score is free of the luck of choosing.
-  const beatsGuessing = (set: ColumnSet, at: number) =>
-    predicts(archive.gain(set, at), () => archive.ordersRows(curve[0]))
+  // The best score is partly luck, so the set that the choice began with must be ruled out too.
+  const bound = Math.max(
+    behind(position).high,
+    behind(position, metric, level, allowed[allowed.length - 1]).high,
+  )
   const bestGain = () => archive.loss(rankingMetric(decision), curve[bestPosition], [], level)
   function findDoubt(): Doubt | null {
-    if (!curve.some((set) => beatsGuessing(set, noiseLevel(level)))) return 'no-signal'
+    if (!hasSignal) return 'no-signal'
     if (!beatsGuessing(curve[0], level) && !isBeyondLuck(archive, curve[position], kept, path))
       return 'lucky-choice'
     if (metricCatalog[metric].countsHits && bestGain().low <= 0) return 'blind-metric'
-    if (tolerance === null) return behind(position).high > materialShare * gain ? 'wide-bound' : null
+    if (tolerance === null) return bound > materialShare * gain ? 'wide-bound' : null
     const mayDo = smaller !== undefined && behind(smaller).low <= 0 && behind(smaller).high > tolerance
     return mayDo ? 'tolerance-unproven' : null
   }
@@ -104,6 +110,7 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     doubt,
     stops,
     gain,
+    bound,
     provisional: !sets.some((set) => isAtEnd(set, pinned)),
     all: path.columns.length,
     best: position === bestPosition ? null : sets[bestPosition].length,

@@ -37,7 +37,7 @@ function describeOtherStop({ stops, position }: Stop, { metric, tolerance }: Dec
 }
 
 export function describeStop(stop: Stop, decision: Decision, task: Task): string {
-  const { kept, all, loss, doubt } = stop
+  const { kept, all, bound, doubt } = stop
   const { metric } = decision
   const soFar = stop.provisional ? ' so far' : ''
   if (doubt === 'no-signal')
@@ -50,7 +50,7 @@ export function describeStop(stop: Stop, decision: Decision, task: Task): string
     'lucky-choice':
       'with every column the learner does no better than guessing, so the gain may be the luck of choosing. The final test will tell.',
     'blind-metric': `the columns tell something, but by ${metricLabel(metric, task)} no set does clearly better than guessing, so it cannot judge them. Decide on AUC or log loss, or move the cut-off.`,
-    'wide-bound': `the rows cannot rule out a loss of ${metricFormat(metric)(loss.high)}. Set a tolerance to keep a safer set.`,
+    'wide-bound': `the rows cannot rule out a loss of ${metricFormat(metric)(bound)}. Set a tolerance to keep a safer set.`,
     'tolerance-unproven':
       'a smaller set may lose nothing, but the rows are too few to show that it meets the tolerance.',
   }

@@ -47,7 +47,7 @@ test('a ranking leaves the sealed rows out, is saved, and goes stale with the se
   for (const [setup, stale] of [
     [{ tolerance: 0.01 }, false],
     [{ learner: 'tree' }, true],
-    [{ learner: 'boosted' }, false],
+    [{ learner: 'auto' }, false],
     [{ target: null }, true],
   ]) {
     await call('project.configure', setup)
@@ -141,7 +141,7 @@ test('rank gives the documented JSON on all rows, with a pattern of columns as o
     '--json',
   ])
   const estimate = { value: expect.any(Number), low: expect.any(Number), high: expect.any(Number) }
-  expect(json).toMatchObject({ rows, shapley: 'exact', learner: 'boosted', explained: expect.any(Number) })
+  expect(json).toMatchObject({ rows, shapley: 'exact', learner: 'auto', explained: expect.any(Number) })
   expect(json.features).toMatchObject(
     ['bowl', 'DI', 'shop', 'idle'].map((name) => ({
       name,

@@ -71,7 +71,9 @@ describeWithShared('indices on the reference tables', () => {
   })
 
   test('a category with many levels is one idle variable', async () => {
-    const { features } = await rankCase('many-levels')
+    const { features } = await rankCase('many-levels', { learner: 'boosted' })
+    const [, blended] = (await rankCase('many-levels')).features
+    expect([blended.name, Math.abs(blended.total.value) < 0.01]).toEqual(['branch', true])
     expect(features).toMatchObject([{ name: 'a' }, { name: 'branch', verdict: 'no-signal' }])
     expect(Math.abs(features[1].total.value)).toBeLessThan(0.01)
   })

@@ -8,7 +8,7 @@ import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
 import { smallTable } from './tables.ts'
 
-const { y, ...columns } = smallTable(1, 2000)
+const { y, ...columns } = smallTable(1, 900)
 const problem = createProblem(datasetOf(columns, y), learnerNamed('linear'), defaultSetup, 0)
 
 test('a set is scored once, in whatever order its columns are named', async () => {

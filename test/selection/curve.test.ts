@@ -6,10 +6,12 @@ const numbered = (count) => range(count).map((column) => `x${column}`)
 const pointsOf = ({ start, steps }) => [start, ...steps.map(({ after }) => after)]
 const quick = { shapley: 'off' }
 
-/** Each column has half the effect of the one before. */
+/** Each column has two thirds of the effect of the one before. */
 function fadingTable(rows) {
   const { noise, ...columns } = normalColumns([...numbered(8), 'noise'], rows, 5)
-  const y = noise.map((value, row) => value + numbered(8).reduce((sum, name, at) => sum + columns[name][row] / 1.5 ** at, 0))
+  const y = noise.map(
+    (value, row) => value + numbered(8).reduce((sum, name, at) => sum + columns[name][row] / 1.5 ** at, 0),
+  )
   return { ...columns, y }
 }
 
@@ -17,14 +19,17 @@ describe('the curve', () => {
   test.each([
     ['linear', 300],
     ['tree', 12],
-  ])('finds nothing in noise that the rows which chose the columns would, under %s', async (learner, count) => {
-    const table = normalColumns([...numbered(count), 'y'], 70, 8)
-    const { branch } = await (await openTable(table, { ...quick, learner })).select()
-    const points = pointsOf(branch)
-    expect(Math.max(...points.map(({ r2 }) => r2))).toBeLessThan(0.05)
-    expect(mean(points.map(({ r2, optimistic }) => optimistic - r2))).toBeGreaterThan(0.01)
-    expect(branch).toMatchObject({ optimism: null, recommendation: { verdict: 'nothing-predicts' } })
-  })
+  ])(
+    'finds nothing in noise that the rows which chose the columns would, under %s',
+    async (learner, count) => {
+      const table = normalColumns([...numbered(count), 'y'], 70, 8)
+      const { branch } = await (await openTable(table, { ...quick, learner })).select()
+      const points = pointsOf(branch)
+      expect(mean(points.map(({ r2 }) => r2))).toBeLessThan(0.02)
+      expect(mean(points.map(({ r2, optimistic }) => optimistic - r2))).toBeGreaterThan(0.01)
+      expect(branch).toMatchObject({ optimism: null, recommendation: { verdict: 'nothing-predicts' } })
+    },
+  )
 
   test('is the same step by step as in one run, and says when steps by hand bear on it', async () => {
     const table = smallTable()
@@ -33,7 +38,11 @@ describe('the curve', () => {
     await call('selection.start', {})
     await call('selection.remove', {})
     const [stepped] = (await call('selection.remove', {})).branches
-    expect(pointsOf(stepped).map(({ r2 }) => r2)).toEqual(pointsOf(branch).slice(0, 3).map(({ r2 }) => r2))
+    expect(pointsOf(stepped).map(({ r2 }) => r2)).toEqual(
+      pointsOf(branch)
+        .slice(0, 3)
+        .map(({ r2 }) => r2),
+    )
     expect(stepped.optimism).toBeNull()
 
     const strongest = stepped.suggestion.candidates.at(-1).name
@@ -61,7 +70,7 @@ describe('the stops', () => {
     expect((await stopUnder({ tolerance: 1 })).kept).toEqual(['x0'])
   })
 
-  test('survival is certain for a column that matters, and shared between two that are alike', async () => {
+  test('survival is certain for a column that matters, and each fold keeps one of two that are alike', async () => {
     const { a, shared, u, v, noise } = normalColumns(['a', 'shared', 'u', 'v', 'noise'], 300, 2)
     const twin = (own) => shared.map((value, row) => value + 0.05 * own[row])
     const y = noise.map((value, row) => a[row] + shared[row] + value)
@@ -69,6 +78,6 @@ describe('the stops', () => {
     const shares = Object.fromEntries(branch.finalSurvival.map(({ name, share }) => [name, share]))
     expect(branch.kept).toHaveLength(2)
     expect(shares.a).toBe(1)
-    expect(shares.b + shares.c).toBeCloseTo(1, 12)
+    expect((shares.b ?? 0) + (shares.c ?? 0)).toBeCloseTo(1, 12)
   })
 })

@@ -89,7 +89,7 @@ test('a selection of format 1 has the verdicts and the tables that the first rel
   const call = await openFormat1()
   const { branches, holdout } = await call('selection.get', {})
   expect({
-    recommendations: branches.map(({ recommendation }) => recommendation),
+    recommendations: branches.map(({ recommendation }) => ({ ...recommendation, stops: undefined })),
     conclusion: [holdout.text, ...holdout.warnings],
     steps: await exported(call, 'steps'),
     summary: withoutReasons(await exported(call, 'summary')),

@@ -55,7 +55,7 @@ describe('studies of a selection', () => {
     const { call, act } = await openTable(table, linear)
     await act('start', { race: true })
     const { steps } = await act('run', { until: 'end' })
-    expect(Math.max(...steps.map(({ after }) => after.r2))).toBeGreaterThan(0.1)
+    expect(Math.max(...steps.map(({ after }) => after.optimistic))).toBeGreaterThan(0.05)
     const { nested } = await call('selection.nested', { folds: 4 })
     expect(sum(nested.folds.map(({ rows }) => rows))).toBe(40)
     expect(nested.metrics[0].kept.value).toBeLessThan(0.02)

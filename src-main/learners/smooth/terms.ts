@@ -23,7 +23,10 @@ export function addTermScores(term: Term, values: Float64Array, scores: Float64A
       const slope = term.slopes[k]
       for (let row = 0; row < values.length; row++)
         scores[row * width + k] +=
-          sign * (Number.isNaN(values[row]) ? gap[k] : slope * (Math.min(Math.max(values[row], low), high) - term.centre))
+          sign *
+          (Number.isNaN(values[row])
+            ? gap[k]
+            : slope * (Math.min(Math.max(values[row], low), high) - term.centre))
     }
     return
   }

@@ -56,7 +56,8 @@ export function tune(
       : descend(penalised, coefficients, 0.01)
     coefficients = solved.coefficients
     const freedom = variances.map((prior, column) => Math.max(1 - covariance.variance(column) / prior, 1e-12))
-    const left = Math.max(effectiveRows - sum(freedom), 1)
+    // As in generalised cross-validation. Plain n − df lets a table with more columns than rows pass its noise off as signal.
+    const left = Math.max(effectiveRows - sum(freedom), 1) ** 2 / effectiveRows
     const dispersion = isSquaredError ? Math.max((2 * solved.loss) / left, 1e-12) : 1
     const squares = Float64Array.from(
       range(design.width),
