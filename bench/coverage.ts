@@ -35,7 +35,8 @@ const worlds = {
   'eight columns': [normalWorld(eight), 400],
 }
 const methods = {
-  boosted: {},
+  auto: {},
+  boosted: { learner: 'boosted' },
   forest: { learner: 'forest' },
   'linear learner': { learner: 'linear' },
   groups: { estimator: 'groups' },
@@ -46,9 +47,10 @@ const methods = {
 }
 const studies = [
   ...['normal', 'Ishigami', 'categories', 'weighted', 'grouped', 'time-ordered'].map((world) => [
-    'boosted',
+    'auto',
     world,
   ]),
+  ['boosted', 'normal'],
   ['forest', 'normal'],
   ...['normal', 'grouped', 'time-ordered'].map((world) => ['linear learner', world]),
   ['groups', 'categories'],

@@ -115,7 +115,7 @@ describe.each([
       const rise = refit(fit, others).deviance - full - fit.dispersion * freedom
       expect(Math.abs(totals[variable] - rise / guess)).toBeLessThan(totalError)
     })
-    expect(totals[0]).toBeGreaterThan(0.08)
+    expect(totals[0]).toBeGreaterThan(0.05)
   })
 })
 

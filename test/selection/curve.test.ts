@@ -16,20 +16,26 @@ function fadingTable(rows) {
 }
 
 describe('the curve', () => {
-  test.each([
-    ['linear', 300],
-    ['tree', 12],
-  ])(
-    'finds nothing in noise that the rows which chose the columns would, under %s',
-    async (learner, count) => {
-      const table = normalColumns([...numbered(count), 'y'], 70, 8)
-      const { branch } = await (await openTable(table, { ...quick, learner })).select()
-      const points = pointsOf(branch)
-      expect(mean(points.map(({ r2 }) => r2))).toBeLessThan(0.02)
-      expect(mean(points.map(({ r2, optimistic }) => optimistic - r2))).toBeGreaterThan(0.01)
-      expect(branch).toMatchObject({ optimism: null, recommendation: { verdict: 'nothing-predicts' } })
-    },
-  )
+  test('finds nothing in noise, where the rows that chose the columns would', async () => {
+    const table = normalColumns([...numbered(100), 'y'], 70, 8)
+    const { branch } = await (await openTable(table, { ...quick, learner: 'linear' })).select()
+    const points = pointsOf(branch)
+    expect(mean(points.map(({ r2 }) => r2))).toBeLessThan(0.02)
+    expect(mean(points.map(({ r2, optimistic }) => optimistic - r2))).toBeGreaterThan(0.02)
+    expect(branch).toMatchObject({ optimism: null, recommendation: { verdict: 'nothing-predicts' } })
+    expect(branch.kept).toHaveLength(1)
+  })
+
+  test('lets each fold choose for itself where totals need refits too', async () => {
+    const { noise, ...columns } = normalColumns([...numbered(6), 'noise'], 80, 8)
+    const y = noise.map((value, row) => 3 * columns.x0[row] + value)
+    const { act } = await openTable({ ...columns, y }, { ...quick, learner: 'tree' })
+    await act('start')
+    await act('run', { until: 'end' })
+    const { survival } = await act('goTo', { position: 4 })
+    expect(survival[0]).toEqual({ name: 'x0', share: 1 })
+    expect(survival.length).toBeGreaterThan(2)
+  })
 
   test('is the same step by step as in one run, and says when steps by hand bear on it', async () => {
     const table = smallTable()
