@@ -16,7 +16,7 @@ const rivalsOfBest = 5
 export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfBest
 
 /** What the stop `best` gives up for each halving of the columns, as a share of the loss of guessing. */
-const priceOfHalving = 0.007
+const priceOfHalving = 0.01
 /** The most that it gives up in all, as a share of the gain over guessing. This binds where there is little to gain. */
 const mostGivenUp = 0.1
 
