@@ -84,6 +84,8 @@ export const tooltip = (
 
 /** Cuts the middle out of a long name, since names often differ only at their ends. */
 export function shorten(text: string, longest: number): string {
+  // ECharts keeps the widths of texts in a plain object, where such a name would write to every object's prototype.
+  if (text in Object.prototype) return `${text}\u200a`
   const letters = [...text.replace(/\s+/g, ' ')]
   if (letters.length <= longest) return letters.join('')
   const tail = Math.floor((longest - 1) / 3)

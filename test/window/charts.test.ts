@@ -73,3 +73,9 @@ test('a tiny loss is not drawn as a cliff, and the noise band follows the interv
   expect(toPixel([1, 0.899])[1] - toPixel([0, 0.9])[1]).toBeLessThan(15)
   expect(ofType('polygon')[0].shape.points.slice(1, 3)).toEqual([toPixel([1, 0.897]), toPixel([1, 0.901])])
 })
+
+test('a column named __proto__ is drawn, and changes no other object', () => {
+  const series = [{ name: 'total', color: lightPalette.series[0], values: [0.1, 0.2] }]
+  expect(draw(intervalBars(lightPalette, ['a', '__proto__'], series, 'share')).svg).toContain('__proto__')
+  expect(Object.keys(Object.prototype)).toEqual([])
+})
