@@ -12,7 +12,12 @@ export interface Sample extends Fold {
   bins: Uint8Array
   /** 0 until the feature's bins are filled. */
   binCounts: Int32Array
+  /** Room for the smooth fits to every column, without bends and with them. */
+  tunings: SharedArrayBuffer[]
 }
+
+/** In bytes, which are only reserved until they are used. */
+const roomForCoefficients = 2 ** 21
 
 /** Training rows that weigh nothing are left out, unless all do. */
 export function sampleOf(data: Dataset, { train, test }: Fold): Sample {
@@ -25,6 +30,9 @@ export function sampleOf(data: Dataset, { train, test }: Fold): Sample {
     test,
     bins: sharedUint8(data.features.length * (used.length + test.length)),
     binCounts: sharedInt32(data.features.length),
+    tunings: [0, 1].map(
+      () => new SharedArrayBuffer(0, { maxByteLength: 8 * used.length + roomForCoefficients }),
+    ),
   }
 }
 

@@ -8,7 +8,8 @@ import { blendWeights } from '../../src-main/learners/auto/weights.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
 import { fitSmooth } from '../../src-main/learners/smooth/fit.ts'
-import { smoothTotals, uniqueShares } from '../../src-main/learners/smooth/totals.ts'
+import { pairwiseLikeness } from '../../src-main/learners/smooth/likeness.ts'
+import { smoothTotals } from '../../src-main/learners/smooth/totals.ts'
 import { everyRow } from '../../src-main/table/splits.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
@@ -163,10 +164,13 @@ it('does not take a group’s many rows for as many draws', async () => {
   expect(value).toBeGreaterThan(-0.4)
 })
 
-it('finds the share of a column that the others do not repeat', () => {
-  // In this chain an end keeps 1 − ρ², and the middle (1 − ρ²) / (1 + ρ²).
-  const shares = uniqueShares(sampleOfAll(tableOf(20_000, 3, number)), range(3), range(3))
-  expect(largestDifference(shares, [0.75, 0.6, 0.75])).toBeLessThan(0.02)
+it('finds the share of one column that another repeats', () => {
+  const likeness = pairwiseLikeness(sampleOfAll(tableOf(20_000, 3, number)), range(3))
+  expect(largestDifference([likeness(0, 1), likeness(2, 0)], [0.5 ** 2, 0.5 ** 4])).toBeLessThan(0.015)
+  const [town, region] = [4, 2].map((count) => range(40).map((row) => `place ${row % count}`))
+  const nested = pairwiseLikeness(sampleOfAll(datasetOf({ town, region }, range(40))), range(2))
+  // The region is one of the three ways in which four towns differ.
+  expect(largestDifference([nested(1, 0), nested(0, 1)], [1, 1 / 3])).toBeLessThan(1e-4)
 })
 
 describe('the blend', () => {

@@ -2,17 +2,17 @@ import { remembered } from '../../compute/remembered.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
 import { designOf } from './blocks.ts'
-import type { Curvature } from './curvature.ts'
 import type { Design } from './design.ts'
 import { objectiveOf } from './objective.ts'
 import { firstVariances } from './penalties.ts'
-import { quadraticOf, tune, type SmoothFit } from './tuning.ts'
+import { sharedTuning, type Tuned } from './shared-tuning.ts'
+import { quadraticOf, tune, type Quadratic, type SmoothFit } from './tuning.ts'
 
 /** What is kept of the fit to every column, for the fits to subsets. */
-interface FullFit extends Pick<SmoothFit, 'weights' | 'gradients' | 'variances' | 'coefficients' | 'common'> {
+interface FullFit extends Tuned {
   /** A basis's column is the same array in every design that has it. */
   placeOf: Map<Float64Array, number>
-  curvature: Curvature | null
+  quadratic: Quadratic | null
 }
 
 /** Past this width, inverting a matrix costs far more than making it, so it is not worth its memory. */
@@ -21,17 +21,20 @@ const widestKept = 512
 const columnsOf = ({ blocks }: Design) => blocks.flatMap(({ basis }) => basis.columns)
 
 function fitFull(sample: Sample, bends: number): FullFit {
-  const { data } = sample
   const { effectiveRows, guess } = objectiveOf(sample)
-  const design = designOf(sample, sortedFeatures(data, range(data.variables.length)), bends)
-  const { curvature, weights, gradients, variances, coefficients, common } = tune(sample, design, {
-    ...quadraticOf(sample, design, guess.curvatures),
-    variances: firstVariances(design, effectiveRows / sum(guess.curvatures)),
-    coefficients: guess.slopes.map(() => new Float64Array(design.width)),
-  })
-  const placeOf = new Map(columnsOf(design).map((column, place) => [column, place + 1]))
-  const kept = design.width <= widestKept ? curvature : null
-  return { placeOf, curvature: kept, weights, gradients, variances, coefficients, common }
+  const design = designOf(sample, sortedFeatures(sample.data, range(sample.data.variables.length)), bends)
+  const tuned = sharedTuning(sample, design, () =>
+    tune(sample, design, {
+      ...quadraticOf(sample, design, guess.curvatures),
+      variances: firstVariances(design, effectiveRows / sum(guess.curvatures)),
+      coefficients: guess.slopes.map(() => new Float64Array(design.width)),
+    }),
+  )
+  return {
+    ...tuned,
+    placeOf: new Map(columnsOf(design).map((column, place) => [column, place + 1])),
+    quadratic: design.width <= widestKept ? quadraticOf(sample, design, tuned.weights) : null,
+  }
 }
 
 const fullFits = remembered<Sample, Map<number, FullFit>>(() => new Map())
@@ -48,10 +51,14 @@ export function fitSmooth(sample: Sample, features: readonly number[], bends: nu
   const places = [0, ...columnsOf(design).map((column) => full.placeOf.get(column) ?? -1)]
   const cut = (whole: Float64Array, otherwise = 0) =>
     Float64Array.from(places, (place) => whole[place] ?? otherwise)
-  const { weights, curvature, common } = full
+  const { weights, quadratic: whole, common } = full
   const quadratic =
-    curvature && !places.includes(-1)
-      ? { curvature: curvature.within(places), weights, gradients: full.gradients.map((whole) => cut(whole)) }
+    whole && !places.includes(-1)
+      ? {
+          curvature: whole.curvature.within(places),
+          weights,
+          gradients: whole.gradients.map((own) => cut(own)),
+        }
       : quadraticOf(sample, design, weights)
   const start = {
     ...quadratic,

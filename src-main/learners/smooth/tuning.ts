@@ -68,7 +68,8 @@ export function tune(
     const used = kinds.map((columns) => sumOver(columns, freedom))
     const moved = isSquaredError ? 0 : sum(solved.curvatures.map((now, row) => Math.abs(now - weights[row])))
     const isStale = moved > staleShare * sum(weights)
-    const isSettled = !isStale && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * now)
+    const isSettled =
+      !isStale && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * sum(used))
     if (isSettled || round === mostRounds) {
       if (!isSquaredError) coefficients = descend(penalised, coefficients, 1e-4).coefficients
       return { ...penalised, curvature, weights, gradients, coefficients, dispersion, common }
