@@ -1,7 +1,7 @@
 import { metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts'
 import type { RowScores } from '../../src-shared/scoring/row-scores.ts'
 import { range } from '../compute/statistics.ts'
-import { guessFrom, residualsOf, rowLosses } from '../targets/kinds.ts'
+import { guessFrom, residualsOf, rowLosses, rowSquares } from '../targets/kinds.ts'
 import type { TargetRows } from '../targets/target-kind.ts'
 
 export interface ScoreOptions {
@@ -32,6 +32,8 @@ export function scoreRows(
     residuals: () => residualsOf(data, predictions),
     losses: () => rowLosses(data, predictions),
     guessLosses: () => rowLosses(data, reference ?? ownGuess(data, predictions)),
+    squares: () => rowSquares(data, predictions),
+    guessSquares: () => rowSquares(data, reference ?? ownGuess(data, predictions)),
   })
   return Number.isFinite(scores.value) ? scores : null
 }

@@ -41,8 +41,14 @@ export const scoresPerRow = ({ target }: Dataset): number => (outputsOf(target) 
 const millisecondsPerTask = 25
 
 function meanOnly(sample: Sample): ModelParameters {
-  const { link, start, centre } = trainingTarget(sample)
-  return { kind: 'linear', link, base: start.map((score) => centre + score), terms: [] }
+  const { link, start, centre, cuts } = trainingTarget(sample)
+  return {
+    kind: 'linear',
+    link,
+    ...(cuts && { cuts }),
+    base: start.map((score) => centre + score),
+    terms: [],
+  }
 }
 
 function tasksOf<Settings extends object>({ name, method }: Declaration<Settings>) {

@@ -1,6 +1,7 @@
 import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
 import { highest } from '../compute/statistics.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { kindOf } from '../targets/kinds.ts'
 
 export interface PredictionPacker {
   pack(predictions: Float64Array): Float64Array
@@ -8,16 +9,17 @@ export interface PredictionPacker {
 }
 
 /**
- * Predictions as float32, two to a cache number, and one a row for two classes. They are measured from the middle
- * of the target's range in units of that range, so a target far from zero loses no precision.
+ * Predictions as float32, two to a cache number, and one a row for two classes. Under squared error they are measured
+ * from the middle of the target's range in units of that range, so a target far from zero loses no precision.
  */
 export function predictionPacker({ rows, target }: Dataset): PredictionPacker {
   const outputs = outputsOf(target)
   const isBounded = predictsProbabilities(target)
   const binary = isBounded && outputs === 2
   const count = binary ? rows : rows * outputs
-  const low = isBounded ? 0 : target.values.reduce((a, b) => Math.min(a, b))
-  const high = isBounded ? 0 : highest(target.values)
+  const isShifted = !isBounded && kindOf(target).isSquaredError
+  const low = isShifted ? target.values.reduce((a, b) => Math.min(a, b)) : 0
+  const high = isShifted ? highest(target.values) : 0
   const centre = (low + high) / 2
   const unit = high - low || 1
   return {

@@ -24,7 +24,8 @@ export const predictAdditive = (
   parameters: AdditiveParameters,
   columns: readonly Float64Array[],
   rows: number,
-): Predictions => applyLink(parameters.link, scoresOf(parameters, columns, rows), parameters.base.length)
+): Predictions =>
+  applyLink(parameters.link, scoresOf(parameters, columns, rows), parameters.base.length, parameters.cuts)
 
 /** Predicts for columns of which most are the very arrays in `original`, redoing only the parts that read another. */
 export function replacingPredictor(
@@ -32,7 +33,7 @@ export function replacingPredictor(
   original: readonly Float64Array[],
   rows: number,
 ) {
-  const { link, base } = parameters
+  const { link, base, cuts } = parameters
   const originalScores = scoresOf(parameters, original, rows)
   const trees = parameters.kind === 'trees' ? parameters.trees : []
   const featuresRead = trees.map(({ splits }) => new Set(splits.map(({ feature }) => feature)))
@@ -50,6 +51,6 @@ export function replacingPredictor(
       else
         for (const feature of replaced) addTermScores(parameters.terms[feature], from[feature], scores, sign)
     }
-    return applyLink(link, scores, base.length).values
+    return applyLink(link, scores, base.length, cuts).values
   }
 }

@@ -9,7 +9,7 @@ const index = z.int().min(0)
 const numbers = z.array(z.number())
 
 /** A row's scores start at `base`, each tree or term adds to them, and `link` turns them into predictions. */
-const additive = { link: z.enum(links), base: numbers.min(1) }
+const additive = { link: z.enum(links), base: numbers.min(1), cuts: numbers.optional() }
 
 const treesSchema = z.object({
   kind: z.literal('trees'),

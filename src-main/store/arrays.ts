@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { taskSchema } from '../../src-shared/setup.ts'
+import { mapValues } from '../compute/map-values.ts'
 import type { ArrayStore } from '../evaluation/archive.ts'
 import type { Truth } from '../evaluation/comparison.ts'
 import type { ProjectStore } from './project-store.ts'
@@ -17,8 +18,12 @@ export const truthSchema = z.object({
   name: z.string(),
   task: taskSchema,
   classes: z.array(z.string()).nullable(),
+  constants: z
+    .record(z.string(), z.union([z.number(), z.string(), z.array(z.number()), z.array(z.string())]))
+    .optional(),
   files: z.object({
     values: file,
+    extras: z.record(z.string(), file).optional(),
     weights: file.nullable(),
     groups: file.nullable(),
     times: file.nullable(),
@@ -30,11 +35,13 @@ export function saveTruth(arrays: ArrayStore, { target, weights, groups, times }
   const put = (values: ArrayLike<number> | null) => values && arrays.put(Float64Array.from(values))
   const files = {
     values: arrays.put(target.values),
+    ...(target.extras && { extras: mapValues(target.extras, arrays.put) }),
     weights: put(weights),
     groups: put(groups),
     times: put(times),
   }
-  return { name: target.name, task: target.task, classes: target.classes, files }
+  const { name, task, classes, constants } = target
+  return { name, task, classes, ...(constants && { constants }), files }
 }
 
 export function loadTruth(arrays: ArrayStore, { files, ...target }: SavedTruth): Truth {
@@ -43,7 +50,7 @@ export function loadTruth(arrays: ArrayStore, { files, ...target }: SavedTruth):
   const groups = get(files.groups)
   return {
     rows: values.length,
-    target: { ...target, values },
+    target: { ...target, values, ...(files.extras && { extras: mapValues(files.extras, arrays.get) }) },
     weights: get(files.weights),
     groups: groups && Int32Array.from(groups),
     times: get(files.times),

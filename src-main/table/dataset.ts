@@ -1,5 +1,5 @@
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
-import { kindOf } from '../targets/kinds.ts'
+import { kindOf, mapRows } from '../targets/kinds.ts'
 import type { EncodedTarget } from '../targets/target-kind.ts'
 
 /** How one input of a learner is made from a column. It is enough to make the same input from another file. */
@@ -24,6 +24,8 @@ export interface Variable {
 
 export interface Target extends EncodedTarget {
   name: string
+  /** The column that each of `extras` is read from. With `levels` its values index them, and else they are numbers. */
+  sources?: Record<string, Pick<FeatureSpec, 'column' | 'levels'>>
 }
 
 /** The rows and columns that are studied. The arrays are in shared memory, so workers get them without a copy. */
@@ -58,7 +60,7 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
     tableRows: codes(data.tableRows),
     features: data.features.map((feature) => ({ ...feature, values: numbers(feature.values) })),
     variables: data.variables,
-    target: { ...data.target, values: numbers(data.target.values) },
+    target: mapRows(data.target, numbers),
     weights: data.weights && numbers(data.weights),
     groups: data.groups && codes(data.groups),
     times: data.times && numbers(data.times),

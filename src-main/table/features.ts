@@ -1,5 +1,6 @@
 import { badFile } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
+import { mapValues } from '../compute/map-values.ts'
 import { cellText, columnNamed, everyRow, hasLevels, valuesAt, valueText } from './columns.ts'
 import type { Feature, FeatureSpec, Target } from './dataset.ts'
 import { truthOf } from './read/marks.ts'
@@ -81,15 +82,17 @@ export function makeFeatures(
 /** The same target from another table. Unlike a dataset's, it is NaN where a row has none or an unknown class. */
 export function makeTarget(
   table: Table,
-  { name, task, classes }: Omit<Target, 'values'>,
+  target: Omit<Target, 'values' | 'extras'>,
   rows: ArrayLike<number> = everyRow(table.rows),
 ): Target {
-  const column = columnNamed(table, name, 'to use as the target')
+  function read({ column: name, levels }: Pick<FeatureSpec, 'column' | 'levels'>): Float64Array {
+    const column = columnNamed(table, name, 'to use as the target')
+    return levels ? recode(column, levels, rows) : measure(column, 'number', rows)
+  }
   return {
-    name,
-    task,
-    classes,
-    values: classes ? recode(column, classes, rows) : measure(column, 'number', rows),
+    ...target,
+    values: read({ column: target.name, levels: target.classes }),
+    ...(target.sources && { extras: mapValues(target.sources, read) }),
   }
 }
 

@@ -66,6 +66,7 @@ const softmaxLoss =
 export const classification: TargetKind = {
   outputs: (target) => classesOf(target).length,
   outcome: ({ values }, row, output) => Number(values[row] === output),
+  isSquaredError: true,
   strata: (target) => ({ count: classesOf(target).length, ofRow: target.values }),
   evenness: (shares) => Math.min(1, 2 * (1 - sum(shares.map((share) => share ** 2)))),
 

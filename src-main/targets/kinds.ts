@@ -2,6 +2,7 @@ import type { Diagnostics } from '../../src-shared/api/selection.ts'
 import type { Task } from '../../src-shared/setup.ts'
 import { perPredictedRow } from '../../src-shared/scoring/row-scores.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
+import { mapValues } from '../compute/map-values.ts'
 import { range } from '../compute/statistics.ts'
 import { classification } from './classification.ts'
 import { regression } from './regression.ts'
@@ -13,8 +14,18 @@ const kinds: Record<Task, TargetKind> = { regression, classification }
 export const kindOf = ({ task }: { task: Task }): TargetKind => kinds[task]
 
 /** Names all of a target that a fit or a score depends on. */
-export const targetKey = ({ task, classes, values }: EncodedTarget): string =>
-  fingerprint(task, classes, values)
+export const targetKey = ({ task, classes, values, extras = {}, constants }: EncodedTarget): string =>
+  fingerprint(task, classes, values, ...Object.entries(extras).flat(), ...(constants ? [constants] : []))
+
+/** The same target with each of its per-row arrays changed alike. */
+export const mapRows = <Target extends EncodedTarget>(
+  target: Target,
+  change: (values: Float64Array) => Float64Array,
+): Target => ({
+  ...target,
+  values: change(target.values),
+  ...(target.extras && { extras: mapValues(target.extras, change) }),
+})
 
 /** Each row's loss, or NaN where it has no prediction. */
 export function rowLosses(data: TargetRows, predictions: Float64Array): Float64Array {
@@ -29,6 +40,17 @@ export function residualsOf({ target }: TargetRows, predictions: Float64Array): 
   return predictions.map(
     (predicted, place) => kind.outcome(target, Math.floor(place / outputs), place % outputs) - predicted,
   )
+}
+
+/** Each row's squared residuals, summed. */
+export function rowSquares(data: TargetRows, predictions: Float64Array): Float64Array {
+  if (kindOf(data.target).isSquaredError) return rowLosses(data, predictions)
+  const outputs = predictions.length / data.rows
+  const squares = new Float64Array(data.rows)
+  residualsOf(data, predictions).forEach(
+    (residual, at) => (squares[Math.floor(at / outputs)] += residual ** 2),
+  )
+  return squares
 }
 
 /** The prediction of a model without columns that was fitted to `rows`. Rows that all weigh nothing count alike. */

@@ -1,10 +1,29 @@
 import { sigmoid, softmaxRows } from '../compute/statistics.ts'
 
-/** How scores become predictions. `logistic` and `share` have one score, for the second of two classes. */
-export const links = ['identity', 'share', 'logistic', 'softmax'] as const
+/**
+ * How scores become predictions. `logistic` and `share` have one score, for the second of two classes. `cumulative` has
+ * one for ordered classes: the chance of a class up to the k-th is the sigmoid of `cuts[k]` less the score.
+ */
+export const links = ['identity', 'share', 'logistic', 'softmax', 'log', 'cumulative'] as const
 export type Link = (typeof links)[number]
 
-export function applyLink(link: Link, scores: Float64Array, scoresPerRow: number) {
+function chancesBetween(cuts: readonly number[], scores: Float64Array): Float64Array {
+  const chances = new Float64Array(scores.length * (cuts.length + 1))
+  for (let row = 0, at = 0; row < scores.length; row++) {
+    let below = 0
+    for (const cut of cuts) {
+      const upTo = sigmoid(cut - scores[row])
+      chances[at++] = upTo - below
+      below = upTo
+    }
+    chances[at++] = 1 - below
+  }
+  return chances
+}
+
+export function applyLink(link: Link, scores: Float64Array, scoresPerRow: number, cuts: number[] = []) {
+  if (link === 'log') return { values: scores.map(Math.exp), logits: null }
+  if (link === 'cumulative') return { values: chancesBetween(cuts, scores), logits: null }
   if (link === 'identity') return { values: scores, logits: null }
   if (link === 'softmax') return { values: softmaxRows(scores.slice(), scoresPerRow), logits: scores }
   const values = new Float64Array(2 * scores.length)

@@ -14,6 +14,7 @@ export const regression: TargetKind = {
   outputs: () => 1,
   outcome: ({ values }, row) => values[row],
   rowLoss: ({ values }, predictions, row) => (values[row] - predictions[row]) ** 2,
+  isSquaredError: true,
   strata: () => null,
   cases: ({ values }) => values.length,
   evenness: () => 1,

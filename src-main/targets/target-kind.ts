@@ -7,6 +7,10 @@ export interface EncodedTarget {
   task: Task
   classes: string[] | null
   values: Float64Array
+  /** What else each row's outcome holds, such as its exposure. They follow `values` wherever rows are taken. */
+  extras?: Record<string, Float64Array>
+  /** What was settled on the whole table and holds for any rows, such as the power of a deviance. */
+  constants?: Record<string, number | string | number[] | string[]>
 }
 
 /** What predictions are scored against. */
@@ -18,7 +22,7 @@ export interface TargetRows {
 
 /** What a learner minimises on some training rows, each known by its place among them. */
 export interface TrainingTarget {
-  /** Class indices, or (value − centre) / scale. */
+  /** Class indices, or else a number that rises with the outcome: for squared error, (value − centre) / scale. */
   values: Float64Array
   /** With a mean of 1. */
   weights: Float64Array
@@ -30,6 +34,12 @@ export interface TrainingTarget {
   start: number[]
   /** 0 where the values are not classes. */
   classCount: number
+  /** The loss is a log-likelihood only up to a factor, which a fit must estimate. Squared error needs no saying. */
+  isDispersed?: boolean
+  /** What the link needs beside the scores. */
+  cuts?: number[]
+  /** Where a row has one score and the loss has parameters of its own: the same target, with those fitted to the scores. */
+  given?(scores: ArrayLike<number>): TrainingTarget
   /** A row's unweighted loss. Writes its first and second derivative in each score; `gradient` may be `scores` itself. */
   loss(place: number, scores: Float64Array, gradient: Float64Array, curvature: Float64Array): number
 }
@@ -41,6 +51,8 @@ export interface TargetKind {
   outcome(target: EncodedTarget, row: number, output: number): number
   /** Every index, and the catalog's `skillMetric`, is a share of this loss. */
   rowLoss(target: EncodedTarget, predictions: Float64Array, row: number): number
+  /** Whether `rowLoss` is the sum of the squared residuals, which allows closed forms. */
+  isSquaredError: boolean
   /** The one prediction that suits `rows` best, which is what a model without columns gives. */
   guess(target: EncodedTarget, rows: Iterable<number>, weightOf: (row: number) => number): Float64Array
   /** The kinds of row that every split should hold its share of. Null where bands of the values serve. */

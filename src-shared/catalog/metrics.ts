@@ -14,7 +14,7 @@ interface Metric<Name> {
   /** What guessing scores, where that is the same on any rows. */
   chance?: number
   format(value: number): string
-  suits(predicts: Prediction, classes: number): boolean
+  suits(predicts: Prediction, classes: number, task: Task): boolean
   /** Its value, and each row's influence on it. */
   score(scored: Scored): RowScores
   /** Set where it is a share of rows or of pairs, whose interval must allow for what a few rows cannot show. */
@@ -39,6 +39,10 @@ const forNumbers = (predicts: Prediction) => predicts === 'number'
 const forClasses = (predicts: Prediction) => predicts === 'probabilities'
 const forTwoClasses = (predicts: Prediction, classes: number) => forClasses(predicts) && classes === 2
 
+/** The share of the guess's loss that is saved, in the target's own loss. */
+export const skill = (scored: Scored) =>
+  rescaled(ratioScore(scored, scored.losses(), scored.guessLosses()), -1, 1)
+
 const anError = { lowerIsBetter: true, range: [0, Infinity], format: formatError } as const
 const aShare = { range: [0, 1], format: formatIndex, share: {} } as const
 
@@ -50,7 +54,7 @@ export const metricCatalog = defineMetrics({
     chance: 0,
     format: formatIndex,
     suits: () => true,
-    score: (scored) => rescaled(ratioScore(scored, scored.losses(), scored.guessLosses()), -1, 1),
+    score: (scored) => rescaled(ratioScore(scored, scored.squares(), scored.guessSquares()), -1, 1),
   },
   rmse: {
     ...anError,
@@ -148,7 +152,7 @@ export const metricNames = namesIn(metricCatalog).filter((name) => name !== 'spe
 type Target = { task: Task; classes: readonly string[] | null }
 
 export const suits = (metric: Measure, { task, classes }: Target): boolean =>
-  metricCatalog[metric].suits(targetCatalog[task].predicts, classes?.length ?? 0)
+  metricCatalog[metric].suits(targetCatalog[task].predicts, classes?.length ?? 0, task)
 
 export const metricsFor = (target: Target) => metricNames.filter((name) => suits(name, target))
 

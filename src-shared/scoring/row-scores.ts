@@ -1,7 +1,7 @@
 /** What predictions are scored against. */
 export interface Outcomes {
   rows: number
-  target: { classes: string[] | null; values: Float64Array }
+  target: { classes: string[] | null; values: Float64Array; extras?: Record<string, Float64Array> }
   weights: Float64Array | null
 }
 
@@ -14,6 +14,9 @@ export interface Scored extends Outcomes {
   /** The target's own loss, of the predictions and of the guess without columns. */
   losses(): Float64Array
   guessLosses(): Float64Array
+  /** The same two in squared residuals. */
+  squares(): Float64Array
+  guessSquares(): Float64Array
 }
 
 /**

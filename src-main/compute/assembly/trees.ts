@@ -21,7 +21,16 @@ export {
   setLeafRules,
   setSearch,
 } from './trees/boosted-tree'
-export { addTree, beginScores, rowWeights, scores, setGradients, targets, updateFitted } from './trees/scores'
+export {
+  addTree,
+  beginScores,
+  givenCurvatures,
+  rowWeights,
+  scores,
+  setGradients,
+  targets,
+  updateFitted,
+} from './trees/scores'
 export { judgeTree } from './trees/held-out'
 export { beginPairs, findPair, firstOfPair, secondOfPair } from './trees/pairs'
 export { beginDeepTrees, deepTargets, deepWeights, growDeepTree } from './trees/deep-tree'

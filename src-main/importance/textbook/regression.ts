@@ -14,6 +14,8 @@ export interface Term {
 export interface Fit {
   /** Twice the loss: the deviance, or the residual sum of squares. */
   deviance: number
+  /** The rows times the dispersion that their gradients show. */
+  pearson: number
   /** How many coefficients could be told apart. */
   rank: number
   /** For each term, Wald's statistic at a dispersion of 1. */
@@ -46,15 +48,21 @@ function expand(terms: Term[], firsts: number[], target: TrainingTarget, coeffic
   const matrix = new Float64Array(size * size)
   const [scores, gradient, curvature] = range(3).map(() => new Float64Array(start.length))
   const [places, entries] = [new Int32Array(terms.length), new Float64Array(terms.length)]
-  let loss = 0
-  for (let row = 0; row < values.length; row++) {
+  function readRow(row: number): number {
     for (let k = 0; k < start.length; k++) scores[k] = start[k]
     for (let a = 0; a < terms.length; a++) {
       places[a] = firsts[a] + (terms[a].codes?.[row] ?? 0) * fitted
       entries[a] = terms[a].values[row]
       for (let k = 0; k < fitted; k++) scores[k] += entries[a] * coefficients[places[a] + k]
     }
-    loss += weights[row] * target.loss(row, scores, gradient, curvature)
+    return scores[0]
+  }
+  const profiled = target.given?.(values.map((_, row) => readRow(row))) ?? target
+  let [loss, pearson] = [0, 0]
+  for (let row = 0; row < values.length; row++) {
+    readRow(row)
+    loss += weights[row] * profiled.loss(row, scores, gradient, curvature)
+    pearson += weights[row] * gradient[0] ** 2
     for (let k = 0; k < fitted; k++)
       for (let l = 0; l < fitted; l++) {
         const bend =
@@ -70,7 +78,8 @@ function expand(terms: Term[], firsts: number[], target: TrainingTarget, coeffic
       }
   }
   for (let a = 0; a < size; a++) for (let b = 0; b < a; b++) matrix[b * size + a] = matrix[a * size + b]
-  return { loss, matrix }
+  // The first entry is the intercept's, and so the sum of the curvatures.
+  return { loss, matrix, pearson: (values.length * pearson) / matrix[0] }
 }
 
 /** Sweeps those of the columns that add something to the ones before them, and returns them. */
@@ -125,11 +134,11 @@ export function regress(given: Term[], target: TrainingTarget): Fit {
     )
     return { statistic: waldStatistic(here.matrix, coefficients, own), freedom: own.length }
   })
-  return { deviance: 2 * here.loss, rank, tests }
+  return { deviance: 2 * here.loss, pearson: here.pearson, rank, tests }
 }
 
 /**
- * The p-value of one term of a fit: by F for least squares. Otherwise by Wald, which misses a term that separates the
+ * The p-value of one term of a fit: by F where a dispersion is estimated. Otherwise by Wald, which misses a term that separates the
  * classes, or by the likelihood ratio against `refit` if that is smaller.
  */
 export function pValueOf(fit: Fit, term: number, target: TrainingTarget, refit: (() => Fit) | null): number {
@@ -137,6 +146,7 @@ export function pValueOf(fit: Fit, term: number, target: TrainingTarget, refit: 
   if (freedom === 0) return 1
   if (target.link === 'identity')
     return fTail(statistic, freedom, fit.deviance, target.values.length - fit.rank)
+  if (target.isDispersed) return fTail(statistic, freedom, fit.pearson, target.values.length - fit.rank)
   const smaller = refit?.()
   const byRatio =
     smaller && smaller.rank < fit.rank

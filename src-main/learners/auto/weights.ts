@@ -1,9 +1,11 @@
+import { weightedMean } from '../../../src-shared/scoring/row-scores.ts'
 import { dot } from '../../compute/matrices.ts'
 import { range, sum } from '../../compute/statistics.ts'
-import { residualsOf } from '../../targets/kinds.ts'
+import { kindOf, residualsOf, rowLosses } from '../../targets/kinds.ts'
 import type { TargetRows } from '../../targets/target-kind.ts'
 
-const steps = 20
+/** Of the grid of weights. It is coarser where each point costs a pass over the rows. */
+const steps = { squared: 20, own: 6 }
 
 /** Every way to deal `total` steps among so many members. */
 const dealings = (members: number, total: number): number[][] =>
@@ -38,27 +40,45 @@ function residualProducts(data: TargetRows, members: readonly Float64Array[]) {
   return { products: residuals.map((a) => residuals.map((b) => dot(a, b))), rows: mass ** 2 / squares || 0 }
 }
 
-/**
- * Weights that are not negative and sum to 1, from `repeats[repeat][member]`, the out-of-fold predictions. They are the
- * posterior mean under a flat prior: the best blend where the rows are many, and nearer to an even one where they are few.
- */
-export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][]): number[] {
+/** Each blend's loss beyond the least, in nats, from its squared error. */
+function squaredShortfalls(data: TargetRows, repeats: readonly Float64Array[][], blends: number[][]) {
   const found = repeats.map((members) => residualProducts(data, members))
   const count = repeats[0].length
   const products = range(count).map((a) =>
     range(count).map((b) => sum(found.map((one) => one.products[a][b]))),
   )
-  const blends = dealings(count, steps).map((dealt) => dealt.map((own) => own / steps))
   const errors = blends.map((weights) =>
     dot(
       weights,
       products.map((line) => dot(weights, line)),
     ),
   )
-  const least = Math.min(...errors)
-  const odds = errors.map((error) =>
-    error > least ? Math.exp((found[0].rows / 2) * (1 - error / Math.max(least, 0))) : 1,
-  )
+  return shortfallsOf(errors, found[0].rows)
+}
+
+/** The same from any loss. It has no closed form, so each blend is scored row by row. */
+function ownShortfalls(data: TargetRows, repeats: readonly Float64Array[][], blends: number[][]) {
+  const lossOf = (predictions: Float64Array) => weightedMean(data, rowLosses(data, predictions))
+  const losses = blends.map((weights) => sum(repeats.map((members) => lossOf(blended(members, weights)))))
+  return shortfallsOf(losses, residualProducts(data, repeats[0]).rows)
+}
+
+function shortfallsOf(losses: number[], rows: number): number[] {
+  const least = Math.min(...losses)
+  return losses.map((loss) => (loss > least ? (rows / 2) * (loss / Math.max(least, 0) - 1) : 0))
+}
+
+/**
+ * Weights that are not negative and sum to 1, from `repeats[repeat][member]`, the out-of-fold predictions. They are the
+ * posterior mean under a flat prior: the best blend where the rows are many, and nearer to an even one where they are few.
+ */
+export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][]): number[] {
+  const count = repeats[0].length
+  const { isSquaredError } = kindOf(data.target)
+  const total = isSquaredError ? steps.squared : steps.own
+  const blends = dealings(count, total).map((dealt) => dealt.map((own) => own / total))
+  const shortfalls = (isSquaredError ? squaredShortfalls : ownShortfalls)(data, repeats, blends)
+  const odds = shortfalls.map((shortfall) => Math.exp(-shortfall))
   const means = range(count)
     .map(
       (member) =>

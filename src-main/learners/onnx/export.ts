@@ -37,9 +37,17 @@ function termScores(graph: GraphBuilder, term: Term, { levels }: FeatureSpec, va
   return graph.add('Gather', [graph.matrix(table), graph.add('Reshape', [values, graph.shape([-1])])])
 }
 
-function linked(graph: GraphBuilder, { link, base }: AdditiveParameters, sums: string): string {
+function linked(graph: GraphBuilder, { link, base, cuts = [] }: AdditiveParameters, sums: string): string {
   const scores = graph.add('Add', [sums, graph.vector(base)])
   if (link === 'identity') return scores
+  if (link === 'log') return graph.add('Exp', [scores])
+  if (link === 'cumulative') {
+    const upTo = graph.add('Sigmoid', [graph.add('Sub', [graph.vector(cuts), scores])])
+    const classes = range(cuts.length + 1)
+    const steps = cuts.map((_, cut) => classes.map((k) => Number(k === cut) - Number(k === cut + 1)))
+    const last = graph.vector(classes.map((k) => Number(k === cuts.length)))
+    return graph.add('Add', [graph.add('MatMul', [upTo, graph.matrix(steps)]), last])
+  }
   if (link === 'share') return graph.sideBySide([graph.add('Sub', [1, scores]), scores])
   const logits = link === 'logistic' ? graph.add('Mul', [scores, graph.vector([0, 1])]) : scores
   return graph.add('Softmax', [logits], { axis: attribute.int(1) })

@@ -22,7 +22,7 @@ const joined = (a: Term | undefined, b: Term): Term =>
 
 export function parametersOf(sample: Sample, features: readonly number[], fit: SmoothFit): LinearParameters {
   const { design, coefficients, target } = fit
-  const { link, start, centre, scale } = target
+  const { link, start, centre, scale, cuts } = target
   const terms = new Map<number, Term>()
   design.blocks.forEach(({ feature, basis }, block) => {
     const heights = coefficients.map((own) => design.heights(block, own))
@@ -35,6 +35,7 @@ export function parametersOf(sample: Sample, features: readonly number[], fit: S
   return {
     kind: 'linear',
     link,
+    ...(cuts && { cuts }),
     base: start.map((score, k) => centre + scale * (score + coefficients[k][0])),
     terms: features.map((feature) => terms.get(feature) ?? idle(feature)),
   }

@@ -9,6 +9,8 @@ export interface LossAt {
   slopes: Float64Array[]
   /** Each row's weighted curvature. Several classes share one, so that one matrix serves them all. */
   curvatures: Float64Array
+  /** With its own parameters fitted to the scores. */
+  target: TrainingTarget
 }
 
 /** Softmax scores can all move together for nothing, so one of them is not free. */
@@ -16,8 +18,9 @@ export const freeScores = ({ link, start }: TrainingTarget): number =>
   start.length - Number(link === 'softmax')
 
 /** `scores` are measured from the guess, and are overwritten. */
-export function lossAt(target: TrainingTarget, scores: Float64Array[]): LossAt {
-  const { weights, start } = target
+export function lossAt(plain: TrainingTarget, scores: Float64Array[]): LossAt {
+  const { weights, start } = plain
+  const target = plain.given?.(scores[0].map((score) => start[0] + score)) ?? plain
   const [gradient, curvature] = [new Float64Array(start.length), new Float64Array(start.length)]
   const curvatures = new Float64Array(weights.length)
   const free = freeScores(target)
@@ -30,8 +33,12 @@ export function lossAt(target: TrainingTarget, scores: Float64Array[]): LossAt {
       curvatures[row] += (weights[row] * curvature[k]) / free
     }
   }
-  return { loss, slopes: scores, curvatures }
+  return { loss, slopes: scores, curvatures, target }
 }
+
+/** The spread of the rows' gradients over their curvature, which is 1 where the loss is the true log-likelihood. */
+export const dispersionAt = ({ slopes: [slopes], curvatures }: LossAt, weights: Float64Array): number =>
+  sum(slopes.map((slope, row) => slope ** 2 / weights[row])) / sum(curvatures)
 
 const lossOfGuess = (target: TrainingTarget) =>
   lossAt(

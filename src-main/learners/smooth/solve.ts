@@ -15,7 +15,7 @@ export interface Penalised {
   covariance: Covariance
 }
 
-interface Solution extends Omit<LossAt, 'slopes'> {
+interface Solution extends LossAt {
   /** For each score. */
   coefficients: Float64Array[]
 }
@@ -32,7 +32,7 @@ export function solveExactly(
     covariance.apply(own)
     loss += (dot(own, gradients[k]) - sum(own.map((value, column) => value ** 2 / variances[column]))) / 2
   })
-  return { coefficients, loss, curvatures: guess.curvatures }
+  return { ...guess, coefficients, loss }
 }
 
 /** For any loss. Its first step is to the least point of the quadratic approximation. */
@@ -45,7 +45,7 @@ export function descend(
   const byScore = (point: Float64Array) => from.map((_, k) => point.subarray(k * width, (k + 1) * width))
   const start = new Float64Array(from.length * width)
   from.forEach((own, k) => start.set(own, k * width))
-  let last: LossAt = { loss: 0, slopes: [], curvatures: new Float64Array() }
+  let last: LossAt = { loss: 0, slopes: [], curvatures: new Float64Array(), target }
   function objective(point: Float64Array, gradient: Float64Array): number {
     const scores = byScore(point).map((own) => design.times(own))
     const { loss, slopes } = (last = lossAt(target, scores))

@@ -2,7 +2,7 @@ import { range, sum } from '../../compute/statistics.ts'
 import type { Sample } from '../sample.ts'
 import { curvatureOf, type Curvature } from './curvature.ts'
 import type { Design } from './design.ts'
-import { freeScores, objectiveOf } from './objective.ts'
+import { dispersionAt, freeScores, objectiveOf } from './objective.ts'
 import { commonVariances, groupsOf, nextVariances, sumOver } from './penalties.ts'
 import { descend, solveExactly, type Penalised } from './solve.ts'
 
@@ -22,7 +22,7 @@ export interface Start extends Quadratic {
 }
 
 export interface SmoothFit extends Penalised, Start {
-  /** The unexplained variance of a number; 1 where the loss is a log-likelihood. */
+  /** The unexplained variance of a number, or its like; 1 where the loss is a log-likelihood. */
   dispersion: number
   /** The variance that slopes have in common, and that of bends. */
   common: number[]
@@ -48,17 +48,24 @@ export function tune(
   const isSquaredError = target.link === 'identity'
   const kinds = groupsOf(design).map((groups) => groups.flat())
   let before = kinds.map(() => Infinity)
+  // The loss is in units of the dispersion, and so must its tolerances be.
+  let noise = target.isDispersed ? dispersionAt(guess, target.weights) : 1
   for (let round = 1; ; round++) {
     const covariance = curvature.invert(variances)
     const penalised = { target, design, variances, covariance }
     const solved = isSquaredError
       ? solveExactly(penalised, gradients, guess)
-      : descend(penalised, coefficients, 0.01)
+      : descend(penalised, coefficients, 0.01 * noise)
     coefficients = solved.coefficients
     const freedom = variances.map((prior, column) => Math.max(1 - covariance.variance(column) / prior, 1e-12))
     // As in generalised cross-validation. Plain n − df lets a table with more columns than rows pass its noise off as signal.
     const left = Math.max(effectiveRows - sum(freedom), 1) ** 2 / effectiveRows
-    const dispersion = isSquaredError ? Math.max((2 * solved.loss) / left, 1e-12) : 1
+    const unexplained = isSquaredError
+      ? 2 * solved.loss
+      : target.isDispersed
+        ? effectiveRows * dispersionAt(solved, target.weights)
+        : left
+    const dispersion = Math.max(unexplained / left, 1e-12)
     const squares = Float64Array.from(
       range(design.width),
       (column) => sum(coefficients.map((own) => own[column] ** 2)) / dispersion / freeScores(target),
@@ -71,9 +78,12 @@ export function tune(
     const isSettled =
       !isStale && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * sum(used))
     if (isSettled || round === mostRounds) {
-      if (!isSquaredError) coefficients = descend(penalised, coefficients, 1e-4).coefficients
-      return { ...penalised, curvature, weights, gradients, coefficients, dispersion, common }
+      const last = isSquaredError ? solved : descend(penalised, coefficients, 1e-4 * dispersion)
+      coefficients = last.coefficients
+      const fitted = { ...target, cuts: last.target.cuts }
+      return { ...penalised, target: fitted, curvature, weights, gradients, coefficients, dispersion, common }
     }
+    noise = dispersion
     before = used
     if (isStale) curvature = curvatureOf(design, (weights = solved.curvatures))
     variances = nextVariances(design, evidence, common)

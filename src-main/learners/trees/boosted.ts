@@ -37,6 +37,27 @@ function plainSearch(
   }
 }
 
+/** Squared error and the log loss. Any other must have one score a row. */
+const isKnownToKernel = ({ link, classCount }: TrainingTarget) => link === 'identity' || classCount > 0
+
+const fittedToScores = (target: TrainingTarget): TrainingTarget =>
+  target.given?.(floatsAt('scores', target.values.length)) ?? target
+
+/** Works out each training row's residual and curvature at its present score, for a loss that the kernel lacks. */
+function giveGradients(target: TrainingTarget): void {
+  const { length } = target.values
+  const { loss } = fittedToScores(target)
+  const [scores, residuals] = [floatsAt('scores', length), floatsAt('targets', length)]
+  const curvatures = floatsAt('givenCurvatures', length)
+  const [gradient, curvature] = [new Float64Array(1), new Float64Array(1)]
+  for (let row = 0; row < length; row++) {
+    gradient[0] = scores[row]
+    loss(row, gradient, gradient, curvature)
+    residuals[row] = -gradient[0]
+    curvatures[row] = curvature[0]
+  }
+}
+
 /** Loads the inputs, the groups and the target into the kernel, and starts every row at the guess without columns. */
 function beginFit(
   sample: Sample,
@@ -46,7 +67,7 @@ function beginFit(
 ) {
   const depth = Math.max(settings.depth, settings.heldOut?.depth ?? 0)
   loadColumns(sample, inputs, { bins: settings.bins, maxNodes: 2 ** (depth + 1), width: 1 })
-  kernel.beginScores(target.start.length, target.link !== 'identity')
+  kernel.beginScores(target.start.length, target.classCount > 0, !isKnownToKernel(target))
   kernel.beginBoosting(depth, settings.tests?.supportShare ?? 0)
   kernel.setLeafRules(settings.minLeaf, settings.ridge, settings.choicePrice)
   const groups = trainingGroups(sample)
@@ -64,7 +85,7 @@ function beginFit(
 
 function testPredictions(
   { train, test }: Sample,
-  { link, start, centre, scale }: TrainingTarget,
+  { link, start, centre, scale, cuts }: TrainingTarget,
 ): Float64Array {
   const stride = kernel.stride.value
   const scores = floatsAt('scores', stride * start.length)
@@ -72,7 +93,7 @@ function testPredictions(
   for (let k = 0; k < start.length; k++)
     for (let i = 0; i < test.length; i++)
       testScores[i * start.length + k] = centre + scale * scores[k * stride + train.length + i]
-  return applyLink(link, testScores, start.length).values
+  return applyLink(link, testScores, start.length, cuts).values
 }
 
 type GrownTree = BinnedTree & { output: number }
@@ -99,7 +120,8 @@ function boost(
     const values = floatsAt('values', 2 ** (depth + 1))
     const unfinished = new Set(target.start.keys())
     for (let round = 0; round < rounds && unfinished.size > 0; round++) {
-      kernel.updateFitted()
+      if (isKnownToKernel(target)) kernel.updateFitted()
+      else giveGradients(target)
       for (const output of unfinished) {
         const squares = kernel.setGradients(output)
         const unexplained = squares / (firstSquares[output] ??= squares)
@@ -126,7 +148,8 @@ function boost(
   const gains = new Float64Array(features.length)
   inputs.forEach(({ place }, input) => (gains[place] += Math.max(0, search.gains[input])))
   const touched = [...new Set([...search.touched].map((input) => inputs[input].feature))]
-  return { target, inputs, predictions: testPredictions(sample, target), touched, gains }
+  const fitted = fittedToScores(target)
+  return { target: fitted, inputs, predictions: testPredictions(sample, fitted), touched, gains }
 }
 
 /** One default fit, with the gain that its splits on each of `features` won in all, to order them by. */
@@ -152,6 +175,6 @@ export const boostedWith = (
     const { target, inputs } = boost(sample, features, settings, seed, grown)
     const base = target.start.map((score) => target.centre + score)
     const stored = unbin(sample, inputs, { bins: settings.bins, scale: target.scale }, grown)
-    return { kind: 'trees', link: target.link, base, ...stored }
+    return { kind: 'trees', link: target.link, ...(target.cuts && { cuts: target.cuts }), base, ...stored }
   },
 })

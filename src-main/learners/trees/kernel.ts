@@ -13,6 +13,7 @@ type Address =
   | 'nodeWeights'
   | 'scores'
   | 'targets'
+  | 'givenCurvatures'
   | 'rowWeights'
   | 'deepTargets'
   | 'deepWeights'
@@ -26,7 +27,7 @@ interface TreeKernel extends Record<
   begin(train: number, test: number, features: number, maxNodes: number, valuesPerNode: number): void
   seedFeatures(): void
   findLeaves(start: number, end: number, step: number, skipped: number): number
-  beginScores(outputs: number, hasClasses: boolean): void
+  beginScores(outputs: number, hasClasses: boolean, isGiven: boolean): void
   updateFitted(): void
   setGradients(output: number): number
   addTree(nodeCount: number, output: number): void

@@ -15,17 +15,20 @@ export let curvatureScale: f64 = 0
 export let dispersion: f64 = 0
 /** Counts the calls of `setGradients`. */
 export let gradientVersion = 0
+/** f32 a row, for a loss that is worked out by the caller. `targets` then holds each row's residual. Else 0. */
+export let givenCurvatures: usize = 0
 let probabilities: usize = 0
 let rowNodes: usize = 0
 let outputs = 0
 export let classifies = false
 
-export function beginScores(outputCount: i32, hasClasses: bool): void {
+export function beginScores(outputCount: i32, hasClasses: bool, isGiven: bool): void {
   outputs = outputCount
   classifies = hasClasses
   scores = heap.alloc(<usize>stride * outputs * 4)
   probabilities = classifies ? heap.alloc(<usize>stride * outputs * 4) : scores
   targets = zeroed(stride * 4)
+  givenCurvatures = isGiven ? zeroed(stride * 4) : 0
   rowWeights = zeroed(stride * 4)
   gradients = heap.alloc(stride * 8)
   rowNodes = heap.alloc(stride)
@@ -89,7 +92,8 @@ export function setGradients(output: i32): f64 {
     let curvature = v128.load(rowWeights + at)
     let target = v128.load(targets + at)
     if (classifies) target = v128.and(f32x4.eq(target, label), one)
-    const residual = f32x4.mul(curvature, f32x4.sub(target, value))
+    const residual = f32x4.mul(curvature, givenCurvatures ? target : f32x4.sub(target, value))
+    if (givenCurvatures) curvature = f32x4.mul(curvature, v128.load(givenCurvatures + at))
     if (classifies) curvature = f32x4.mul(curvature, f32x4.mul(value, f32x4.sub(one, value)))
     v128.store(into + at * 2, curvature)
     v128.store(into + at * 2, residual, 16)
