@@ -18,6 +18,8 @@ export const remedySchema = z.object({
     'choose-target',
     'set-task',
     'choose-positive-class',
+    'choose-exposure',
+    'order-grades',
     'include-column',
     'ignore-column',
     'group-rows',

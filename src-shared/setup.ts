@@ -35,6 +35,10 @@ export const dataSetupSchema = z.strictObject({
   target: column,
   task: taskSchema.nullable(),
   positiveClass: z.string().nullable(),
+  /** For a count: how long, or how much, each row was at risk. */
+  exposure: column,
+  /** For grades: their names, lowest first. Numbers and the usual scales need none. */
+  order: z.array(z.string()),
   ignore: columns,
   /** Pinned: never removed, and used even if flagged as constant or an identifier. */
   keep: columns,
@@ -89,6 +93,8 @@ export const defaultSetup: Setup = {
   target: null,
   task: null,
   positiveClass: null,
+  exposure: null,
+  order: [],
   ignore: [],
   keep: [],
   include: [],

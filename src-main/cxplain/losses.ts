@@ -7,7 +7,7 @@ export type RowLoss = (predictions: Predictions, row: number, label: number) => 
 const smallestProbability = 1e-7
 
 /** `unit` divides a number's error. */
-export function rowLoss(name: LossName, classes: number | null, unit = 1): RowLoss {
+export function rowLoss(name: Exclude<LossName, 'own'>, classes: number | null, unit = 1): RowLoss {
   const size = name === 'squared' ? (error: number) => error * error : Math.abs
   if (classes === null) return ({ values }, row, label) => size((values[row] - label) / unit)
   if (name === 'log-odds') return (predictions, row, label) => oddsAgainst(predictions, row, label, classes)

@@ -103,9 +103,10 @@ function intervalOver(
     (value, row) => !Number.isNaN(byRow[row]) && value === (ofClass ?? value),
   )
   const width = range[1] - range[0]
-  const widened = spread
-    ? allowingForRareClasses(estimate, counted, spread * width ** 2, options.level)
-    : estimate
+  const widened =
+    spread && truth.target.classes
+      ? allowingForRareClasses(estimate, counted, spread * width ** 2, options.level)
+      : estimate
   return allowingForUnseen(widened, counted.length, options.level, width)
 }
 

@@ -1,8 +1,10 @@
-// Where nearly every row is of one class, even a useful column explains little of the variance.
-import { suits } from '../../src-shared/catalog/metrics.ts'
+// Where nearly every row is of one class, or has a count of 0, even a useful column explains little of the variance.
+import { metricCatalog } from '../../src-shared/catalog/metrics.ts'
+import { targetCatalog } from '../../src-shared/catalog/targets.ts'
 import { sum } from '../compute/statistics.ts'
 import { tally } from '../table/columns.ts'
 import type { Dataset } from '../table/dataset.ts'
+import { kindOf } from '../targets/kinds.ts'
 import { marginOf, pairedInterval } from './intervals.ts'
 import { score, scoreRows } from './scores.ts'
 
@@ -11,20 +13,23 @@ const level = 0.99
 
 /** The variance of the AUC by chance alone, which the spread among a rare class's few rows can understate. */
 function chanceVariance({ target }: Pick<Dataset, 'target'>): number {
+  if (!target.classes) return 1 / (12 * kindOf(target).cases(target))
   const { counts } = tally(target.values)
   const rare = counts.length === 2 ? [Math.min(...counts)] : [...counts]
   return sum(rare.map((rows) => 1 / (12 * rows))) / rare.length ** 2
 }
 
-/** Whether out-of-fold predictions of classes have an AUC clearly above chance and above that of `guesses`. */
+/** Whether out-of-fold predictions put the rows in order clearly better than chance and than `guesses` do. */
 export function ordersRows(
   data: Pick<Dataset, 'rows' | 'target' | 'weights' | 'groups' | 'times'>,
   predictions: Float64Array,
   guesses: Float64Array,
 ): boolean {
-  const auc = suits('auc', data.target) && scoreRows('auc', data, predictions)
-  if (!auc) return false
-  const { value, low } = pairedInterval(data, auc.byRow, level, { refitted: true })
-  const margin = Math.max(value - low, marginOf(chanceVariance(data), data.rows, level))
-  return value - margin > Math.max(0.5, score('auc', data, guesses) ?? 0)
+  const metric = targetCatalog[data.target.task].orderMetric
+  const scores = metric && scoreRows(metric, data, predictions)
+  if (!scores) return false
+  const { chance = 0, range } = metricCatalog[metric]
+  const { value, low } = pairedInterval(data, scores.byRow, level, { refitted: true })
+  const byChance = (range[1] - range[0]) * marginOf(chanceVariance(data), data.rows, level)
+  return value - Math.max(value - low, byChance) > Math.max(chance, score(metric, data, guesses) ?? 0)
 }

@@ -9,7 +9,7 @@ import { outputsOf, type Dataset, type Feature } from '../table/dataset.ts'
 import { bandsOf } from '../table/bands.ts'
 import { marginOf, pairedInterval, withMargin } from '../evaluation/intervals.ts'
 import { atMostRows } from '../table/row-sample.ts'
-import { kindOf } from '../targets/kinds.ts'
+import { kindOf, outcomeWeights } from '../targets/kinds.ts'
 
 const mostBands = 12
 const rowsPerBand = 20
@@ -68,7 +68,7 @@ function observedIn({ data, output, level }: ShapeRequest, rows: number[]): Esti
   const { target } = data
   const outcomes = new Float64Array(data.rows).fill(NaN)
   for (const row of rows) outcomes[row] = kindOf(target).outcome(target, row, output)
-  const estimate = pairedInterval(data, outcomes, level)
+  const estimate = pairedInterval({ ...data, weights: outcomeWeights(data) }, outcomes, level)
   if (predictsProbabilities(target)) return shareInterval(estimate, rows.length, level)
   // A lone row has no spread of its own, so the whole target's stands in.
   return rows.length > 1
@@ -80,7 +80,7 @@ function observedIn({ data, output, level }: ShapeRequest, rows: number[]): Esti
 export async function traceEffect(request: ShapeRequest, run: Run): Promise<EffectShape['curves']> {
   const { data, fitted, variable, output, seed } = request
   const background = atMostRows(data, backgroundRows, seed)
-  const weights = background.weights ?? new Float64Array(background.rows).fill(1)
+  const weights = outcomeWeights(background) ?? new Float64Array(background.rows).fill(1)
   const outputs = outputsOf(data.target)
   async function modelledAt(index: number, value: number): Promise<number> {
     const values = new Float64Array(background.rows).fill(value)

@@ -102,7 +102,7 @@ export async function rankColumns(
   const whole = {
     isPredictable: isExplained || isOrdered,
     explained: explained.value,
-    evenness: kindOf(data.target).evenness(guessFrom(data)),
+    evenness: kindOf(data.target).evenness(guessFrom(data), data.target),
     blindSpot: estimator.blindSpot,
   }
   const caveats: Caveat[] = isExplained ? [] : [{ code: isOrdered ? 'only-ordered' : 'unpredictable' }]

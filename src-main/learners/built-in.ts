@@ -5,6 +5,7 @@ import { range } from '../compute/statistics.ts'
 import { defineTask, type WorkerTask } from '../compute/worker-task.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
 import { everyRow, type Fold } from '../table/splits.ts'
+import { kindOf } from '../targets/kinds.ts'
 import { placeFold, untestedPredictions } from './cross-fit.ts'
 import { identityOf, type Learner, type Subset, type Weighing } from './learner.ts'
 import { EarlierFits } from './earlier-fits.ts'
@@ -35,7 +36,8 @@ export interface BuiltInLearner extends Learner {
 
 // For costs, which are rough fits to times on the reference tables.
 export const cellsOf = (data: Dataset): number => data.rows * (data.features.length + 2)
-export const scoresPerRow = ({ target }: Dataset): number => (outputsOf(target) > 2 ? outputsOf(target) : 1)
+export const scoresPerRow = ({ target }: Dataset): number =>
+  outputsOf(target) > 2 && kindOf(target).isSquaredError ? outputsOf(target) : 1
 
 /** Long enough that passing messages costs little, and short enough that progress moves. */
 const millisecondsPerTask = 25

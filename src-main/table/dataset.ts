@@ -24,6 +24,8 @@ export interface Variable {
 
 export interface Target extends EncodedTarget {
   name: string
+  /** Why it has its task, where the analyst named none. Follows "because". */
+  reason?: string | null
   /** The column that each of `extras` is read from. With `levels` its values index them, and else they are numbers. */
   sources?: Record<string, Pick<FeatureSpec, 'column' | 'levels'>>
 }

@@ -6,6 +6,7 @@ import { quoted } from './wording.ts'
 
 const singleRoles = {
   target: 'the target',
+  exposure: 'the exposure',
   group: 'the group',
   time: 'the time',
   weight: 'the weight',

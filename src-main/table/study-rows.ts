@@ -5,11 +5,12 @@ import type { DataSetup } from '../../src-shared/setup.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import { sharedInt32 } from '../compute/shared-arrays.ts'
 import { cellText, cellValue, columnNamed, hasLevels, valuesAt } from './columns.ts'
+import { countableRows } from './count-rows.ts'
 import { truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
 
-/** Of `passing`, the rows that have a target, a time and a weight, or the stated sample of those. */
+/** Of `passing`, the rows that have a target, a time, a weight and an exposure, or the stated sample of those. */
 export function usableRows(
   table: Table,
   passing: Int32Array,
@@ -37,6 +38,7 @@ export function usableRows(
         `Left out ${countOf(before - rows.length, 'row')} without a value${role === 'weight' ? ' above 0' : ''} for the ${role} ${quoted(name)}.`,
       )
   }
+  rows = countableRows(table, rows, setup, notes)
   if (setup.sampleRows !== null && setup.sampleRows < rows.length) {
     notes.push(
       `Working on a random sample of ${countOf(setup.sampleRows, 'row')} out of ${formatCount(rows.length)}.`,

@@ -1,26 +1,22 @@
-import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
+import { targetCatalog } from '../../src-shared/catalog/targets.ts'
 import { badSetup } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup, Task } from '../../src-shared/setup.ts'
 import { indexOfLargest, sum } from '../compute/statistics.ts'
+import { amountConstants } from '../targets/deviance.ts'
 import { hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
 import type { Target } from './dataset.ts'
 import { levelFinder, makeTarget } from './features.ts'
+import { gradesInOrder } from './grades.ts'
+import { likelyTask, type LikelyTask } from './likely-task.ts'
 import { truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
 import { quoted, quotedList, suggestion } from './wording.ts'
 
 const mostClasses = 200
-const classWord = /(?:^|[^a-z])(?:class|label|category|type|species|digit)(?:$|[^a-z])/i
 
 const asTask = (value: Task) => remedy('set-task', { value })
-
-function likelyTask(column: Column, { values }: Tally, rows: number): Task {
-  if (hasLevels(column) || values.length === 2) return 'classification'
-  const few = classWord.test(column.name) ? Math.min(100, rows / 2) : Math.min(15, rows / 4)
-  return values.length <= few && values.every(Number.isInteger) ? 'classification' : 'regression'
-}
 
 /** Yes, the larger number, or else the rarer class: that is the event in churn, fraud and diagnosis. */
 function likelyPositive(classes: string[], counts: Int32Array): number {
@@ -47,17 +43,31 @@ function withPositiveLast(
 const namesOf = (column: Column, { values }: Tally) => Array.from(values, (value) => valueText(column, value))
 
 /** Checks that the column can be a target of one kind, notes what was assumed, and gives what `makeTarget` needs. */
-type Reader = (column: Column, seen: Tally, setup: DataSetup, notes: Message[]) => Pick<Target, 'classes'>
+type Reader = (
+  column: Column,
+  seen: Tally,
+  setup: DataSetup,
+  notes: Message[],
+) => Pick<Target, 'classes' | 'constants' | 'sources'>
 
-const readNumbers: Reader = (column, seen, setup, notes) => {
-  const [name, distinct] = [column.name, seen.values.length]
+/** The distinct values as numbers, also where the column was read as a category. */
+function numbersOf(column: Column, seen: Tally, what: string): Float64Array {
+  const { name } = column
   const word =
     hasLevels(column) &&
     namesOf(column, seen).find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
   if (word)
     throw badSetup(
-      message`The target ${quoted(name)} has values such as ${quoted(word)}, which regression cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
+      message`The target ${quoted(name)} has values such as ${quoted(word)}, which ${what} cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
     )
+  return hasLevels(column)
+    ? Float64Array.from(namesOf(column, seen), (level) => Number(truthOf(level) ?? level))
+    : seen.values
+}
+
+const readNumbers: Reader = (column, seen, setup, notes) => {
+  const [name, distinct] = [column.name, seen.values.length]
+  numbersOf(column, seen, 'regression')
   if (!setup.task && distinct <= 30 && seen.values.every(Number.isInteger))
     notes.push(
       message`${quoted(name)} is predicted as a number.[ If its ${distinct} values are classes, use ${asTask('classification')}.]`,
@@ -65,16 +75,41 @@ const readNumbers: Reader = (column, seen, setup, notes) => {
   return { classes: null }
 }
 
-const readClasses: Reader = (column, seen, setup, notes) => {
+const readCounts: Reader = (column, seen, { exposure }, notes) => {
+  if (!numbersOf(column, seen, 'a model of counts').every(Number.isInteger))
+    notes.push(
+      message`${quoted(column.name)} is predicted as a count, though not all its values are whole.[ If it is a rate, give the count itself, with ${remedy('choose-exposure')}.]`,
+    )
+  if (exposure === null) return { classes: null }
+  notes.push(`Predictions are rates: ${quoted(column.name)} for each unit of ${quoted(exposure)}.`)
+  return { classes: null, sources: { exposure: { column: exposure, levels: null } } }
+}
+
+const readAmounts: Reader = (column, seen) => ({
+  classes: null,
+  constants: amountConstants(numbersOf(column, seen, 'a model of amounts')),
+})
+
+function requireFewValues(column: Column, seen: Tally, what: string): void {
   const [name, distinct, rows] = [column.name, seen.values.length, sum(seen.counts)]
   if (distinct > mostClasses || (distinct > 10 && distinct > rows / 2)) {
     const mend = hasLevels(column)
       ? message`: merge some[ with ${remedy('merge-classes')}], or choose another column`
       : message`[: use ${asTask('regression')}]`
     throw badSetup(
-      message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows, 'row')}, too many for classes${mend}.`,
+      message`The target ${quoted(name)} has ${countOf(distinct, 'different value')} in ${countOf(rows, 'row')}, too many for ${what}${mend}.`,
     )
   }
+}
+
+const readGrades: Reader = (column, seen, { order }) => {
+  requireFewValues(column, seen, 'grades')
+  return { classes: gradesInOrder(column.name, namesOf(column, seen), order) }
+}
+
+const readClasses: Reader = (column, seen, setup, notes) => {
+  const [name, distinct] = [column.name, seen.values.length]
+  requireFewValues(column, seen, 'classes')
   const names = namesOf(column, seen)
   const classes = distinct === 2 ? withPositiveLast(name, names, seen.counts, setup.positiveClass) : names
   if (distinct === 2 && setup.positiveClass === null)
@@ -83,12 +118,49 @@ const readClasses: Reader = (column, seen, setup, notes) => {
     )
   else if (distinct > 2 && !setup.task && !hasLevels(column))
     notes.push(
-      message`${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}).[ If it is an amount, use ${asTask('regression')}.]`,
+      message`${quoted(name)} is predicted as ${distinct} classes (${quotedList(classes, 4)}).[ If it is a number, use ${asTask('regression')}.]`,
     )
   return { classes }
 }
 
-const readers: Record<Task, Reader> = { regression: readNumbers, classification: readClasses }
+const readers: Record<Task, Reader> = {
+  regression: readNumbers,
+  classification: readClasses,
+  count: readCounts,
+  amount: readAmounts,
+  ordinal: readGrades,
+}
+
+/** Settings that belong to one task, and so imply it. */
+const settingsOfTasks = (setup: DataSetup) =>
+  [
+    { task: 'count', what: 'an exposure', isSet: setup.exposure !== null, remedy: remedy('choose-exposure') },
+    { task: 'ordinal', what: 'an order', isSet: setup.order.length > 0, remedy: remedy('order-grades') },
+  ] as const
+
+/** The task that the setup names or implies, or else the likely one, with the reason for any but a named one. */
+function chooseTask(column: Column, seen: Tally, setup: DataSetup, notes: Message[]) {
+  const given = settingsOfTasks(setup).filter(({ isSet }) => isSet)
+  const task = setup.task ?? given.at(0)?.task
+  const stray = given.find((setting) => setting.task !== task)
+  if (stray)
+    throw badSetup(
+      message`Only the task ${stray.task} takes ${stray.what}, and the task of ${quoted(column.name)} is ${task ?? ''}[: leave ${stray.remedy} out].`,
+    )
+  if (task) return { task, reason: setup.task ? null : `it has ${given[0].what}` }
+  const likely = likelyTask(column, seen)
+  notes.push(...doubtsOf(column, likely))
+  return likely
+}
+
+/** Numbers and classes get their notes from their readers. */
+function doubtsOf({ name }: Column, { task, reason }: LikelyTask): Message[] {
+  if (task === 'regression' || task === 'classification') return []
+  const chosen = message`${quoted(name)} is predicted as ${targetCatalog[task].label.toLowerCase()}, because ${reason}.`
+  return task === 'amount'
+    ? [message`${chosen}[ For plain squared error, use ${asTask('regression')}.]`]
+    : [message`${chosen}[ If its values have no order, use ${asTask('classification')}.]`]
+}
 
 /** `rows` must each have a value in `column`. */
 export function buildTarget(
@@ -102,16 +174,20 @@ export function buildTarget(
   const values = valuesAt(column, rows)
   const seen = tally(values)
   const distinct = seen.values.length
+  if (distinct < 2 && values[0] === 0 && (setup.task === 'count' || setup.exposure !== null))
+    throw badSetup(
+      `${quoted(name)} counts no events at all: it is 0 in each of the ${countOf(rows.length, 'row')}. Choose another column, or use rows that have some.`,
+    )
   if (distinct < 2)
     throw badSetup(
       `The target ${quoted(name)} has only one value, ${quoted(valueText(column, values[0]))}, so there is nothing to predict: choose a column that varies.`,
     )
   if (column.kind === 'date')
     throw badSetup(`The target ${quoted(name)} holds dates: choose a number or a category.`)
-  const task = setup.task ?? likelyTask(column, seen, rows.length)
-  if (setup.positiveClass !== null && (!predictsProbabilities({ task }) || distinct > 2))
+  const { task, reason } = chooseTask(column, seen, setup, notes)
+  if (setup.positiveClass !== null && (task !== 'classification' || distinct > 2))
     throw badSetup(
       message`A positive class needs a target with two classes, which ${quoted(name)} is not[: leave ${remedy('choose-positive-class')} out].`,
     )
-  return makeTarget(table, { name, task, ...readers[task](column, seen, setup, notes) }, rows)
+  return makeTarget(table, { name, task, reason, ...readers[task](column, seen, setup, notes) }, rows)
 }

@@ -28,3 +28,11 @@ export function suggestion(wanted: string, choices: readonly string[]): string {
     ? `Did you mean ${quoted(choices[lowered.indexOf(nearest)])}?`
     : `Choose from ${quotedList(choices, 12)}.`
 }
+
+/** "rows 3 and 8", counted from 0, as the table is shown. */
+export const namedRows = (rows: ArrayLike<number>): string =>
+  `${rows.length === 1 ? 'row' : 'rows'} ${listed(
+    Array.from({ length: Math.min(rows.length, 6) }, (_, at) => String(rows[at])),
+    6,
+    rows.length,
+  )}`

@@ -1,14 +1,17 @@
 import type { Diagnostics } from '../../src-shared/api/selection.ts'
 import type { Task } from '../../src-shared/setup.ts'
+import { exposureOf } from '../../src-shared/scoring/lorenz.ts'
 import { perPredictedRow } from '../../src-shared/scoring/row-scores.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { mapValues } from '../compute/map-values.ts'
 import { range } from '../compute/statistics.ts'
 import { classification } from './classification.ts'
+import { amount, count } from './deviance.ts'
+import { ordinal } from './ordinal.ts'
 import { regression } from './regression.ts'
 import type { EncodedTarget, TargetKind, TargetRows } from './target-kind.ts'
 
-const kinds: Record<Task, TargetKind> = { regression, classification }
+const kinds: Record<Task, TargetKind> = { regression, classification, count, amount, ordinal }
 
 /** Looked up by name, since a dataset that is sent to a worker can hold no functions. */
 export const kindOf = ({ task }: { task: Task }): TargetKind => kinds[task]
@@ -33,13 +36,14 @@ export function rowLosses(data: TargetRows, predictions: Float64Array): Float64A
   return perPredictedRow(data, predictions, (row) => rowLoss(data.target, predictions, row))
 }
 
-/** Outcome less prediction, laid out as the predictions are. */
+/** Outcome less prediction over the row's exposure, laid out as the predictions are. */
 export function residualsOf({ target }: TargetRows, predictions: Float64Array): Float64Array {
   const kind = kindOf(target)
   const outputs = kind.outputs(target)
-  return predictions.map(
-    (predicted, place) => kind.outcome(target, Math.floor(place / outputs), place % outputs) - predicted,
-  )
+  return predictions.map((predicted, place) => {
+    const row = Math.floor(place / outputs)
+    return (kind.outcome(target, row, place % outputs) - predicted) * exposureOf(target, row)
+  })
 }
 
 /** Each row's squared residuals, summed. */
@@ -59,6 +63,10 @@ export function guessFrom(data: TargetRows, rows: Int32Array | number[] = range(
   const isWeighted = weights !== null && rows.some((row) => weights[row] > 0)
   return kindOf(target).guess(target, rows, (row) => (isWeighted ? weights[row] : 1))
 }
+
+/** The weights under which a mean of outcomes is right: a rate counts as much as its exposure. */
+export const outcomeWeights = ({ target, weights }: TargetRows): Float64Array | null =>
+  target.extras?.exposure?.map((exposure, row) => exposure * (weights?.[row] ?? 1)) ?? weights
 
 /** The same prediction for every row. */
 export const guessesFor = (rows: number, guess: Float64Array): Float64Array =>

@@ -2,9 +2,19 @@ import { sigmoid, softmaxRows } from '../compute/statistics.ts'
 
 /**
  * How scores become predictions. `logistic` and `share` have one score, for the second of two classes. `cumulative` has
- * one for ordered classes: the chance of a class up to the k-th is the sigmoid of `cuts[k]` less the score.
+ * one for ordered classes: the chance of a class up to the k-th is the sigmoid of `cuts[k]` less the score. `capped-log`
+ * stops at `cuts[0]`, and `floored` is the identity down to it.
  */
-export const links = ['identity', 'share', 'logistic', 'softmax', 'log', 'cumulative'] as const
+export const links = [
+  'identity',
+  'share',
+  'logistic',
+  'softmax',
+  'log',
+  'capped-log',
+  'floored',
+  'cumulative',
+] as const
 export type Link = (typeof links)[number]
 
 function chancesBetween(cuts: readonly number[], scores: Float64Array): Float64Array {
@@ -23,6 +33,9 @@ function chancesBetween(cuts: readonly number[], scores: Float64Array): Float64A
 
 export function applyLink(link: Link, scores: Float64Array, scoresPerRow: number, cuts: number[] = []) {
   if (link === 'log') return { values: scores.map(Math.exp), logits: null }
+  if (link === 'capped-log')
+    return { values: scores.map((score) => Math.min(Math.exp(score), cuts[0])), logits: null }
+  if (link === 'floored') return { values: scores.map((score) => Math.max(score, cuts[0])), logits: null }
   if (link === 'cumulative') return { values: chancesBetween(cuts, scores), logits: null }
   if (link === 'identity') return { values: scores, logits: null }
   if (link === 'softmax') return { values: softmaxRows(scores.slice(), scoresPerRow), logits: scores }

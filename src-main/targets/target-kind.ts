@@ -53,6 +53,8 @@ export interface TargetKind {
   rowLoss(target: EncodedTarget, predictions: Float64Array, row: number): number
   /** Whether `rowLoss` is the sum of the squared residuals, which allows closed forms. */
   isSquaredError: boolean
+  /** Its link can ruin a target that is linear in its columns, so the blend also fits the outcomes as plain numbers. */
+  needsPlainMember?: boolean
   /** The one prediction that suits `rows` best, which is what a model without columns gives. */
   guess(target: EncodedTarget, rows: Iterable<number>, weightOf: (row: number) => number): Float64Array
   /** The kinds of row that every split should hold its share of. Null where bands of the values serve. */
@@ -60,7 +62,7 @@ export interface TargetKind {
   /** How many rows a learner has to learn from: of classes, those outside the commonest. */
   cases(target: EncodedTarget): number
   /** What an effect of a given size saves of the loss of `guess`, relative to the most favourable target. At most 1. */
-  evenness(guess: Float64Array): number
+  evenness(guess: Float64Array, target: EncodedTarget): number
   /** What the charts of a test set are drawn from. Every row must have a prediction. */
   diagnose(data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics
   /** `weights` follow `rows`, and have a mean of 1. */

@@ -15,6 +15,8 @@ function controlOf({ remedy, value }: Remedy): string | undefined {
     'merge-classes': '“Merge classes” under Repairs',
     'set-task': `${value} under “Predict it as”`,
     'choose-positive-class': '“Positive class”',
+    'choose-exposure': '“Exposure”',
+    'order-grades': '“Grades, lowest first”',
     'include-column': 'the role “Feature”',
     'ignore-column': 'the role “Ignored”',
     'set-shapley': '“Shapley effects” under Method',

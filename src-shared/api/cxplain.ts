@@ -9,7 +9,7 @@ import { savedResult } from './saved.ts'
 export const maskSchema = z.enum(['sample', 'mean', 'zero'])
 export type MaskName = z.infer<typeof maskSchema>
 
-export const lossSchema = z.enum(['cross-entropy', 'log-odds', 'squared', 'absolute'])
+export const lossSchema = z.enum(['cross-entropy', 'log-odds', 'squared', 'absolute', 'own'])
 export type LossName = z.infer<typeof lossSchema>
 
 export const explainerSchema = z.enum(['mlp', 'unet', 'sequence'])

@@ -25,6 +25,8 @@ export type Source = z.infer<typeof sourceSchema>
 
 export const studySummarySchema = z.object({
   task: taskSchema,
+  /** Why, where the setup names none. Follows "because". */
+  taskReason: z.string().nullable(),
   classes: z.array(z.string()).nullable(),
   /** The columns and groups of columns that can be removed, in the file's order. */
   variables: z.array(z.string()),

@@ -181,6 +181,10 @@ export const diagnosticsSchema = z.object({
   confusion: z.array(z.array(z.int())).nullable(),
   /** At most 500 rows, evenly spread. Empty for classes. */
   residuals: z.array(z.object({ actual: z.number(), predicted: z.number() })),
+  /** For counts and amounts: tenths of the exposure from the lowest predictions up, with their mean rates. */
+  lift: z
+    .array(z.object({ rows: z.int(), share: z.number(), actual: z.number(), expected: z.number() }))
+    .optional(),
 })
 export type Diagnostics = z.infer<typeof diagnosticsSchema>
 

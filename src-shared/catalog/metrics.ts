@@ -1,10 +1,11 @@
 import { formatError, formatIndex } from '../format.ts'
 import { accuracy, logLoss, recalls } from '../scoring/classes.ts'
+import { normalisedGini } from '../scoring/lorenz.ts'
 import { meanAreaUnderRoc } from '../scoring/roc.ts'
 import { averageScore, meanScore, ratioScore, rescaled, rootMeanScore } from '../scoring/row-scores.ts'
 import type { RowScores, Scored } from '../scoring/row-scores.ts'
 import { namesIn } from './names.ts'
-import { targetCatalog, type Prediction, type Task } from './targets.ts'
+import { predictsProbabilities, targetCatalog, type Prediction, type Task } from './targets.ts'
 
 interface Metric<Name> {
   label: string
@@ -40,13 +41,31 @@ const forClasses = (predicts: Prediction) => predicts === 'probabilities'
 const forTwoClasses = (predicts: Prediction, classes: number) => forClasses(predicts) && classes === 2
 
 /** The share of the guess's loss that is saved, in the target's own loss. */
-export const skill = (scored: Scored) =>
-  rescaled(ratioScore(scored, scored.losses(), scored.guessLosses()), -1, 1)
+const skill = (scored: Scored) => rescaled(ratioScore(scored, scored.losses(), scored.guessLosses()), -1, 1)
 
 const anError = { lowerIsBetter: true, range: [0, Infinity], format: formatError } as const
 const aShare = { range: [0, 1], format: formatIndex, share: {} } as const
 
+const aSkill = (name: string) =>
+  ({
+    range: [-Infinity, 1],
+    chance: 0,
+    format: formatIndex,
+    suits: (_: Prediction, __: number, task: Task) => targetCatalog[task].skillMetric === name,
+    score: skill,
+  }) as const
+
 export const metricCatalog = defineMetrics({
+  'deviance-explained': {
+    ...aSkill('deviance-explained'),
+    label: 'Deviance explained',
+    description: 'The share of the deviance of guessing that is removed.',
+  },
+  'ranked-probability': {
+    ...aSkill('ranked-probability'),
+    label: 'Ranked probability skill',
+    description: 'The share of the error of guessing that is removed. Far grades count more.',
+  },
   r2: {
     label: 'R²',
     description: 'The share of the variance that is explained.',
@@ -122,11 +141,15 @@ export const metricCatalog = defineMetrics({
   gini: {
     ...aShare,
     label: 'Gini',
-    description: 'Twice the AUC, less 1, so that guessing scores 0.',
+    description:
+      'How well the rows are put in order: 0 by guessing, 1 at best. For classes, twice the AUC less 1.',
     range: [-1, 1],
     chance: 0,
-    suits: forClasses,
-    score: (scored) => rescaled(meanAreaUnderRoc(scored, scored.predictions), 2, -1),
+    suits: (predicts, _, task) => forClasses(predicts) || targetCatalog[task].orderMetric === 'gini',
+    score: (scored) =>
+      scored.target.classes
+        ? rescaled(meanAreaUnderRoc(scored, scored.predictions), 2, -1)
+        : normalisedGini(scored, scored.predictions),
     share: { spreadOfRow: 1 / 12 },
   },
   specificity: {
@@ -156,8 +179,11 @@ export const suits = (metric: Measure, { task, classes }: Target): boolean =>
 
 export const metricsFor = (target: Target) => metricNames.filter((name) => suits(name, target))
 
-export const metricLabel = (metric: Measure, task: Task): string =>
-  metric === targetCatalog[task].skillMetric ? targetCatalog[task].skillLabel : metricCatalog[metric].label
+export const metricLabel = (metric: Measure, task: Task): string => {
+  if (metric === targetCatalog[task].skillMetric) return targetCatalog[task].skillLabel
+  const isBrier = metric === 'r2' && predictsProbabilities({ task })
+  return isBrier ? targetCatalog.classification.skillLabel : metricCatalog[metric].label
+}
 
 export const lowerIsBetter = (metric: Measure): boolean => metricCatalog[metric].lowerIsBetter === true
 

@@ -1,4 +1,5 @@
 import { badSetup } from '../errors.ts'
+import { message, remedy } from '../message.ts'
 
 /** What a model gives for a row: one number, or a probability for each class. */
 export type Prediction = 'number' | 'probabilities'
@@ -10,6 +11,8 @@ interface TargetRecord {
   /** The share of the guess's loss that is saved, which is the scale of every index, and what the field calls it. */
   skillMetric: string
   skillLabel: string
+  /** What that loss is called, in "a share of the target's …". */
+  spread: string
   /** Shows that rows are put in order, where that can be so with next to no loss saved. */
   orderMetric: string | null
   /** The one figure that sums up a model. */
@@ -20,6 +23,17 @@ interface TargetRecord {
   explainLosses: readonly string[]
 }
 
+const underDeviance = {
+  predicts: 'number',
+  skillMetric: 'deviance-explained',
+  skillLabel: 'Deviance explained',
+  spread: 'deviance',
+  orderMetric: 'gini',
+  headlineMetric: 'deviance-explained',
+  fallbackMetric: 'rmse',
+  explainLosses: ['own'],
+} as const
+
 /** Each has its arithmetic in a file of src-main/targets. */
 export const targetCatalog = {
   regression: {
@@ -27,6 +41,7 @@ export const targetCatalog = {
     predicts: 'number',
     skillMetric: 'r2',
     skillLabel: 'R²',
+    spread: 'variance',
     orderMetric: null,
     headlineMetric: 'r2',
     fallbackMetric: 'rmse',
@@ -37,10 +52,24 @@ export const targetCatalog = {
     predicts: 'probabilities',
     skillMetric: 'r2',
     skillLabel: 'Brier skill',
+    spread: 'variance',
     orderMetric: 'auc',
     headlineMetric: 'accuracy',
     fallbackMetric: 'accuracy',
     explainLosses: ['cross-entropy', 'log-odds', 'squared', 'absolute'],
+  },
+  count: { ...underDeviance, label: 'A count' },
+  amount: { ...underDeviance, label: 'A skewed amount' },
+  ordinal: {
+    label: 'Ordered grades',
+    predicts: 'probabilities',
+    skillMetric: 'ranked-probability',
+    skillLabel: 'Ranked probability skill',
+    spread: 'ranked probability score',
+    orderMetric: 'auc',
+    headlineMetric: 'ranked-probability',
+    fallbackMetric: 'accuracy',
+    explainLosses: ['own', 'cross-entropy'],
   },
 } as const satisfies Record<string, TargetRecord>
 
@@ -54,7 +83,10 @@ export function requireTask(
   { label, tasks }: { label: string; tasks: readonly Task[] },
   { task }: { task: Task },
 ) {
-  if (!tasks.includes(task)) throw badSetup(`"${label}" does not take a ${task} target: choose another.`)
+  if (!tasks.includes(task))
+    throw badSetup(
+      message`"${label}" does not take ${/^[aeiou]/.test(task) ? 'an' : 'a'} ${task} target: choose another[, or use ${remedy('set-task', { value: predictsProbabilities({ task }) ? 'classification' : 'regression' })}].`,
+    )
 }
 
 /** Of two classes, the second is predicted above a cut-off. */

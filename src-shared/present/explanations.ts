@@ -14,6 +14,7 @@ export const lossLabels: Record<LossName, string> = {
   'cross-entropy': 'cross-entropy',
   'log-odds': 'log-odds against the true class',
   squared: 'squared error',
+  own: 'The target’s own loss',
   absolute: 'absolute error',
 }
 

@@ -125,7 +125,7 @@ test('a table of messages is explained word by word, with a learner on word coun
 
 test.each([
   [{ explainer: 'unet' }, /unet explainer cannot explain columns/],
-  [{ loss: 'cross-entropy' }, /is for classes/],
+  [{ loss: 'cross-entropy' }, /does not suit/],
   [{ image: { height: 2, width: 2, channels: 1 } }, /"shop" is not a number/],
   [{ block: 2 }, /Blocks are for images/],
   [{ text: 'strong' }, /"strong" is not a text/],

@@ -16,6 +16,8 @@ const flags: Record<Remedy['remedy'], string> = {
   'choose-target': '--target',
   'set-task': '--task',
   'choose-positive-class': '--positive',
+  'choose-exposure': '--exposure',
+  'order-grades': '--order',
   'include-column': '--include',
   'ignore-column': '--ignore',
   'group-rows': '--group',

@@ -38,6 +38,8 @@ export function tableCommand(name: string, description: string, target: 'require
       new Option('--target <column>', 'the column to predict').makeOptionMandatory(target === 'required'),
     )
     .addOption(new Option('--task <task>', 'default: worked out from the target').choices(taskSchema.options))
+    .option('--exposure <column>', 'for a count: how long or how much each row was at risk')
+    .option('--order <grades>', 'for ordered grades: their names, lowest first', parseList)
     .option('--seed <number>', 'the same seed gives the same result (default: 0)', parseNumber(settings.seed))
     .option('--project <file>', 'store the run in this .winnow project')
   addRunOptions(command)

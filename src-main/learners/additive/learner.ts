@@ -1,3 +1,3 @@
 import { smoothLearner } from '../smooth/learner.ts'
 
-export const additiveLearner = () => smoothLearner('additive', 1, 5)
+export const additiveLearner = ({ isPlain = false } = {}) => smoothLearner('additive', 1, 5, isPlain)

@@ -4,6 +4,7 @@ import type { Run } from '../../compute/run.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { takeRows, type Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
+import { kindOf } from '../../targets/kinds.ts'
 import { additiveLearner } from '../additive/learner.ts'
 import { boostedLearner } from '../boosted/learner.ts'
 import type { BuiltInLearner } from '../built-in.ts'
@@ -20,12 +21,16 @@ const innerFolds = 5
 const mostNumbersHeld = 4_000_000
 
 export const members = [linearLearner(), additiveLearner(), boostedLearner()]
+const plainMember = additiveLearner({ isPlain: true })
+
+const membersFor = ({ target }: Dataset) =>
+  kindOf(target).needsPlainMember ? [...members, plainMember] : members
 
 /** By subset, and then by member. */
 async function predictByMember(request: CrossFitRequest, run: Run): Promise<Float64Array[][]> {
   const all = request.subsets.map((): Float64Array[] => [])
   await Promise.all(
-    members.map((member, place) =>
+    membersFor(request.data).map((member, place) =>
       member.predictOutOfFold(request, run, (index, predictions) => (all[index][place] = predictions)),
     ),
   )
@@ -40,7 +45,8 @@ async function weightsWithin(
   run: Run,
 ): Promise<number[][]> {
   const folds = orRefusal(() => makeFolds(data, innerFolds, deriveSeed(seed, 'blend')))
-  if (folds instanceof WinnowError) return subsets.map(() => members.map(() => 1 / members.length))
+  if (folds instanceof WinnowError)
+    return subsets.map(() => membersFor(data).map((_, __, { length }) => 1 / length))
   const predicted = await predictByMember({ data, folds, subsets, seed }, run)
   return predicted.map((byMember) => blendWeights(data, [byMember]))
 }
@@ -58,7 +64,7 @@ export const autoLearner = (): BuiltInLearner => ({
   }),
   tasks: [],
   readsEveryColumn: true,
-  relativeCost: (data) => sum(members.map((member) => member.relativeCost(data))),
+  relativeCost: (data) => sum(membersFor(data).map((member) => member.relativeCost(data))),
 
   async predictOutOfFold(request, run, deliver) {
     const { data, folds, subsets, seed } = request
@@ -77,7 +83,7 @@ export const autoLearner = (): BuiltInLearner => ({
 
   async weigh(requests, run) {
     const byMember = await Promise.all(
-      members.map(async (member) => (await member.weigh?.(requests, run)) ?? []),
+      membersFor(requests[0].data).map(async (member) => (await member.weigh?.(requests, run)) ?? []),
     )
     const tested = requests.map(({ data, folds }, repeat) =>
       byMember.map((own) => spread(data, folds, own[repeat])),
@@ -102,7 +108,7 @@ export const autoLearner = (): BuiltInLearner => ({
   async fit(data, variables, seed, run) {
     const [weights] = variables.length > 0 ? await weightsWithin(data, [variables], seed, run) : [[1]]
     const fitted = await Promise.all(
-      members
+      membersFor(data)
         .map((member, place) => ({ member, weight: weights[place] }))
         .filter(({ weight }) => weight > 0)
         .map(async ({ member, weight }) => ({

@@ -41,6 +41,8 @@ function linked(graph: GraphBuilder, { link, base, cuts = [] }: AdditiveParamete
   const scores = graph.add('Add', [sums, graph.vector(base)])
   if (link === 'identity') return scores
   if (link === 'log') return graph.add('Exp', [scores])
+  if (link === 'capped-log') return graph.add('Min', [graph.add('Exp', [scores]), cuts[0]])
+  if (link === 'floored') return graph.add('Max', [scores, cuts[0]])
   if (link === 'cumulative') {
     const upTo = graph.add('Sigmoid', [graph.add('Sub', [graph.vector(cuts), scores])])
     const classes = range(cuts.length + 1)

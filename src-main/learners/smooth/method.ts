@@ -41,7 +41,11 @@ export function parametersOf(sample: Sample, features: readonly number[], fit: S
   }
 }
 
-export function testPredictions(sample: Sample, features: readonly number[], fit: SmoothFit): Float64Array {
+export function predictTestRows(
+  sample: Sample,
+  features: readonly number[],
+  parameters: LinearParameters,
+): Float64Array {
   const { data, test } = sample
   const columns = features.map((feature) => {
     const { values } = data.features[feature]
@@ -49,8 +53,11 @@ export function testPredictions(sample: Sample, features: readonly number[], fit
     for (let i = 0; i < test.length; i++) column[i] = values[test[i]]
     return column
   })
-  return predictAdditive(parametersOf(sample, features, fit), columns, test.length).values
+  return predictAdditive(parameters, columns, test.length).values
 }
+
+export const testPredictions = (sample: Sample, features: readonly number[], fit: SmoothFit): Float64Array =>
+  predictTestRows(sample, features, parametersOf(sample, features, fit))
 
 export const smoothMethod = ({ bends }: { bends: number }): Method => ({
   weigh(sample, variables) {

@@ -19,7 +19,8 @@ export function fewRowsFindings({ rows, features }: Scene): Finding[] {
 }
 
 export function rareClassFindings({ target, setup }: Scene): Finding[] {
-  if (!target?.classes) return []
+  // A rare grade borrows from its neighbours, so it is no trouble.
+  if (!target?.classes || target.task === 'ordinal') return []
   const { name: column, classes } = target
   const { counts } = tally(target.values)
   const rare = classes.filter((_, code) => counts[code] < fewestInAClass)

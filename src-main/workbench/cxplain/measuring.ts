@@ -9,6 +9,7 @@ import type { Ablation } from '../../cxplain/targets.ts'
 import type { Model } from '../../models/model.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
+import { mapRows } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
 import { currentModel, wrappedModel } from '../model/current-model.ts'
 import type { Study } from '../study.ts'
@@ -26,11 +27,14 @@ export const rowsInScope = (study: Study, settings: ExplainSettings): Dataset =>
   settings.rows === 'all' ? study.all : study.working
 
 /** By row of the table; NaN for a row that is not among `data`'s, such as a sealed one. */
-export function labelsOf({ table }: Study, data: Dataset): Float64Array {
-  const labels = new Float64Array(table.rows).fill(NaN)
-  data.tableRows.forEach((row, place) => (labels[row] = data.target.values[place]))
-  return labels
-}
+const targetByTableRow = ({ table }: Study, data: Dataset) =>
+  mapRows(data.target, (values) => {
+    const spread = new Float64Array(table.rows).fill(NaN)
+    data.tableRows.forEach((row, place) => (spread[row] = values[place]))
+    return spread
+  })
+
+export const labelsOf = (study: Study, data: Dataset): Float64Array => targetByTableRow(study, data).values
 
 /** Opens the project's model for as long as `use` runs. */
 export async function withMeasuring<Result>(
@@ -48,6 +52,7 @@ export async function withMeasuring<Result>(
       table: study.table,
       tableKey: study.dataKey,
       labels: labelsOf(study, data),
+      target: targetByTableRow(study, data),
       model,
       masker: subject.maskerFor(study.table),
       loss,
@@ -68,7 +73,7 @@ function lossFor({ loss, joint }: ExplainSettings, { target }: Dataset): LossNam
   if (loss === null) return joint && losses.includes('log-odds') ? 'log-odds' : losses[0]
   if (losses.includes(loss)) return loss
   throw badRequest(
-    `The ${loss} loss is for classes, and "${target.name}" is a number: use ${losses.join(' or ')}.`,
+    `The ${loss} loss does not suit "${target.name}", which is predicted as ${targetCatalog[target.task].label.toLowerCase()}: use ${losses.join(' or ')}.`,
   )
 }
 

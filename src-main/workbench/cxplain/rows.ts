@@ -7,7 +7,10 @@ import { summarise, votesOn, widestReliableSpread } from '../../cxplain/attribut
 import { measuredFrom, measureEffects } from '../../cxplain/targets.ts'
 import { textAt, wordsOf } from '../../cxplain/words.ts'
 import { columnNamed } from '../../table/columns.ts'
+import { exposureOf } from '../../../src-shared/scoring/lorenz.ts'
+import type { Target } from '../../table/dataset.ts'
 import { makeTarget } from '../../table/features.ts'
+import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
 import { requireApplied, type Applied } from './applied.ts'
 import { withMeasuring } from './measuring.ts'
@@ -89,7 +92,7 @@ async function measureRows(
         ? {
             ...own,
             ...applied,
-            labels: makeTarget(applied.table, target).values,
+            ...labelsIn(applied.table, target),
             masker: subject.maskerFor(applied.table),
           }
         : own
@@ -99,4 +102,13 @@ async function measureRows(
       return measures
     },
   )
+}
+
+/** A row has a label only where the whole of its outcome is given. */
+function labelsIn(table: Table, first: Target) {
+  const target = makeTarget(table, first)
+  const extras = Object.values(target.extras ?? {})
+  const isWhole = (row: number) =>
+    extras.every((values) => !Number.isNaN(values[row])) && exposureOf(target, row) > 0
+  return { target, labels: target.values.map((value, row) => (isWhole(row) ? value : NaN)) }
 }

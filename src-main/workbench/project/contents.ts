@@ -1,11 +1,14 @@
 import { z } from 'zod'
 import { sourceSchema, type Source } from '../../../src-shared/api/project.ts'
+import { suits } from '../../../src-shared/catalog/metrics.ts'
+import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { badProject, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
 import { addedSettings } from '../../store/added-settings.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { checkSetupNames } from '../../table/build-dataset.ts'
+import type { Target } from '../../table/dataset.ts'
 import type { Table } from '../../table/table.ts'
 import { dataSetupKey, prepareStudyData, type StudyData } from '../study.ts'
 import { describeChanges } from './setup-changes.ts'
@@ -31,6 +34,23 @@ export class Contents {
     this.setup = setup
     const isSameData = earlier?.table === table && dataSetupKey(earlier.setup) === dataSetupKey(setup)
     this.data = isSameData ? earlier.data : orRefusal(() => prepareStudyData(source, table, setup))
+  }
+
+  get #target(): Target | null {
+    return this.data instanceof WinnowError ? null : this.data.all.target
+  }
+
+  /** A new target is judged by its own skill, unless a metric is asked for now, or one was chosen that suits it too. */
+  withOwnMetric(asked: Partial<Setup>, before?: Contents): Contents {
+    const [target, earlier] = [this.#target, before ? before.#target : null]
+    if (!target || asked.metric || (target.task === earlier?.task && target.name === earlier.name))
+      return this
+    const { metric } = this.setup
+    const own = targetCatalog[target.task].skillMetric
+    const isChosen = Object.values(targetCatalog).every(({ skillMetric }) => skillMetric !== metric)
+    if (metric === own || (isChosen && suits(metric, target))) return this
+    const setup = { ...this.setup, metric: own, tolerance: asked.tolerance ?? null }
+    return new Contents(this.source, this.table, setup, this)
   }
 
   static load(store: ProjectStore): Contents {

@@ -47,8 +47,19 @@ async function reuse(project: Project, origin: Origin, request: CreateRequest, r
   const reading = { ...source.reading, ...request.reading }
   const read = isDeepStrictEqual(reading, source.reading) ? { source, table } : await origin.read(reading)
   const merged = { ...setup, ...request.setup }
-  project.change(requireStudy(new Contents(read.source, read.table, merged, contents), request.setup))
-  const inherited = describeChanges({ ...defaultSetup, ...request.setup }, merged)
+  const changed = new Contents(read.source, read.table, merged, contents).withOwnMetric(
+    request.setup,
+    contents,
+  )
+  project.change(requireStudy(changed, request.setup))
+  const fresh = new Contents(
+    read.source,
+    read.table,
+    { ...changed.setup, metric: defaultSetup.metric },
+    changed,
+  )
+  const { metric } = fresh.withOwnMetric({}).setup
+  const inherited = describeChanges({ ...defaultSetup, metric, ...request.setup }, changed.setup)
   if (inherited.length > 0) run.notice(`The project's own settings apply too. ${inherited.join(' ')}`)
   // Repairs are one setting, so a new filter also takes away an earlier merge or missing code.
   const dropped = setup.repairs.filter(
@@ -68,7 +79,10 @@ export async function createProject(desk: Desk, request: CreateRequest, run: Run
 
   const { source, table } = await origin.read(request.reading)
   const setup = { ...defaultSetup, ...origin.setup, ...request.setup }
-  const contents = requireStudy(new Contents(source, table, setup), request.setup)
+  const contents = requireStudy(
+    new Contents(source, table, setup).withOwnMetric(request.setup),
+    request.setup,
+  )
   run.signal.throwIfAborted()
   const store = createProjectFile(
     path === null ? null : resolve(path ?? desk.freshPath(source.name)),

@@ -41,7 +41,7 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
     const { source, table } = await fileOrigin(project.sourceFile(), project.source.credit, run.signal).read(
       reading,
     )
-    project.change(new Contents(source, table, project.setup))
+    project.change(new Contents(source, table, project.setup).withOwnMetric({}, project.contents))
     return project.state()
   },
 

@@ -52,7 +52,8 @@ export class Project implements OpenProject {
   }
 
   configure(patch: Partial<Setup>): void {
-    this.change(new Contents(this.source, this.table, { ...this.setup, ...patch }, this.contents))
+    const changed = new Contents(this.source, this.table, { ...this.setup, ...patch }, this.contents)
+    this.change(changed.withOwnMetric(patch, this.contents))
   }
 
   sourceFile(): SourceFile {
@@ -91,6 +92,7 @@ export class Project implements OpenProject {
     if (data instanceof WinnowError) return { ...about, study: null, obstacle: data.full }
     const study = {
       task: data.all.target.task,
+      taskReason: data.all.target.reason ?? null,
       classes: data.all.target.classes,
       variables: data.all.variables.map((variable) => variable.name),
       workingRows: data.working.rows,

@@ -6,6 +6,8 @@ const labels: Record<keyof Setup, string> = {
   target: 'Target',
   task: 'Task',
   positiveClass: 'Positive class',
+  exposure: 'Exposure column',
+  order: 'Order of the grades',
   ignore: 'Ignored columns',
   keep: 'Pinned columns',
   include: 'Columns used despite a check',

@@ -8,7 +8,7 @@ import { makeFeatures, makeTarget } from '../../table/features.ts'
 import { applyRepairs } from '../../table/repairs.ts'
 import { rowKeys } from '../../table/row-keys.ts'
 import type { Table } from '../../table/table.ts'
-import { quotedList } from '../../table/wording.ts'
+import { quoted, quotedList } from '../../table/wording.ts'
 import type { Study } from '../study.ts'
 
 const fewestNewRows = 20
@@ -36,6 +36,7 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
   return {
     ...setup,
     task: all.target.task,
+    exposure: ifThere(setup.exposure),
     group: ifThere(setup.group),
     time: ifThere(setup.time),
     weight: ifThere(setup.weight),
@@ -62,6 +63,11 @@ function withoutKnownRows(
   const keysOf = (count: number, columns: Pick<Feature, 'values'>[]) =>
     rowKeys(count, columns.length, (row, column) => columns[column].values[row])
   const withTarget = has(all.target.name)
+  const lacking = Object.values(all.target.sources ?? {}).find(({ column }) => !has(column))
+  if (withTarget && lacking)
+    throw badRequest(
+      `This file has ${quoted(all.target.name)} but lacks ${quoted(lacking.column)}, without which it cannot be scored. Add that column.`,
+    )
   const known = keysOf(all.rows, [...shared, ...(withTarget ? [all.target] : [])])
   const keys = keysOf(rows.length, [
     ...makeFeatures(table, shared, rows),

@@ -62,7 +62,7 @@ function pointOf(
     cost: costs && totalCost(costs, kept),
     score: withMargin(archive.score(decision.metric, scored), behindBest.high - behindBest.value),
     behindBest,
-    r2: archive.skill(scored),
+    r2: archive.score('r2', scored),
     optimistic: archive.score(decision.metric, kept),
     ...accuracies(archive, () => archive.score('accuracy', scored)),
   }

@@ -14,6 +14,8 @@ import {
 } from '../../../../src-shared/format.ts'
 import { estimatorCatalog } from '../../../../src-shared/catalog/estimators.ts'
 import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
+import type { StudySummary } from '../../../../src-shared/api/project.ts'
+import { targetCatalog, type Task } from '../../../../src-shared/catalog/targets.ts'
 import { message } from '../../../../src-shared/message.ts'
 import { parseList } from '../option-values.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
@@ -24,7 +26,7 @@ interface RankOptions extends TableOptions {
   refitEach?: boolean
 }
 
-function describeFit(ranking: Ranking): string[] {
+function describeFit(ranking: Ranking, task: Task): string[] {
   const {
     target,
     positiveClass,
@@ -39,7 +41,7 @@ function describeFit(ranking: Ranking): string[] {
   const lines = [
     `Target: ${target}${positiveClass === null ? '' : ` (positive class: ${positiveClass})`}`,
     `Method: ${learner ? `${learnerCatalog[learner].label}, out of fold` : estimatorCatalog[estimator].label}, on ${countOf(rows, 'row')}; ${formatPercent(ranking.level)} intervals`,
-    `Explained: ${formatEstimate(explainedInterval)} of the variance; unexplained: ${formatIndex(unexplained)}`,
+    `Explained: ${formatEstimate(explainedInterval)} of the ${targetCatalog[task].spread}; unexplained: ${formatIndex(unexplained)}`,
   ]
   if (!scores || !baseline) return lines
   const auc = scores.auc === null ? '' : `, AUC ${formatIndex(scores.auc)}`
@@ -93,7 +95,8 @@ export const command = addEstimatorOptions(
   )
   .option('--refit-each', 'remove every column of a wide table singly, not most of them in batches')
   .action((file: string, options: RankOptions) =>
-    withTable(file, options, async (call) => {
+    withTable(file, options, async (call, { study }) => {
+      const { task } = study as StudySummary
       const allRows = options.project === undefined
       const request = { allRows, refitEach: options.refitEach }
       const cost = await call('importance.cost', request)
@@ -105,9 +108,9 @@ export const command = addEstimatorOptions(
         options.interactions && (await call('importance.interactions.compute', { allRows, columns }))
       const ranking = await call('importance.compute', request)
       ranking.notes.filter((note) => !isLong || !isDeepStrictEqual(note, cost.text)).forEach(printNote)
-      printResult(options, { ...ranking, interactions }, () =>
+      printResult(options, { task, ...ranking, interactions }, () =>
         [
-          describeFit(ranking).join('\n'),
+          describeFit(ranking, task).join('\n'),
           describeColumns(ranking),
           ...(interactions ? [describePairs(interactions)] : []),
         ].join('\n\n'),

@@ -55,6 +55,7 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
   const headline = holdout.metrics.find((comparison) => comparison.metric === metric)
   const { position, verdict, text, stops } = branch.recommendation
   return {
+    task: selection.task,
     steps: branch.steps.map(
       ({ removed, returned, kind, predicted, shapleySampled, measured, after, why }) => {
         const figures = { removed, predicted, measured: measured.value, score: after.score.value }
@@ -109,7 +110,7 @@ const selectCommand = addEstimatorOptions(
   )
   .option('--keep <columns>', 'never remove these', parseList)
   .addOption(
-    new Option('--metric <name>', `what decides the stop (default: ${defaultSetup.metric})`).choices(
+    new Option('--metric <name>', 'what decides the stop (default: r2, or the target’s own skill)').choices(
       metricSchema.options,
     ),
   )
