@@ -2,7 +2,7 @@
 // npm run bench -- planted [--shape NAME] [--draws 10] [--from 0] [--race] [--verbose]
 import { parseArgs } from 'node:util'
 import { mean, range } from '../src-main/compute/statistics.ts'
-import { mistakesIn, plantedTable, shapes, type ShapeName } from './support/planted.ts'
+import { mistakesIn, plantedSetup, plantedTable, shapes, type ShapeName } from './support/planted.ts'
 import { csvOf, select, workbench } from './support/selecting.ts'
 
 const { values: options } = parseArgs({
@@ -20,7 +20,7 @@ for (const shape of options.shape as ShapeName[]) {
   const results = []
   for (const draw of range(Number(options.draws)).map((offset) => Number(options.from) + offset)) {
     // Shapley forecasts do not steer a Sobol path, so leaving them out changes no choice.
-    const setup = { target: 'y', shapley: 'off' } as const
+    const setup = { ...plantedSetup(shape), shapley: 'off' } as const
     const { branch, holdout, cpuSeconds } = await select(csvOf(plantedTable(shape, draw)), setup, {
       race: options.race,
     })

@@ -3,10 +3,12 @@ import {
   deriveSeed,
   randomIndex,
   randomNormal,
+  randomPoisson,
   shuffle,
   type Random,
 } from '../../src-main/compute/random.ts'
 import { indexOfLargest, range, sigmoid } from '../../src-main/compute/statistics.ts'
+import type { Setup } from '../../src-shared/setup.ts'
 
 type Cell = number | string | null
 
@@ -15,8 +17,9 @@ interface Shape {
   rows: number
   /** The right answer holds exactly one column of each list, and nothing else. */
   truth: string[][]
-  /** One row: x0, x1, … and the target. */
-  draw(random: Random): [Cell[], Cell]
+  /** One row: x0, x1, …, the target, and any columns that are part of the outcome. */
+  draw(random: Random): [Cell[], Cell, Record<string, Cell>?]
+  setup?: Partial<Setup>
 }
 
 const uniforms = (random: Random, count: number) => range(count).map(() => random())
@@ -98,6 +101,39 @@ export const shapes = {
       return [x, Math.sign(x[0] * x[1]) + x[2] + 0.7 * randomNormal(random)]
     },
   },
+  /** Overdispersed counts. The exposure is uneven and follows x4, which has no effect on the rate. */
+  counts: {
+    rows: 2000,
+    truth: each(0, 1, 2, 3),
+    setup: { exposure: 'years' },
+    draw(random) {
+      const x = normals(random, 12)
+      const years = 2 * sigmoid(1.5 * x[4] + randomNormal(random))
+      const logRate = 0.5 * x[0] + 0.6 * Math.abs(x[1]) + 0.7 * Number(x[2] > 0) - 0.3 * x[3] - 1
+      return [x, randomPoisson(random, years * Math.exp(logRate + 0.3 * randomNormal(random))), { years }]
+    },
+  },
+  /** exp(3z), whose largest row or two hold nearly all of its variance. */
+  amounts: {
+    rows: 1000,
+    truth: each(0, 1, 2),
+    draw(random) {
+      const x = normals(random, 12)
+      return [x, Math.exp(3 * (0.7 * x[0] + 0.5 * x[1] + 0.4 * x[2] + 0.3 * randomNormal(random)))]
+    },
+  },
+  /** Five uneven grades in words, cut from a hidden score with a V in it. */
+  grades: {
+    rows: 1500,
+    truth: each(0, 1, 2, 3),
+    draw(random) {
+      const x = normals(random, 12)
+      const score = 1.2 * x[0] + 1.4 * Math.abs(x[1]) + 1.2 * Number(x[2] > 0) - 0.6 * x[3]
+      const hidden = score + Math.log(1 / random() - 1)
+      const grade = [-1.5, 0.5, 2, 4.5].filter((cut) => hidden > cut).length
+      return [x, ['very low', 'low', 'medium', 'high', 'very high'][grade]]
+    },
+  },
 } satisfies Record<string, Shape>
 
 export type ShapeName = keyof typeof shapes
@@ -109,7 +145,15 @@ export function plantedTable(name: ShapeName, draw: number): Record<string, Cell
   const rows = range(shape.rows).map(() => shape.draw(random))
   const order = shuffle(range(rows[0][0].length), random)
   const columns = order.map((column) => [`x${column}`, rows.map(([cells]) => cells[column])] as const)
-  return { ...Object.fromEntries(columns), y: rows.map(([, y]) => y) }
+  const parts = Object.keys(rows[0][2] ?? {}).map(
+    (part) => [part, rows.map((row) => row[2]?.[part] ?? null)] as const,
+  )
+  return { ...Object.fromEntries([...columns, ...parts]), y: rows.map(([, y]) => y) }
+}
+
+export function plantedSetup(name: ShapeName): Partial<Setup> {
+  const shape: Shape = shapes[name]
+  return { target: 'y', ...shape.setup }
 }
 
 export function mistakesIn(name: ShapeName, kept: string[]): { missed: string[]; extra: string[] } {

@@ -46,3 +46,10 @@ export function shuffle<Items extends { length: number; [index: number]: unknown
   }
   return items
 }
+
+/** Counts the arrivals of a unit-rate process before `mean`, so it takes about that many draws. */
+export function randomPoisson(random: Random, mean: number): number {
+  let count = 0
+  for (let left = mean; (left += Math.log(1 - random())) > 0;) count++
+  return count
+}

@@ -1,3 +1,4 @@
+import type { Task } from '../../src-shared/setup.ts'
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
 import { kindOf, mapRows } from '../targets/kinds.ts'
 import type { EncodedTarget } from '../targets/target-kind.ts'
@@ -26,6 +27,8 @@ export interface Target extends EncodedTarget {
   name: string
   /** Why it has its task, where the analyst named none. Follows "because". */
   reason?: string | null
+  /** The other tasks that it may well have, where its own was worked out. */
+  rivals?: Task[]
   /** The column that each of `extras` is read from. With `levels` its values index them, and else they are numbers. */
   sources?: Record<string, Pick<FeatureSpec, 'column' | 'levels'>>
 }

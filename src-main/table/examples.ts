@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { badRequest } from '../../src-shared/errors.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { packagePath } from '../compute/locations.ts'
-import { createRandom, randomIndex, randomNormal, type Random } from '../compute/random.ts'
+import { createRandom, randomIndex, randomNormal, randomPoisson, type Random } from '../compute/random.ts'
 import { range, sigmoid } from '../compute/statistics.ts'
 import type { SourceFile } from './read/grid.ts'
 import { quoted, suggestion } from './wording.ts'
@@ -34,6 +34,14 @@ export const examples: Example[] = [
     credit:
       'Collected by Kristen Gorman and the Palmer Station Antarctica LTER (CC0), by way of vega-datasets.',
     setup: { target: 'Species' },
+  },
+  {
+    id: 'claims',
+    title: 'Motor claims',
+    description:
+      'What drives the number of claims? Simulated policies, each in force for its own part of a year.',
+    credit: null,
+    setup: { target: 'claims', exposure: 'years_insured' },
   },
   {
     id: 'correlated',
@@ -78,6 +86,29 @@ function customer(random: Random, row: number): Row {
   }
 }
 
+function policy(random: Random, row: number): Row {
+  const pick = (...choices: string[]) => choices[randomIndex(random, choices.length)]
+  const age = 18 + randomIndex(random, 62)
+  const power = Math.exp(4.4 + 0.35 * randomNormal(random))
+  const area = pick('city', 'town', 'town', 'country')
+  const bonus = randomIndex(random, 10)
+  const years = random() < 0.5 ? 1 : Math.ceil(100 * random()) / 100
+  const risk =
+    1.3 * Math.exp((18 - age) / 8) + 0.9 * Math.log(power / 80) + 0.7 * Number(area === 'city') - 0.13 * bonus
+  return {
+    policy_id: `P${20_001 + row}`,
+    driver_age: age,
+    engine_kw: Math.round(power),
+    vehicle_value: 100 * Math.round(2.2 * power * Math.exp(0.3 * randomNormal(random))),
+    area,
+    no_claim_years: bonus,
+    fuel: pick('petrol', 'diesel', 'electric'),
+    colour: pick('black', 'white', 'grey', 'red', 'blue'),
+    years_insured: years,
+    claims: randomPoisson(random, 0.45 * years * Math.exp(risk)),
+  }
+}
+
 function plot(random: Random): Row {
   const [warmth, water, ...errors] = range(7).map(() => randomNormal(random))
   const sensor = (error: number) => (20 + 3 * warmth + 0.5 * error).toFixed(2)
@@ -93,6 +124,7 @@ function plot(random: Random): Row {
 
 const generators: Record<string, { rows: number; row: (random: Random, row: number) => Row } | undefined> = {
   churn: { rows: 2000, row: customer },
+  claims: { rows: 3000, row: policy },
   correlated: { rows: 1000, row: plot },
   xor: {
     rows: 400,

@@ -10,6 +10,8 @@ export interface LikelyTask {
   task: Task
   /** Follows "because". */
   reason: string
+  /** What else it may well be. */
+  rivals: Task[]
 }
 
 const wordIn = (words: string) => new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`, 'i')
@@ -24,6 +26,8 @@ const mostGrades = 11
 /** A count thins out towards its largest value, and a scale ends where many rows still are. */
 const leastShareOfTopGrade = 0.05
 
+const isWhole = ({ values }: Tally) => values.every(Number.isInteger)
+
 function medianOf({ values, counts }: Tally, from = 0): number {
   let left = sum(counts.subarray(from)) / 2
   return values[counts.findIndex((count, at) => at >= from && (left -= count) <= 0)]
@@ -37,8 +41,12 @@ function asSmallWholeNumbers(name: string, seen: Tally, rows: number): LikelyTas
   const holds = `it holds small whole numbers, from ${formatNumber(least)} to ${formatNumber(most)}`
   const looksGraded = least > 0 || counts[counts.length - 1] >= leastShareOfTopGrade * rows
   return values.length <= mostGrades && !countWord.test(name) && (looksGraded || gradeWord.test(name))
-    ? { task: 'ordinal', reason: `${holds}, like the steps of a scale` }
-    : { task: 'count', reason: holds }
+    ? {
+        task: 'ordinal',
+        reason: `${holds}, like the steps of a scale`,
+        rivals: ['count', 'classification', 'regression'],
+      }
+    : { task: 'count', reason: holds, rivals: ['ordinal', 'classification', 'regression'] }
 }
 
 /** Where the largest hundredth of the rows, or the largest three, hold over half of the squared error. */
@@ -53,7 +61,9 @@ function asAmount(seen: Tally, rows: number): LikelyTask | null {
     ofAll += counts[at] * (values[at] - mean) ** 2
   }
   const reason = `it is never negative, and its ${formatCount(few)} largest values make ${formatPercent(ofFew / ofAll)} of its variance`
-  return ofFew > ofAll / 2 && rows >= 10 * few ? { task: 'amount', reason } : null
+  return ofFew > ofAll / 2 && rows >= 10 * few
+    ? { task: 'amount', reason, rivals: isWhole(seen) ? ['regression', 'count'] : ['regression'] }
+    : null
 }
 
 export function likelyTask(column: Column, seen: Tally): LikelyTask {
@@ -61,17 +71,24 @@ export function likelyTask(column: Column, seen: Tally): LikelyTask {
   const rows = sum(seen.counts)
   const name = column.name.replace(/([a-z])([A-Z])/g, '$1 $2')
   const isNamedClass = classWord.test(column.name)
-  if (values.length === 2) return { task: 'classification', reason: 'it has two values' }
+  if (values.length === 2) return { task: 'classification', reason: 'it has two values', rivals: [] }
   if (hasLevels(column))
     return !isNamedClass && usualOrder(Array.from(values, (value) => valueText(column, value)))
-      ? { task: 'ordinal', reason: 'its values are the steps of a scale' }
-      : { task: 'classification', reason: 'its values are names' }
-  const isWhole = values.every(Number.isInteger)
-  if (isWhole && isNamedClass && values.length <= Math.min(100, rows / 2))
-    return { task: 'classification', reason: 'its name says so' }
-  const special = (isWhole && asSmallWholeNumbers(name, seen, rows)) || asAmount(seen, rows)
+      ? { task: 'ordinal', reason: 'its values are the steps of a scale', rivals: ['classification'] }
+      : { task: 'classification', reason: 'its values are names', rivals: ['ordinal'] }
+  if (isWhole(seen) && isNamedClass && values.length <= Math.min(100, rows / 2))
+    return { task: 'classification', reason: 'its name says so', rivals: ['ordinal', 'regression'] }
+  const special = (isWhole(seen) && asSmallWholeNumbers(name, seen, rows)) || asAmount(seen, rows)
   if (special) return special
-  return isWhole && values.length <= Math.min(15, rows / 4)
-    ? { task: 'classification', reason: 'it has only a few whole numbers, which may be codes' }
-    : { task: 'regression', reason: 'it holds measurements' }
+  return isWhole(seen) && values.length <= Math.min(15, rows / 4)
+    ? {
+        task: 'classification',
+        reason: 'it has only a few whole numbers, which may be codes',
+        rivals: ['ordinal', 'regression'],
+      }
+    : {
+        task: 'regression',
+        reason: 'it holds measurements',
+        rivals: values[0] < 0 ? [] : isWhole(seen) ? ['count', 'amount'] : ['amount'],
+      }
 }

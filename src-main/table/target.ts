@@ -1,4 +1,4 @@
-import { targetCatalog } from '../../src-shared/catalog/targets.ts'
+import { taskWords } from '../../src-shared/catalog/targets.ts'
 import { badSetup } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
@@ -156,7 +156,7 @@ function chooseTask(column: Column, seen: Tally, setup: DataSetup, notes: Messag
 /** Numbers and classes get their notes from their readers. */
 function doubtsOf({ name }: Column, { task, reason }: LikelyTask): Message[] {
   if (task === 'regression' || task === 'classification') return []
-  const chosen = message`${quoted(name)} is predicted as ${targetCatalog[task].label.toLowerCase()}, because ${reason}.`
+  const chosen = message`${quoted(name)} is predicted as ${taskWords(task)}, because ${reason}.`
   return task === 'amount'
     ? [message`${chosen}[ For plain squared error, use ${asTask('regression')}.]`]
     : [message`${chosen}[ If its values have no order, use ${asTask('classification')}.]`]
@@ -184,10 +184,10 @@ export function buildTarget(
     )
   if (column.kind === 'date')
     throw badSetup(`The target ${quoted(name)} holds dates: choose a number or a category.`)
-  const { task, reason } = chooseTask(column, seen, setup, notes)
+  const { task, ...why } = chooseTask(column, seen, setup, notes)
   if (setup.positiveClass !== null && (task !== 'classification' || distinct > 2))
     throw badSetup(
       message`A positive class needs a target with two classes, which ${quoted(name)} is not[: leave ${remedy('choose-positive-class')} out].`,
     )
-  return makeTarget(table, { name, task, reason, ...readers[task](column, seen, setup, notes) }, rows)
+  return makeTarget(table, { name, task, ...why, ...readers[task](column, seen, setup, notes) }, rows)
 }

@@ -100,7 +100,8 @@ const devianceKind = (headroom: number): TargetKind => ({
       classCount: 0,
       isDispersed: true,
       loss(place, scores, gradient, curvature) {
-        const [actual, mean] = [actuals[place], exposures[place] * Math.exp(scores[0])]
+        const actual = actuals[place]
+        const mean = exposures[place] * Math.exp(scores[0])
         const factor = power === 1 ? 1 : power === 2 ? 1 / mean : 1 / Math.sqrt(mean)
         gradient[0] = factor * (mean - actual)
         curvature[0] = factor * ((2 - power) * mean + (power - 1) * actual)

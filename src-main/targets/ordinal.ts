@@ -12,9 +12,11 @@ export const gradeTarget = (classes: string[], values: Float64Array): EncodedTar
 /** How far beyond the others lies the cut of a lowest or highest grade that training lacks. */
 const farLogit = 16
 const mostSteps = 100
-const settled = 1e-4
+/** The error after a Newton step is about the square of the step. */
+const settled = 1e-3
 
-const softplus = (x: number) => Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)))
+/** ln(1 + eˣ), from the sigmoid of x. */
+const softplus = (x: number, chance: number) => (x > 0 ? x - Math.log(chance) : -Math.log(1 - chance))
 
 /** Training rows, with their grades counted among those that they hold. */
 interface Graded {
@@ -63,8 +65,7 @@ function stepFor(cuts: number[], { ranks, weights, masses }: Graded, scores: Arr
 }
 
 /** The likeliest cuts for these scores. No step moves one by more than 1, or more than halves a gap. */
-function fitCuts(graded: Graded, scores: ArrayLike<number>): number[] {
-  let cuts = firstCuts(graded, scores)
+function fitCuts(graded: Graded, scores: ArrayLike<number>, cuts = firstCuts(graded, scores)): number[] {
   for (let steps = 0; steps < mostSteps; steps++) {
     const step = stepFor(cuts, graded, scores)
     const largest = Math.max(...step.map(Math.abs))
@@ -83,8 +84,8 @@ function training({ classes, values: all }: EncodedTarget, rows: Int32Array, wei
   const masses = held.map(() => 0)
   ranks.forEach((rank, place) => (masses[rank] += weights[place]))
 
-  function given(scores: ArrayLike<number>): TrainingTarget {
-    const fitted = fitCuts({ ranks, weights, masses }, scores)
+  function given(scores: ArrayLike<number>, from?: number[]): TrainingTarget {
+    const fitted = fitCuts({ ranks, weights, masses }, scores, from)
     const ends = [(fitted.at(0) ?? 0) - farLogit, ...fitted, (fitted.at(-1) ?? 0) + farLogit]
     const cuts = range((classes?.length ?? 0) - 1).map((k) => ends[held.filter((one) => one <= k).length])
     const bounds = [-Infinity, ...cuts, Infinity]
@@ -98,18 +99,20 @@ function training({ classes, values: all }: EncodedTarget, rows: Int32Array, wei
       scale: 1,
       start: [0],
       classCount: 0,
-      given,
+      given: (next) => given(next, fitted),
       loss(place, scores, gradient, curvature) {
         const grade = values[place]
-        const [over, under] = [scores[0] - bounds[grade + 1], bounds[grade] - scores[0]]
-        const [above, below] = [sigmoid(over), sigmoid(under)]
+        const over = scores[0] - bounds[grade + 1]
+        const under = bounds[grade] - scores[0]
+        const above = sigmoid(over)
+        const below = sigmoid(under)
         gradient[0] = above - below
         curvature[0] = above * (1 - above) + below * (1 - below)
-        return softplus(over) + softplus(under) + gapLosses[grade]
+        return softplus(over, above) + softplus(under, below) + gapLosses[grade]
       },
     }
   }
-  return given(new Float64Array(rows.length))
+  return { ...given(new Float64Array(rows.length)), given }
 }
 
 export const ordinal: TargetKind = {

@@ -27,6 +27,8 @@ export const studySummarySchema = z.object({
   task: taskSchema,
   /** Why, where the setup names none. Follows "because". */
   taskReason: z.string().nullable(),
+  /** What else the target may well be, where its task was worked out. */
+  rivalTasks: z.array(taskSchema),
   classes: z.array(z.string()).nullable(),
   /** The columns and groups of columns that can be removed, in the file's order. */
   variables: z.array(z.string()),

@@ -92,3 +92,9 @@ export function requireTask(
 /** Of two classes, the second is predicted above a cut-off. */
 export const hasCutoff = ({ classes }: { classes: readonly string[] | null }): boolean =>
   classes?.length === 2
+
+/** What the target is predicted as, within a sentence. */
+export const taskWords = (task: Task): string => targetCatalog[task].label.replace(/ \(.*/, '').toLowerCase()
+
+/** What every index is a share of. */
+export const spreadOf = (task: Task): string => `the target’s ${targetCatalog[task].spread}`

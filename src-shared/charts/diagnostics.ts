@@ -1,5 +1,5 @@
 import type { LineSeriesOption } from 'echarts'
-import type { Holdout } from '../api/selection.ts'
+import type { Diagnostics, Holdout } from '../api/selection.ts'
 import { countOf, formatIndex, formatNumber, formatPercent } from '../format.ts'
 import type { Palette } from './palette.ts'
 import { baseOption, legend, tooltip, valueAxis, type ChartOption } from './parts.ts'
@@ -70,14 +70,13 @@ export const calibrationChart = (palette: Palette, diagnostics: Both): ChartOpti
   xAxis: shareAxis(palette, 'Predicted chance'),
   yAxis: shareAxis(palette, 'How often it happened'),
   series: [
-    ...sides.map(({ key, name, symbol }) => ({
-      type: 'line' as const,
-      name,
-      color: colorOf(palette, key),
-      symbol,
-      symbolSize: 7,
-      data: diagnostics[key].calibration.map(({ predicted, observed }) => [predicted, observed]),
-    })),
+    ...sides.map((side) =>
+      lineOf(
+        palette,
+        side,
+        diagnostics[side.key].calibration.map(({ predicted, observed }) => [predicted, observed]),
+      ),
+    ),
     guide(palette, diagonal),
   ],
 })
@@ -105,3 +104,71 @@ export const residualChart = (palette: Palette, diagnostics: Both): ChartOption 
     data: diagnostics[key].residuals.map(({ actual, predicted }) => [predicted, actual - predicted]),
   })),
 })
+
+const liftOf = (diagnostics: Both, key: keyof Both) => diagnostics[key].lift ?? []
+
+const liftTooltip = (palette: Palette, diagnostics: Both) =>
+  tooltip(palette, ({ seriesIndex, dataIndex }) => {
+    const { key, name } = sides[seriesIndex]
+    const { actual, expected, rows } = liftOf(diagnostics, key)[dataIndex]
+    return [name, `Actual ${formatNumber(actual)}, expected ${formatNumber(expected)}`, countOf(rows, 'row')]
+  })
+
+/** Each band's actual mean over that of all rows, at the middle of its share of them. */
+export function liftPoints(bands: NonNullable<Diagnostics['lift']>): number[][] {
+  const overall = bands.reduce((total, { share, actual }) => total + share * actual, 0)
+  let passed = 0
+  return bands.map(({ share, actual }) => [(passed += share) - share / 2, actual / overall || 0])
+}
+
+const lineOf = (
+  palette: Palette,
+  { key, name, symbol }: (typeof sides)[number],
+  data: number[][],
+): LineSeriesOption => ({
+  type: 'line',
+  name,
+  color: colorOf(palette, key),
+  symbol,
+  symbolSize: 7,
+  data,
+})
+
+export const liftChart = (palette: Palette, diagnostics: Both): ChartOption => ({
+  ...baseOption(palette),
+  legend: legend(palette),
+  tooltip: liftTooltip(palette, diagnostics),
+  xAxis: shareAxis(palette, 'From the lowest predictions to the highest'),
+  yAxis: valueAxis(palette, 'Actual, as a multiple of the mean'),
+  series: [
+    ...sides.map((side) => lineOf(palette, side, liftPoints(liftOf(diagnostics, side.key)))),
+    guide(
+      palette,
+      [0, 1].map((share) => [share, 1]),
+    ),
+  ],
+})
+
+export function actualExpectedChart(palette: Palette, diagnostics: Both): ChartOption {
+  const points = sides.map(({ key }) =>
+    liftOf(diagnostics, key).map(({ expected, actual }) => [expected, actual]),
+  )
+  const values = points.flat(2)
+  const [least, most] = [Math.min(...values), Math.max(...values)]
+  // The bands of a skewed amount would all but one lie in the corner.
+  const scale = least > 0 && most > 100 * least ? ({ type: 'log' } as const) : {}
+  return {
+    ...baseOption(palette),
+    legend: legend(palette),
+    tooltip: liftTooltip(palette, diagnostics),
+    xAxis: { ...valueAxis(palette, 'Expected'), ...scale },
+    yAxis: { ...valueAxis(palette, 'Actual'), ...scale },
+    series: [
+      ...sides.map((side, place) => lineOf(palette, side, points[place])),
+      guide(
+        palette,
+        [least, most].map((end) => [end, end]),
+      ),
+    ],
+  }
+}

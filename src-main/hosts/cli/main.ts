@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander'
 import { toErrorReport } from '../../../src-shared/errors.ts'
 import { version } from '../../compute/version.ts'
 import { printError } from './output.ts'
+import { refusingRepeats } from './repeated-options.ts'
 
 // Loaded by name, so that opening the window does not wait for the engine's code.
 const commands: Record<string, () => Promise<{ command: Command }>> = {
@@ -25,7 +26,7 @@ async function run(given: string[]): Promise<void> {
     .version(version)
     .exitOverride()
   for (const name of Object.hasOwn(commands, words[0]) ? [words[0]] : Object.keys(commands)) {
-    program.addCommand((await commands[name]()).command.exitOverride())
+    program.addCommand(refusingRepeats((await commands[name]()).command).exitOverride())
   }
   await program.parseAsync(words, { from: 'user' })
 }

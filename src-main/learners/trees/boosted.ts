@@ -44,9 +44,7 @@ const fittedToScores = (target: TrainingTarget): TrainingTarget =>
   target.given?.(floatsAt('scores', target.values.length)) ?? target
 
 /** Works out each training row's residual and curvature at its present score, for a loss that the kernel lacks. */
-function giveGradients(target: TrainingTarget): void {
-  const { length } = target.values
-  const { loss } = fittedToScores(target)
+function giveGradients({ values: { length }, loss }: TrainingTarget): void {
   const [scores, residuals] = [floatsAt('scores', length), floatsAt('targets', length)]
   const curvatures = floatsAt('givenCurvatures', length)
   const [gradient, curvature] = [new Float64Array(1), new Float64Array(1)]
@@ -111,6 +109,8 @@ function boost(
   beginFit(sample, inputs, target, settings)
 
   const bound = target.link === 'identity' ? Infinity : largestStep
+  // Each round's fit of the loss's own parameters starts from the last.
+  let fitted = target
   const firstSquares: number[] = []
   let treeSeed = deriveSeed(seed, 'boosted')
   function addTrees(
@@ -121,7 +121,7 @@ function boost(
     const unfinished = new Set(target.start.keys())
     for (let round = 0; round < rounds && unfinished.size > 0; round++) {
       if (isKnownToKernel(target)) kernel.updateFitted()
-      else giveGradients(target)
+      else giveGradients((fitted = fittedToScores(fitted)))
       for (const output of unfinished) {
         const squares = kernel.setGradients(output)
         const unexplained = squares / (firstSquares[output] ??= squares)
@@ -148,7 +148,7 @@ function boost(
   const gains = new Float64Array(features.length)
   inputs.forEach(({ place }, input) => (gains[place] += Math.max(0, search.gains[input])))
   const touched = [...new Set([...search.touched].map((input) => inputs[input].feature))]
-  const fitted = fittedToScores(target)
+  fitted = fittedToScores(fitted)
   return { target: fitted, inputs, predictions: testPredictions(sample, fitted), touched, gains }
 }
 

@@ -1,3 +1,4 @@
+import { taskWords } from '../../../src-shared/catalog/targets.ts'
 import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
@@ -12,8 +13,9 @@ function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean):
   return hasClasses ? 'drawn at random within each class' : 'drawn at random'
 }
 
-function describeTarget({ setup, study: { classes } }: ReportContents): string {
-  if (!classes) return `${setup.target}, a number`
+function describeTarget({ setup, study: { task, classes } }: ReportContents): string {
+  if (!classes) return `${setup.target}, ${taskWords(task)}`
+  if (task === 'ordinal') return `${setup.target}, with the grades ${formatList(classes, 20)}, lowest first`
   if (classes.length === 2) return `${setup.target}: ${classes[1]} (positive) against ${classes[0]}`
   return `${setup.target}, with ${classes.length} classes: ${formatList(classes, 20)}`
 }
@@ -40,6 +42,7 @@ export function dataSection(contents: ReportContents): Part {
       Ignored: formatList(setup.ignore, 40),
       Protected: formatList(setup.protect),
       Pinned: formatList(setup.keep),
+      Exposure: setup.exposure,
       'Row weights': setup.weight,
       Credit: source.credit,
     }),

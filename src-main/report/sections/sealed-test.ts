@@ -1,6 +1,13 @@
 import type { Holdout } from '../../../src-shared/api/selection.ts'
 import { hasCutoff } from '../../../src-shared/catalog/targets.ts'
-import { calibrationChart, residualChart, rocChart } from '../../../src-shared/charts/diagnostics.ts'
+import {
+  actualExpectedChart,
+  calibrationChart,
+  liftChart,
+  residualChart,
+  rocChart,
+} from '../../../src-shared/charts/diagnostics.ts'
+import type { Palette } from '../../../src-shared/charts/palette.ts'
 import { countOf, formatTimes } from '../../../src-shared/format.ts'
 import { describeFolds, testWords } from '../../../src-shared/present/final-test.ts'
 import {
@@ -37,15 +44,18 @@ function diagnostics(holdout: Holdout): Part {
   const { diagnostics: both } = holdout
   if (both.kept.residuals.length > 0)
     return [heading('Residuals'), charts({ option: (palette) => residualChart(palette, both), height: 260 })]
+  const sideBySide = (...each: (typeof calibrationChart)[]) =>
+    charts(...each.map((chart) => ({ option: (palette: Palette) => chart(palette, both), height: 300 })))
+  if (both.kept.lift)
+    return [
+      heading('Lift, and actual against expected'),
+      sideBySide(liftChart, actualExpectedChart),
+      aside('Each point is a tenth of the rows, or of their exposure, in the order of their predictions.'),
+    ]
   const hasRoc = hasCutoff(holdout) && both.all.roc.length > 0
   return [
     heading(hasRoc ? 'ROC and calibration' : 'Calibration'),
-    charts(
-      ...(hasRoc ? [rocChart, calibrationChart] : [calibrationChart]).map((chart) => ({
-        option: (palette: Parameters<typeof chart>[0]) => chart(palette, both),
-        height: 300,
-      })),
-    ),
+    hasRoc ? sideBySide(rocChart, calibrationChart) : sideBySide(calibrationChart),
     confusion(holdout),
     heading('The share of each class that is found'),
     textTable(sliceTable(`Class, ${testWords[holdout.test].row}s`, holdout.perClass), sliceWidths),

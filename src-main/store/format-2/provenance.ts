@@ -8,9 +8,11 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import { commandFingerprint } from '../../models/command.ts'
 import { buildDataset } from '../../table/build-dataset.ts'
 import type { Variable } from '../../table/dataset.ts'
+import type { Table } from '../../table/table.ts'
 import { addedSettings } from '../added-settings.ts'
 import { ProjectStore } from '../project-store.ts'
 import { readDocument, rewriteDocuments } from './documents.ts'
+import { keptTask } from './task.ts'
 
 type Named = { name: string }[]
 type Source = { sha256: string; reading: object; rows: number }
@@ -45,12 +47,11 @@ const hashedSettings = (setup: Setup, ofMethod: boolean) =>
   )
 
 /** The hashes also cover the variables. Results name them, in case today's checks would choose others. */
-function possibleVariables(database: Database, source: Source, setup: Setup): (Variable[] | null)[] {
+function possibleVariables(database: Database, table: Table, setup: Setup): (Variable[] | null)[] {
   const named = [
     readDocument<{ result: { features: Named } }>(database, 'importance.ranking')?.result.features,
     readDocument<Selection>(database, 'selection')?.players,
   ].flatMap((list) => (list ? [list.map(({ name }, place) => ({ name, features: [place] }))] : []))
-  const table = new ProjectStore(database, null).getTable(source.rows)
   const built = orRefusal(() => buildDataset(table, { ...addedSettings, ...setup }))
   return [built instanceof WinnowError ? null : built.dataset.variables, ...named]
 }
@@ -59,6 +60,9 @@ export function migrateProvenance(database: Database): void {
   const source = readDocument<Source>(database, 'source')
   const setup = readDocument<Setup>(database, 'setup')
   if (!source || !setup) return
+  const table = new ProjectStore(database, null).getTable(source.rows)
+  const task = keptTask(table, { ...addedSettings, ...setup })
+  rewriteDocuments<Setup>(database, 'setup', (saved) => ({ ...saved, task }))
   const wrapped = readDocument<Wrapped>(database, 'wrapped-model')
   const body = wrapped?.kept.command ? commandFingerprint(wrapped.kept.command) : wrapped?.kept
   const inSample = wrapped && wrapped.wrapping.trainedOnTheseRows !== false
@@ -68,6 +72,7 @@ export function migrateProvenance(database: Database): void {
   const binding = { ...wrapped?.binding, notes: [] }
   const settings = {
     ...setup,
+    task,
     source: fingerprint(source.sha256, source.reading),
     model: wrapped && fingerprint(body, binding),
     pipeline: pipeline && fingerprint([wrapped?.kept, binding]),
@@ -76,7 +81,7 @@ export function migrateProvenance(database: Database): void {
   }
 
   const byHash = new Map<string | null, object>()
-  for (const variables of possibleVariables(database, source, setup)) {
+  for (const variables of possibleVariables(database, table, { ...setup, task })) {
     const dataKey = fingerprint(hashedSettings(setup, false))
     const ofData = variables && fingerprint(source.sha256, source.reading, dataKey, variables)
     const ofMethod = ofData && fingerprint(ofData, hashedSettings(setup, true), pipeline)

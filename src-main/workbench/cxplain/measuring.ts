@@ -1,6 +1,6 @@
 import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
-import { predictsProbabilities, targetCatalog } from '../../../src-shared/catalog/targets.ts'
+import { predictsProbabilities, targetCatalog, taskWords } from '../../../src-shared/catalog/targets.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
 import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
@@ -73,7 +73,7 @@ function lossFor({ loss, joint }: ExplainSettings, { target }: Dataset): LossNam
   if (loss === null) return joint && losses.includes('log-odds') ? 'log-odds' : losses[0]
   if (losses.includes(loss)) return loss
   throw badRequest(
-    `The ${loss} loss does not suit "${target.name}", which is predicted as ${targetCatalog[target.task].label.toLowerCase()}: use ${losses.join(' or ')}.`,
+    `The ${loss} loss does not suit "${target.name}", which is predicted as ${taskWords(target.task)}: use ${losses.join(' or ')}.`,
   )
 }
 

@@ -93,6 +93,7 @@ export class Project implements OpenProject {
     const study = {
       task: data.all.target.task,
       taskReason: data.all.target.reason ?? null,
+      rivalTasks: data.all.target.rivals ?? [],
       classes: data.all.target.classes,
       variables: data.all.variables.map((variable) => variable.name),
       workingRows: data.working.rows,

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { ProjectState } from '../../../src-shared/api/project.ts'
   import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
-  import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
-  import { defaultSetup, taskSchema } from '../../../src-shared/setup.ts'
+  import { targetCatalog, taskWords } from '../../../src-shared/catalog/targets.ts'
+  import { taskSchema } from '../../../src-shared/setup.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'
@@ -10,10 +10,12 @@
   import { configure } from '../../lib/project.svelte.ts'
   import { withControls } from '../../lib/remedy-controls.ts'
   import { returnsToAutomatic } from './automatic.ts'
-  import { withRole } from './roles.ts'
+  import GradeOrder from './GradeOrder.svelte'
+  import { withRole, withTask } from './roles.ts'
 
   let { state }: { state: ProjectState } = $props()
   const { setup, study, source, obstacle } = $derived(state)
+  const task = $derived(setup.task ?? study?.task)
 
   function setPositive(chosen: string) {
     const classes = study?.classes ?? []
@@ -39,22 +41,39 @@
           value={setup.task ?? study?.task ?? ''}
           options={setup.task || !study ? (['', ...taskSchema.options] as const) : taskSchema.options}
           label={(task) => (task ? targetCatalog[task].label : 'Automatic')}
-          onchange={(task) =>
-            configure({
-              task: task || null,
-              positiveClass: null,
-              metric: defaultSetup.metric,
-              tolerance: null,
-            })}
+          onchange={(task) => configure(withTask(setup, task || null))}
         />
       </Field>
     {/if}
-    {#if study?.classes?.length === 2}
+    {#if task === 'count' || setup.exposure !== null}
+      <Field label="Exposure" hint="How long, or how much, each row was at risk.">
+        <Choice
+          value={setup.exposure ?? ''}
+          options={['', ...source.columns.filter((name) => name !== setup.target)]}
+          label={(name) => name || 'None'}
+          onchange={(name) =>
+            configure((current) => (name ? withRole(current, name, 'exposure') : { exposure: null }))}
+        />
+      </Field>
+    {/if}
+    {#if task === 'ordinal' || setup.order.length > 0}<GradeOrder
+        grades={study?.classes ?? setup.order}
+      />{/if}
+    {#if task === 'classification' && study?.classes?.length === 2}
       <Field label="Positive class">
         <Choice value={study.classes[1]} options={study.classes} onchange={setPositive} />
       </Field>
     {/if}
   </div>
+  {#if study?.taskReason}
+    <p class="muted small">
+      It is predicted as {taskWords(study.task)}, because {study.taskReason}.
+      {#each study.rivalTasks as rival, place (rival)}
+        {place === 0 ? 'Take it instead as' : ' or'}
+        <button class="link" onclick={() => configure(withTask(setup, rival))}>{taskWords(rival)}</button>
+      {/each}
+    </p>
+  {/if}
   {#if study}
     <p class="muted small" role="status">
       {countOf(study.variables.length, 'column')} to judge, on {countOf(study.workingRows, 'row')}.
@@ -63,7 +82,10 @@
       {:else}
         Nested validation will test the final choice.
       {/if}
-      {#if study.classes && study.classes.length > 2}The classes are {formatList(study.classes, 8)}.{/if}
+      {#if task === 'classification' && study.classes && study.classes.length > 2}The classes are {formatList(
+          study.classes,
+          8,
+        )}.{/if}
     </p>
   {:else if setup.target === null}
     <p class="muted small">Winnow finds which of the other columns are needed to predict it.</p>

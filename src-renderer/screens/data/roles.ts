@@ -1,6 +1,6 @@
 import type { FindingKind } from '../../../src-shared/api/data.ts'
 import type { ColumnKind } from '../../../src-shared/reading.ts'
-import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
+import { type Setup, type Task } from '../../../src-shared/setup.ts'
 
 export const roleLabels = {
   feature: 'Feature',
@@ -11,6 +11,7 @@ export const roleLabels = {
   group: 'Group',
   time: 'Time',
   weight: 'Weight',
+  exposure: 'Exposure',
   testColumn: 'Marks test rows',
 }
 export type Role = keyof typeof roleLabels
@@ -38,7 +39,7 @@ export const flagLabels: Record<FindingKind, string> = {
   'few-rows': 'Few rows',
 }
 
-const singles = ['target', 'group', 'time', 'weight', 'testColumn'] as const
+const singles = ['target', 'group', 'time', 'weight', 'exposure', 'testColumn'] as const
 const lists = ['protect', 'ignore', 'keep'] as const
 
 export const leavesOut = (flag: FindingKind): boolean =>
@@ -70,7 +71,15 @@ export function withRole(
     setup.include,
     role === 'feature' && (flags.some(leavesOut) || setup.include.includes(column)),
   )
-  return 'target' in patch
-    ? { ...patch, task: null, positiveClass: null, metric: defaultSetup.metric, tolerance: null }
-    : patch
+  if (role === 'exposure') return { ...withTask(setup, setup.task && 'count'), ...patch }
+  return 'target' in patch ? { ...patch, ...withTask(setup, null) } : patch
 }
+
+/** The patch that sets the task, and takes away what only another task can use. */
+export const withTask = (setup: Setup, task: Task | null): Partial<Setup> => ({
+  task,
+  positiveClass: null,
+  exposure: task === 'count' ? setup.exposure : null,
+  order: task === 'ordinal' ? setup.order : [],
+  tolerance: null,
+})

@@ -1,7 +1,10 @@
 <script lang="ts">
   import type { Diagnostics, Holdout } from '../../../../src-shared/api/selection.ts'
   import {
+    actualExpectedChart,
     calibrationChart,
+    liftChart,
+    liftPoints,
     residualChart,
     rocChart,
     sides,
@@ -13,7 +16,7 @@
   let { holdout }: { holdout: Holdout } = $props()
 
   const { diagnostics } = $derived(holdout)
-  const { roc, calibration, residuals } = $derived(diagnostics.kept)
+  const { roc, calibration, residuals, lift } = $derived(diagnostics.kept)
   let wanted = $state(0)
   const curve = $derived(Math.min(wanted, roc.length - 1))
 
@@ -57,6 +60,38 @@
           side.calibration.map(({ predicted, observed, rows }) => [
             formatPercent(predicted),
             formatPercent(observed),
+            formatCount(rows),
+          ]),
+        )}
+      />
+    </Card>
+  {/if}
+  {#if lift}
+    <Card
+      title="Lift"
+      hint="The rows in tenths, by their predictions. A steeper line tells them apart better."
+    >
+      <Chart
+        title="Lift"
+        description="The actual mean of each tenth of the rows, against that of all."
+        option={(palette) => liftChart(palette, diagnostics)}
+        figures={figures(['Place', 'Lift'], (side) =>
+          liftPoints(side.lift ?? []).map(([place, times]) => [formatPercent(place), formatNumber(times)]),
+        )}
+      />
+    </Card>
+    <Card
+      title="Actual against expected"
+      hint="The same tenths. On the diagonal, predictions are right on average."
+    >
+      <Chart
+        title="Actual against expected"
+        description="The actual mean of each tenth of the rows, against its predicted mean."
+        option={(palette) => actualExpectedChart(palette, diagnostics)}
+        figures={figures(['Expected', 'Actual', 'Rows'], (side) =>
+          (side.lift ?? []).map(({ expected, actual, rows }) => [
+            formatNumber(expected),
+            formatNumber(actual),
             formatCount(rows),
           ]),
         )}
