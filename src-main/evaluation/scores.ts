@@ -2,6 +2,7 @@ import { metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts
 import type { RowScores } from '../../src-shared/scoring/row-scores.ts'
 import { range } from '../compute/statistics.ts'
 import { guessFrom, residualsOf, rowLosses, rowSquares } from '../targets/kinds.ts'
+import { numberTarget } from '../targets/regression.ts'
 import type { TargetRows } from '../targets/target-kind.ts'
 
 export interface ScoreOptions {
@@ -16,6 +17,12 @@ function ownGuess(data: TargetRows, predictions: Float64Array): Float64Array {
   const predicted = range(data.rows).filter((row) => !Number.isNaN(predictions[row * outputs]))
   const guess = guessFrom(data, predicted)
   return predictions.map((prediction, place) => (Number.isNaN(prediction) ? NaN : guess[place % outputs]))
+}
+
+/** R² is plain, so its guess is one value for every row, whatever the exposure. */
+function guessSquares(data: TargetRows, predictions: Float64Array, reference?: Float64Array): Float64Array {
+  if (!data.target.extras?.exposure) return rowSquares(data, reference ?? ownGuess(data, predictions))
+  return guessSquares({ ...data, target: numberTarget(data.target.values) }, predictions)
 }
 
 /** Leaves out rows whose prediction is NaN. Null where the rows cannot give the metric, such as AUC with one class. */
@@ -33,7 +40,7 @@ export function scoreRows(
     losses: () => rowLosses(data, predictions),
     guessLosses: () => rowLosses(data, reference ?? ownGuess(data, predictions)),
     squares: () => rowSquares(data, predictions),
-    guessSquares: () => rowSquares(data, reference ?? ownGuess(data, predictions)),
+    guessSquares: () => guessSquares(data, predictions, reference),
   })
   return Number.isFinite(scores.value) ? scores : null
 }

@@ -123,7 +123,7 @@ export const ordinal: TargetKind = {
   rowLoss({ classes, values }, predictions, row) {
     const { length } = classes as string[]
     let [upTo, total] = [0, 0]
-    for (let k = 0; k < length - 1; k++)
+    for (let k = 0; k < length; k++)
       total += ((upTo += predictions[row * length + k]) - Number(values[row] <= k)) ** 2
     return total / (length - 1)
   },

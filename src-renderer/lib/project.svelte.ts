@@ -14,6 +14,10 @@ export const project = {
   get state() {
     return state
   },
+  /** For wording. Results are shown only where there is a study. */
+  get task() {
+    return state?.study?.task ?? 'regression'
+  },
   /** Grows whenever the engine says that the project changed. */
   get revision() {
     return revision

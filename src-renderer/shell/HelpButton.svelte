@@ -17,7 +17,7 @@
   const words = [
     [
       'Share of the variance',
-      'The scale of every index: 0 is no better than guessing, and 1 is perfect. It is called R² for a number and Brier skill for classes.',
+      'The scale of every index: 0 is no better than guessing, and 1 is perfect. It is called R² for a number and Brier skill for classes. Other targets use their own loss, such as the deviance of a count.',
     ],
     [
       'Loss if removed',

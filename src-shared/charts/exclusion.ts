@@ -3,6 +3,7 @@ import type { Branch, Budgets, PathPoint, Step } from '../api/selection.ts'
 import type { Estimate } from '../estimate.ts'
 import { countOf, formatEstimate, formatList, formatNumber } from '../format.ts'
 import { lowerIsBetter, metricFormat, metricLabel } from '../catalog/metrics.ts'
+import { spreadOf } from '../catalog/targets.ts'
 import { stopCatalog } from '../catalog/stops.ts'
 import type { MetricName, StopName, Task } from '../setup.ts'
 import { intervalBars, intervalBarsHeight } from './interval-bars.ts'
@@ -182,12 +183,12 @@ export const forecastChartHeight = (steps: Step[]): number =>
   intervalBarsHeight(steps.length, forecastSeries(steps).length)
 
 /** Foretold against measured loss, a row for each step. */
-export const forecastChart = (palette: Palette, steps: Step[]): ChartOption =>
+export const forecastChart = (palette: Palette, steps: Step[], task: Task): ChartOption =>
   intervalBars(
     palette,
     steps.map(stepLabel),
     forecastSeries(steps).map((series) => ({ ...series, color: palette.series[series.hue] })),
-    'Loss, as a share of the target’s variance',
+    `Loss, as a share of ${spreadOf(task)}`,
   )
 
 /** The best score that each budget buys. */

@@ -1,4 +1,5 @@
 import type { ColumnIndices } from '../api/importance.ts'
+import { spreadOf, type Task } from '../catalog/targets.ts'
 import { intervalBars, intervalBarsHeight } from './interval-bars.ts'
 import type { Palette } from './palette.ts'
 import type { ChartOption } from './parts.ts'
@@ -14,7 +15,7 @@ export const importanceChartHeight = (features: ColumnIndices[]): number =>
   intervalBarsHeight(features.length, hasShapley(features) ? 2 : 1)
 
 /** Sobol beside Shapley, with intervals, in the order given. */
-export function importanceChart(palette: Palette, features: ColumnIndices[]): ChartOption {
+export function importanceChart(palette: Palette, features: ColumnIndices[], task: Task): ChartOption {
   const [blue, orange] = palette.series
   const sobol = {
     name: 'Loss if removed (Sobol total)',
@@ -30,6 +31,6 @@ export function importanceChart(palette: Palette, features: ColumnIndices[]): Ch
     palette,
     features.map(({ name }) => name),
     hasShapley(features) ? [sobol, shapley] : [sobol],
-    'Share of the target’s variance',
+    `Share of ${spreadOf(task)}`,
   )
 }

@@ -1,9 +1,10 @@
 import type { Dropped, LeftOut } from '../api/reasons.ts'
+import { spreadOf, type Task } from '../catalog/targets.ts'
 import { countOf, formatIndex, formatList, formatPercent } from '../format.ts'
 import type { Overlap, Removal } from '../selection-facts.ts'
 
-export const reasonsHint =
-  'Figures are shares of the target’s variance in the working rows. A cost was measured when the column went, against the columns that were left then.'
+export const reasonsHint = (task: Task): string =>
+  `Figures are shares of ${spreadOf(task)} in the working rows. A cost was measured when the column went, against the columns that were left then.`
 
 const describeShare = (share: number) => (share < 0.0005 ? 'nothing' : formatIndex(share))
 

@@ -13,7 +13,7 @@ const describeCover = (loss: number, shapley: Estimate | null) =>
 function describeLoss({ sobol, shapley }: Candidate): string {
   if (!sobol) return ''
   if (sobol.value < 0.0005) return ` Removing it should cost nothing.${describeCover(sobol.value, shapley)}`
-  const loss = ` Removing it should cost ${formatIndex(sobol.value)} of the target's variance`
+  const loss = ` Removing it should cost ${formatIndex(sobol.value)}`
   if (sobol.low > 0) return `${loss}, which is more than noise.`
   return `${loss}, which is within noise.${describeCover(sobol.value, shapley)}`
 }
@@ -58,7 +58,7 @@ export function describeReason(reason: Reason): string {
     case 'chosen':
       return `The analyst chose ${formatList(reason.columns, 5)}${reason.instead ? ` over the suggested ${formatList(reason.instead, 3)}` : ''}.`
     case 'missed':
-      return `The errors of the smaller model follow ${formatList(reason.columns)}, which the learner had missed among the other columns. A refit with ${reason.columns.length === 1 ? 'it' : 'them'} explains ${formatIndex(reason.gain)} more of the variance than any set so far.`
+      return `The errors of the smaller model follow ${formatList(reason.columns)}, which the learner had missed among the other columns. A refit with ${reason.columns.length === 1 ? 'it' : 'them'} explains ${formatIndex(reason.gain)} more than any set so far.`
     case 'brought-back':
       return `The analyst brought ${reason.column} back.`
     case 'pinned':

@@ -5,6 +5,7 @@ import { exportOnnx } from '../../src-main/learners/onnx/export.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { featureSpecsOf, makeFeatures } from '../../src-main/table/features.ts'
 import { applyRepairs } from '../../src-main/table/repairs.ts'
+import { amountTarget } from '../../src-main/targets/deviance.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
 import {
@@ -48,6 +49,22 @@ describe.each(builtInNames)('the exported %s model', (name) => {
     expect(new Set(values).size).toBeGreaterThan(10)
     expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-5)
   })
+})
+
+it.each(['count', 'amount', 'ordinal'])('exports the blend for a target of the task %s', async (task) => {
+  const plain = mixedDataset(mixedTable(600, 1), task === 'ordinal' ? 'four classes' : 'regression')
+  const values = plain.target.values.map((value) =>
+    task === 'ordinal' ? value : Math.max(0, Math.round(value / 1e5)),
+  )
+  const data = {
+    ...plain,
+    target: { ...plain.target, task, values, ...(task === 'amount' && amountTarget(values)) },
+  }
+  const model = await learnerNamed('auto').fit(data, [0, 1, 2, 3], 0, run)
+  const fresh = mixedTable(300, 2)
+  const predicted = (await model.predict(fresh, run.signal)).values
+  expect(new Set(predicted).size).toBeGreaterThan(10)
+  expect(largestDifference(await runOnnx(model.stored, fresh), predicted)).toBeLessThan(1e-5)
 })
 
 it.each(builtInNames)('repairs raw cells inside the exported %s model', async (name) => {

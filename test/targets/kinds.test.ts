@@ -3,8 +3,10 @@ import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sum } from '../../src-main/compute/statistics.ts'
 import { score } from '../../src-main/evaluation/scores.ts'
 import { classTarget } from '../../src-main/targets/classification.ts'
+import { amountTarget, countTarget } from '../../src-main/targets/deviance.ts'
 import { guessesFor, guessFrom, kindOf, rowLosses } from '../../src-main/targets/kinds.ts'
 import { applyLink } from '../../src-main/targets/link.ts'
+import { gradeTarget } from '../../src-main/targets/ordinal.ts'
 import { numberTarget } from '../../src-main/targets/regression.ts'
 import { metricsFor } from '../../src-shared/catalog/metrics.ts'
 import { requireTask, targetCatalog } from '../../src-shared/catalog/targets.ts'
@@ -19,6 +21,13 @@ const weights = uneven.map((weight) => weight / mean(uneven))
 const examples = {
   'a number': numberTarget(draw(() => 40 + 7 * randomNormal(random))),
   'two classes': classTarget(['a', 'b'], draw(classOf(2))),
+  'a count': countTarget(
+    draw(classOf(6)),
+    draw(() => 0.1 + random()),
+  ),
+  'an amount': amountTarget(draw(() => 5 * Math.exp(randomNormal(random)))),
+  'an amount with zeros': amountTarget(draw(() => 5 * Math.max(0, randomNormal(random)))),
+  grades: gradeTarget(['a', 'b', 'c', 'd'], draw(classOf(4))),
   'three classes': classTarget(['a', 'b', 'c'], draw(classOf(3))),
 }
 
@@ -53,7 +62,7 @@ describe.each(Object.entries(examples))('%s', (_, target) => {
 
   test('a fit starts from the guess, where the fitting loss is least', () => {
     const scores = Float64Array.from(start, (own) => centre + scale * own)
-    applyLink(link, scores, start.length).values.forEach((value, k) =>
+    applyLink(link, scores, start.length, training.cuts).values.forEach((value, k) =>
       expect(value).toBeCloseTo(guess[k], 10),
     )
     const gradients = range(rows).map((row) => lossAt(row, Float64Array.from(start)).gradient)

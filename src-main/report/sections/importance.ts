@@ -5,6 +5,7 @@ import {
   type Ranking,
 } from '../../../src-shared/api/importance.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { targetCatalog, type Task } from '../../../src-shared/catalog/targets.ts'
 import {
   byImportance,
   importanceChart,
@@ -26,12 +27,12 @@ const mostCharted = 16
 const mostListed = 60
 const mostPairs = 12
 
-function overview(ranking: Ranking): string {
+function overview(ranking: Ranking, task: Task): string {
   const { learner, target, explainedInterval, unexplained, rows, level, shapley } = ranking
   const by = learner ? ` (learner: ${learnerCatalog[learner].label.toLowerCase()})` : ''
   const effects =
     shapley === 'off' ? 'Shapley effects were not computed.' : `The Shapley effects are ${shapley}.`
-  return `All the columns together explain ${formatEstimate(explainedInterval)} of the variance of ${target}${by}. The other ${formatIndex(unexplained)} is noise and whatever the estimate missed. The figures come from ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. ${effects}`
+  return `All the columns together explain ${formatEstimate(explainedInterval)} of the ${targetCatalog[task].spread} of ${target}${by}. The other ${formatIndex(unexplained)} is noise and whatever the estimate missed. The figures come from ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. ${effects}`
 }
 
 function pairs({ pairs, note }: Interactions): Part {
@@ -52,15 +53,15 @@ function pairs({ pairs, note }: Interactions): Part {
   ]
 }
 
-export function importanceSection({ ranking, interactions }: ReportContents): Part {
+export function importanceSection({ ranking, interactions, study }: ReportContents): Part {
   if (!ranking) return []
   const features = byImportance(ranking.features)
   const charted = features.slice(0, mostCharted)
   return [
     section('Importance'),
-    text(overview(ranking)),
+    text(overview(ranking, study.task)),
     charts({
-      option: (palette) => importanceChart(palette, charted),
+      option: (palette) => importanceChart(palette, charted, study.task),
       height: importanceChartHeight(charted),
     }),
     features.length > mostCharted && aside(`The chart shows the strongest ${mostCharted} columns.`),

@@ -1,10 +1,11 @@
+import { spreadOf, targetCatalog, type Task } from '../../../src-shared/catalog/targets.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { facts, heading, list, section, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
-const methods = [
-  'The value of a set of columns is the share of the target’s variance that they explain: R² for a number, the Brier skill score for classes.',
+const methods = (task: Task) => [
+  `The value of a set of columns is the share of ${spreadOf(task)} that they explain (${targetCatalog[task].skillLabel}).`,
   'The Sobol total index of a column is the value lost when that column alone is removed. Two columns that repeat each other both have a total near 0, so columns are removed one at a time and the indices computed again.',
   'The Shapley effect is a column’s average gain over all sets of the other columns. The effects sum to the value of all the columns. “Exact” means that every set was visited; the values are still estimates.',
   'The measured loss of a step comes from fitting the learner again on the working rows, in other folds than those of the forecast.',
@@ -24,9 +25,9 @@ const limits = [
   'Intervals are for one figure at a time. Among many columns, some will miss by chance. An estimate near 0 may be slightly negative.',
 ]
 
-export const methodsSection = ({ selection }: ReportContents): Part => [
+export const methodsSection = ({ selection, study }: ReportContents): Part => [
   section('Methods and limits'),
-  list([...methods, ...(selection?.earlier ? [] : pathMethods)]),
+  list([...methods(study.task), ...(selection?.earlier ? [] : pathMethods)]),
   heading('Limits'),
   list(limits),
 ]

@@ -1,5 +1,6 @@
 import type { Branch, Selection, Step } from '../../../src-shared/api/selection.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+import { spreadOf } from '../../../src-shared/catalog/targets.ts'
 import { orderingCatalog } from '../../../src-shared/catalog/orderings.ts'
 import {
   branchCurves,
@@ -58,7 +59,7 @@ function stepsTable(branch: Branch, standing: number, scale: Scale): Part {
       figures(metricLabel(scale.metric, scale.task), 1.9, ({ point }) => format(point.score.value)),
       figures('Standardised accuracy', 2.2, ({ point }) => optional(point.standardisedAccuracy)),
     ]),
-    aside('Foretold and measured losses are shares of the target’s variance.'),
+    aside(`Foretold and measured losses are shares of ${spreadOf(scale.task)}.`),
     branch.steps.some(({ shapleySampled }) => shapleySampled) && aside('~ Sampled, not exact.'),
     standing < branch.steps.length && aside('† Measured to see what lies beyond the choice; not part of it.'),
   ]
@@ -95,7 +96,10 @@ export function pathSection({ selection }: ReportContents): Part {
       heading(
         `Foretold against measured${charted.length < branch.steps.length ? `, the last ${charted.length} steps` : ''}`,
       ),
-      charts({ option: (palette) => forecastChart(palette, charted), height: forecastChartHeight(charted) }),
+      charts({
+        option: (palette) => forecastChart(palette, charted, selection.task),
+        height: forecastChartHeight(charted),
+      }),
       forecastErrors(branch),
     ],
     selection.branches.length > 1 && [

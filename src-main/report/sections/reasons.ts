@@ -17,12 +17,12 @@ function describeRest(rest: Dropped[]): string {
   return `Of the other ${countOf(rest.length, 'column')}, ${formatCount(weak.length)} were too weak${most}, and ${formatCount(rest.length - weak.length)} were repeated by kept ones or removed by hand. The summary CSV has the reason for each.`
 }
 
-export function reasonsSection({ reasons }: ReportContents): Part {
+export function reasonsSection({ reasons, study }: ReportContents): Part {
   if (!reasons || reasons.dropped.length + reasons.leftOut.length === 0) return []
   const dropped = inReadingOrder(reasons.dropped)
   return [
     section('Why each column went'),
-    text(reasonsHint),
+    text(reasonsHint(study.task)),
     table(
       [...dropped.slice(0, mostListed), ...reasons.leftOut.slice(0, mostListed)],
       [words('Column', 3, ({ column }) => column), words('Reason', 8, ({ text }) => text)],

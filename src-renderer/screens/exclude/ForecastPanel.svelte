@@ -8,6 +8,7 @@
   import EmptyState from '../../lib/EmptyState.svelte'
   import Pager from '../../lib/Pager.svelte'
   import Stat from '../../lib/Stat.svelte'
+  import { project } from '../../lib/project.svelte.ts'
 
   let { branch }: { branch: Branch } = $props()
 
@@ -47,7 +48,7 @@
     <Chart
       title="Foretold and measured loss"
       description="A row for each step, in the order taken."
-      option={(palette) => forecastChart(palette, shown)}
+      option={(palette) => forecastChart(palette, shown, project.task)}
       height={forecastChartHeight(shown)}
       figures={() => ({
         headings: ['Removed', 'Sobol', 'Shapley', 'Measured'],

@@ -6,6 +6,7 @@
   import Loaded from '../../lib/Loaded.svelte'
   import Pager from '../../lib/Pager.svelte'
   import { query } from '../../lib/query.svelte.ts'
+  import { project } from '../../lib/project.svelte.ts'
 
   let { of }: { of: 'choice' | 'path' } = $props()
 
@@ -23,7 +24,7 @@
       {const all = $derived(reasons ? [...inReadingOrder(reasons.dropped), ...reasons.leftOut] : [])}
       {const matching = $derived(all.filter(({ column }) => matches(column, search)))}
       {#if all.length > 0}
-        <Card title="Why each column went" hint={reasonsHint}>
+        <Card title="Why each column went" hint={reasonsHint(project.task)}>
           {#snippet actions()}
             {#if all.length > size}<ColumnSearch bind:search label="Find a removed column" />{/if}
             <Pager noun="reasons" total={matching.length} {size} bind:from />

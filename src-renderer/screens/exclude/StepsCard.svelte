@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { spreadOf } from '../../../src-shared/catalog/targets.ts'
   import NotebookPen from '@lucide/svelte/icons/notebook-pen'
   import type { Branch } from '../../../src-shared/api/selection.ts'
   import { stepLabel, type Scale } from '../../../src-shared/charts/exclusion.ts'
@@ -9,6 +10,7 @@
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { act, isWorking } from './act.ts'
   import StepDialog from './StepDialog.svelte'
+  import { project } from '../../lib/project.svelte.ts'
 
   let { branch, scale }: { branch: Branch; scale: Scale } = $props()
   let opened = $state<number | null>(null)
@@ -27,7 +29,9 @@
 
 <Card
   title="Steps"
-  hint="Losses are shares of the target’s variance; below zero is a gain. Grey steps are undone, and can be redone."
+  hint="Losses are shares of {spreadOf(
+    project.task,
+  )}; below zero is a gain. Grey steps are undone, and can be redone."
 >
   <VirtualTable
     label="Steps"

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { spreadOf } from '../../../src-shared/catalog/targets.ts'
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { hasOutdatedSubstitutes, isClosed, keptColumns } from '../../../src-shared/choice.ts'
   import { formatEstimate, formatPercent } from '../../../src-shared/format.ts'
@@ -8,6 +9,7 @@
   import { activeJob } from '../../lib/jobs.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import { act, isWorking } from './act.ts'
+  import { project } from '../../lib/project.svelte.ts'
 
   let { selection }: { selection: Selection } = $props()
 
@@ -26,7 +28,7 @@
   />
   <Card
     title="If a kept column were no longer to be had"
-    hint="Losses are shares of the target’s variance, against the kept set. {likenessHint}"
+    hint="Losses are shares of {spreadOf(project.task)}, against the kept set. {likenessHint}"
   >
     {#snippet actions()}
       <button class="small" disabled={blocked} onclick={() => act(route, {})}>Find again</button>

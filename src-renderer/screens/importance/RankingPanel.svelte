@@ -18,6 +18,7 @@
   import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import Pager from '../../lib/Pager.svelte'
   import { withControls } from '../../lib/remedy-controls.ts'
+  import { project } from '../../lib/project.svelte.ts'
 
   interface Props {
     ranking: Ranking
@@ -86,7 +87,7 @@
           shown.map(({ name }) => name),
           5,
         )}."
-        option={(palette) => importanceChart(palette, shown)}
+        option={(palette) => importanceChart(palette, shown, project.task)}
         {figures}
         height={importanceChartHeight(shown)}
         onpick={({ dataIndex }) => ontrace(shown[dataIndex].name)}

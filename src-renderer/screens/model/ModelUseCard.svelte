@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { spreadOf } from '../../../src-shared/catalog/targets.ts'
   import { countOf, formatEstimate, formatPercent } from '../../../src-shared/format.ts'
   import { byUse, modelUseChart, modelUseChartHeight } from '../../../src-shared/charts/model-use.ts'
   import Card from '../../lib/Card.svelte'
@@ -11,6 +12,7 @@
   import { query } from '../../lib/query.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import { modelUseColumns } from '../../../src-shared/present/model.ts'
+  import { project } from '../../lib/project.svelte.ts'
 
   const saved = query('modelUse.get', () => ({}))
   const measure = () => runJob('modelUse.compute', {})
@@ -21,7 +23,7 @@
     {
       title: 'Does this model use it?',
       text: 'How much worse it predicts the target with the column shuffled, or held at its median or commonest value.',
-      axis: 'Share of the target’s variance',
+      axis: `Share of ${spreadOf(project.task)}`,
       figures: modelUseColumns.slice(0, 2),
     },
     {

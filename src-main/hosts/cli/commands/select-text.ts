@@ -11,6 +11,7 @@ import type {
 } from '../../../../src-shared/api/selection.ts'
 import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
+import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import {
   formatCount,
   formatEstimate,
@@ -75,7 +76,7 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
     ]),
   )
   return [
-    `${learnerCatalog[learner].label}. Foretold (Sobol, Shapley) and measured losses are shares of the target's variance.`,
+    `${learnerCatalog[learner].label}. Foretold (Sobol, Shapley) and measured losses are shares of the target's ${targetCatalog[task].spread}.`,
     table,
     branch.steps.some(({ shapleySampled }) => shapleySampled) && '~ marks a sampled Shapley effect.',
     baseline.accuracy !== null &&
