@@ -102,5 +102,9 @@ export const storedModelOf = (
 
 export const blendOf = (model: StoredModel | null) =>
   model?.parameters.kind === 'blend'
-    ? model.parameters.members.map(({ learner, weight }) => ({ learner, weight }))
+    ? model.parameters.members.map(({ learner, weight, parameters: { link } }) => ({
+        learner,
+        ...(link === 'floored' && { isPlain: true }),
+        weight,
+      }))
     : null

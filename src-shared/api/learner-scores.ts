@@ -4,8 +4,11 @@ import { learnerSchema, metricSchema, taskSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
 
+/** A plain one is fitted to counts or amounts as numbers, with no link. */
+const member = { learner: learnerSchema, isPlain: z.boolean().optional() }
+
 /** The members of a blend. Their weights sum to 1. */
-export const blendSchema = z.array(z.object({ learner: learnerSchema, weight: z.number() }))
+export const blendSchema = z.array(z.object({ ...member, weight: z.number() }))
 export type Blend = z.infer<typeof blendSchema>
 
 /** Out of fold in the working rows, with every column. */
@@ -17,7 +20,7 @@ export const learnerScoresSchema = z.object({
   metrics: z.array(metricSchema),
   learners: z.array(
     z.object({
-      learner: learnerSchema,
+      ...member,
       /** One for each metric; null where these rows cannot give it. */
       scores: z.array(estimateSchema.nullable()),
       /** How much less skill it has than the blend, paired. Null for the blend. */

@@ -6,11 +6,12 @@ import { scoreCell, type TextTable } from './tables.ts'
 
 const formatWeight = (weight: number) => formatPercent(Math.round(100 * weight) / 100)
 
+const labelOf = ({ learner, isPlain }: Omit<Blend[number], 'weight'>) =>
+  learnerCatalog[learner].label + (isPlain ? ' with no link' : '')
+
 export const describeBlend = (blend: Blend): string =>
   `The model of the kept columns blends ${formatList(
-    blend.map(
-      ({ learner, weight }) => `${learnerCatalog[learner].label.toLowerCase()} (${formatWeight(weight)})`,
-    ),
+    blend.map((member) => `${labelOf(member).toLowerCase()} (${formatWeight(member.weight)})`),
   )}.`
 
 export const describeLearnerScores = ({ rows, level }: LearnerScores): string =>
@@ -23,10 +24,10 @@ export const learnerScoresTable = ({ task, metrics, learners, blend }: LearnerSc
     `Behind the blend, in ${metricLabel(metrics[0], task)}`,
     'Weight in the blend',
   ],
-  rows: learners.map(({ learner, scores, behindBlend }) => {
-    const member = blend.find((one) => one.learner === learner)
+  rows: learners.map(({ learner, isPlain, scores, behindBlend }) => {
+    const member = blend.find((one) => one.learner === learner && one.isPlain === isPlain)
     return [
-      learnerCatalog[learner].label,
+      labelOf({ learner, isPlain }),
       ...metrics.map((metric, at) => scoreCell(metric, scores[at])),
       scoreCell(metrics[0], behindBlend),
       member ? formatWeight(member.weight) : '–',

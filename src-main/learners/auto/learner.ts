@@ -21,9 +21,9 @@ const innerFolds = 5
 const mostNumbersHeld = 4_000_000
 
 export const members = [linearLearner(), additiveLearner(), boostedLearner()]
-const plainMember = additiveLearner({ isPlain: true })
+export const plainMember = additiveLearner({ isPlain: true })
 
-const membersFor = ({ target }: Dataset) =>
+export const membersFor = ({ target }: Dataset) =>
   kindOf(target).needsPlainMember ? [...members, plainMember] : members
 
 /** By subset, and then by member. */

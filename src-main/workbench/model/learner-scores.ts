@@ -8,7 +8,7 @@ import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { scoreWithInterval } from '../../evaluation/comparison.ts'
 import { pairedInterval } from '../../evaluation/intervals.ts'
-import { members } from '../../learners/auto/learner.ts'
+import { membersFor, plainMember } from '../../learners/auto/learner.ts'
 import { blended, blendWeights } from '../../learners/auto/weights.ts'
 import { crossFitAll } from '../../learners/cross-fit.ts'
 import type { Learner } from '../../learners/learner.ts'
@@ -23,12 +23,20 @@ const mostWorkUnasked = 15_000
 
 const savedScores = defineResult('learner-scores', learnerScoresSchema, learnerScoresProvenance)
 
-const learnersFitted = (project: OpenProject): Learner[] =>
-  isAlwaysCompared(project.setup.learner) ? members : [...members, project.learner()]
+const learnersFitted = (project: OpenProject): Learner[] => [
+  ...membersFor(project.study().working),
+  ...(isAlwaysCompared(project.setup.learner) ? [] : [project.learner()]),
+]
+
+const named = (learner: Learner) => ({
+  learner: learner.name,
+  ...(learner === plainMember && { isPlain: true }),
+})
 
 async function compareLearners({ project, run }: Context): Promise<LearnerScores> {
   const { working: data, setup } = project.study()
   const { seed, level, cutoff } = setup
+  const members = membersFor(data)
   const fitted = learnersFitted(project)
   // In the folds of the indices, so that a learner's skill here is what it explains there.
   const folds = makeFolds(data, setup.folds, seed)
@@ -63,13 +71,13 @@ async function compareLearners({ project, run }: Context): Promise<LearnerScores
     metrics,
     learners: [
       { learner: 'auto', scores: scoresOf(blend), behindBlend: null },
-      ...fitted.map(({ name }, at) => ({
-        learner: name,
+      ...fitted.map((learner, at) => ({
+        ...named(learner),
         scores: scoresOf(predicted[at]),
         behindBlend: behindBlend(predicted[at]),
       })),
     ],
-    blend: members.map(({ name }, at) => ({ learner: name, weight: weights[at] })),
+    blend: members.map((member, at) => ({ ...named(member), weight: weights[at] })),
   }
 }
 
@@ -77,6 +85,7 @@ export const learnerScoresHandlers: Handlers<typeof learnerScoresRoutes> = {
   'learnerScores.isQuick'(_, { project }) {
     const study = project.studyOrNull()
     if (!study || learnerCatalog[project.setup.learner].isExternal) return false
+    if (!learnerCatalog[project.setup.learner].tasks.includes(study.all.target.task)) return false
     const costs = learnersFitted(project).map((learner) => learner.relativeCost(study.working))
     return study.setup.folds * sum(costs) <= mostWorkUnasked
   },
