@@ -86,7 +86,7 @@ function customer(random: Random, row: number): Row {
   }
 }
 
-function policy(random: Random, row: number): Row {
+function policy(random: Random): Row {
   const pick = (...choices: string[]) => choices[randomIndex(random, choices.length)]
   const age = 18 + randomIndex(random, 62)
   const power = Math.exp(4.4 + 0.35 * randomNormal(random))
@@ -96,7 +96,6 @@ function policy(random: Random, row: number): Row {
   const risk =
     1.3 * Math.exp((18 - age) / 8) + 0.9 * Math.log(power / 80) + 0.7 * Number(area === 'city') - 0.13 * bonus
   return {
-    policy_id: `P${20_001 + row}`,
     driver_age: age,
     engine_kw: Math.round(power),
     vehicle_value: 100 * Math.round(2.2 * power * Math.exp(0.3 * randomNormal(random))),

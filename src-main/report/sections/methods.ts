@@ -12,9 +12,9 @@ const methods = (task: Task) => [
 ]
 
 /** An earlier version's path was made by other rules, which its own sentences give. */
-const pathMethods = [
+const pathMethods = (task: Task) => [
   'The curve comes from repeating the removal inside each fold, without its test rows. It scores the way of choosing at each size, so a step’s measured loss is not a difference of it.',
-  'The best stop gives up at most 0.01 of the target’s variance for each halving of the columns, and never more than a tenth of the gain over guessing. The lean stop is the smallest set that cannot be told from it. Where a tolerance is set, the stop is the smallest set whose loss has its upper bound under it.',
+  `The best stop gives up at most 0.01 of ${spreadOf(task)} for each halving of the columns, and never more than a tenth of the gain over guessing. The lean stop is the smallest set that cannot be told from it. Where a tolerance is set, the stop is the smallest set whose loss has its upper bound under it.`,
   'The kept columns are said to predict “about as well” only where the whole interval of their loss lies under the tolerance or, with none, under 5% of the gain over guessing.',
 ]
 
@@ -27,7 +27,7 @@ const limits = [
 
 export const methodsSection = ({ selection, study }: ReportContents): Part => [
   section('Methods and limits'),
-  list([...methods(study.task), ...(selection?.earlier ? [] : pathMethods)]),
+  list([...methods(study.task), ...(selection?.earlier ? [] : pathMethods(study.task))]),
   heading('Limits'),
   list(limits),
 ]

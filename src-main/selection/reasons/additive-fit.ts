@@ -101,7 +101,12 @@ export class AdditiveFits {
 
   target(): Vector[] {
     const { target } = this.#data
-    const { outputs, outcome } = kindOf(target)
+    const { outputs, outcome, isSquaredError, training } = kindOf(target)
+    // A few rows would decide the squares of a skewed outcome, and a rate's would ignore its exposure.
+    if (!isSquaredError) {
+      const rows = Int32Array.from(range(this.rows))
+      return [this.#centred(training(target, rows, new Float64Array(this.rows).fill(1)).values)]
+    }
     return range(outputs(target)).map((output) =>
       this.#centred(target.values.map((_, row) => outcome(target, row, output))),
     )
