@@ -8,6 +8,8 @@ import { diagnose, kindOf, rowLosses } from '../../src-main/targets/kinds.ts'
 import { applyLink } from '../../src-main/targets/link.ts'
 import { gradeTarget } from '../../src-main/targets/ordinal.ts'
 
+import type { RowScores } from '../../src-shared/scoring/row-scores.ts'
+
 const of = (...values: number[]) => Float64Array.from(values)
 const rowsOf = (target, weights: Float64Array | null = null) => ({
   rows: target.values.length,
@@ -86,7 +88,7 @@ test("the rows' influence on Gini foretells its spread over samples", () => {
       risks.map((rate, row) => randomPoisson(random, rate * years[row])),
       years,
     )
-    return scoreRows('gini', rowsOf(target), risks)!
+    return scoreRows('gini', rowsOf(target), risks) as RowScores
   })
   const foretold = mean(draws.map(({ byRow }) => sampleVariance(byRow) / byRow.length))
   expect(Math.sqrt(foretold / sampleVariance(draws.map(({ value }) => value)))).toBeCloseTo(1, 0.7)
