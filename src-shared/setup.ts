@@ -33,12 +33,18 @@ const columns = z.array(z.string())
 /** Which rows and columns are studied, and how they are split. */
 export const dataSetupSchema = z.strictObject({
   target: column,
+  /** Predicted beside `target`, from the same columns. A task then holds for each. */
+  otherTargets: columns,
   task: taskSchema.nullable(),
   positiveClass: z.string().nullable(),
   /** For a count: how long, or how much, each row was at risk. */
   exposure: column,
   /** For grades: their names, lowest first. Numbers and the usual scales need none. */
   order: z.array(z.string()),
+  /** For survival, where `target` is the follow-up time: whether it ended in the event. `positiveClass` is its value. */
+  event: column,
+  /** For survival: the time at which risks are given. Null for the median follow-up. */
+  horizon: z.number().positive().nullable(),
   ignore: columns,
   /** Pinned: never removed, and used even if flagged as constant or an identifier. */
   keep: columns,
@@ -89,12 +95,18 @@ export type DataSetup = z.infer<typeof dataSetupSchema>
 export type MethodSetup = z.infer<typeof methodSetupSchema>
 export type Setup = z.infer<typeof setupSchema>
 
+export const targetsOf = ({ target, otherTargets }: Pick<Setup, 'target' | 'otherTargets'>): string[] =>
+  target === null ? [] : [target, ...otherTargets]
+
 export const defaultSetup: Setup = {
   target: null,
+  otherTargets: [],
   task: null,
   positiveClass: null,
   exposure: null,
   order: [],
+  event: null,
+  horizon: null,
   ignore: [],
   keep: [],
   include: [],

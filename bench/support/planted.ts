@@ -134,6 +134,31 @@ export const shapes = {
       return [x, ['very low', 'low', 'medium', 'high', 'very high'][grade]]
     },
   },
+  /** Weibull times in whole days, so with ties. Censoring follows x0 and also x4, which has no effect on the hazard. */
+  survival: {
+    rows: 1500,
+    truth: each(0, 1, 2, 3),
+    setup: { event: 'event' },
+    draw(random) {
+      const x = normals(random, 12)
+      const wait = (logRate: number) => -Math.log(1 - random()) / Math.exp(logRate)
+      const logHazard = 0.7 * x[0] + 0.8 * Math.abs(x[1]) + 0.8 * Number(x[2] > 0) - 0.4 * x[3] - 1
+      const [failure, censoring] = [wait(logHazard) ** (1 / 1.5), wait(x[4] + 0.4 * x[0] - 0.7)]
+      return [x, Math.ceil(100 * Math.min(failure, censoring)), { event: Number(failure <= censoring) }]
+    },
+  },
+  /** Two numbers on far-apart scales and two classes. They share x0, and each has columns of its own. */
+  several: {
+    rows: 1000,
+    truth: each(0, 1, 2, 3, 4),
+    setup: { otherTargets: ['small', 'flag'] },
+    draw(random) {
+      const x = normals(random, 12)
+      const small = (Math.sin(2 * x[2]) + 0.5 * x[0] + 0.7 * randomNormal(random)) / 1000
+      const flag = random() < sigmoid(1.5 * x[3] + x[4]) ? 'yes' : 'no'
+      return [x, 1000 * (x[0] + 0.7 * x[1] + randomNormal(random)), { small, flag }]
+    },
+  },
 } satisfies Record<string, Shape>
 
 export type ShapeName = keyof typeof shapes

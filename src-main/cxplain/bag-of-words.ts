@@ -56,6 +56,7 @@ export async function fitBagOfWords(
     fingerprint: fingerprint('bag of words', column.name, fitted.fingerprint),
     inputs: [column.name],
     classes: fitted.classes,
+    outputs: fitted.outputs,
     predict(batch, signal) {
       const [given] = columnsNamed(batch, [column.name])
       const columns = countTerms(

@@ -3,12 +3,12 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
-import type { Model, Predictions } from '../models/model.ts'
+import { widthOf, type Model, type Predictions } from '../models/model.ts'
 import { takeTableRows } from '../table/columns.ts'
 import type { Table } from '../table/table.ts'
 import { columnsNamed } from './cells.ts'
-import { mapRows, rowLosses } from '../targets/kinds.ts'
-import type { EncodedTarget } from '../targets/target-kind.ts'
+import { mapRows } from '../targets/kinds.ts'
+import type { EncodedTarget, RowLoss } from '../targets/target-kind.ts'
 import { rowLoss } from './losses.ts'
 import type { Masker, Variant } from './masks/masker.ts'
 
@@ -21,6 +21,7 @@ export interface Ablation {
   labels: Float64Array
   /** By row of the table, for the target's own loss. */
   target?: EncodedTarget
+  ownLoss?: RowLoss
   model: Model
   masker: Masker
   loss: LossName
@@ -162,22 +163,22 @@ async function measureBeside(
 }
 
 function lossesOf(
-  { loss, labels, target, model, unit }: Ablation,
+  { loss, labels, target, ownLoss, model, unit }: Ablation,
   rows: Int32Array,
   predictions: Predictions,
 ) {
   if (loss === 'own') {
     const taken = mapRows(target as EncodedTarget, (values) => Float64Array.from(rows, (row) => values[row]))
-    return rowLosses({ rows: rows.length, target: taken, weights: null }, predictions.values)
+    return taken.values.map((_, place) => (ownLoss as RowLoss)(taken, predictions.values, place))
   }
   const lossOf = rowLoss(loss, model.classes?.length ?? null, unit)
   return Float64Array.from(rows, (row, place) => lossOf(predictions, place, labels[row]))
 }
 
-/** `shown` is the predicted value, the probability of the second of two classes, or that of the true one of more. */
+/** `shown` is the (first) predicted value, the probability of the second of two classes, or that of the true one of more. */
 async function evaluate(ablation: Ablation, variants: Variant[], signal: AbortSignal) {
   const { table, labels, model, masker } = ablation
-  const width = model.classes?.length ?? 1
+  const [width, classes] = [widthOf(model), model.classes?.length ?? 1]
   const pause = createPause(signal)
   const losses = new Float64Array(variants.length)
   const shown = new Float64Array(variants.length)
@@ -195,7 +196,7 @@ async function evaluate(ablation: Ablation, variants: Variant[], signal: AbortSi
     const predictions = await model.predict({ rows: batch.length, columns }, signal)
     losses.set(lossesOf(ablation, rows, predictions), start)
     rows.forEach((row, place) => {
-      shown[start + place] = predictions.values[place * width + (width > 2 ? labels[row] : width - 1)]
+      shown[start + place] = predictions.values[place * width + (classes > 2 ? labels[row] : classes - 1)]
     })
   }
   return { losses, shown }

@@ -4,6 +4,7 @@ import { range, sum } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
 import type { Dataset } from '../table/dataset.ts'
 import { makeFeatures } from '../table/features.ts'
+import { sideBySide } from '../targets/parts.ts'
 import { blended } from './auto/weights.ts'
 import type { FittedModel } from './learner.ts'
 import type { Predictions } from '../models/model.ts'
@@ -17,6 +18,10 @@ export function predictColumns(
   columns: Float64Array[],
   rows: number,
 ): Predictions {
+  if (parameters.kind === 'several') {
+    const each = parameters.parts.map((part) => predictColumns({ parameters: part }, columns, rows).values)
+    return { values: sideBySide(each, rows), logits: null }
+  }
   if (parameters.kind === 'blend') {
     const { members } = parameters
     const each = members.map((member) => predictColumns(member, columns, rows).values)
@@ -90,6 +95,7 @@ export function fittedModelOf(stored: StoredModel, pool?: Pool): FittedModel {
     },
     inputs: [...new Set(stored.features.map(({ column }) => column))],
     classes: stored.target.classes,
+    outputs: stored.target.outputs,
     async predict(batch, signal) {
       signal.throwIfAborted()
       const columns = makeFeatures(batch, stored.features).map(({ values }) => values)

@@ -2,6 +2,7 @@ import type { LearnerName } from '../../src-shared/setup.ts'
 import { additiveLearner } from './additive/learner.ts'
 import { autoLearner } from './auto/learner.ts'
 import { boostedLearner } from './boosted/learner.ts'
+import { forEachTarget } from './each-target.ts'
 import { forestLearner } from './forest/learner.ts'
 import type { BuiltInLearner } from './built-in.ts'
 import { linearLearner } from './linear/learner.ts'
@@ -22,4 +23,5 @@ export const builtInLearners = {
 /** Does the work that the analyst's own pipeline cannot: predicting something other than the target. */
 export const standInLearner = builtInLearners.boosted
 
-export const learnerNamed = (name: keyof typeof builtInLearners): BuiltInLearner => builtInLearners[name]
+export const learnerNamed = (name: keyof typeof builtInLearners): BuiltInLearner =>
+  forEachTarget(builtInLearners[name])

@@ -65,6 +65,17 @@ const blendSchema = z.object({
   ),
 })
 
+const singleSchema = z.discriminatedUnion('kind', [
+  treesSchema,
+  linearSchema,
+  blendSchema,
+  mlpParametersSchema,
+])
+export type SingleParameters = z.infer<typeof singleSchema>
+
+/** One model for each target, whose predictions stand side by side. They all read the same features. */
+const severalSchema = z.object({ kind: z.literal('several'), parts: z.array(singleSchema) })
+
 export const storedModelSchema = z.object({
   learner: learnerSchema,
   features: z.array(
@@ -75,8 +86,13 @@ export const storedModelSchema = z.object({
       datePart: z.enum(['days', 'month', 'weekday']).nullable(),
     }),
   ),
-  target: z.object({ name: z.string(), classes: z.array(z.string()).nullable() }),
-  parameters: z.discriminatedUnion('kind', [treesSchema, linearSchema, blendSchema, mlpParametersSchema]),
+  target: z.object({
+    name: z.string(),
+    classes: z.array(z.string()).nullable(),
+    /** Of several targets: what each of a row's numbers is. */
+    outputs: z.array(z.string()).optional(),
+  }),
+  parameters: z.discriminatedUnion('kind', [...singleSchema.options, severalSchema]),
   /** Those that its rows had. `predict` takes a repaired table; an export applies them itself. */
   repairs: z.array(repairSchema).optional(),
 })

@@ -8,6 +8,8 @@ export interface Model {
   inputs: Column['name'][]
   /** Null for regression. */
   classes: string[] | null
+  /** Where it predicts several targets: what each of a row's numbers is. */
+  outputs?: string[]
   /** Finds its inputs in `batch` by name. */
   predict(batch: Table, signal: AbortSignal): Promise<Predictions>
   /**
@@ -17,6 +19,12 @@ export interface Model {
   subsetMeans?(request: SubsetMeansRequest, signal: AbortSignal): Promise<Float64Array | null>
   close(): Promise<void>
 }
+
+/** The names of a row's numbers; null where it has one. */
+export const outputNames = ({ outputs, classes }: Pick<Model, 'outputs' | 'classes'>): string[] | null =>
+  outputs ?? classes
+
+export const widthOf = (model: Pick<Model, 'outputs' | 'classes'>): number => outputNames(model)?.length ?? 1
 
 export interface SubsetMeansRequest {
   rows: Table

@@ -8,8 +8,9 @@ import type { Archive } from '../evaluation/archive.ts'
 import { namesOf, variablesNamed } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { bandsOf, type Bands } from '../table/bands.ts'
-import { outputsOf } from '../table/dataset.ts'
+import { outputsOf, type Dataset } from '../table/dataset.ts'
 import { residualsOf } from '../targets/kinds.ts'
+import { predictionsByPart } from '../targets/parts.ts'
 import type { SelectionProblem } from './problem.ts'
 import { noiseLevel } from './stop.ts'
 import { scanPairs, type Pattern } from './tasks.ts'
@@ -23,12 +24,13 @@ const mostClasses = 4
 const mostRefits = 4
 const scanTasks = 16
 
-/** One list for a number or for two classes, and else one for each of the commonest classes. */
-function residualLists(
-  { data }: SelectionProblem,
-  predictions: Float64Array,
-  rows: number[],
-): Float64Array[] {
+/** For each target: one list for a number or for two classes, and else one for each of the commonest classes. */
+function residualLists(data: Dataset, predictions: Float64Array, rows: number[]): Float64Array[] {
+  const { parts } = data.target
+  if (parts)
+    return predictionsByPart(parts, predictions).flatMap((own, part) =>
+      residualLists({ ...data, target: parts[part] }, own, rows),
+    )
   const all = residualsOf(data, predictions)
   const outputs = outputsOf(data.target)
   const size = (k: number) => rows.filter((row) => data.target.values[row] === k).length
@@ -68,7 +70,7 @@ async function suspects(
     await setImmediate()
   }
   const shares = range(scanTasks).map((task) => firsts.filter((first) => first % scanTasks === task))
-  const scans = residualLists(problem, predictions, rows)
+  const scans = residualLists(data, predictions, rows)
     .map((residuals) => ({ bands, residuals }))
     .flatMap((context) => shares.map((share) => run.pool.run(scanPairs, context, share, run.signal)))
   // About the most that the strongest of so many patterns reaches by chance, 1 time in 100.

@@ -4,4 +4,11 @@ import type { Setup } from '../../src-shared/setup.ts'
  * Every setting that the first release lacked, with the value under which a project saved without it behaves as it
  * did. These are not defaults, and never change.
  */
-export const addedSettings: Partial<Setup> = { stop: 'best', exposure: null, order: [] }
+export const addedSettings: Partial<Setup> = {
+  stop: 'best',
+  exposure: null,
+  order: [],
+  otherTargets: [],
+  event: null,
+  horizon: null,
+}

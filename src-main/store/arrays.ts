@@ -14,7 +14,7 @@ export const arraysIn = (store: ProjectStore): ArrayStore => ({
 const file = z.string()
 
 /** Results keep their own copy of what they were scored against, so that they can be shown after the setup changes. */
-export const truthSchema = z.object({
+const singleTruthSchema = z.object({
   name: z.string(),
   task: taskSchema,
   classes: z.array(z.string()).nullable(),
@@ -29,9 +29,13 @@ export const truthSchema = z.object({
     times: file.nullable(),
   }),
 })
+export const truthSchema = singleTruthSchema.extend({ parts: z.array(singleTruthSchema).optional() })
 export type SavedTruth = z.infer<typeof truthSchema>
 
-export function saveTruth(arrays: ArrayStore, { target, weights, groups, times }: Truth): SavedTruth {
+export function saveTruth(
+  arrays: ArrayStore,
+  { target, weights, groups, times }: Omit<Truth, 'rows'>,
+): SavedTruth {
   const put = (values: ArrayLike<number> | null) => values && arrays.put(Float64Array.from(values))
   const files = {
     values: arrays.put(target.values),
@@ -41,16 +45,22 @@ export function saveTruth(arrays: ArrayStore, { target, weights, groups, times }
     times: put(times),
   }
   const { name, task, classes, constants } = target
-  return { name, task, classes, ...(constants && { constants }), files }
+  const parts = target.parts?.map((part) => saveTruth(arrays, { target: part, weights, groups, times }))
+  return { name, task, classes, ...(constants && { constants }), files, ...(parts && { parts }) }
 }
 
-export function loadTruth(arrays: ArrayStore, { files, ...target }: SavedTruth): Truth {
+export function loadTruth(arrays: ArrayStore, { files, parts, ...target }: SavedTruth): Truth {
   const get = (hash: string | null) => (hash === null ? null : arrays.get(hash))
   const values = arrays.get(files.values)
   const groups = get(files.groups)
   return {
     rows: values.length,
-    target: { ...target, values, ...(files.extras && { extras: mapValues(files.extras, arrays.get) }) },
+    target: {
+      ...target,
+      values,
+      ...(files.extras && { extras: mapValues(files.extras, arrays.get) }),
+      ...(parts && { parts: parts.map((part) => loadTruth(arrays, part).target) }),
+    },
     weights: get(files.weights),
     groups: groups && Int32Array.from(groups),
     times: get(files.times),

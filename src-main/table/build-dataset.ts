@@ -5,6 +5,7 @@ import { checkTable } from './checks/index.ts'
 import { columnNamed, valuesAt } from './columns.ts'
 import type { Dataset, Feature, Variable } from './dataset.ts'
 import { featureSpecsOf, makeFeatures } from './features.ts'
+import { askOfOutcome } from './outcome-question.ts'
 import { applyRepairs } from './repairs.ts'
 import { checkColumnNames, checkRolesAgree, columnGroupsOf } from './roles.ts'
 import { groupCodes, markedTestRows, usableRows } from './study-rows.ts'
@@ -59,6 +60,7 @@ export function buildDataset(imported: Table, setup: DataSetup, { lenient = fals
     groups: setup.group === null ? null : groupCodes(columnNamed(table, setup.group), rows, notes),
     times: setup.time === null ? null : valuesAt(columnNamed(table, setup.time), rows),
   }
+  askOfOutcome(table, setup, dataset)
   const testRows =
     setup.testColumn === null ? null : markedTestRows(columnNamed(table, setup.testColumn), rows)
   return { table, dataset, testRows, notes: [...notes, ...findings.map(({ text }) => text)] }

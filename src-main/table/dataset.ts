@@ -31,7 +31,15 @@ export interface Target extends EncodedTarget {
   rivals?: Task[]
   /** The column that each of `extras` is read from. With `levels` its values index them, and else they are numbers. */
   sources?: Record<string, Pick<FeatureSpec, 'column' | 'levels'>>
+  parts?: Target[]
 }
+
+/** The table's columns that a target is read from. */
+export const columnsOfTarget = ({ name, sources = {}, parts }: Target): string[] => [
+  ...new Set(
+    parts?.flatMap(columnsOfTarget) ?? [name, ...Object.values(sources).map(({ column }) => column)],
+  ),
+]
 
 /** The rows and columns that are studied. The arrays are in shared memory, so workers get them without a copy. */
 export interface Dataset {

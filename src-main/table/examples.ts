@@ -44,6 +44,14 @@ export const examples: Example[] = [
     setup: { target: 'claims', exposure: 'years_insured' },
   },
   {
+    id: 'survival',
+    title: 'Survival: time to relapse',
+    description:
+      'What brings a relapse sooner? Simulated patients, many of whom left the study before they had one.',
+    credit: null,
+    setup: { target: 'months_followed', event: 'relapsed' },
+  },
+  {
     id: 'correlated',
     title: 'Correlated columns',
     description:
@@ -108,6 +116,34 @@ function policy(random: Random): Row {
   }
 }
 
+function patient(random: Random, row: number): Row {
+  const pick = (...choices: string[]) => choices[randomIndex(random, choices.length)]
+  const wait = (rate: number) => -Math.log(1 - random()) / rate
+  const stage = 1 + randomIndex(random, 3)
+  const marker = Math.exp(1.5 + 0.7 * randomNormal(random))
+  const age = 35 + randomIndex(random, 50)
+  const treatment = pick('standard', 'new')
+  const clinic = pick('north', 'south', 'abroad')
+  const risk =
+    0.6 * (stage - 2) + 0.8 * (Math.log(marker) - 1.5) + 0.03 * (age - 60) - 0.7 * Number(treatment === 'new')
+  const relapse = 40 * wait(Math.exp(risk)) ** (1 / 1.3)
+  // One clinic loses its patients sooner, which shortens their follow-up and says nothing of their risk.
+  const lost = Math.min(wait(clinic === 'abroad' ? 1 / 25 : 1 / 150), 72)
+  return {
+    patient_id: `T${3001 + row}`,
+    age,
+    sex: pick('female', 'male'),
+    stage,
+    tumour_mm: Math.round(11 * stage * Math.exp(0.3 * randomNormal(random))),
+    marker: marker.toFixed(1),
+    bmi: (26 + 4 * randomNormal(random)).toFixed(1),
+    treatment,
+    clinic,
+    months_followed: Math.ceil(10 * Math.min(relapse, lost)) / 10,
+    relapsed: relapse <= lost ? 'yes' : 'no',
+  }
+}
+
 function plot(random: Random): Row {
   const [warmth, water, ...errors] = range(7).map(() => randomNormal(random))
   const sensor = (error: number) => (20 + 3 * warmth + 0.5 * error).toFixed(2)
@@ -124,6 +160,7 @@ function plot(random: Random): Row {
 const generators: Record<string, { rows: number; row: (random: Random, row: number) => Row } | undefined> = {
   churn: { rows: 2000, row: customer },
   claims: { rows: 3000, row: policy },
+  survival: { rows: 1200, row: patient },
   correlated: { rows: 1000, row: plot },
   xor: {
     rows: 400,

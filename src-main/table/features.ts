@@ -85,6 +85,10 @@ export function makeTarget(
   target: Omit<Target, 'values' | 'extras'>,
   rows: ArrayLike<number> = everyRow(table.rows),
 ): Target {
+  if (target.parts) {
+    const parts = target.parts.map((part) => makeTarget(table, part, rows))
+    return { ...target, parts, values: parts[0].values }
+  }
   function read({ column: name, levels }: Pick<FeatureSpec, 'column' | 'levels'>): Float64Array {
     const column = columnNamed(table, name, 'to use as the target')
     return levels ? recode(column, levels, rows) : measure(column, 'number', rows)

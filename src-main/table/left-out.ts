@@ -11,7 +11,9 @@ export function leftOutColumns(table: Table, setup: DataSetup, data: Dataset): O
   const studied = new Set(data.features.map(({ column }) => column))
   const sample = samplePlaces(data.rows, table.columns.length)
   const flawed = candidateColumns(table, setup).flatMap((column) => {
-    const reason = !studied.has(column.name) && flawOf(scan(column, data.tableRows, sample), data.tableRows)
+    const reason =
+      !studied.has(column.name) &&
+      flawOf(scan(column, data.tableRows, sample), data.tableRows, setup.event !== null)
     return reason ? { column: column.name, reason } : []
   })
   return [

@@ -1,5 +1,5 @@
 import { badSetup } from '../../src-shared/errors.ts'
-import type { DataSetup } from '../../src-shared/setup.ts'
+import { targetsOf, type DataSetup } from '../../src-shared/setup.ts'
 import { columnNamed, hasLevels } from './columns.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
@@ -7,17 +7,20 @@ import { quoted } from './wording.ts'
 const singleRoles = {
   target: 'the target',
   exposure: 'the exposure',
+  event: 'the event',
   group: 'the group',
   time: 'the time',
   weight: 'the weight',
   testColumn: 'the mark of the test rows',
 } as const
 
-const rolesOf = (setup: DataSetup) =>
-  (Object.keys(singleRoles) as (keyof typeof singleRoles)[]).flatMap((role) => {
+const rolesOf = (setup: DataSetup) => [
+  ...(Object.keys(singleRoles) as (keyof typeof singleRoles)[]).flatMap((role) => {
     const name = setup[role]
     return name === null ? [] : [{ name, purpose: singleRoles[role] }]
-  })
+  }),
+  ...setup.otherTargets.map((name) => ({ name, purpose: 'another target' })),
+]
 
 function membersOf(table: Table, { name, members }: DataSetup['columnGroups'][number]): string[] {
   const names = table.columns.map((column) => column.name)
@@ -79,7 +82,8 @@ export function checkRolesAgree(setup: DataSetup): void {
     [setup.ignore, 'ignored'],
     [setup.protect, 'protected'],
   ] as const) {
-    if (setup.target !== null && names.includes(setup.target)) throw clash(setup.target, 'the target', role)
+    const target = targetsOf(setup).find((name) => names.includes(name))
+    if (target !== undefined) throw clash(target, 'the target', role)
     const kept = setup.keep.find((name) => names.includes(name))
     if (kept !== undefined) throw clash(kept, 'kept', role)
   }

@@ -1,16 +1,17 @@
 import { badSetup } from '../../src-shared/errors.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
-import type { DataSetup } from '../../src-shared/setup.ts'
+import { targetsOf, type DataSetup } from '../../src-shared/setup.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import { sharedInt32 } from '../compute/shared-arrays.ts'
 import { cellText, cellValue, columnNamed, hasLevels, valuesAt } from './columns.ts'
 import { countableRows } from './count-rows.ts'
 import { truthOf } from './read/marks.ts'
+import { requireFollowUpTimes } from './survival-target.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
 
-/** Of `passing`, the rows that have a target, a time, a weight and an exposure, or the stated sample of those. */
+/** Of `passing`, the rows that have every target, an event, a time, a weight and an exposure, or the stated sample of those. */
 export function usableRows(
   table: Table,
   passing: Int32Array,
@@ -18,8 +19,11 @@ export function usableRows(
   notes: Message[],
 ): Int32Array {
   let rows = passing
-  for (const role of ['target', 'time', 'weight'] as const) {
-    const name = setup[role]
+  const roles = [
+    ...targetsOf(setup).map((name) => ['target', name] as const),
+    ...(['event', 'time', 'weight'] as const).map((role) => [role, setup[role]] as const),
+  ]
+  for (const [role, name] of roles) {
     if (name === null) continue
     const column = columnNamed(table, name)
     if (role === 'time' && hasLevels(column))
@@ -38,7 +42,9 @@ export function usableRows(
         `Left out ${countOf(before - rows.length, 'row')} without a value${role === 'weight' ? ' above 0' : ''} for the ${role} ${quoted(name)}.`,
       )
   }
-  rows = countableRows(table, rows, setup, notes)
+  for (const target of targetsOf(setup)) rows = countableRows(table, rows, { ...setup, target }, notes)
+  if (setup.target !== null && setup.event !== null)
+    requireFollowUpTimes(columnNamed(table, setup.target), rows)
   if (setup.sampleRows !== null && setup.sampleRows < rows.length) {
     notes.push(
       `Working on a random sample of ${countOf(setup.sampleRows, 'row')} out of ${formatCount(rows.length)}.`,

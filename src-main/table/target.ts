@@ -2,17 +2,18 @@ import { taskWords } from '../../src-shared/catalog/targets.ts'
 import { badSetup } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
-import type { DataSetup, Task } from '../../src-shared/setup.ts'
+import { targetsOf, type DataSetup, type Task } from '../../src-shared/setup.ts'
 import { indexOfLargest, sum } from '../compute/statistics.ts'
 import { amountConstants } from '../targets/deviance.ts'
-import { hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
+import { columnNamed, hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
 import type { Target } from './dataset.ts'
 import { levelFinder, makeTarget } from './features.ts'
 import { gradesInOrder } from './grades.ts'
 import { likelyTask, type LikelyTask } from './likely-task.ts'
 import { truthOf } from './read/marks.ts'
+import { readSurvival } from './survival-target.ts'
 import type { Column, Table } from './table.ts'
-import { quoted, quotedList, suggestion } from './wording.ts'
+import { listed, quoted, quotedList, suggestion } from './wording.ts'
 
 const mostClasses = 200
 
@@ -48,6 +49,7 @@ type Reader = (
   seen: Tally,
   setup: DataSetup,
   notes: Message[],
+  among: { table: Table; rows: Int32Array },
 ) => Pick<Target, 'classes' | 'constants' | 'sources'>
 
 /** The distinct values as numbers, also where the column was read as a category. */
@@ -123,12 +125,13 @@ const readClasses: Reader = (column, seen, setup, notes) => {
   return { classes }
 }
 
-const readers: Record<Task, Reader> = {
+const readers: Record<Exclude<Task, 'several'>, Reader> = {
   regression: readNumbers,
   classification: readClasses,
   count: readCounts,
   amount: readAmounts,
   ordinal: readGrades,
+  survival: (column, _, setup, notes, { table, rows }) => readSurvival(table, column, rows, setup, notes),
 }
 
 /** Settings that belong to one task, and so imply it. */
@@ -136,6 +139,8 @@ const settingsOfTasks = (setup: DataSetup) =>
   [
     { task: 'count', what: 'an exposure', isSet: setup.exposure !== null, remedy: remedy('choose-exposure') },
     { task: 'ordinal', what: 'an order', isSet: setup.order.length > 0, remedy: remedy('order-grades') },
+    { task: 'survival', what: 'an event', isSet: setup.event !== null, remedy: remedy('choose-event') },
+    { task: 'survival', what: 'a horizon', isSet: setup.horizon !== null, remedy: remedy('set-horizon') },
   ] as const
 
 /** The task that the setup names or implies, or else the likely one, with the reason for any but a named one. */
@@ -162,8 +167,7 @@ function doubtsOf({ name }: Column, { task, reason }: LikelyTask): Message[] {
     : [message`${chosen}[ If its values have no order, use ${asTask('classification')}.]`]
 }
 
-/** `rows` must each have a value in `column`. */
-export function buildTarget(
+function buildOneTarget(
   table: Table,
   column: Column,
   rows: Int32Array,
@@ -185,9 +189,41 @@ export function buildTarget(
   if (column.kind === 'date')
     throw badSetup(`The target ${quoted(name)} holds dates: choose a number or a category.`)
   const { task, ...why } = chooseTask(column, seen, setup, notes)
-  if (setup.positiveClass !== null && (task !== 'classification' || distinct > 2))
+  if (task === 'several')
+    throw badSetup(
+      message`Only ${quoted(name)} is to be predicted, and the task is for several targets[: add one with ${remedy('add-target')}].`,
+    )
+  if (setup.positiveClass !== null && task !== 'survival' && (task !== 'classification' || distinct > 2))
     throw badSetup(
       message`A positive class needs a target with two classes, which ${quoted(name)} is not[: leave ${remedy('choose-positive-class')} out].`,
     )
-  return makeTarget(table, { name, task, ...why, ...readers[task](column, seen, setup, notes) }, rows)
+  return makeTarget(
+    table,
+    { name, task, ...why, ...readers[task](column, seen, setup, notes, { table, rows }) },
+    rows,
+  )
+}
+
+/** `rows` must each have a value of every target. `column` is the first target. */
+export function buildTarget(
+  table: Table,
+  column: Column,
+  rows: Int32Array,
+  setup: DataSetup,
+  notes: Message[],
+): Target {
+  if (setup.otherTargets.length === 0) return buildOneTarget(table, column, rows, setup, notes)
+  const single = settingsOfTasks(setup).find(({ isSet }) => isSet)
+  if (single)
+    throw badSetup(
+      message`Several targets cannot share ${single.what}: predict one at a time[, or leave ${single.remedy} out].`,
+    )
+  if (setup.task === 'survival') throw badSetup('Survival takes one follow-up time: predict one at a time.')
+  const names = targetsOf(setup)
+  const task = setup.task === 'several' ? null : setup.task
+  const parts = names.map((name, place) => {
+    const own = { ...setup, task, positiveClass: place === 0 ? setup.positiveClass : null }
+    return buildOneTarget(table, columnNamed(table, name), rows, own, notes)
+  })
+  return { name: listed(names), task: 'several', classes: null, values: parts[0].values, parts }
 }

@@ -9,16 +9,30 @@ import { classification } from './classification.ts'
 import { amount, count } from './deviance.ts'
 import { ordinal } from './ordinal.ts'
 import { regression } from './regression.ts'
-import type { EncodedTarget, TargetKind, TargetRows } from './target-kind.ts'
-
-const kinds: Record<Task, TargetKind> = { regression, classification, count, amount, ordinal }
+import { severalOf } from './several.ts'
+import { survival } from './survival/kind.ts'
+import type { EncodedTarget, RowLoss, TargetKind, TargetRows } from './target-kind.ts'
 
 /** Looked up by name, since a dataset that is sent to a worker can hold no functions. */
 export const kindOf = ({ task }: { task: Task }): TargetKind => kinds[task]
 
 /** Names all of a target that a fit or a score depends on. */
-export const targetKey = ({ task, classes, values, extras = {}, constants }: EncodedTarget): string =>
-  fingerprint(task, classes, values, ...Object.entries(extras).flat(), ...(constants ? [constants] : []))
+export const targetKey = ({
+  task,
+  classes,
+  values,
+  extras = {},
+  constants,
+  parts = [],
+}: EncodedTarget): string =>
+  fingerprint(
+    task,
+    classes,
+    values,
+    ...Object.entries(extras).flat(),
+    ...(constants ? [constants] : []),
+    ...parts.map(targetKey),
+  )
 
 /** The same target with each of its per-row arrays changed alike. */
 export const mapRows = <Target extends EncodedTarget>(
@@ -28,17 +42,26 @@ export const mapRows = <Target extends EncodedTarget>(
   ...target,
   values: change(target.values),
   ...(target.extras && { extras: mapValues(target.extras, change) }),
+  ...(target.parts && { parts: target.parts.map((part) => mapRows(part, change)) }),
 })
+
+/** The target's own loss. Any parameters that it has are fitted to these predictions, and then hold for any rows. */
+export function lossFittedTo(data: TargetRows, predictions: Float64Array): RowLoss {
+  const kind = kindOf(data.target)
+  return 'rowLoss' in kind ? kind.rowLoss : kind.lossFittedTo(data, predictions)
+}
 
 /** Each row's loss, or NaN where it has no prediction. */
 export function rowLosses(data: TargetRows, predictions: Float64Array): Float64Array {
-  const { rowLoss } = kindOf(data.target)
-  return perPredictedRow(data, predictions, (row) => rowLoss(data.target, predictions, row))
+  const loss = lossFittedTo(data, predictions)
+  return perPredictedRow(data, predictions, (row) => loss(data.target, predictions, row))
 }
 
 /** Outcome less prediction over the row's exposure, laid out as the predictions are. */
-export function residualsOf({ target }: TargetRows, predictions: Float64Array): Float64Array {
+export function residualsOf(data: TargetRows, predictions: Float64Array): Float64Array {
+  const { target } = data
   const kind = kindOf(target)
+  if (kind.residuals) return kind.residuals(data, predictions)
   const outputs = kind.outputs(target)
   return predictions.map((predicted, place) => {
     const row = Math.floor(place / outputs)
@@ -46,9 +69,10 @@ export function residualsOf({ target }: TargetRows, predictions: Float64Array): 
   })
 }
 
-/** Each row's squared residuals, summed. */
+/** Each row's squared residuals, summed. Survival and several targets have no one scale to square on, so theirs is their own loss. */
 export function rowSquares(data: TargetRows, predictions: Float64Array): Float64Array {
-  if (kindOf(data.target).isSquaredError) return rowLosses(data, predictions)
+  const kind = kindOf(data.target)
+  if (kind.isSquaredError || 'lossFittedTo' in kind) return rowLosses(data, predictions)
   const outputs = predictions.length / data.rows
   const squares = new Float64Array(data.rows)
   residualsOf(data, predictions).forEach(
@@ -74,3 +98,14 @@ export const guessesFor = (rows: number, guess: Float64Array): Float64Array =>
 
 export const diagnose = (data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics =>
   kindOf(data.target).diagnose(data, predictions, cutoff)
+
+const several = severalOf({ kindOf, guessFrom, guessesFor, lossFittedTo })
+const kinds: Record<Task, TargetKind> = {
+  regression,
+  classification,
+  count,
+  amount,
+  ordinal,
+  survival,
+  several,
+}

@@ -11,6 +11,12 @@ export interface EncodedTarget {
   extras?: Record<string, Float64Array>
   /** What was settled on the whole table and holds for any rows, such as the power of a deviance. */
   constants?: Record<string, number | string | number[] | string[]>
+  /** Where there are several targets. `values` are then the first one's. */
+  parts?: Part[]
+}
+
+export interface Part extends EncodedTarget {
+  name: string
 }
 
 /** What predictions are scored against. */
@@ -44,14 +50,22 @@ export interface TrainingTarget {
   loss(place: number, scores: Float64Array, gradient: Float64Array, curvature: Float64Array): number
 }
 
+export type RowLoss = (target: EncodedTarget, predictions: Float64Array, row: number) => number
+
+/** Every index, and the catalog's `skillMetric`, is a share of this loss. */
+type OwnLoss =
+  | { rowLoss: RowLoss }
+  /** For a loss with parameters that all the scored rows settle, such as a baseline hazard. */
+  | { lossFittedTo(data: TargetRows, predictions: Float64Array): RowLoss }
+
 /** All the arithmetic that depends on what is predicted. Predictions hold `outputs` numbers a row. */
-export interface TargetKind {
+export type TargetKind = OwnLoss & {
   outputs(target: EncodedTarget): number
   /** What a perfect prediction of the row would hold at `output`. */
   outcome(target: EncodedTarget, row: number, output: number): number
-  /** Every index, and the catalog's `skillMetric`, is a share of this loss. */
-  rowLoss(target: EncodedTarget, predictions: Float64Array, row: number): number
-  /** Whether `rowLoss` is the sum of the squared residuals, which allows closed forms. */
+  /** Where they are not the outcome less the prediction. */
+  residuals?(data: TargetRows, predictions: Float64Array): Float64Array
+  /** Whether the loss is the sum of the squared residuals, which allows closed forms. */
   isSquaredError: boolean
   /** Its link can ruin a target that is linear in its columns, so the blend also fits the outcomes as plain numbers. */
   needsPlainMember?: boolean

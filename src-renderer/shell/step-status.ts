@@ -2,6 +2,7 @@ import type { ProjectState } from '../../src-shared/api/project.ts'
 import { countOf, formatCount } from '../../src-shared/format.ts'
 import { learnerCatalog } from '../../src-shared/catalog/learners.ts'
 import { activeBranch } from '../../src-shared/choice.ts'
+import { targetsOf } from '../../src-shared/setup.ts'
 import type { StepName } from '../lib/navigation.svelte.ts'
 import type { Results } from '../lib/results.ts'
 
@@ -37,7 +38,7 @@ export const stepStatuses = (
   results: Results,
 ): Record<StepName, StepStatus> => ({
   data: study
-    ? { text: `Target: ${setup.target}`, state: 'done' }
+    ? { text: `Target: ${targetsOf(setup).join(', ')}`, state: 'done' }
     : { text: setup.target === null ? 'Choose a target' : 'Needs a look' },
   model: { text: learnerCatalog[setup.learner].label, state: study ? 'done' : undefined },
   importance: rankingStatus(results.ranking.value),

@@ -116,6 +116,8 @@ export const rowShapleySchema = z.object({
   model: z.string(),
   /** The class whose probability is explained; null for regression. */
   class: z.string().nullable(),
+  /** What is explained, where that is neither a class's probability nor the target itself. */
+  predicted: z.string().optional(),
   method: z.enum(['exact', 'sampled']),
   /** Of the intervals of sampled values. */
   level: z.number(),

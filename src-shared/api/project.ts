@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
-import { setupSchema, taskSchema } from '../setup.ts'
+import { dataSetupSchema, setupSchema, taskSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 
 export const logEntrySchema = z.object({
@@ -30,6 +30,11 @@ export const studySummarySchema = z.object({
   /** What else the target may well be, where its task was worked out. */
   rivalTasks: z.array(taskSchema),
   classes: z.array(z.string()).nullable(),
+  /** For survival. `states` are the value for censored and then the event's. */
+  followUp: z.object({ states: z.array(z.string()), events: z.int(), horizon: z.number() }).optional(),
+  /** For several targets: each one's task, and what each number of a prediction is. */
+  targets: z.array(z.object({ name: z.string(), task: taskSchema })).optional(),
+  outputs: z.array(z.string()).optional(),
   /** The columns and groups of columns that can be removed, in the file's order. */
   variables: z.array(z.string()),
   workingRows: z.int(),
@@ -37,6 +42,10 @@ export const studySummarySchema = z.object({
   notes: z.array(messageSchema),
 })
 export type StudySummary = z.infer<typeof studySummarySchema>
+
+/** Its patch goes to `project.configure` as it is. */
+const answerSchema = z.object({ label: z.string(), patch: dataSetupSchema.partial() })
+export type Answer = z.infer<typeof answerSchema>
 
 export const projectStateSchema = z.object({
   /** Null for a project held in memory. */
@@ -47,6 +56,8 @@ export const projectStateSchema = z.object({
   /** Null until the setup can be studied; `obstacle` then says why. */
   study: studySummarySchema.nullable(),
   obstacle: messageSchema.nullable(),
+  /** Where the obstacle is a question about the outcome. */
+  answers: z.array(answerSchema).optional(),
 })
 export type ProjectState = z.infer<typeof projectStateSchema>
 

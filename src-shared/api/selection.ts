@@ -185,6 +185,20 @@ export const diagnosticsSchema = z.object({
   lift: z
     .array(z.object({ rows: z.int(), share: z.number(), actual: z.number(), expected: z.number() }))
     .optional(),
+  /** For survival: up to three groups by predicted risk, lowest first. `calibration` is then at the horizon. */
+  kaplanMeier: z
+    .object({
+      horizon: z.number(),
+      groups: z.array(
+        z.object({
+          name: z.string(),
+          rows: z.int(),
+          events: z.int(),
+          points: z.array(z.object({ time: z.number(), surviving: z.number() })),
+        }),
+      ),
+    })
+    .optional(),
 })
 export type Diagnostics = z.infer<typeof diagnosticsSchema>
 
@@ -227,6 +241,16 @@ export const holdoutSchema = z.object({
   /** Every metric that suits the task and can be computed on these rows. */
   metrics: z.array(comparisonSchema),
   diagnostics: z.object({ all: diagnosticsSchema, kept: diagnosticsSchema }),
+  /** Where there are several targets, each one's own test. */
+  targets: z.array(
+    z.object({
+      name: z.string(),
+      task: taskSchema,
+      classes: names.nullable(),
+      metrics: z.array(comparisonSchema),
+      diagnostics: z.object({ all: diagnosticsSchema, kept: diagnosticsSchema }),
+    }),
+  ),
   /** The share of each class that is found (recall), in the tested rows. */
   perClass: z.array(sliceSchema),
   /** The same out of fold in the working rows, which hold more of a rare class. Optimistic, and empty without sealed rows. */

@@ -33,13 +33,13 @@ const learners = {
   forest: {
     label: 'Random forest',
     description: 'Steady on small, wide or noisy tables.',
-    tasks: ['regression', 'classification'],
+    tasks: ['regression', 'classification', 'several'],
     exports: true,
   },
   tree: {
     label: 'Decision tree',
     description: 'One set of rules that you can read. Less accurate.',
-    tasks: ['regression', 'classification'],
+    tasks: ['regression', 'classification', 'several'],
     exports: true,
   },
   linear: {
@@ -59,7 +59,7 @@ const learners = {
   mlp: {
     label: 'Neural network',
     description: 'For smooth effects and many rows. The slowest.',
-    tasks: ['regression', 'classification'],
+    tasks: ['regression', 'classification', 'several'],
     exports: false,
   },
   wrapped: {

@@ -1,5 +1,7 @@
 import { formatError, formatIndex } from '../format.ts'
 import { accuracy, logLoss, recalls } from '../scoring/classes.ts'
+import { concordance } from '../scoring/concordance.ts'
+import { brierAtHorizon } from '../scoring/follow-up.ts'
 import { normalisedGini } from '../scoring/lorenz.ts'
 import { meanAreaUnderRoc } from '../scoring/roc.ts'
 import { averageScore, meanScore, ratioScore, rescaled, rootMeanScore } from '../scoring/row-scores.ts'
@@ -38,6 +40,7 @@ const defineMetrics = <Name extends string>(records: Record<Name, Metric<NoInfer
 
 const forNumbers = (predicts: Prediction) => predicts === 'number'
 const forClasses = (predicts: Prediction) => predicts === 'probabilities'
+const forHazards = (predicts: Prediction) => predicts === 'hazard'
 const forTwoClasses = (predicts: Prediction, classes: number) => forClasses(predicts) && classes === 2
 
 /** The share of the guess's loss that is saved, in the target's own loss. */
@@ -72,7 +75,7 @@ export const metricCatalog = defineMetrics({
     range: [-Infinity, 1],
     chance: 0,
     format: formatIndex,
-    suits: () => true,
+    suits: (predicts) => !forHazards(predicts),
     score: (scored) => rescaled(ratioScore(scored, scored.squares(), scored.guessSquares()), -1, 1),
   },
   rmse: {
@@ -151,6 +154,22 @@ export const metricCatalog = defineMetrics({
         ? rescaled(meanAreaUnderRoc(scored, scored.predictions), 2, -1)
         : normalisedGini(scored, scored.predictions),
     share: { spreadOfRow: 1 / 12 },
+  },
+  concordance: {
+    ...aShare,
+    label: 'Harrell’s C',
+    description: 'How often, of two rows, the one with the higher risk has its event first.',
+    chance: 0.5,
+    suits: forHazards,
+    score: (scored) => concordance(scored, scored.predictions),
+  },
+  brier: {
+    ...anError,
+    label: 'Brier score',
+    description: 'The squared error of the risk at the horizon, weighted for censoring.',
+    format: formatIndex,
+    suits: forHazards,
+    score: (scored) => brierAtHorizon(scored, scored.predictions),
   },
   specificity: {
     ...aShare,

@@ -1,8 +1,8 @@
 import { badSetup } from '../errors.ts'
 import { message, remedy } from '../message.ts'
 
-/** What a model gives for a row: one number, or a probability for each class. */
-export type Prediction = 'number' | 'probabilities'
+/** What a model gives for a row: one number, a probability for each class, a cumulative hazard, or one of these for each target. */
+export type Prediction = 'number' | 'probabilities' | 'hazard' | 'each'
 
 /** Metrics and losses are given by name, and the type checker meets a wrong one where it is used. */
 interface TargetRecord {
@@ -71,6 +71,25 @@ export const targetCatalog = {
     fallbackMetric: 'accuracy',
     explainLosses: ['own', 'cross-entropy'],
   },
+  survival: {
+    ...underDeviance,
+    label: 'A time to an event (survival)',
+    predicts: 'hazard',
+    orderMetric: 'concordance',
+    headlineMetric: 'concordance',
+    fallbackMetric: 'brier',
+  },
+  several: {
+    label: 'Several targets',
+    predicts: 'each',
+    skillMetric: 'r2',
+    skillLabel: 'Mean share explained',
+    spread: 'loss',
+    orderMetric: null,
+    headlineMetric: 'r2',
+    fallbackMetric: 'r2',
+    explainLosses: ['own'],
+  },
 } as const satisfies Record<string, TargetRecord>
 
 export type Task = keyof typeof targetCatalog
@@ -80,9 +99,15 @@ export const predictsProbabilities = ({ task }: { task: Task }): boolean =>
 
 /** For the record of a learner or an estimator. */
 export function requireTask(
-  { label, tasks }: { label: string; tasks: readonly Task[] },
-  { task }: { task: Task },
+  record: { label: string; tasks: readonly Task[] },
+  { task, parts = [] }: { task: Task; parts?: { task: Task }[] },
 ) {
+  const { label, tasks } = record
+  if (!tasks.includes(task) && (task === 'survival' || task === 'several'))
+    throw badSetup(
+      `"${label}" does not take ${task === 'several' ? 'several targets' : 'a survival target'}: choose another.`,
+    )
+  for (const part of parts) requireTask(record, part)
   if (!tasks.includes(task))
     throw badSetup(
       message`"${label}" does not take ${/^[aeiou]/.test(task) ? 'an' : 'a'} ${task} target: choose another[, or use ${remedy('set-task', { value: predictsProbabilities({ task }) ? 'classification' : 'regression' })}].`,

@@ -44,7 +44,7 @@ export const modelUseColumns = [
 ] as const
 
 export const predictedName = (result: RowShapley): string =>
-  result.class === null ? 'prediction' : `probability of ${result.class}`
+  result.predicted ?? (result.class === null ? 'prediction' : `probability of ${result.class}`)
 
 export function describeRowShapley(result: RowShapley): string {
   const { model, method, level, backgroundRows } = result

@@ -1,7 +1,12 @@
 /** What predictions are scored against. */
 export interface Outcomes {
   rows: number
-  target: { classes: string[] | null; values: Float64Array; extras?: Record<string, Float64Array> }
+  target: {
+    classes: string[] | null
+    values: Float64Array
+    extras?: Record<string, Float64Array>
+    constants?: Record<string, unknown>
+  }
   weights: Float64Array | null
 }
 

@@ -4,7 +4,8 @@ import { repairSchema, type Repair } from '../../../src-shared/repairs.ts'
 import { parseList, parsePairs, toNumber } from './option-values.ts'
 
 export interface RepairOptions {
-  target?: string
+  target?: string[]
+  event?: string | null
   missing?: Repair[]
   range?: Repair[]
   filter?: Repair[]
@@ -39,13 +40,20 @@ export const addRepairOptions = (command: Command): Command =>
     .option('--missing <column=codes>', 'values that stand for missing', parseMissing)
     .option('--range <column=min:max>', 'values outside the range count as missing', parseRange)
     .option('--filter <condition>', 'use only the rows where this holds, as in "age>=18"', parseFilter)
-    .option('--merge <classes=name>', 'merge classes of the target', parseMerge)
+    .option('--merge <classes=name>', 'merge classes of the target, or values of --event', parseMerge)
     .optionsGroup('Options:')
 
-export function repairsOf({ target, missing = [], range = [], filter = [], merge = [] }: RepairOptions) {
+export function repairsOf({
+  target,
+  event,
+  missing = [],
+  range = [],
+  filter = [],
+  merge = [],
+}: RepairOptions) {
   const merges = merge.map((merged): Repair => {
     if (!target) throw badRequest('--merge joins classes of the target, so it needs --target.')
-    return { kind: 'merge-classes', column: target, ...merged }
+    return { kind: 'merge-classes', column: event ?? target[0], ...merged }
   })
   const repairs = [...missing, ...range, ...filter, ...merges]
   return repairs.length > 0 ? repairs : undefined

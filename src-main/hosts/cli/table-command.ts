@@ -19,7 +19,7 @@ import { addRunOptions, withWorkbench, type RunOptions } from './workbench-clien
 export type TableOptions = RunOptions &
   ReadingOptions &
   RepairOptions &
-  Partial<Setup> & {
+  Partial<Omit<Setup, 'target'>> & {
     project?: string
     positive?: string
     sample?: number
@@ -27,6 +27,7 @@ export type TableOptions = RunOptions &
   }
 
 const settings = setupSchema.shape
+const collect = (name: string, earlier: string[] = []) => [...earlier, name]
 const parseColumnGroups = parsePairs((name, members) => ({ name, members: parseList(members) }))
 
 /** A command that reads a table, with the options that all such commands share. */
@@ -35,11 +36,19 @@ export function tableCommand(name: string, description: string, target: 'require
     .description(description)
     .argument('<file>', 'a table: delimited text, Excel or Parquet')
     .addOption(
-      new Option('--target <column>', 'the column to predict').makeOptionMandatory(target === 'required'),
+      new Option('--target <column>', 'the column to predict; repeat it for several')
+        .argParser(collect)
+        .makeOptionMandatory(target === 'required'),
     )
     .addOption(new Option('--task <task>', 'default: worked out from the target').choices(taskSchema.options))
     .option('--exposure <column>', 'for a count: how long or how much each row was at risk')
     .option('--order <grades>', 'for ordered grades: their names, lowest first', parseList)
+    .option('--event <column>', 'for survival: whether the follow-up time in --target ended in the event')
+    .option(
+      '--horizon <time>',
+      'for survival: when risks are given (default: the median follow-up)',
+      parseNumber(settings.horizon),
+    )
     .option('--seed <number>', 'the same seed gives the same result (default: 0)', parseNumber(settings.seed))
     .option('--project <file>', 'store the run in this .winnow project')
   addRunOptions(command)
@@ -57,7 +66,10 @@ export function tableCommand(name: string, description: string, target: 'require
       'the share of rows to seal; with 0, nested validation is the test (default: 0.2)',
       parseNumber(settings.testShare),
     )
-    .option('--positive <class>', 'the positive one of two classes')
+    .option(
+      '--positive <class>',
+      'the positive one of two classes, or the value of --event that is the event',
+    )
     .option('--sample <rows>', 'use a random sample of the rows', parseNumber(settings.sampleRows))
   return addRepairOptions(addReadingOptions(command))
 }
@@ -78,6 +90,7 @@ export const addEstimatorOptions = (command: Command): Command =>
 
 const setupOf = (options: TableOptions): Partial<Setup> => ({
   ...Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(settings, name))),
+  ...(options.target && { target: options.target[0], otherTargets: options.target.slice(1) }),
   positiveClass: options.positive,
   sampleRows: options.sample,
   columnGroups: options.columnGroup,

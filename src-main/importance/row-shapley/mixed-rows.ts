@@ -1,5 +1,5 @@
 import { sharedFloat64, sharedInt32 } from '../../compute/shared-arrays.ts'
-import type { Model } from '../../models/model.ts'
+import { widthOf, type Model } from '../../models/model.ts'
 import { hasLevels } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
 
@@ -42,7 +42,7 @@ export async function predictOutput(
   signal: AbortSignal,
 ): Promise<Float64Array> {
   const { values } = await model.predict(batch, signal)
-  const width = model.classes?.length ?? 1
+  const width = widthOf(model)
   const chosen = new Float64Array(batch.rows)
   for (let row = 0; row < batch.rows; row++) chosen[row] = values[row * width + output]
   return chosen

@@ -39,40 +39,53 @@ function independentRows(data: Dataset): Dataset {
   )
 }
 
-/** For each of `variables`, the smallest p-value of its terms, alone and given all the other columns. */
+function testOneTarget(whole: Dataset, variables: Subset): TextbookTest[] {
+  const data = independentRows(whole)
+  const weights = data.weights ?? new Float64Array(data.rows).fill(1)
+  const meanWeight = mean(weights)
+  const target = kindOf(data.target).training(
+    data.target,
+    Int32Array.from(range(data.rows)),
+    weights.map((weight) => weight / meanWeight),
+  )
+  const termsByFeature = data.features.map((feature) => termsOf(feature, scoresFitted(target)))
+  const all = termsByFeature.flat()
+  const work = workOfStep(all, target)
+  const full = work <= mostWork ? regress(all, target) : null
+  const canRefit = work * variables.length <= mostWorkOfRefits
+  const empty = regress([], target)
+  const refitWithout = (terms: Term[], at: number) => () =>
+    terms.length === 1 ? empty : regress(terms.toSpliced(at, 1), target)
+
+  function alone(terms: Term[]): number[] {
+    const fit = regress(terms, target)
+    return terms.map((_, at) => pValueOf(fit, at, target, refitWithout(terms, at)))
+  }
+  return variables.map((variable) => {
+    const own = data.variables[variable].features.map((feature) => termsByFeature[feature])
+    const givenOthers =
+      full &&
+      own
+        .flat()
+        .map((term) => all.indexOf(term))
+        .map((at) => pValueOf(full, at, target, canRefit ? refitWithout(all, at) : null))
+    return { alone: Math.min(...own.flatMap(alone)), givenOthers: givenOthers && Math.min(...givenOthers) }
+  })
+}
+
+/** For each of `variables`, the smallest p-value of its terms, alone and given all the other columns, for any target. */
 export const testByTextbook = defineTask(
   'importance.testByTextbook',
-  (whole: Dataset, variables: Subset): TextbookTest[] => {
-    const data = independentRows(whole)
-    const weights = data.weights ?? new Float64Array(data.rows).fill(1)
-    const meanWeight = mean(weights)
-    const target = kindOf(data.target).training(
-      data.target,
-      Int32Array.from(range(data.rows)),
-      weights.map((weight) => weight / meanWeight),
+  (data: Dataset, variables: Subset): TextbookTest[] => {
+    const each = (data.target.parts ?? [data.target]).map((target) =>
+      testOneTarget({ ...data, target }, variables),
     )
-    const termsByFeature = data.features.map((feature) => termsOf(feature, scoresFitted(target)))
-    const all = termsByFeature.flat()
-    const work = workOfStep(all, target)
-    const full = work <= mostWork ? regress(all, target) : null
-    const canRefit = work * variables.length <= mostWorkOfRefits
-    const empty = regress([], target)
-    const refitWithout = (terms: Term[], at: number) => () =>
-      terms.length === 1 ? empty : regress(terms.toSpliced(at, 1), target)
-
-    function alone(terms: Term[]): number[] {
-      const fit = regress(terms, target)
-      return terms.map((_, at) => pValueOf(fit, at, target, refitWithout(terms, at)))
-    }
-    return variables.map((variable) => {
-      const own = data.variables[variable].features.map((feature) => termsByFeature[feature])
-      const givenOthers =
-        full &&
-        own
-          .flat()
-          .map((term) => all.indexOf(term))
-          .map((at) => pValueOf(full, at, target, canRefit ? refitWithout(all, at) : null))
-      return { alone: Math.min(...own.flatMap(alone)), givenOthers: givenOthers && Math.min(...givenOthers) }
+    return variables.map((_, at) => {
+      const givenOthers = each.flatMap((tests) => tests[at].givenOthers ?? [])
+      return {
+        alone: Math.min(...each.map((tests) => tests[at].alone)),
+        givenOthers: givenOthers.length > 0 ? Math.min(...givenOthers) : null,
+      }
     })
   },
 )

@@ -4,6 +4,7 @@ import { badRequest } from '../../../src-shared/errors.ts'
 import { formatList } from '../../../src-shared/format.ts'
 import { range } from '../../compute/statistics.ts'
 import { version } from '../../compute/version.ts'
+import { widthOf } from '../../models/model.ts'
 import type { FeatureSpec } from '../../table/dataset.ts'
 import type { Term } from '../smooth/terms.ts'
 import type { AdditiveParameters } from '../scores.ts'
@@ -57,7 +58,8 @@ function linked(graph: GraphBuilder, { link, base, cuts = [] }: AdditiveParamete
 
 /** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/learners.md has the layout. */
 export function exportOnnx({ parameters, features, target, repairs = [] }: StoredModel): Uint8Array {
-  if (parameters.kind === 'mlp')
+  const parts = parameters.kind === 'several' ? parameters.parts : [parameters]
+  if (!parts.every((part) => part.kind !== 'mlp'))
     throw badRequest(
       `This model cannot be exported as ONNX. The learners that can are ${formatList(exportingLearners)}.`,
     )
@@ -74,14 +76,23 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
         ? total(
             parameters.terms.map((term, place) => termScores(graph, term, features[place], values[place])),
           )
-        : treeScores(graph, parameters, features, values, target.classes === null)
+        : treeScores(
+            graph,
+            parameters,
+            features,
+            values,
+            target.classes === null && parameters.base.length === 1,
+          )
     return linked(graph, parameters, sums)
   }
-  if (parameters.kind !== 'blend') predictionsOf(parameters)
-  else
-    total(
-      parameters.members.map((member) => graph.add('Mul', [predictionsOf(member.parameters), member.weight])),
-    )
+  const byTarget = parts.map((part) =>
+    part.kind === 'blend'
+      ? total(
+          part.members.map((member) => graph.add('Mul', [predictionsOf(member.parameters), member.weight])),
+        )
+      : predictionsOf(part),
+  )
+  if (byTarget.length > 1) graph.sideBySide(byTarget)
 
   return onnxProto.onnx.ModelProto.encode({
     irVersion: 8,
@@ -94,7 +105,8 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
     metadataProps: [
       { key: 'target', value: target.name },
       ...(target.classes ? [{ key: 'classes', value: JSON.stringify(target.classes) }] : []),
+      ...(target.outputs ? [{ key: 'outputs', value: JSON.stringify(target.outputs) }] : []),
     ],
-    graph: graph.finish(target.classes ? 'probabilities' : 'prediction', target.classes?.length ?? 1),
+    graph: graph.finish(target.classes ? 'probabilities' : 'prediction', widthOf(target)),
   }).finish()
 }

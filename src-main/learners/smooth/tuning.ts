@@ -80,7 +80,7 @@ export function tune(
     if (isSettled || round === mostRounds) {
       const last = isSquaredError ? solved : descend(penalised, coefficients, 1e-4 * dispersion)
       coefficients = last.coefficients
-      const fitted = { ...target, cuts: last.target.cuts }
+      const fitted = { ...target, cuts: last.target.cuts, centre: last.target.centre }
       return { ...penalised, target: fitted, curvature, weights, gradients, coefficients, dispersion, common }
     }
     noise = dispersion

@@ -2,7 +2,8 @@ import pdfmake from 'pdfmake'
 import type { Content } from 'pdfmake/interfaces.js'
 import type { Paper } from '../../../src-shared/api/report.ts'
 import { shorten } from '../../../src-shared/charts/parts.ts'
-import { countOf } from '../../../src-shared/format.ts'
+import { countOf, formatList } from '../../../src-shared/format.ts'
+import { targetsOf } from '../../../src-shared/setup.ts'
 import { blocksOf, warning, type Block } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 import { conclusionSection } from '../sections/conclusion.ts'
@@ -79,7 +80,11 @@ export async function renderPdf(
     pageMargins: margin,
     defaultStyle: { font: fontName, fontSize: 9.5, lineHeight: 1.15, color: palette.text },
     content: [
-      { text: `Which columns are needed to predict ${setup.target}?`, fontSize: 19, bold: true },
+      {
+        text: `Which columns are needed to predict ${formatList(targetsOf(setup))}?`,
+        fontSize: 19,
+        bold: true,
+      },
       {
         text: `${name} · ${writtenAt.slice(0, 10)} · Winnow ${version}`,
         color: palette.muted,

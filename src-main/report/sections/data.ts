@@ -1,5 +1,5 @@
 import { taskWords } from '../../../src-shared/catalog/targets.ts'
-import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+import { countOf, formatCount, formatList, formatNumber } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
@@ -13,7 +13,10 @@ function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean):
   return hasClasses ? 'drawn at random within each class' : 'drawn at random'
 }
 
-function describeTarget({ setup, study: { task, classes } }: ReportContents): string {
+function describeTarget({ setup, study: { task, classes, followUp, targets } }: ReportContents): string {
+  if (targets) return targets.map((own) => `${own.name}, ${taskWords(own.task)}`).join('; ')
+  if (followUp)
+    return `${setup.target}, the time until ${setup.event} is ${followUp.states[1]}: ${countOf(followUp.events, 'event')}, and a horizon of ${formatNumber(followUp.horizon)}`
   if (!classes) return `${setup.target}, ${taskWords(task)}`
   if (task === 'ordinal') return `${setup.target}, with the grades ${formatList(classes, 20)}, lowest first`
   if (classes.length === 2) return `${setup.target}: ${classes[1]} (positive) against ${classes[0]}`

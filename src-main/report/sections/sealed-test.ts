@@ -7,9 +7,11 @@ import {
   residualChart,
   rocChart,
 } from '../../../src-shared/charts/diagnostics.ts'
+import { kaplanMeierChart } from '../../../src-shared/charts/kaplan-meier.ts'
 import type { Palette } from '../../../src-shared/charts/palette.ts'
 import { countOf, formatTimes } from '../../../src-shared/format.ts'
 import { describeFolds, testWords } from '../../../src-shared/present/final-test.ts'
+import { describeCalibrationAt, kaplanMeierHint } from '../../../src-shared/present/survival.ts'
 import {
   comparisonTable,
   modelsTable,
@@ -52,11 +54,30 @@ function diagnostics(holdout: Holdout): Part {
       sideBySide(liftChart, actualExpectedChart),
       aside('Each point is a tenth of the rows, or of their exposure, in the order of their predictions.'),
     ]
+  if (both.kept.kaplanMeier)
+    return [
+      heading('Kaplan–Meier curves, and calibration'),
+      sideBySide(kaplanMeierChart, calibrationChart),
+      aside(`Left: ${kaplanMeierHint} Right: ${describeCalibrationAt(both.kept.kaplanMeier.horizon)}`),
+    ]
   const hasRoc = hasCutoff(holdout) && both.all.roc.length > 0
   return [
     heading(hasRoc ? 'ROC and calibration' : 'Calibration'),
     hasRoc ? sideBySide(rocChart, calibrationChart) : sideBySide(calibrationChart),
     confusion(holdout),
+  ]
+}
+
+const eachTarget = (holdout: Holdout): Part =>
+  holdout.targets.map((own) => [
+    heading(`The target ${own.name}`),
+    textTable(comparisonTable(own.metrics, own.task), comparisonWidths),
+    diagnostics({ ...holdout, ...own }),
+  ])
+
+function perClass(holdout: Holdout): Part {
+  if (!holdout.classes) return []
+  return [
     heading('The share of each class that is found'),
     textTable(sliceTable(`Class, ${testWords[holdout.test].row}s`, holdout.perClass), sliceWidths),
     holdout.test === 'sealed' && [
@@ -94,7 +115,7 @@ export function sealedTestSection({ selection }: ReportContents): Part {
       heading('The wrapped model beside the refits'),
       textTable(modelsTable(holdout, task), [2, 3, 3, 3]),
     ],
-    diagnostics(holdout),
+    holdout.targets.length > 0 ? eachTarget(holdout) : [diagnostics(holdout), perClass(holdout)],
     protectedColumns(holdout, task),
   ]
 }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
-import type { DataSetup } from '../../../src-shared/setup.ts'
+import { targetsOf, type DataSetup } from '../../../src-shared/setup.ts'
 import type { Target } from '../dataset.ts'
 import { candidateColumns, columnGroupsOf } from '../roles.ts'
 import type { Column, Table } from '../table.ts'
@@ -35,21 +35,25 @@ export function checkTable(table: Table, rows: Int32Array, setup: DataSetup, tar
   const leftOut = new Map<Flaw, string[]>()
   for (const scanned of scanAll(candidateColumns(table, setup))) {
     const { name } = scanned.column
-    const flaw = wanted.has(name) || wanted.has(groupOf.get(name) ?? name) ? null : flawOf(scanned, rows)
+    const flaw =
+      wanted.has(name) || wanted.has(groupOf.get(name) ?? name)
+        ? null
+        : flawOf(scanned, rows, setup.event !== null)
     if (flaw) leftOut.set(flaw, [...(leftOut.get(flaw) ?? []), name])
     else features.push(scanned)
   }
   const scene: Scene = { setup, rows, sample, features, target }
+  const eachTarget = target?.parts?.map((part) => ({ ...scene, target: part })) ?? [scene]
   const findings = [
-    ...leakFindings(scene),
+    ...eachTarget.flatMap(leakFindings),
     ...entityFindings(scene, [...features, ...named(setup.ignore)]),
     ...timeOrderFindings(scene),
-    ...rareClassFindings(scene),
+    ...eachTarget.flatMap(rareClassFindings),
     ...fewRowsFindings(scene),
     ...Array.from(leftOut, ([flaw, names]) => leftOutFinding(flaw, names, setup)),
     ...duplicateFindings(scene),
     ...repeatedRowFindings(scene),
-    ...suspectValueFindings(scene, [...named([setup.target]), ...features]),
+    ...suspectValueFindings(scene, [...named(targetsOf(setup)), ...features]),
   ]
   return { usable: features.map(({ column }) => column), findings }
 }

@@ -12,6 +12,10 @@ const fewestForAnIdentifier = 10
 const measureWord =
   /^(?:x|t|year|age|day|week|month|hour|minute|second|time|dose|depth|temp|temperature|size|length|rank)s?$/
 
+/** What trials call their patients' numbers. These follow the order of enrolment, and so give the follow-up away. */
+const patientKey =
+  /^(?:(?:p|pt|pat|s|subj|subject|usubj|case|study|record)(?:id|no|num)|patient|subject|case|obs)$/
+
 /** One value beside many gaps is a tick box, and that does vary. */
 function isConstant(column: Column, rows: Int32Array): boolean {
   let first = NaN
@@ -39,7 +43,11 @@ function namesItsRows({ codes, levels }: LevelColumn): boolean {
 }
 
 /** Whole numbers that do not repeat, and either count the rows or are named as a key. */
-function numbersItsRows({ name, values }: NumberColumn, { seen, values: sampled }: Scanned): boolean {
+function numbersItsRows(
+  { name, values }: NumberColumn,
+  { seen, values: sampled }: Scanned,
+  isFollowUp: boolean,
+): boolean {
   const present = sampled.length - seen.missing
   if (
     present < fewestForAnIdentifier ||
@@ -47,7 +55,7 @@ function numbersItsRows({ name, values }: NumberColumn, { seen, values: sampled 
     !seen.values.every(Number.isInteger)
   )
     return false
-  if (isNamedLikeAnId(name)) return true
+  if (isNamedLikeAnId(name) || (isFollowUp && patientKey.test(wordsOf(name).join('')))) return true
   if (wordsOf(name).some((word) => measureWord.test(word))) return false
   const sorted = new Float64Array(values).sort()
   let steps = 0
@@ -55,12 +63,14 @@ function numbersItsRows({ name, values }: NumberColumn, { seen, values: sampled 
   return steps >= 0.9 * (values.length - 1)
 }
 
-export function flawOf(scanned: Scanned, rows: Int32Array): Flaw | null {
+export function flawOf(scanned: Scanned, rows: Int32Array, isFollowUp = false): Flaw | null {
   const { column } = scanned
   if (scanned.seen.values.length < 2 && isConstant(column, rows)) return 'constant'
   if (column.kind === 'text') return 'free-text'
   if (column.kind === 'date') return null
-  return (hasLevels(column) ? namesItsRows(column) : numbersItsRows(column, scanned)) ? 'identifier' : null
+  return (hasLevels(column) ? namesItsRows(column) : numbersItsRows(column, scanned, isFollowUp))
+    ? 'identifier'
+    : null
 }
 
 const reasons: Record<Flaw, [one: string, many: string]> = {

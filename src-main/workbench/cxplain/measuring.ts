@@ -9,9 +9,10 @@ import type { Ablation } from '../../cxplain/targets.ts'
 import type { Model } from '../../models/model.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
-import { mapRows } from '../../targets/kinds.ts'
+import { kindOf, lossFittedTo, mapRows } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
 import { currentModel, wrappedModel } from '../model/current-model.ts'
+import { modelRows } from '../model/rows.ts'
 import type { Study } from '../study.ts'
 import { chosenSubject, subjectOf } from './subject.ts'
 
@@ -36,6 +37,13 @@ const targetByTableRow = ({ table }: Study, data: Dataset) =>
 
 export const labelsOf = (study: Study, data: Dataset): Float64Array => targetByTableRow(study, data).values
 
+/** A loss with parameters, such as a baseline hazard, keeps those of the unmasked rows. */
+async function ownLossOf(model: Model, { table }: Study, data: Dataset, { run }: Context) {
+  const kind = kindOf(data.target)
+  if ('rowLoss' in kind) return kind.rowLoss
+  return lossFittedTo(data, (await model.predict(modelRows(model, table, data.tableRows), run.signal)).values)
+}
+
 /** Opens the project's model for as long as `use` runs. */
 export async function withMeasuring<Result>(
   context: Context,
@@ -53,6 +61,7 @@ export async function withMeasuring<Result>(
       tableKey: study.dataKey,
       labels: labelsOf(study, data),
       target: targetByTableRow(study, data),
+      ownLoss: await ownLossOf(model, study, data, context),
       model,
       masker: subject.maskerFor(study.table),
       loss,

@@ -8,7 +8,7 @@ import { measuredFrom, measureEffects } from '../../cxplain/targets.ts'
 import { textAt, wordsOf } from '../../cxplain/words.ts'
 import { columnNamed } from '../../table/columns.ts'
 import { exposureOf } from '../../../src-shared/scoring/lorenz.ts'
-import type { Target } from '../../table/dataset.ts'
+import { columnsOfTarget, type Target } from '../../table/dataset.ts'
 import { makeTarget } from '../../table/features.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
@@ -83,9 +83,12 @@ async function measureRows(
     context,
     saved.explanation.settings,
     async ({ data: { target }, subject, ablation: own }) => {
-      if (applied && !applied.table.columns.some(({ name }) => name === target.name)) {
+      const lacking = columnsOfTarget(target).find((own) =>
+        applied?.table.columns.every(({ name }) => name !== own),
+      )
+      if (lacking !== undefined) {
         throw badFile(
-          `Ω needs labels, and the file to explain has no column "${target.name}": add it, or use the cxplain method, which needs none.`,
+          `Ω needs labels, and the file to explain has no column "${lacking}": add it, or use the cxplain method, which needs none.`,
         )
       }
       const ablation = applied
@@ -107,7 +110,7 @@ async function measureRows(
 /** A row has a label only where the whole of its outcome is given. */
 function labelsIn(table: Table, first: Target) {
   const target = makeTarget(table, first)
-  const extras = Object.values(target.extras ?? {})
+  const extras = [...Object.values(target.extras ?? {}), ...(target.parts ?? []).map(({ values }) => values)]
   const isWhole = (row: number) =>
     extras.every((values) => !Number.isNaN(values[row])) && exposureOf(target, row) > 0
   return { target, labels: target.values.map((value, row) => (isWhole(row) ? value : NaN)) }

@@ -1,6 +1,7 @@
 import type { importanceRoutes } from '../../../src-shared/api/importance.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { describePairsMeasured, presentCost, presentRanking } from '../../../src-shared/present/importance.ts'
+import { describeHazard } from '../../../src-shared/present/survival.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { range } from '../../compute/statistics.ts'
 import { planRanking } from '../../importance/cost.ts'
@@ -14,8 +15,9 @@ import {
 } from '../../importance/interactions.ts'
 import { rankColumns } from '../../importance/ranking.ts'
 import type { FittedModel } from '../../learners/learner.ts'
-import type { Dataset } from '../../table/dataset.ts'
+import type { Dataset, Target } from '../../table/dataset.ts'
 import { quoted, suggestion } from '../../table/wording.ts'
+import { outputNamesOf } from '../../targets/parts.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
 import type { Study } from '../study.ts'
 import { agreeWithSelection } from './beside-selection.ts'
@@ -73,6 +75,18 @@ async function variablesToMap({ project, run }: Context, estimator: Estimator, a
   return strongestVariables(features)
 }
 
+/** Which of a prediction's numbers an effect is drawn for, and what it is called. */
+function tracedOutput(target: Target, asked: string | undefined) {
+  const { name, classes, parts } = target
+  if (parts) {
+    const names = outputNamesOf(parts)
+    return { output: placeOf(asked ?? names[0], names, 'targets'), outcome: asked ?? names[0] }
+  }
+  if (!classes) return { output: 0, outcome: describeHazard(target) ?? name }
+  const output = placeOf(asked ?? classes[classes.length - 1], classes, 'classes')
+  return { output, outcome: `Share of ${name} = ${classes[output]}` }
+}
+
 export const importanceHandlers: Handlers<typeof importanceRoutes> = {
   'importance.cost': ({ allRows, refitEach }, { project }) =>
     presentCost(planRanking(estimatorFor(project, allRows), { refitEach })),
@@ -112,9 +126,8 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     const study = project.study()
     const { working: data, setup } = study
     const { level, seed } = setup
-    const { name, classes } = data.target
     const variable = variableNamed(data, request.column)
-    const output = classes ? placeOf(request.class ?? classes[classes.length - 1], classes, 'classes') : 0
+    const { output, outcome } = tracedOutput(data.target, request.class)
     const held = heldFor(study)
     const fitted = held.fitted ?? (await project.learner().fit(data, range(data.variables.length), seed, run))
     // A model that lives in another program is not left running.
@@ -124,7 +137,7 @@ export const importanceHandlers: Handlers<typeof importanceRoutes> = {
     )
     return {
       column: request.column,
-      outcome: classes ? `Share of ${name} = ${classes[output]}` : name,
+      outcome,
       curves,
     }
   },

@@ -1,5 +1,6 @@
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
-import type { Setup } from '../../../src-shared/setup.ts'
+import { requireTask } from '../../../src-shared/catalog/targets.ts'
+import { taskSchema, type Setup } from '../../../src-shared/setup.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
@@ -46,6 +47,9 @@ export function classPlaces(
 }
 
 export function alignedToTarget(model: Model, target: Target, setup: Setup): Model {
+  // Nothing says on which scale another program's hazard is, or which of its outputs is which target.
+  const tasks = taskSchema.options.filter((task) => task !== 'survival' && task !== 'several')
+  requireTask({ label: 'A wrapped model', tasks }, target)
   const places = classPlaces(model.classes, target, setup)
   return places && target.classes ? reordered(model, target.classes, places) : model
 }

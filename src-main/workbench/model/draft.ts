@@ -5,7 +5,7 @@ import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import { range } from '../../compute/statistics.ts'
-import type { Model } from '../../models/model.ts'
+import { widthOf, type Model } from '../../models/model.ts'
 import type { Binding, Intake } from '../../models/binding.ts'
 import { boundModel } from '../../models/bound-model.ts'
 import { takesImage } from '../../models/image-layout.ts'
@@ -76,7 +76,7 @@ const spreadRows = (rows: number, count: number) =>
 
 /** As rows of JSON. */
 export function listPredictions(model: Model, values: Float64Array): (number | null)[][] {
-  const width = model.classes?.length ?? 1
+  const width = widthOf(model)
   return range(values.length / width).map((row) =>
     Array.from(values.subarray(row * width, (row + 1) * width), (value) =>
       Number.isFinite(value) ? value : null,

@@ -3,11 +3,12 @@ import type { modelRoutes, RowShapley } from '../../../src-shared/api/model.ts'
 import { badModel, badRequest, tooLarge } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
+import { describeHazard } from '../../../src-shared/present/survival.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { mean } from '../../compute/statistics.ts'
 import { rowShapley } from '../../importance/row-shapley/row-shapley.ts'
-import type { Model } from '../../models/model.ts'
+import { outputNames, type Model } from '../../models/model.ts'
 import { cellText } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
@@ -21,13 +22,16 @@ type Request = z.output<(typeof modelRoutes)['rowShapley.compute']['request']>
 
 const mostValues = 2_000_000
 
-function outputOf({ classes }: Model, asked: string | undefined): number {
-  if (asked === undefined) return (classes?.length ?? 1) - 1
+function outputOf(model: Model, asked: string | undefined): number {
+  const classes = outputNames(model)
+  if (asked === undefined) return (model.classes?.length ?? 1) - 1
   if (!classes)
     throw badRequest('The model predicts a number, so there is no class to explain: leave the class out.')
   const output = levelFinder(classes)(asked)
   if (output >= 0) return output
-  throw badRequest(`There is no class ${quoted(asked)}. ${suggestion(asked, classes)}`)
+  throw badRequest(
+    `There is no ${model.outputs ? 'target' : 'class'} ${quoted(asked)}. ${suggestion(asked, classes)}`,
+  )
 }
 
 const cellOf = (column: Column | undefined, row: number) => {
@@ -106,7 +110,8 @@ export async function explainRows(request: Request, context: Context): Promise<R
     const dropped = references.length - found.backgroundRows
     return {
       model: name,
-      class: model.classes?.[output] ?? null,
+      class: outputNames(model)?.[output] ?? null,
+      predicted: model.outputs ? `prediction of ${model.outputs[output]}` : describeHazard(study.all.target),
       method: found.method,
       level,
       backgroundRows: found.backgroundRows,

@@ -11,7 +11,10 @@ import { pairedInterval } from '../../evaluation/intervals.ts'
 import { membersFor, plainMember } from '../../learners/auto/learner.ts'
 import { blended, blendWeights } from '../../learners/auto/weights.ts'
 import { crossFitAll } from '../../learners/cross-fit.ts'
+import { forEachTarget } from '../../learners/each-target.ts'
 import type { Learner } from '../../learners/learner.ts'
+import { learnerNamed } from '../../learners/learners.ts'
+import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds } from '../../table/splits.ts'
 import { rowLosses } from '../../targets/kinds.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
@@ -23,8 +26,11 @@ const mostWorkUnasked = 15_000
 
 const savedScores = defineResult('learner-scores', learnerScoresSchema, learnerScoresProvenance)
 
+const membersOf = (data: Dataset) =>
+  data.target.parts ? membersFor(data).map(forEachTarget) : membersFor(data)
+
 const learnersFitted = (project: OpenProject): Learner[] => [
-  ...membersFor(project.study().working),
+  ...membersOf(project.study().working),
   ...(isAlwaysCompared(project.setup.learner) ? [] : [project.learner()]),
 ]
 
@@ -36,7 +42,7 @@ const named = (learner: Learner) => ({
 async function compareLearners({ project, run }: Context): Promise<LearnerScores> {
   const { working: data, setup } = project.study()
   const { seed, level, cutoff } = setup
-  const members = membersFor(data)
+  const members = membersOf(data)
   const fitted = learnersFitted(project)
   // In the folds of the indices, so that a learner's skill here is what it explains there.
   const folds = makeFolds(data, setup.folds, seed)
@@ -49,12 +55,15 @@ async function compareLearners({ project, run }: Context): Promise<LearnerScores
     predicted.push(await predict(learner, range(data.variables.length)))
   }
   const ofMembers = predicted.slice(0, members.length)
-  const weights = blendWeights(data, [ofMembers])
-  const blend = blended(ofMembers, weights)
+  // Each of several targets has weights of its own, so there are none to show.
+  const weights = data.target.parts ? null : blendWeights(data, [ofMembers])
+  const blend = weights
+    ? blended(ofMembers, weights)
+    : await predict(learnerNamed('auto'), range(data.variables.length))
 
   const { task } = data.target
   const { skillMetric, orderMetric, fallbackMetric } = targetCatalog[task]
-  const metrics = [skillMetric, orderMetric ?? fallbackMetric]
+  const metrics = [...new Set([skillMetric, orderMetric ?? fallbackMetric])]
   const options = { level, cutoff, refitted: true, reference: await predict(members[0], []) }
   const [ofBlend, relativeTo] = [blend, options.reference].map((predictions) => rowLosses(data, predictions))
   const scoresOf = (predictions: Float64Array) =>
@@ -77,7 +86,7 @@ async function compareLearners({ project, run }: Context): Promise<LearnerScores
         behindBlend: behindBlend(predicted[at]),
       })),
     ],
-    blend: members.map((member, at) => ({ ...named(member), weight: weights[at] })),
+    blend: weights?.map((weight, at) => ({ ...named(members[at]), weight })) ?? [],
   }
 }
 

@@ -2,6 +2,8 @@ import type { ResultOf } from '../../../src-shared/api/index.ts'
 import type { RowChoice } from '../../../src-shared/api/model.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Run } from '../../compute/run.ts'
+import { describeHazard } from '../../../src-shared/present/survival.ts'
+import { riskOf } from '../../../src-shared/scoring/follow-up.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
 import { writeAtomically } from '../../compute/write-atomically.ts'
 import type { Model } from '../../models/model.ts'
@@ -59,11 +61,12 @@ export async function predictFile(
   context: Context,
 ): Promise<ResultOf<'model.predictFile'>> {
   const { project, run } = context
-  const { name: target } = project.study().all.target
+  const { target } = project.study().all
   const file = await readSourceFile(path)
   const { table, reading } = await readLaterTable(file, {}, project, run.signal)
   return withModel(currentModel(context), async ({ model }) => {
-    const { classes } = model
+    const { classes, outputs } = model
+    const hazard = describeHazard(target)
     const predictions = await predictRows(
       model,
       repairedLike(project, table),
@@ -76,13 +79,19 @@ export async function predictFile(
     async function* lines(): AsyncGenerator<Cell[]> {
       yield [
         ...original.names,
-        `predicted ${target}`,
+        ...(outputs ?? [hazard ?? target.name]).map((name) => `predicted ${name}`),
+        ...(hazard ? ['chance of the event by then'] : []),
         ...(classes ?? []).map((name) => `probability of ${name}`),
       ]
       let row = 0
       for await (const cells of original.rows) {
         const numbers = predictions[row++]
-        yield [...cells, ...(classes ? [likeliest(numbers)] : []), ...numbers]
+        yield [
+          ...cells,
+          ...(classes ? [likeliest(numbers)] : []),
+          ...numbers,
+          ...(hazard ? [numbers[0] && riskOf(numbers[0])] : []),
+        ]
       }
     }
     await writeAtomically(out, csvChunks(lines()))

@@ -1,15 +1,20 @@
 import { basename } from 'node:path'
-import type { ProjectState, Source } from '../../../src-shared/api/project.ts'
+import type { ProjectState, Source, StudySummary } from '../../../src-shared/api/project.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { requireTask } from '../../../src-shared/catalog/targets.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
+import { followUpOf, horizonOf } from '../../../src-shared/scoring/follow-up.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
+import { sum } from '../../compute/statistics.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
+import type { Target } from '../../table/dataset.ts'
+import { OpenQuestion } from '../../table/open-question.ts'
 import type { SourceFile } from '../../table/read/grid.ts'
 import type { Table } from '../../table/table.ts'
+import { outputNamesOf } from '../../targets/parts.ts'
 import type { OpenProject } from '../context.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import { wrappedLearner } from '../model/wrapped-learner.ts'
@@ -17,6 +22,16 @@ import type { Study } from '../study.ts'
 import { Contents } from './contents.ts'
 
 export const projectExtension = '.winnow'
+
+function factsOfTarget(target: Target): Pick<StudySummary, 'followUp' | 'targets' | 'outputs'> {
+  const { parts, sources } = target
+  if (parts)
+    return { targets: parts.map(({ name, task }) => ({ name, task })), outputs: outputNamesOf(parts) }
+  const states = sources?.event?.levels
+  return states
+    ? { followUp: { states, events: sum(followUpOf(target).events), horizon: horizonOf(target) } }
+    : {}
+}
 
 export class Project implements OpenProject {
   readonly store: ProjectStore
@@ -89,12 +104,19 @@ export class Project implements OpenProject {
   state(): ProjectState {
     const { source, setup, data } = this.contents
     const about = { path: this.store.path, name: this.name, source, setup }
-    if (data instanceof WinnowError) return { ...about, study: null, obstacle: data.full }
+    if (data instanceof WinnowError)
+      return {
+        ...about,
+        study: null,
+        obstacle: data.full,
+        ...(data instanceof OpenQuestion && { answers: data.answers }),
+      }
     const study = {
       task: data.all.target.task,
       taskReason: data.all.target.reason ?? null,
       rivalTasks: data.all.target.rivals ?? [],
       classes: data.all.target.classes,
+      ...factsOfTarget(data.all.target),
       variables: data.all.variables.map((variable) => variable.name),
       workingRows: data.working.rows,
       sealedRows: data.sealed.rows,

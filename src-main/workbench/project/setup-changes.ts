@@ -4,10 +4,13 @@ import type { Setup } from '../../../src-shared/setup.ts'
 
 const labels: Record<keyof Setup, string> = {
   target: 'Target',
+  otherTargets: 'Other targets',
   task: 'Task',
   positiveClass: 'Positive class',
   exposure: 'Exposure column',
   order: 'Order of the grades',
+  event: 'Event column',
+  horizon: 'Horizon',
   ignore: 'Ignored columns',
   keep: 'Pinned columns',
   include: 'Columns used despite a check',

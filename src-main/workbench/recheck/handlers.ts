@@ -6,6 +6,7 @@ import { countOf } from '../../../src-shared/format.ts'
 import { message, type Message } from '../../../src-shared/message.ts'
 import { summariseRecheck } from '../../../src-shared/present/recheck-summary.ts'
 import { describeStop } from '../../../src-shared/present/selection-stop.ts'
+import { targetsOf } from '../../../src-shared/setup.ts'
 import { createPause } from '../../compute/pause.ts'
 import { without } from '../../compute/without.ts'
 import { defineDocument } from '../../store/document.ts'
@@ -31,14 +32,15 @@ const recheckDocument = defineDocument(
 async function driftByColumn({ project, run }: Context, later: LaterRows, kept: string[]): Promise<Drift[]> {
   const { table, all } = project.study()
   const pause = createPause(run.signal)
+  const targets = new Map((all.target.parts ?? [all.target]).map(({ name, classes }) => [name, classes]))
   const levelsOf = new Map([
-    [all.target.name, all.target.classes],
+    ...targets,
     ...all.features.map(({ column, levels }) => [column, levels] as const),
   ])
   const drift: Drift[] = []
   for (const [name, levels] of levelsOf) {
     if (!later.has(name)) continue
-    const role = name === all.target.name ? 'target' : kept.includes(name) ? 'kept' : 'removed'
+    const role = targets.has(name) ? 'target' : kept.includes(name) ? 'kept' : 'removed'
     const column = columnNamed(later.table, name)
     // The first file's rows without a target were left out, so gaps there are no drift.
     const rows =
@@ -64,7 +66,7 @@ async function selectOn(
 ) {
   const others = imported.columns
     .map(({ name }) => name)
-    .filter((name) => name !== setup.target && !setup.include.includes(name))
+    .filter((name) => !targetsOf(setup).includes(name) && !setup.include.includes(name))
   try {
     const { dataset } = buildDataset(imported, { ...setup, ignore: others }, { lenient: true })
     const stop = await selectAgain(context, dataset)

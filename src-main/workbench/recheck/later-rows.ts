@@ -3,7 +3,7 @@ import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { tally } from '../../table/columns.ts'
-import type { Feature } from '../../table/dataset.ts'
+import { columnsOfTarget, type Feature } from '../../table/dataset.ts'
 import { makeFeatures, makeTarget } from '../../table/features.ts'
 import { applyRepairs } from '../../table/repairs.ts'
 import { rowKeys } from '../../table/row-keys.ts'
@@ -35,7 +35,7 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
   const used = present.flatMap(({ members }) => members)
   return {
     ...setup,
-    task: all.target.task,
+    task: all.target.parts ? setup.task : all.target.task,
     exposure: ifThere(setup.exposure),
     group: ifThere(setup.group),
     time: ifThere(setup.time),
@@ -62,11 +62,12 @@ function withoutKnownRows(
   const shared = all.features.filter(({ column }) => has(column))
   const keysOf = (count: number, columns: Pick<Feature, 'values'>[]) =>
     rowKeys(count, columns.length, (row, column) => columns[column].values[row])
-  const withTarget = has(all.target.name)
-  const lacking = Object.values(all.target.sources ?? {}).find(({ column }) => !has(column))
-  if (withTarget && lacking)
+  const [first, ...others] = columnsOfTarget(all.target)
+  const withTarget = has(first)
+  const lacking = others.find((column) => !has(column))
+  if (withTarget && lacking !== undefined)
     throw badRequest(
-      `This file has ${quoted(all.target.name)} but lacks ${quoted(lacking.column)}, without which it cannot be scored. Add that column.`,
+      `This file has ${quoted(first)} but lacks ${quoted(lacking)}, without which it cannot be scored. Add that column.`,
     )
   const known = keysOf(all.rows, [...shared, ...(withTarget ? [all.target] : [])])
   const keys = keysOf(rows.length, [

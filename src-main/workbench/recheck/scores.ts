@@ -10,10 +10,11 @@ import type { Model } from '../../models/model.ts'
 import { compareLater, laterLosses } from '../../selection/final-models.ts'
 import { warnOfMetric } from '../../selection/warnings.ts'
 import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
+import { columnsOfTarget } from '../../table/dataset.ts'
 import { makeTarget } from '../../table/features.ts'
 import { groupCodes, usableRows } from '../../table/study-rows.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
-import { guessesFor, guessFrom } from '../../targets/kinds.ts'
+import { guessesFor, guessFrom, mapRows } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
 import type { FinalChoice } from '../selection/final-choice.ts'
 import type { Study } from '../study.ts'
@@ -29,15 +30,19 @@ function truthOf(
   notes: Message[],
 ): (Truth & { tableRows: Int32Array }) | null {
   const { table, setup } = later
-  const { name } = all.target
+  const [name] = columnsOfTarget(all.target)
   const column = later.has(name) ? columnNamed(table, name) : null
   if (!column || later.rows.every((row) => Number.isNaN(cellValue(column, row)))) return null
   const labelled = usableRows(table, later.rows, { ...setup, sampleRows: null }, notes)
-  const { values } = makeTarget(table, all.target, labelled)
-  const rows = labelled.filter((_, at) => !Number.isNaN(values[at]))
+  const isKnown = labelled.map(() => 1)
+  mapRows(makeTarget(table, all.target, labelled), (values) => {
+    values.forEach((value, at) => (isKnown[at] &= Number(!Number.isNaN(value))))
+    return values
+  })
+  const rows = labelled.filter((_, at) => isKnown[at])
   if (rows.length < labelled.length)
     notes.push(
-      `Not scored: ${countOf(labelled.length - rows.length, 'row')} with a class of ${quoted(name)} that the first file lacks.`,
+      `Not scored: ${countOf(labelled.length - rows.length, 'row')} with a class of ${quoted(setup.event ?? all.target.name)} that the first file lacks.`,
     )
   const role = <Values>(named: string | null, read: (name: string) => Values) =>
     named === null ? null : read(named)

@@ -5,6 +5,7 @@ import type { CsvTable } from '../../../src-shared/api/report.ts'
 import type { Selection } from '../../../src-shared/api/selection.ts'
 import { keptColumns } from '../../../src-shared/choice.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
+import { targetsOf } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import type { ReportContents } from '../../report/contents.ts'
 import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
@@ -26,8 +27,9 @@ export function keptFileColumns(project: OpenProject, selection: Selection): str
 /** Every row as the file spells it, with the kept columns and those that have a role. */
 async function* reducedRows({ project, run }: Context, selection: Selection): AsyncGenerator<Cell[]> {
   const { source, setup } = project
-  const { target, group, time, weight, testColumn } = setup
-  const wanted = new Set([...keptFileColumns(project, selection), target, group, time, weight, testColumn])
+  const { exposure, event, group, time, weight, testColumn } = setup
+  const roles = [...targetsOf(setup), exposure, event, group, time, weight, testColumn]
+  const wanted = new Set([...keptFileColumns(project, selection), ...roles])
   const { names, rows } = await readOriginalCells(project.sourceFile(), source.reading)
   const places = names.flatMap((name, place) => (wanted.has(name) ? [place] : []))
   yield places.map((place) => names[place])

@@ -5,6 +5,7 @@ import { sum } from '../../compute/statistics.ts'
 import { Archive, type ArrayStore } from '../../evaluation/archive.ts'
 import { mapRivals, scoreWithInterval } from '../../evaluation/comparison.ts'
 import { compareOptions, conclude, type Trial } from '../../selection/conclusion.ts'
+import { testEachTarget } from '../../selection/each-target.ts'
 import { nestedPredictions } from '../../selection/nested.ts'
 import { loadTruth } from '../../store/arrays.ts'
 import { diagnose } from '../../targets/kinds.ts'
@@ -60,6 +61,7 @@ export function holdoutView(
       all: diagnose(truth, predictions.all, decision.cutoff),
       kept: diagnose(truth, predictions.kept, decision.cutoff),
     },
+    targets: testEachTarget(trial, decision),
     proxies: final.proxies,
     blend: final.blend,
     models: [

@@ -63,7 +63,7 @@
   {headings}
   items={shown}
   maxHeight={580}
-  highlighted={({ name }) => name === setup.target}
+  highlighted={({ name }) => name === setup.target || setup.otherTargets.includes(name)}
 >
   {#snippet row(column)}
     {const { name, kind, missing, flags } = $derived(column)}

@@ -53,7 +53,7 @@
     kind={adding}
     title={titles[adding]}
     columns={columnsFor(adding)}
-    first={adding === 'merge-classes' ? setup.target : null}
+    first={adding === 'merge-classes' ? (setup.event ?? setup.target) : null}
     onadd={add}
     onclose={() => (adding = null)}
   />

@@ -3,18 +3,19 @@
   import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
   import { targetCatalog, taskWords } from '../../../src-shared/catalog/targets.ts'
   import { taskSchema } from '../../../src-shared/setup.ts'
-  import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import Choice from '../../lib/Choice.svelte'
   import Field from '../../lib/Field.svelte'
   import { configure } from '../../lib/project.svelte.ts'
-  import { withControls } from '../../lib/remedy-controls.ts'
   import { returnsToAutomatic } from './automatic.ts'
+  import FollowUpFields from './FollowUpFields.svelte'
   import GradeOrder from './GradeOrder.svelte'
+  import Obstacle from './Obstacle.svelte'
+  import OtherTargets from './OtherTargets.svelte'
   import { withRole, withTask } from './roles.ts'
 
   let { state }: { state: ProjectState } = $props()
-  const { setup, study, source, obstacle } = $derived(state)
+  const { setup, study, source } = $derived(state)
   const task = $derived(setup.task ?? study?.task)
 
   function setPositive(chosen: string) {
@@ -27,7 +28,12 @@
 
 <Card>
   <div class="fields">
-    <Field label="Column to predict">
+    <Field
+      label="Column to predict"
+      hint={task === 'survival'
+        ? 'The follow-up time.'
+        : study?.targets && targetCatalog[study.targets[0].task].label}
+    >
       <Choice
         value={setup.target ?? ''}
         options={setup.target === null ? ['', ...source.columns] : source.columns}
@@ -59,6 +65,8 @@
     {#if task === 'ordinal' || setup.order.length > 0}<GradeOrder
         grades={study?.classes ?? setup.order}
       />{/if}
+    {#if task === 'survival' || setup.event !== null}<FollowUpFields {state} />{/if}
+    {#if task === 'several' || setup.otherTargets.length > 0}<OtherTargets {state} />{/if}
     {#if task === 'classification' && study?.classes?.length === 2}
       <Field label="Positive class">
         <Choice value={study.classes[1]} options={study.classes} onchange={setPositive} />
@@ -82,6 +90,7 @@
       {:else}
         Nested validation will test the final choice.
       {/if}
+      {#if study.followUp}In all, {formatCount(study.followUp.events)} had the event.{/if}
       {#if task === 'classification' && study.classes && study.classes.length > 2}The classes are {formatList(
           study.classes,
           8,
@@ -90,6 +99,6 @@
   {:else if setup.target === null}
     <p class="muted small">Winnow finds which of the other columns are needed to predict it.</p>
   {:else}
-    <Banner tone="danger">{withControls(obstacle ?? '')}</Banner>
+    <Obstacle {state} />
   {/if}
 </Card>

@@ -6,6 +6,8 @@ export const roleLabels = {
   feature: 'Feature',
   keep: 'Pinned feature',
   target: 'Target',
+  otherTargets: 'Another target',
+  event: 'Event',
   ignore: 'Ignored',
   protect: 'Protected',
   group: 'Group',
@@ -39,8 +41,8 @@ export const flagLabels: Record<FindingKind, string> = {
   'few-rows': 'Few rows',
 }
 
-const singles = ['target', 'group', 'time', 'weight', 'exposure', 'testColumn'] as const
-const lists = ['protect', 'ignore', 'keep'] as const
+const singles = ['target', 'group', 'time', 'weight', 'exposure', 'event', 'testColumn'] as const
+const lists = ['otherTargets', 'protect', 'ignore', 'keep'] as const
 
 export const leavesOut = (flag: FindingKind): boolean =>
   ['constant', 'identifier', 'free-text'].includes(flag)
@@ -72,7 +74,12 @@ export function withRole(
     role === 'feature' && (flags.some(leavesOut) || setup.include.includes(column)),
   )
   if (role === 'exposure') return { ...withTask(setup, setup.task && 'count'), ...patch }
-  return 'target' in patch ? { ...patch, ...withTask(setup, null) } : patch
+  if (role === 'event') return { ...withTask(setup, 'survival'), ...patch, otherTargets: [] }
+  if (role === 'otherTargets' && setup.otherTargets.length === 0)
+    return { ...patch, ...withTask(setup, 'several') }
+  const isLastOther = setup.otherTargets.length > 0 && patch.otherTargets?.length === 0
+  const isFreed = 'target' in patch || 'event' in patch || (isLastOther && setup.task === 'several')
+  return isFreed ? { ...patch, ...withTask(setup, null) } : patch
 }
 
 /** The patch that sets the task, and takes away what only another task can use. */
@@ -81,5 +88,8 @@ export const withTask = (setup: Setup, task: Task | null): Partial<Setup> => ({
   positiveClass: null,
   exposure: task === 'count' ? setup.exposure : null,
   order: task === 'ordinal' ? setup.order : [],
+  event: task === 'survival' ? setup.event : null,
+  horizon: task === 'survival' ? setup.horizon : null,
+  ...(task === 'survival' && { otherTargets: [] }),
   tolerance: null,
 })

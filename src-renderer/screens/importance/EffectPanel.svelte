@@ -25,7 +25,7 @@
     [...new Set([...ranked, ...study.variables])].filter((name) => study.variables.includes(name)),
   )
   const shown = $derived(column !== undefined && columns.includes(column) ? column : columns[0])
-  const classes = $derived(study.classes && study.classes.length > 2 ? study.classes : null)
+  const classes = $derived(study.classes && study.classes.length > 2 ? study.classes : study.outputs)
   let shownClass = $derived(classes?.[0])
 
   const shape = query('importance.effect', () => ({ column: shown, class: shownClass }))
@@ -38,7 +38,7 @@
       <Choice value={shown} options={columns} onchange={(name) => (column = name)} />
     </Field>
     {#if classes && shownClass !== undefined}
-      <Field label="Class">
+      <Field label={study.outputs ? 'Target' : 'Class'}>
         <Choice value={shownClass} options={classes} onchange={(name) => (shownClass = name)} />
       </Field>
     {/if}

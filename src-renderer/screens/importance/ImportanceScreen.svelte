@@ -1,7 +1,8 @@
 <script lang="ts">
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal'
   import type { StudySummary } from '../../../src-shared/api/project.ts'
-  import type { Setup } from '../../../src-shared/setup.ts'
+  import { formatList } from '../../../src-shared/format.ts'
+  import { targetsOf, type Setup } from '../../../src-shared/setup.ts'
   import JobPrompt from '../../lib/JobPrompt.svelte'
   import { isBusy, runJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
@@ -42,7 +43,7 @@
 
 <Screen
   title="Importance"
-  lead="How much each column tells about {setup.target}, and what would be lost without it."
+  lead="How much each column tells about {formatList(targetsOf(setup))}, and what would be lost without it."
   next="exclude"
   ready={ranking.value?.stale === false}
 >

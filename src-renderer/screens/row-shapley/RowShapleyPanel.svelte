@@ -14,12 +14,13 @@
   import WaterfallCard from './WaterfallCard.svelte'
 
   const saved = query('rowShapley.get', () => ({}))
-  const classes = $derived(project.state?.study?.classes ?? null)
+  const outputs = $derived(project.state?.study?.outputs)
+  const classes = $derived(outputs ?? project.state?.study?.classes)
   const job = $derived(activeJob('rowShapley.'))
   const busy = $derived(isBusy('rowShapley.'))
 
   const savedClass = $derived(classes?.find((name) => name === saved.value?.class))
-  let explainedClass = $derived(savedClass ?? classes?.at(-1))
+  let explainedClass = $derived(savedClass ?? outputs?.[0] ?? classes?.at(-1))
   let rows = $state(100)
   let background = $state(50)
   let picked = $state<number | null>(null)
@@ -63,7 +64,7 @@
             <NumberInput bind:value={background} min={1} max={1000} step={1} />
           </Field>
           {#if classes && explainedClass !== undefined}
-            <Field label="Class">
+            <Field label={outputs ? 'Target' : 'Class'}>
               <Choice value={explainedClass} options={classes} onchange={(name) => (explainedClass = name)} />
             </Field>
           {/if}

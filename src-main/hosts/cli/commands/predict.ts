@@ -59,10 +59,10 @@ export const command = addModelOptions(
     file,
     options,
     async (call) => {
-      const { target } = options
+      const [target, ...otherTargets] = options.target ?? []
       // Set afterwards, because a file that is too short to study can still be predicted.
       const { obstacle } =
-        target === undefined ? { obstacle: null } : await call('project.configure', { target })
+        target === undefined ? { obstacle: null } : await call('project.configure', { target, otherTargets })
       if (obstacle) printNote(message`The model is not scored. ${obstacle}`)
       const { score, inSample } = requireModel(
         (await wrapFromOptions(call, options)) ?? (await call('model.get', {})),
@@ -78,6 +78,6 @@ export const command = addModelOptions(
         ].join('\n\n'),
       )
     },
-    { notes: 'reading', setup: { target: undefined } },
+    { notes: 'reading', setup: { target: undefined, otherTargets: undefined } },
   ),
 )

@@ -91,7 +91,7 @@ const drawn = ({ headings, rows }: TextTable): string[] =>
   rows.length > 0 ? [formatTable(headings, rows)] : []
 
 function describeHoldout(
-  { test, folds, text, metrics, perClass, subgroups, proxies, models }: Holdout,
+  { test, folds, text, metrics, perClass, subgroups, proxies, models, targets }: Holdout,
   task: Task,
 ): string[] {
   const wrapped = models.filter(({ role }) => role === 'wrapped')
@@ -99,6 +99,7 @@ function describeHoldout(
     `${testWords[test].title}\n${text}`,
     ...(folds ? [describeFolds(folds)] : []),
     ...drawn(comparisonTable(metrics, task, true)),
+    ...targets.map((own) => [own.name, ...drawn(comparisonTable(own.metrics, own.task, true))].join('\n')),
     ...wrapped.map(
       ({ name, inSample, scores }) =>
         `${name}${inSample ? ' (it may have been trained on these rows)' : ''}: ${scores.map(({ metric, score }) => `${metricLabel(metric, task)} ${metricFormat(metric)(score.value)}`).join(', ')}`,

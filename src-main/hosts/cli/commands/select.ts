@@ -83,6 +83,7 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
       subgroups: holdout.subgroups,
       models: holdout.models,
       diagnostics: holdout.diagnostics,
+      targets: holdout.targets,
     },
     by: branch.ordering,
     learner: selection.learner,

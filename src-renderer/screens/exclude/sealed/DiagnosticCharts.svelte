@@ -10,13 +10,15 @@
     sides,
   } from '../../../../src-shared/charts/diagnostics.ts'
   import { formatCount, formatIndex, formatNumber, formatPercent } from '../../../../src-shared/format.ts'
+  import { describeCalibrationAt } from '../../../../src-shared/present/survival.ts'
   import Card from '../../../lib/Card.svelte'
   import Chart from '../../../lib/Chart.svelte'
+  import KaplanMeierCard from './KaplanMeierCard.svelte'
 
   let { holdout }: { holdout: Holdout } = $props()
 
   const { diagnostics } = $derived(holdout)
-  const { roc, calibration, residuals, lift } = $derived(diagnostics.kept)
+  const { roc, calibration, residuals, lift, kaplanMeier } = $derived(diagnostics.kept)
   let wanted = $state(0)
   const curve = $derived(Math.min(wanted, roc.length - 1))
 
@@ -50,8 +52,14 @@
       />
     </Card>
   {/if}
+  {#if kaplanMeier}<KaplanMeierCard {diagnostics} />{/if}
   {#if calibration.length > 0}
-    <Card title="Calibration" hint="On the diagonal, a predicted chance means what it says.">
+    <Card
+      title="Calibration"
+      hint={kaplanMeier
+        ? describeCalibrationAt(kaplanMeier.horizon)
+        : 'On the diagonal, a predicted chance means what it says.'}
+    >
       <Chart
         title="Calibration"
         description="The predicted chance against how often it happened."

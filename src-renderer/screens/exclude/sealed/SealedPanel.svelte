@@ -14,6 +14,7 @@
   import FoldChoices from '../FoldChoices.svelte'
   import Conclusion from './Conclusion.svelte'
   import DiagnosticCharts from './DiagnosticCharts.svelte'
+  import EachTarget from './EachTarget.svelte'
   import PerClassCard from './PerClassCard.svelte'
   import ProtectedCard from './ProtectedCard.svelte'
 
@@ -52,7 +53,7 @@
   {/if}
   {#if holdout.proxies.length + holdout.subgroups.length > 0}<ProtectedCard {holdout} {task} />{/if}
   <ReasonsCard of="choice" />
-  <DiagnosticCharts {holdout} />
+  {#if holdout.targets.length > 0}<EachTarget {holdout} />{:else}<DiagnosticCharts {holdout} />{/if}
   {#if holdout.classes}<PerClassCard {holdout} classes={holdout.classes} />{/if}
   {#if holdout.models.some(({ role }) => role === 'wrapped')}
     <Card
