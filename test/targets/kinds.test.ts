@@ -31,8 +31,11 @@ const examples = {
   'three classes': classTarget(['a', 'b', 'c'], draw(classOf(3))),
 }
 
+// Their losses are not a row's own, so the same checks take another form in the files of their names.
+const testedApart = ['survival', 'several']
+
 test('every kind of target has an example here', () => {
-  expect(new Set(Object.values(examples).map(({ task }) => task))).toEqual(
+  expect(new Set([...Object.values(examples).map(({ task }) => task), ...testedApart])).toEqual(
     new Set(Object.keys(targetCatalog)),
   )
 })
