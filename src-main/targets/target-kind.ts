@@ -63,6 +63,8 @@ export type TargetKind = OwnLoss & {
   outputs(target: EncodedTarget): number
   /** What a perfect prediction of the row would hold at `output`. */
   outcome(target: EncodedTarget, row: number, output: number): number
+  /** A small share of the variance of the training values, times this, is that share of the loss. By default 1. */
+  lossPerVariance?(target: EncodedTarget): number
   /** Where they are not the outcome less the prediction. */
   residuals?(data: TargetRows, predictions: Float64Array): Float64Array
   /** Whether the loss is the sum of the squared residuals, which allows closed forms. */

@@ -1,5 +1,6 @@
 import type { Decision, TestKind } from '../api/selection.ts'
 import { metricFormat, metricLabel, metricsFor } from '../catalog/metrics.ts'
+import { taskWords } from '../catalog/targets.ts'
 import { countOf, formatCount, formatEstimate, formatIndex, formatList, formatPercent } from '../format.ts'
 import { isShownSmall, materialShare } from '../margin.ts'
 import { message, type Message } from '../message.ts'
@@ -15,7 +16,7 @@ interface NamedTarget {
 }
 
 export const describeUnsuitable = (metric: MetricName, target: NamedTarget): string =>
-  `${metricLabel(metric, target.task)} does not suit "${target.name}", which ${target.classes ? `has ${target.classes.length} classes` : 'is a number'}: choose among ${formatList(metricsFor(target))}.`
+  `${metricLabel(metric, target.task)} does not suit "${target.name}", which ${target.classes ? `has ${target.classes.length} classes` : `is predicted as ${taskWords(target.task)}`}: choose among ${formatList(metricsFor(target))}.`
 
 export const describeUnscorable = (metric: MetricName, { name, task }: NamedTarget): string =>
   `The rows that can be tested do not vary enough in "${name}" to give ${metricLabel(metric, task)}: use more rows, another split or another metric.`

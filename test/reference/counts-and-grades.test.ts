@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { range, sum } from '../../src-main/compute/statistics.ts'
+import { sum } from '../../src-main/compute/statistics.ts'
 import { guessesFor, guessFrom, rowLosses } from '../../src-main/targets/kinds.ts'
 import { describeWithShared, sharedPath } from '../support/shared.ts'
 import { expectCoefficients } from '../support/unpenalised.ts'

@@ -162,8 +162,13 @@ test('survival goes from the ranking to a later check', async () => {
   const { scores, selection } = await call('recheck.compute', { path: later })
   expect(scores[1].kept.value).toBeCloseTo(0.73, 1)
   expect(selection?.kept).toEqual(['a', 'b'])
-  const { event: _, ...withoutEvent } = simulated(2)
+  const withoutEvent = Object.fromEntries(Object.entries(simulated(2)).filter(([name]) => name !== 'event'))
   await expect(call('recheck.compute', { path: csvFile(withoutEvent) })).rejects.toThrow('lacks "event"')
+
+  await call('selection.finish', { columns: ['a'] })
+  const { dropped } = await call('reasons.list', { of: 'choice' })
+  const { firstOrder } = features[1]
+  expect(dropped.find(({ column }) => column === 'b').alone / firstOrder.value).toBeCloseTo(1, 0)
 
   const [pdf, reduced, predicted] = ['report.pdf', 'reduced.csv', 'predicted.csv'].map(out)
   await call('report.pdf', { path: pdf })
@@ -171,7 +176,7 @@ test('survival goes from the ranking to a later check', async () => {
     'Kaplan–Meier curves',
   )
   await call('report.csv', { path: reduced, table: 'reduced' })
-  expect(Object.keys(readCsv(reduced)[0])).toEqual(['a', 'b', 'time', 'event'])
+  expect(Object.keys(readCsv(reduced)[0])).toEqual(['a', 'time', 'event'])
   await call('model.predictFile', { file: later, out: predicted })
   const [first] = readCsv(predicted)
   expect(first['chance of the event by then']).toBeCloseTo(

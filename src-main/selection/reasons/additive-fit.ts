@@ -81,6 +81,11 @@ function onVectors(vectors: Vector[]): Projection {
   }
 }
 
+function ofUnitLength(vectors: Vector[]): Vector[] {
+  const length = Math.sqrt(squaresOf(vectors))
+  return length > 1e-8 ? vectors.map((vector) => vector.map((value) => value / length)) : []
+}
+
 /** As a predictor, a number is a parabola in its ranks with a level for its gaps, and a category a mean for each level. */
 export class AdditiveFits {
   readonly #data: Dataset
@@ -99,8 +104,9 @@ export class AdditiveFits {
     return this.#data.rows
   }
 
-  target(): Vector[] {
-    const { target } = this.#data
+  /** Several targets count alike. */
+  target(target = this.#data.target): Vector[] {
+    if (target.parts) return target.parts.flatMap((part) => ofUnitLength(this.target(part)))
     const { outputs, outcome, isSquaredError, training } = kindOf(target)
     // A few rows would decide the squares of a skewed outcome, and a rate's would ignore its exposure.
     if (!isSquaredError) {
@@ -114,11 +120,9 @@ export class AdditiveFits {
 
   /** What there is to explain of a variable: a number's ranks, or which level a row has. Its features count alike. */
   variation(variable: number): Vector[] {
-    return this.#featuresOf(variable).flatMap((feature) => {
-      const vectors = this.#outcomesOf(feature).map((values) => this.#centred(values))
-      const length = Math.sqrt(squaresOf(vectors))
-      return length > 1e-8 ? vectors.map((vector) => vector.map((value) => value / length)) : []
-    })
+    return this.#featuresOf(variable).flatMap((feature) =>
+      ofUnitLength(this.#outcomesOf(feature).map((values) => this.#centred(values))),
+    )
   }
 
   /** By backfitting. */

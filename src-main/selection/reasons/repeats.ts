@@ -4,6 +4,7 @@ import { fTail } from '../../compute/tail-probabilities.ts'
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { atMostRows } from '../../table/row-sample.ts'
+import { kindOf } from '../../targets/kinds.ts'
 import { AdditiveFits, type Fit } from './additive-fit.ts'
 
 /** Every dropped column meets every kept one, on as many rows as make this many products. */
@@ -38,6 +39,7 @@ export const findOverlaps = defineTask(
     const affordable = Math.floor(mostProducts / (kept.length * dropped.length))
     const fits = new AdditiveFits(atMostRows(whole, Math.min(Math.max(affordable, fewestRows), mostRows), 0))
     const target = fits.target()
+    const scale = kindOf(whole.target).lossPerVariance?.(whole.target) ?? 1
     const signalOf = (set: number[]) => fits.explained(fits.fit(target, set))
     const isClear = ({ left, freedom }: Fit, tries: number) =>
       fTail(1 - left, freedom, left, fits.rows - 1 - freedom) < significance / tries
@@ -45,7 +47,7 @@ export const findOverlaps = defineTask(
 
     return dropped.map((variable) => {
       const own = fits.fit(target, [variable])
-      const alone = fits.explained(own)
+      const alone = Math.min(scale * fits.explained(own), 1)
       const variation = fits.variation(variable)
       const pairs = kept.map((other) => fits.fit(variation, [other]))
       const candidates = largestFirst(pairs.map((pair) => fits.explained(pair)))
@@ -60,7 +62,7 @@ export const findOverlaps = defineTask(
 
       const signal = chooseRepeaters(
         candidates,
-        (set) => 1 - Math.max(signalOf([...set, variable]) - signalOf(set), 0) / alone,
+        (set) => 1 - Math.max(signalOf([...set, variable]) - signalOf(set), 0) / fits.explained(own),
       )
       return signal.reached >= repeatedShare
         ? { alone, repeated: { of: 'signal', by: namesOf(signal.chosen), share: signal.reached } }

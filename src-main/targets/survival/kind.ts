@@ -83,6 +83,13 @@ export const survival: TargetKind = {
     return (scored, predictions, row) => deviance(followUpOf(scored), row, predictions[row])
   },
 
+  // The rows times a share of the martingale residuals' variance is the score test, which is about the deviance saved.
+  lossPerVariance(target) {
+    const followUp = followUpOf(target)
+    const { deviance } = piecewiseHazard(followUp, null, ones(followUp))
+    return 1 / (mean(followUp.times.map((_, row) => deviance(followUp, row, 1))) || 1)
+  },
+
   residuals(data, hazards) {
     const followUp = followUpOf(data.target)
     const { expected } = piecewiseHazard(followUp, data.weights, hazards)
