@@ -11,17 +11,16 @@ import { treeLearner } from './tree/learner.ts'
 
 /** With their default settings. `wrapped` is made from the analyst's command: see wrapped/command-learner.ts. */
 export const builtInLearners = {
-  auto: autoLearner(),
-  boosted: boostedLearner(),
-  forest: forestLearner(),
-  tree: treeLearner(),
-  linear: linearLearner(),
-  additive: additiveLearner(),
-  mlp: mlpLearner(),
+  auto: forEachTarget(autoLearner()),
+  boosted: forEachTarget(boostedLearner()),
+  forest: forEachTarget(forestLearner()),
+  tree: forEachTarget(treeLearner()),
+  linear: forEachTarget(linearLearner()),
+  additive: forEachTarget(additiveLearner()),
+  mlp: forEachTarget(mlpLearner()),
 } satisfies Record<Exclude<LearnerName, 'wrapped'>, BuiltInLearner>
 
 /** Does the work that the analyst's own pipeline cannot: predicting something other than the target. */
 export const standInLearner = builtInLearners.boosted
 
-export const learnerNamed = (name: keyof typeof builtInLearners): BuiltInLearner =>
-  forEachTarget(builtInLearners[name])
+export const learnerNamed = (name: keyof typeof builtInLearners): BuiltInLearner => builtInLearners[name]

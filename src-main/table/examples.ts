@@ -116,7 +116,7 @@ function policy(random: Random): Row {
   }
 }
 
-function patient(random: Random, row: number): Row {
+function patient(random: Random): Row {
   const pick = (...choices: string[]) => choices[randomIndex(random, choices.length)]
   const wait = (rate: number) => -Math.log(1 - random()) / rate
   const stage = 1 + randomIndex(random, 3)
@@ -130,7 +130,6 @@ function patient(random: Random, row: number): Row {
   // One clinic loses its patients sooner, which shortens their follow-up and says nothing of their risk.
   const lost = Math.min(wait(clinic === 'abroad' ? 1 / 25 : 1 / 150), 72)
   return {
-    patient_id: `T${3001 + row}`,
     age,
     sex: pick('female', 'male'),
     stage,
