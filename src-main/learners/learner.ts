@@ -30,6 +30,8 @@ export interface Weighing {
   predictions: Float64Array
   /** Each variable's total index without a refit, as a share of the training rows' loss. They follow the subset. */
   totals: Partial<Record<TotalSource, Float64Array>>
+  /** Of a blend: the weight of its trees, in all the folds together. */
+  treeWeight?: number
 }
 
 export interface WeighingRequest extends CrossFitRequest {

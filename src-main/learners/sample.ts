@@ -19,6 +19,9 @@ export interface Sample extends Fold {
 /** In bytes, which are only reserved until they are used. */
 const roomForCoefficients = 2 ** 21
 
+export const roomForTunings = (rows: number): SharedArrayBuffer[] =>
+  [0, 1].map(() => new SharedArrayBuffer(0, { maxByteLength: 8 * rows + roomForCoefficients }))
+
 /** Training rows that weigh nothing are left out, unless all do. */
 export function sampleOf(data: Dataset, { train, test }: Fold): Sample {
   const { weights } = data
@@ -30,9 +33,7 @@ export function sampleOf(data: Dataset, { train, test }: Fold): Sample {
     test,
     bins: sharedUint8(data.features.length * (used.length + test.length)),
     binCounts: sharedInt32(data.features.length),
-    tunings: [0, 1].map(
-      () => new SharedArrayBuffer(0, { maxByteLength: 8 * used.length + roomForCoefficients }),
-    ),
+    tunings: roomForTunings(used.length),
   }
 }
 

@@ -9,7 +9,7 @@ import type { Archive } from '../evaluation/archive.ts'
 import { crossValidate, namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
 import { placeFold } from '../learners/cross-fit.ts'
 import { outputsOf, takeRows } from '../table/dataset.ts'
-import { hasFittedTotals, totalsByFold, usesFittedTotals } from './fitted-totals.ts'
+import { fitByFold, hasFittedTotals, sayOfTrees, weakestFirst } from './fitted-totals.ts'
 import type { Move, Path } from './path.ts'
 import { createProblem, quietly, type SelectionProblem } from './problem.ts'
 import { Race } from './race.ts'
@@ -42,8 +42,8 @@ async function rankInFolds(
   const { problem } = search
   if (sets.flat().every((set) => set.length <= size)) return sets
   if (ordersFromFit(search, sets[0][0].length)) {
-    const found = await totalsByFold(problem, sets, run)
-    return found.map((folds) => folds.map(({ weakestFirst }) => weakestFirst.map(({ name }) => name)))
+    const [fits, treeSay] = [await fitByFold(problem, sets, run), await sayOfTrees(problem, run)]
+    return fits.map((folds) => folds.map((fit) => weakestFirst(fit, treeSay).map(({ name }) => name)))
   }
   const ranked: string[][] = []
   for (const [fold, set] of sets[0].entries()) {
@@ -104,18 +104,12 @@ export async function predictFolds(
   if (!hasFittedTotals(problem)) return (await crossValidate(problem, [{ byFold }], run))[0]
   const length = problem.data.rows * outputsOf(problem.data.target)
   const all = new Float64Array(byFold.length * length).fill(NaN)
-  for (const [repeat, folds] of (await totalsByFold(problem, byFold, run)).entries())
+  for (const [repeat, folds] of (await fitByFold(problem, byFold, run)).entries())
     folds.forEach(({ predictions }, fold) =>
       placeFold(all.subarray(repeat * length), problem.repeats[repeat].folds[fold], predictions),
     )
   return all
 }
-
-/** Every column, in every fold. Where each total costs refits, one shuffle must do. */
-export const firstFoldSets = (problem: SelectionProblem): FoldSets =>
-  problem.repeats
-    .slice(0, usesFittedTotals(problem) ? undefined : 1)
-    .map(({ folds }) => folds.map(() => namesOf(problem.data)))
 
 /** What is scored at each position. A path from a release that had no such curve has only its own sets. */
 export function curveAlong(archive: Archive, path: Path): ColumnSet[] {

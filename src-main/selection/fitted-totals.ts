@@ -4,8 +4,8 @@ import { learnerCatalog, totalSources, type TotalSource } from '../../src-shared
 import { namesIn } from '../../src-shared/catalog/names.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
-import { range } from '../compute/statistics.ts'
-import { variablesNamed, type CrossValidation } from '../evaluation/cross-validation.ts'
+import { range, sum } from '../compute/statistics.ts'
+import { namesOf, variablesNamed, type CrossValidation } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { crossFitKey } from '../learners/cross-fit.ts'
 import type { Weighing } from '../learners/learner.ts'
@@ -19,23 +19,20 @@ export const hasFittedTotals = ({ learner }: CrossValidation): boolean =>
 export const usesFittedTotals = (problem: SelectionProblem): boolean =>
   hasFittedTotals(problem) && estimatorCatalog[problem.method.estimator].refits
 
-export interface FittedTotal {
-  name: string
-  parts: Partial<Record<TotalSource, number>>
-  total: number
-}
-
-export interface FoldTotals {
+interface FoldFit {
   /** For the fold's test rows. */
   predictions: Float64Array
-  weakestFirst: FittedTotal[]
+  /** NaN unless the learner is a blend. */
+  treeWeight: number
+  totals: { name: string; parts: Partial<Record<TotalSource, number>> }[]
 }
 
 const sources = namesIn(totalSources)
 
 /** A source that the learner lacks is NaN. */
 function pack(weighings: Weighing[], sizes: number[]): Float64Array {
-  const parts = weighings.flatMap(({ predictions, totals }, place) => [
+  const parts = weighings.flatMap(({ predictions, totals, treeWeight = NaN }, place) => [
+    Float64Array.of(treeWeight),
     predictions,
     ...sources.map((source) => totals[source] ?? new Float64Array(sizes[place]).fill(NaN)),
   ])
@@ -45,11 +42,11 @@ function pack(weighings: Weighing[], sizes: number[]): Float64Array {
 }
 
 /** Fits `sets[repeat][fold]` to each fold's training rows. */
-export async function totalsByFold(
+export async function fitByFold(
   { data, learner, repeats }: CrossValidation,
   sets: string[][][],
   run: Run,
-): Promise<FoldTotals[][]> {
+): Promise<FoldFit[][]> {
   // The later name comes first, so that of two equals `a` outlasts `a_copy`.
   const subsetOf = (set: string[]) => inNameOrder(data, variablesNamed(data, set)).reverse()
   const requests = sets.map((ofRepeat, repeat) => ({
@@ -81,17 +78,45 @@ export async function totalsByFold(
   return requests.map(({ folds }, repeat) =>
     range(folds.length).map((fold) => {
       const variables = names[repeat][fold]
+      const [treeWeight] = next(1)
       const predictions = next(folds[fold].test.length * outputsOf(data.target))
       const bySource = sources
         .map((source) => ({ source, totals: next(variables.length) }))
         .filter(({ totals }) => !Number.isNaN(totals[0]))
-      const found = variables.map(({ name }, place) => ({
+      const totals = variables.map(({ name }, place) => ({
         name,
         parts: Object.fromEntries(bySource.map(({ source, totals }) => [source, totals[place]])),
-        total: bySource.reduce((total, { totals }) => total + totals[place], 0),
       }))
-      // Rounding errors must not decide between copies.
-      return { predictions, weakestFirst: found.sort((a, b) => Math.round(1e9 * (a.total - b.total))) }
+      return { predictions, treeWeight, totals }
     }),
   )
+}
+
+/** Every column, in every fold. Where each total costs refits, one shuffle must do. */
+export const firstFoldSets = (problem: SelectionProblem): string[][][] =>
+  problem.repeats
+    .slice(0, usesFittedTotals(problem) ? undefined : 1)
+    .map(({ folds }) => folds.map(() => namesOf(problem.data)))
+
+/** A kind of model that the folds do not favour may still be the only one to see some column. */
+const leastSay = 0.05
+
+/** The trees' say in a blend's order, from their weight with every column. The smooth fit has the rest. */
+export async function sayOfTrees(problem: SelectionProblem, run: Run): Promise<number | undefined> {
+  const [[{ treeWeight }]] = await fitByFold(problem, firstFoldSets(problem), run)
+  return Number.isNaN(treeWeight) ? undefined : Math.min(Math.max(treeWeight, leastSay), 1 - leastSay)
+}
+
+/** A fit's totals with each part scaled by its say, and the weakest first. */
+export function weakestFirst({ totals }: FoldFit, treeSay: number | undefined): FoldFit['totals'] {
+  const scaled = totals.map(({ name, parts }) => {
+    const { smooth = 0, trees = 0 } = parts
+    return {
+      name,
+      parts: treeSay === undefined ? parts : { smooth: (1 - treeSay) * smooth, trees: treeSay * trees },
+    }
+  })
+  const totalOf = ({ parts }: (typeof scaled)[0]) => sum(Object.values(parts))
+  // Rounding errors must not decide between copies.
+  return scaled.sort((a, b) => Math.round(1e9 * (totalOf(a) - totalOf(b))))
 }

@@ -19,6 +19,8 @@ export const noiseLevel = (level: number): number => 1 - (1 - level) / rivalsOfB
 const priceOfHalving = 0.01
 /** The most that it gives up in all, as a share of the gain over guessing. This binds where there is little to gain. */
 const mostGivenUp = 0.1
+/** The same for a loss that is beyond doubt. */
+const mostSurelyGivenUp = 0.02
 
 const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
 
@@ -69,7 +71,8 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
   const skill = archive.skill(curve[bestPosition])
   const price = gain * Math.min(priceOfHalving / Math.max(skill, 0), 1)
   const worth = (place: number) =>
-    merits[bestPosition] - merits[place] > mostGivenUp * gain
+    merits[bestPosition] - merits[place] > mostGivenUp * gain ||
+    behind(place, rankingMetric(decision)).low > mostSurelyGivenUp * gain
       ? -Infinity
       : merits[place] - price * Math.log2(sets[place].length)
   const best = allowed[hasSignal ? indexOfLargest(allowed.map(worth)) : 0]

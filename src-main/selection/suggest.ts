@@ -14,7 +14,7 @@ import { planShapley } from '../importance/plan.ts'
 import { shapleyEffects } from '../importance/shapley.ts'
 import { lossesWithout, totalIndices } from '../importance/sobol.ts'
 import { everyRow } from '../table/splits.ts'
-import { hasFittedTotals, totalsByFold, usesFittedTotals } from './fitted-totals.ts'
+import { fitByFold, hasFittedTotals, sayOfTrees, usesFittedTotals, weakestFirst } from './fitted-totals.ts'
 import type { Move, Strategy } from './path.ts'
 import type { SelectionProblem } from './problem.ts'
 import type { Race } from './race.ts'
@@ -80,9 +80,11 @@ async function forecastTogether({ problem, forecasts }: Search, entries: Entry[]
 
 async function rankByFit({ problem }: Search, entries: Entry[], run: Run): Promise<Entry[]> {
   const whole = { ...problem, repeats: [{ folds: everyRow(problem.data), seed: problem.seed }] }
-  const [[{ weakestFirst }]] = await totalsByFold(whole, [[entries.map(({ name }) => name)]], run)
+  const [[fit]] = await fitByFold(whole, [[entries.map(({ name }) => name)]], run)
   const entryOf = new Map(entries.map((entry) => [entry.name, entry]))
-  return weakestFirst.map(({ name, parts }) => Object.assign(entryOf.get(name) as Entry, { fitted: parts }))
+  return weakestFirst(fit, await sayOfTrees(problem, run)).map(({ name, parts }) =>
+    Object.assign(entryOf.get(name) as Entry, { fitted: parts }),
+  )
 }
 
 async function rankByReliance(search: Search, entries: Entry[], run: Run) {
@@ -184,7 +186,13 @@ export async function suggest(search: Search, kept: string[], run: Run, race?: R
     columns: [weakest.name],
     predicted: forecastOf(weakest),
     shapleySampled: orderedBySample || forecastBySample,
-    reason: { code: 'weakest', ordering, candidate: candidatesOf([weakest])[0], choices: choices.length },
+    reason: {
+      code: 'weakest',
+      ordering,
+      candidate: candidatesOf([weakest])[0],
+      choices: choices.length,
+      ...(fromFit && { treeSay: await sayOfTrees(problem, run) }),
+    },
     candidates: candidatesOf(ranked),
   }
 }

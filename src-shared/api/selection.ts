@@ -55,6 +55,8 @@ export const reasonSchema = z.discriminatedUnion('code', [
     ordering: orderingSchema,
     candidate: candidateSchema,
     choices: z.int(),
+    /** Where a blend's fit gave the order: the share of it that is the trees'. */
+    treeSay: z.number().optional(),
   }),
   z.object({
     code: z.literal('screened'),

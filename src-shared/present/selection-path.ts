@@ -22,14 +22,13 @@ function describeLoss({ sobol, shapley }: Candidate): string {
 export const fittedTotal = ({ fitted }: Candidate): number | undefined =>
   fitted && Object.values(fitted).reduce((total, part) => total + part, 0)
 
-const describeSource = ({ fitted }: Candidate) =>
-  !fitted
-    ? ''
-    : fitted.trees === undefined
-      ? ', by its total in the smooth fit'
-      : ', by its totals in the smooth fit and the boosted trees together'
+function describeSource({ fitted }: Candidate, treeSay?: number): string {
+  if (treeSay === undefined) return fitted ? ', by its total in the smooth fit' : ''
+  const [smooth, trees] = [1 - treeSay, treeSay].map((say) => `${Math.round(100 * say)}%`)
+  return `, by its totals in the smooth fit (${smooth}) and the boosted trees (${trees}), weighted as the folds favour`
+}
 
-function whyWeakest({ ordering, candidate, choices }: Extract<Reason, { code: 'weakest' }>): string {
+function whyWeakest({ ordering, candidate, choices, treeSay }: Extract<Reason, { code: 'weakest' }>): string {
   const { name, shapley, cxplain } = candidate
   const lead: Record<Ordering, string> = {
     sobol: 'is the least needed',
@@ -39,7 +38,7 @@ function whyWeakest({ ordering, candidate, choices }: Extract<Reason, { code: 'w
   const opening =
     choices === 1
       ? `${name} is the only column left that is not pinned.`
-      : `${name} ${lead[ordering]} of the ${choices} columns that can go${describeSource(candidate)}.`
+      : `${name} ${lead[ordering]} of the ${choices} columns that can go${describeSource(candidate, treeSay)}.`
   return opening + describeLoss(candidate)
 }
 

@@ -100,6 +100,7 @@ export const autoLearner = (): BuiltInLearner => ({
             weights,
           ),
           totals,
+          treeWeight: weights[own.findIndex((weighing) => weighing.totals.trees)],
         }
       }),
     )

@@ -3,7 +3,7 @@ import { remembered } from '../../compute/remembered.ts'
 import { guessFrom, kindOf, outcomeWeights } from '../../targets/kinds.ts'
 import { numberTarget } from '../../targets/regression.ts'
 import type { Method } from '../method.ts'
-import { sortedFeatures, type Sample } from '../sample.ts'
+import { roomForTunings, sortedFeatures, type Sample } from '../sample.ts'
 import { fitSmooth } from './fit.ts'
 import { parametersOf, predictTestRows } from './method.ts'
 
@@ -17,7 +17,7 @@ const asNumbers = remembered((sample: Sample): Sample => {
     target: { ...numberTarget(outcomes), name: target.name },
     weights: outcomeWeights(sample.data),
   }
-  return { ...sample, data: { ...sample.data, ...plain } }
+  return { ...sample, data: { ...sample.data, ...plain }, tunings: roomForTunings(sample.train.length) }
 })
 
 export function plainMethod(bends: number): Method {
