@@ -1,5 +1,6 @@
 import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { deriveSeed } from '../../compute/random.ts'
+import { remembered } from '../../compute/remembered.ts'
 import type { Run } from '../../compute/run.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { takeRows, type Dataset } from '../../table/dataset.ts'
@@ -37,6 +38,9 @@ async function predictByMember(request: CrossFitRequest, run: Run): Promise<Floa
   return all
 }
 
+/** By seed. Workers keep their fits to every column by the folds' identity. */
+const knownFolds = remembered<Dataset, Map<number, Fold[] | WinnowError>>(() => new Map())
+
 /** From folds of these rows alone. Rows that cannot be split tell nothing, and the members count alike. */
 async function weightsWithin(
   data: Dataset,
@@ -44,7 +48,9 @@ async function weightsWithin(
   seed: number,
   run: Run,
 ): Promise<number[][]> {
-  const folds = orRefusal(() => makeFolds(data, innerFolds, deriveSeed(seed, 'blend')))
+  const known = knownFolds(data)
+  const folds = known.get(seed) ?? orRefusal(() => makeFolds(data, innerFolds, deriveSeed(seed, 'blend')))
+  known.set(seed, folds)
   if (folds instanceof WinnowError)
     return subsets.map(() => membersFor(data).map((_, __, { length }) => 1 / length))
   const predicted = await predictByMember({ data, folds, subsets, seed }, run)
