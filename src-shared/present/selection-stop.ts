@@ -76,7 +76,7 @@ export const describeCurve = ({ optimism }: Pick<Branch, 'optimism'>): string =>
   optimism ? optimisms[optimism] : 'Each fold repeats the removal without the rows that score it.'
 
 export const survivalHint =
-  'How often a column is among as many that the folds kept on their own. A low share means that other rows could well keep another.'
+  'Each fold chose as many columns on its own. The fewer folds kept a column, the more easily other rows would keep another.'
 
 /** A column that was dropped is named if so many of the folds kept it. */
 const notableShare = 0.25

@@ -5,6 +5,9 @@ import { scratchFolder } from './scratch.ts'
 import { smallTable } from './small-table.ts'
 import { victims } from './victims.ts'
 
+/** A step that was saved but never seen may be the best, against which the earlier ones' bands are drawn. */
+const ownFigures = ({ after, ...step }) => ({ ...step, ...after, score: after.score.value, behindBest: null })
+
 /**
  * Kills the engine or the app at seeded moments of an exclusion, `kills` times in all. After each kill the project must open
  * with every step that was seen before it, and each finished path must equal one that was never interrupted.
@@ -53,7 +56,7 @@ export async function survivesKills(victim, kills, seed) {
       tally.kills++
       const kept = stepsOf(await call('selection.get'))
       const logged = (await call('project.log')).filter(({ text }) => text.startsWith('Removed'))
-      assert.deepEqual(kept.slice(0, seen.length), seen)
+      assert.deepEqual(kept.slice(0, seen.length).map(ownFigures), seen.map(ownFigures))
       assert.equal(logged.length, kept.length)
       tally.stepsAtKill.push(kept.length)
     }

@@ -53,7 +53,7 @@
 <Card
   title="Columns"
   hint="Those that are left, weakest first, then those that have gone.{showsSurvival
-    ? ` Kept in folds: ${survivalHint}`
+    ? ` ${survivalHint}`
     : ''}"
 >
   {#snippet actions()}
