@@ -19,6 +19,8 @@ export interface SelectionProblem extends CrossValidation {
 // In a small table the luck of one shuffle is as large as the losses being measured.
 const scoredRowsWanted = 2000
 const mostRepeats = 3
+/** Workers hold every column's encoding for every fold. */
+const mostColumnsRepeated = 2000
 
 export function createProblem(
   data: Dataset,
@@ -26,7 +28,10 @@ export function createProblem(
   method: MethodSetup,
   seed: number,
 ): SelectionProblem {
-  const count = data.times ? 1 : Math.min(Math.ceil(scoredRowsWanted / data.rows), mostRepeats)
+  const count =
+    data.times || data.features.length > mostColumnsRepeated
+      ? 1
+      : Math.min(Math.ceil(scoredRowsWanted / data.rows), mostRepeats)
   // Folds in time cannot be shuffled, so they are cut in other places.
   const parts = data.times ? method.folds + 1 : method.folds
   const repeats = range(count)
