@@ -8,7 +8,7 @@ import typescript from 'typescript-eslint'
 const layers = [
   ['hosts'],
   ['workbench'],
-  ['selection', 'cxplain', 'report', 'store'],
+  ['selection', 'final-model', 'cxplain', 'report', 'store'],
   ['importance'],
   ['evaluation'],
   ['learners'],

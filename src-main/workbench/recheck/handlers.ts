@@ -18,11 +18,13 @@ import type { Table } from '../../table/table.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context, Handlers } from '../context.ts'
 import { recheckProvenance } from '../dependencies.ts'
+import { withFinalModel } from '../final-model/open.ts'
 import { provenanceSchema, statusOf } from '../provenance.ts'
-import { finalChoice, selectAgain } from '../selection/final-choice.ts'
+import { requireDecision } from '../selection/decision.ts'
 import { selectionDocument } from '../selection/record.ts'
 import { laterRows, type LaterRows } from './later-rows.ts'
 import { scoreLater } from './scores.ts'
+import { selectAgain } from './select-again.ts'
 
 const recheckDocument = defineDocument(
   'recheck',
@@ -83,20 +85,20 @@ async function selectOn(
 export const recheckHandlers: Handlers<typeof recheckRoutes> = {
   async 'recheck.compute'({ path, reading, select }, context) {
     const { project, run } = context
-    const choice = await finalChoice(context)
-    try {
+    return withFinalModel(context, async (choice) => {
       const study = project.study()
       const { target } = study.all
+      requireDecision(project.setup, target)
       const file = await readSourceFile(path)
       const { table, notes } = await readLaterTable(file, reading, project, run.signal)
-      const later = laterRows(study, file.name, table, choice.reduced.inputs, notes)
+      const later = laterRows(study, file.name, table, choice.fit.inputs, notes)
       const unknown = table.columns
         .map(({ name }) => name)
         .filter((name) => !project.source.columns.includes(name))
       if (unknown.length > 0)
         notes.push(`Not used, since the first file has no such column: ${quotedList(unknown)}.`)
 
-      const drift = await driftByColumn(context, later, choice.reduced.inputs)
+      const drift = await driftByColumn(context, later, choice.fit.inputs)
       const { losses, ...scored } = await scoreLater(context, choice, later, notes)
       const selection =
         select && scored.scoredRows > 0 ? await selectOn(context, table, later, choice.kept, notes) : null
@@ -117,9 +119,7 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
         )
         return result
       })
-    } finally {
-      await Promise.all([choice.full.close(), choice.reduced.close()])
-    }
+    })
   },
 
   'recheck.get'(_, { project }) {

@@ -6,8 +6,9 @@ import { describeWarning } from '../../../src-shared/present/selection-conclusio
 import type { LaterLosses } from '../../../src-shared/selection-facts.ts'
 import type { Truth } from '../../evaluation/comparison.ts'
 import { score } from '../../evaluation/scores.ts'
+import type { FinalModel } from '../../final-model/final-model.ts'
+import { compareLater, laterLosses } from '../../final-model/later-scores.ts'
 import type { Model } from '../../models/model.ts'
-import { compareLater, laterLosses } from '../../selection/final-models.ts'
 import { warnOfMetric } from '../../selection/warnings.ts'
 import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
 import { columnsOfTarget } from '../../table/dataset.ts'
@@ -16,7 +17,7 @@ import { groupCodes, usableRows } from '../../table/study-rows.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import { guessesFor, guessFrom, mapRows } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
-import type { FinalChoice } from '../selection/final-choice.ts'
+import { fitWithAllColumns } from '../final-model/open.ts'
 import type { Study } from '../study.ts'
 import type { LaterRows } from './later-rows.ts'
 
@@ -58,13 +59,15 @@ function truthOf(
 
 /** The frozen models on the later rows, beside the kept columns in their first test. */
 export async function scoreLater(
-  { project, run }: Context,
-  { full, reduced, tested }: FinalChoice,
+  context: Context,
+  model: FinalModel,
   later: LaterRows,
   notes: Message[],
 ): Promise<Pick<Recheck, 'scores' | 'scoredRows'> & { losses?: LaterLosses }> {
+  const { project, run } = context
+  const { fit, data, tested } = model
   const study = project.study()
-  const { setup, working } = study
+  const { setup } = study
   const truth = truthOf(study, later, notes)
   if (!truth || truth.rows < fewestScoredRows) return { scores: [], scoredRows: 0 }
   if (setup.weight !== later.setup.weight)
@@ -74,14 +77,16 @@ export async function scoreLater(
     notes.push(
       `No scored row is of ${absent.length === 1 ? 'the class' : 'the classes'} ${quotedList(absent)}, so the scores cover only the other classes and do not compare with those of ${testWords[tested.test].name}.`,
     )
-  const lacking = full.inputs.filter((column) => !later.has(column))
+  const lacking = [...new Set(data.features.map(({ column }) => column))].filter((name) => !later.has(name))
   if (lacking.length > 0)
     notes.push(`The file lacks ${quotedList(lacking)}, so the model with all columns is not scored.`)
 
   const batch = takeTableRows(later.table, truth.tableRows)
-  const predict = async (model: Model) => (await model.predict(batch, run.signal)).values
-  const [kept, all] = [await predict(reduced), lacking.length > 0 ? null : await predict(full)]
-  const baseline = guessesFor(truth.rows, guessFrom(working))
+  const predict = async (rival: Model) => (await rival.predict(batch, run.signal)).values
+  const kept = await predict(fit)
+  const full = lacking.length > 0 ? null : await fitWithAllColumns(context, model)
+  const all = full && (await predict(full).finally(full.close))
+  const baseline = guessesFor(truth.rows, guessFrom(data))
   const scores = compareLater({ truth, baseline, all, kept }, tested, setup)
   const first = scores.at(0)
   notes.push(...warnOfMetric(first, setup).map((one) => describeWarning(one, truth.target.task, tested.test)))

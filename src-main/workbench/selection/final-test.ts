@@ -3,7 +3,8 @@ import type { Departures, Warning } from '../../../src-shared/selection-facts.ts
 import { range } from '../../compute/statistics.ts'
 import { Archive } from '../../evaluation/archive.ts'
 import { mapRivals, type Rivals } from '../../evaluation/comparison.ts'
-import type { FittedModel } from '../../learners/learner.ts'
+import { fitColumns } from '../../final-model/final-model.ts'
+import type { Learner } from '../../learners/learner.ts'
 import { isAutomatic } from '../../selection/departures.ts'
 import { nestedPredictions, validateNested } from '../../selection/nested.ts'
 import { outputsOf, takeRows, type Dataset } from '../../table/dataset.ts'
@@ -20,13 +21,17 @@ export interface FinalTest {
   warnings: Warning[]
 }
 
-export async function testOnSealed(
-  { context: { project, run } }: Wizard,
-  full: FittedModel,
-  reduced: FittedModel,
-): Promise<FinalTest> {
+/** Fits the models with all columns and with the chosen ones on the working rows, and predicts the sealed ones. */
+export async function testOnSealed(wizard: Wizard, learner: Learner, chosen: string[]): Promise<FinalTest> {
+  const { project, run } = wizard.context
   const { working, sealed } = project.study()
-  const [all, kept] = await Promise.all([full, reduced].map((model) => model.predictDataset(sealed, run)))
+  run.progress({ stage: 'Fitting the models to test', done: 0, total: 1 })
+  const [all, kept] = await Promise.all(
+    [columnsOf(wizard.record), chosen].map(async (columns) => {
+      const model = await fitColumns({ ...wizard.search.problem, learner }, columns, run)
+      return model.predictDataset(sealed, run).finally(model.close)
+    }),
+  )
   const baseline = guessesFor(sealed.rows, guessFrom(working))
   return { tested: sealed, predictions: { baseline, all, kept }, folds: null, warnings: [] }
 }

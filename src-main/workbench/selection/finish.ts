@@ -1,5 +1,4 @@
-import { isDeepStrictEqual, promisify } from 'node:util'
-import { gzip } from 'node:zlib'
+import { isDeepStrictEqual } from 'node:util'
 import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
@@ -10,10 +9,8 @@ import { without } from '../../compute/without.ts'
 import { mapRivals } from '../../evaluation/comparison.ts'
 import { variablesNamed } from '../../evaluation/cross-validation.ts'
 import { findProxies } from '../../importance/proxies.ts'
-import type { FittedModel } from '../../learners/learner.ts'
-import { blendOf } from '../../learners/stored-model.ts'
 import { departuresOf, isAutomatic } from '../../selection/departures.ts'
-import { fitFinal, reviewChoice } from '../../selection/final-models.ts'
+import { reviewChoice } from '../../selection/review.ts'
 import { subgroupsOf } from '../../selection/subgroups.ts'
 import { arraysIn, saveTruth } from '../../store/arrays.ts'
 import { columnNamed, takeTableRows } from '../../table/columns.ts'
@@ -21,6 +18,7 @@ import type { Dataset } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { selectionProvenance } from '../dependencies.ts'
+import { refitOnEveryRow } from '../final-model/refit.ts'
 import { wrappedModel } from '../model/current-model.ts'
 import { statusOf } from '../provenance.ts'
 import { resamplingSettings } from './decision.ts'
@@ -28,25 +26,6 @@ import { testInFolds, testOnSealed } from './final-test.ts'
 import { columnsOf, openingsDocument, timesOpened } from './record.ts'
 import { selectionView } from './view.ts'
 import type { Wizard } from './wizard.ts'
-
-const pack = async ({ stored }: FittedModel, { project }: Context) =>
-  stored && promisify(gzip)(JSON.stringify({ ...stored, repairs: project.setup.repairs }), { level: 1 })
-
-/** Fits the models with all columns and with the kept ones on every working row, and closes them after `use`. */
-async function withFinalModels<Result>(
-  { search, record, context: { run } }: Wizard,
-  kept: string[],
-  use: (full: FittedModel, reduced: FittedModel) => Promise<Result>,
-): Promise<Result> {
-  run.progress({ stage: 'Fitting the final models', done: 0, total: 1 })
-  const fits = [columnsOf(record), kept].map((columns) => fitFinal(search.problem, columns, run))
-  try {
-    const [full, reduced] = await Promise.all(fits)
-    return await use(full, reduced)
-  } finally {
-    await Promise.allSettled(fits.map(async (fit) => (await fit).close()))
-  }
-}
 
 /** A wrapped model that cannot run must not keep the analyst from the refits' scores. */
 async function predictWrapped(context: Context, tested: Dataset, warnings: Warning[]) {
@@ -93,14 +72,11 @@ export async function finish(
   const proxies = await findProxies({ ...problem, kept: variables, table, protect: setup.protect }, run)
 
   const departures = departuresOf(kept, activeBranch(selectionView(project, record)), all, wizard.pinned)
-  const { full, reduced, blend, ...test } = await withFinalModels(wizard, kept, async (full, reduced) => ({
-    ...(await (sealed.rows > 0
-      ? testOnSealed(wizard, full, reduced)
-      : testInFolds(wizard, departures, folds))),
-    full: await pack(full, context),
-    reduced: await pack(reduced, context),
-    blend: blendOf(reduced.stored),
-  }))
+  const { learner } = problem
+  const test = await (sealed.rows > 0
+    ? testOnSealed(wizard, learner, kept)
+    : testInFolds(wizard, departures, folds))
+  const storeModel = await refitOnEveryRow(wizard, learner, kept)
   const kind = test.folds ? 'nested' : 'sealed'
   warnings.unshift(...test.warnings)
   const wrapped = await predictWrapped(context, test.tested, warnings)
@@ -126,8 +102,8 @@ export async function finish(
       cutoff: setup.cutoff,
       truth: saveTruth(arrays, test.tested),
       predictions: mapRivals(test.predictions, arrays.put),
-      models: full && reduced && { full: store.putFile(full), reduced: store.putFile(reduced) },
-      blend,
+      tableRows: arrays.put(Float64Array.from(test.tested.tableRows)),
+      ...storeModel(),
       wrapped: wrapped && { ...wrapped, predictions: arrays.put(wrapped.values) },
       subgroups: setup.protect.map((column) => {
         const { names, codes } = subgroupsOf(columnNamed(table, column), test.tested.tableRows)

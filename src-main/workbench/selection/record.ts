@@ -51,8 +51,14 @@ const finalSchema = z.object({
   cutoff: z.number(),
   truth: truthSchema,
   predictions: z.object({ baseline: file, all: file, kept: file }),
-  /** Gzipped JSON; null for a learner whose models live in another program. */
-  models: z.object({ full: file, reduced: file }).nullable(),
+  /** Each tested row's place in the imported table. Format 1 did not keep it, nor `outOfFold`. */
+  tableRows: file.nullable().default(null),
+  /** The final learner's predictions for the working rows. */
+  outOfFold: file.nullable().default(null),
+  /** Gzipped JSON; null for a learner whose models live in another program. Only format 1 kept `full`. */
+  models: z.object({ full: file.nullable(), reduced: file }).nullable(),
+  /** Whether the models have seen every row. Those of format 1 lack the sealed ones. */
+  isRefitted: z.boolean().default(false),
   blend: blendSchema.nullable().default(null),
   wrapped: z
     .object({ name: z.string(), columns: z.int(), inSample: z.boolean(), predictions: file })
@@ -116,6 +122,8 @@ function filesOf({ truth, archive, final, nested }: SelectionRecord): Set<string
       Object.values(part ?? {}),
     ),
     ...[...archive, ...(nested?.archive ?? []), final?.wrapped].map((entry) => entry?.predictions),
+    final?.tableRows,
+    final?.outOfFold,
     ...(final?.subgroups ?? []).map(({ codes }) => codes),
   ]
   return new Set(files.filter((hash) => typeof hash === 'string'))
