@@ -43,6 +43,7 @@ export const remedySchema = z.object({
     'explain-text',
     'set-block',
     'set-mask',
+    'export-unchanged',
   ]),
   column: z.string().optional(),
   value: z.string().optional(),

@@ -3,7 +3,7 @@ import { rename, rm } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { cannotWrite } from '../../src-shared/errors.ts'
 
-type Chunk = string | Uint8Array
+export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>
 
 const causes: Record<string, string> = {
   ENOENT: 'its folder does not exist',
@@ -19,11 +19,7 @@ const causes: Record<string, string> = {
 }
 
 /** The file appears whole, or whatever was at `path` stays as it was. */
-export async function writeAtomically(
-  path: string,
-  chunks: Iterable<Chunk> | AsyncIterable<Chunk>,
-): Promise<void> {
-  if (path.endsWith('.winnow')) throw cannotWrite(`"${path}" is a project's name. Choose another.`)
+export async function writeAtomically(path: string, chunks: Chunks): Promise<void> {
   const draft = `${path}.${process.pid}.part`
   try {
     await pipeline(chunks, createWriteStream(draft, { flush: true }))

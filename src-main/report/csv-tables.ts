@@ -2,8 +2,8 @@ import type { ColumnIndices, Ranking } from '../../src-shared/api/importance.ts'
 import type { Selection } from '../../src-shared/api/selection.ts'
 import { keptColumns, reportedBranch } from '../../src-shared/choice.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
+import type { Cell } from './cells.ts'
 import type { ReportContents } from './contents.ts'
-import type { Cell } from './csv.ts'
 
 type Fields = Record<string, Cell>
 

@@ -1,22 +1,21 @@
-import Papa from 'papaparse'
+import type { Reading } from '../../src-shared/reading.ts'
+import { rowChunks, type Cell, type OutputTable } from './cells.ts'
 
-export type Cell = string | number | boolean | null | undefined
+/** Decimal commas stay as the file had them, and so does the delimiter that goes with them. */
+function dialectOf({ decimal = '.', delimiter = '' }: Reading = {}) {
+  if (decimal === '.') return { decimal, delimiter: ',' }
+  return { decimal, delimiter: ['\t', '|'].includes(delimiter) ? delimiter : ';' }
+}
 
-/** What a spreadsheet would run. A signed figure, such as -1.5, -1,5 or -12%, is left as it is. */
-const formulaStart = /^(?![+-][\d\s.,'’%$€£]*(?:[eE][+-]?\d+)?$)(?:\s*[=+\-@]|[\t\r])/
-
-const rowsPerChunk = 2000
-
-const toText = (rows: Cell[][]) => `${Papa.unparse(rows, { escapeFormulae: formulaStart })}\r\n`
-
-/** UTF-8 with a byte-order mark, without which Excel misreads it. */
-export async function* csvChunks(rows: Iterable<Cell[]> | AsyncIterable<Cell[]>): AsyncGenerator<string> {
-  yield '\ufeff'
-  let chunk: Cell[][] = []
-  for await (const row of rows) {
-    if (chunk.push(row) < rowsPerChunk) continue
-    yield toText(chunk)
-    chunk = []
+/** `guard` may change each text. Padding alone is not quoted, since R trims only an unquoted name. */
+export function csvChunks(table: OutputTable, guard = (text: string) => text): AsyncGenerator<string> {
+  const { decimal, delimiter } = dialectOf(table.reading)
+  const needsQuotes = new RegExp(`["\r\n${delimiter}]`)
+  function field(cell: Cell): string {
+    if (typeof cell === 'number') return String(cell).replace('.', decimal)
+    const text = guard(cell && typeof cell === 'object' ? cell.text : String(cell ?? ''))
+    return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text
   }
-  if (chunk.length > 0) yield toText(chunk)
+  // Readers skip an empty line, which a lone gap would make.
+  return rowChunks(table, (row) => `${row.map(field).join(delimiter) || '""'}\r\n`)
 }

@@ -75,6 +75,14 @@ export class ProjectStore {
     return bytes
   }
 
+  /** Their SHA-256. */
+  filesOfSize(bytes: number): string[] {
+    const query = this.#database.prepare(
+      'SELECT sha256 FROM files GROUP BY sha256 HAVING sum(length(bytes)) = ?',
+    )
+    return query.pluck().all(bytes) as string[]
+  }
+
   removeFile(sha256: string): void {
     this.#write('DELETE FROM files WHERE sha256 = ?', sha256)
   }

@@ -23,6 +23,8 @@ export interface OpenProject {
   configure(patch: Partial<Setup>): void
   /** The file as it was imported. */
   sourceFile(): SourceFile
+  /** How that file spells each name that was tidied. Whatever is to work on the file must use these. */
+  spellings(): Promise<Map<string, string>>
 }
 
 /** What a use case works with. */

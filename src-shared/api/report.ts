@@ -15,6 +15,9 @@ export const csvTableSchema = z.enum([
 ])
 export type CsvTable = z.infer<typeof csvTableSchema>
 
+/** A CSV file for programs, in which nothing guards against formulas. */
+export const verbatimSchema = z.boolean().default(false)
+
 const written = z.object({ path: z.string() })
 
 export const reportRoutes = {
@@ -23,9 +26,14 @@ export const reportRoutes = {
     request: z.strictObject({ path: z.string(), paper: paperSchema.default('a4') }),
     result: written,
   },
+  /** Writes Excel where the path ends in .xlsx. */
   'report.csv': {
     job: 'Exporting',
-    request: z.strictObject({ path: z.string(), table: csvTableSchema.default('summary') }),
+    request: z.strictObject({
+      path: z.string(),
+      table: csvTableSchema.default('summary'),
+      verbatim: verbatimSchema,
+    }),
     result: written,
   },
   /** The kept columns as code. Null while there is no selection, or it is stale. */

@@ -1,12 +1,10 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { text } from 'node:stream/consumers'
 import Papa from 'papaparse'
 import Database from 'better-sqlite3'
 import { extractText, getDocumentProxy } from 'unpdf'
 import { expect, test } from 'vitest'
 import { writeAtomically } from '../../src-main/compute/write-atomically.ts'
-import { csvChunks } from '../../src-main/report/csv.ts'
 import { snippetsFor } from '../../src-main/report/snippets.ts'
 import { formatEstimate } from '../../src-shared/format.ts'
 import { scratchFile, scratchFolder } from '../support/scratch.ts'
@@ -118,22 +116,6 @@ test('the CSV tables hold every digit, the original cells, and no live formula',
   )
 })
 
-test.each([
-  ['=1+1', true],
-  ['+cmd|x', true],
-  ['-2+3', true],
-  ['@A1', true],
-  [' =1', true],
-  ['=1\n+2', true],
-  ['-1.5e-3', false],
-  ['-1,5', false],
-  ['-', false],
-  ['a=b', false],
-])('the cell %j is marked as text: %s', async (cell, isMarked) => {
-  const [[written]] = Papa.parse(await text(csvChunks([[cell, 'x']])), { delimiter: ',' }).data
-  expect(written).toBe(isMarked ? `'${cell}` : cell)
-})
-
 test('a snippet keeps an awkward name as one name', () => {
   const awkward = ['a"; DROP TABLE t; --', "it's\\here"]
   const { python, sql } = snippetsFor(awkward)
@@ -149,7 +131,7 @@ test('a snippet keeps an awkward name as one name', () => {
   ).toEqual(awkward)
 })
 
-test('an export that fails leaves the earlier file, and no export replaces a project', async () => {
+test('an export that fails leaves the earlier file', async () => {
   const path = scratchFile('out.csv', 'earlier')
   function* failing() {
     yield 'half'
@@ -160,10 +142,6 @@ test('an export that fails leaves the earlier file, and no export replaces a pro
   await expect(writeAtomically(join(path, '..', 'absent', 'out.csv'), ['x'])).rejects.toThrow(
     /folder does not exist/,
   )
-
-  const project = join(dirname(path), 'p.winnow')
-  writeFileSync(project, 'a project')
-  await expect(writeAtomically(project, ['x'])).rejects.toThrow(/project's name/)
 })
 
 test('a report of outdated steps does not deny that the sealed test was opened', async () => {

@@ -310,11 +310,11 @@ describe('refusals name their cause', () => {
 })
 
 test('the original cells line up with the table', async () => {
-  const { names, rows } = await readOriginalCells(
+  const { table, rows } = await readOriginalCells(
     fileOf('Title\n;a;;b\n;1,50;;?\n\n;2 €;;007\nTotal;3,5;;\n'),
     {},
   )
-  expect(names).toEqual(['a', 'b'])
+  expect(table.columns.map(({ name }) => name)).toEqual(['a', 'b'])
   expect(await Array.fromAsync(rows)).toEqual([
     ['1,50', '?'],
     ['2 €', '007'],

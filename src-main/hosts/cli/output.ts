@@ -1,7 +1,11 @@
 import Table from 'cli-table3'
+import { Option } from 'commander'
 import type { Job } from '../../../src-shared/api/events.ts'
 import { messageSchema, type Message } from '../../../src-shared/message.ts'
 import { withFlags } from './remedy-flags.ts'
+
+export const verbatimOption = () =>
+  new Option('--verbatim', "a CSV file for programs: no ' before text that a spreadsheet would run")
 
 /** Text from a file must not reach the terminal as an escape sequence. */
 const printable = (text: string) => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')

@@ -41,6 +41,7 @@ const flags: Record<Remedy['remedy'], string> = {
   'explain-text': '--text',
   'set-block': '--block',
   'set-mask': '--mask',
+  'export-unchanged': '--verbatim or an .xlsx file',
 }
 
 function flagOf({ remedy, column, value }: Remedy): string {

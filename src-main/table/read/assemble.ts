@@ -69,7 +69,7 @@ export async function assemble(
   signal?: AbortSignal,
 ): Promise<{ result: ReadResult; places: number[] }> {
   const { names } = layout
-  const notes = [...grid.notes, ...layout.notes]
+  const notes = [...layout.notes]
   const chosen = chosenKinds(layout, given)
   const collectors = firstCollectors(layout, chosen, given)
   const lines: number[] = []
@@ -177,5 +177,5 @@ export async function assemble(
   const settled: Reading = Object.fromEntries(
     Object.entries(reading).filter(([, value]) => value !== undefined),
   )
-  return { result: { table: { rows, columns }, reading: settled, notes }, places }
+  return { result: { table: { rows, columns }, reading: settled, notes: [...grid.notes, ...notes] }, places }
 }

@@ -1,7 +1,10 @@
 import Papa from 'papaparse'
 import { badFile, tooLarge } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
+import type { Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
+import { unguarded } from '../formula-guard.ts'
+import { quoted } from '../wording.ts'
 import { chosenDelimiter, detectDelimiter, requoted, unpadded } from './delimiter.ts'
 import type { Batch, Grid, SourceFile } from './grid.ts'
 import { checkSize, limits } from './limits.ts'
@@ -72,6 +75,22 @@ async function* parse(file: SourceFile, encoding: string, delimiter: string): As
     )
 }
 
+/** Winnow writes one exactly where it guards against formulas. */
+const hasByteOrderMark = ({ bytes }: SourceFile) =>
+  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf
+
+async function* withoutGuards(batches: AsyncIterable<Batch>, notes: Message[]): AsyncGenerator<Batch> {
+  for await (const batch of batches) {
+    for (const row of batch.rows as string[][])
+      row.forEach((cell, at) => {
+        row[at] = unguarded(cell)
+        if (row[at] !== cell)
+          notes[0] ??= `Cells such as ${quoted(cell)} are read without the leading ' that keeps a spreadsheet from running them.`
+      })
+    yield batch
+  }
+}
+
 async function firstLines(file: SourceFile, encoding: string, count: number): Promise<string> {
   let sample = ''
   for await (const chunk of lineChunks(file, encoding)) {
@@ -93,10 +112,12 @@ export async function openDelimited(file: SourceFile, reading: Reading): Promise
       separatorLine.exec(sample)?.[1] ??
       detectDelimiter(sample.split('\n').slice(skipRows).join('\n')),
   )
+  const notes: Message[] = []
+  const batches = () => parse(file, encoding, delimiter)
   return {
     format: 'text',
-    batches: () => parse(file, encoding, delimiter),
+    batches: hasByteOrderMark(file) ? () => withoutGuards(batches(), notes) : batches,
     reading: { encoding, delimiter },
-    notes: [],
+    notes,
   }
 }

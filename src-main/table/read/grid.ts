@@ -25,6 +25,7 @@ export interface Grid {
   /** Given where the format records them, and then every row is data. */
   names?: string[]
   sheets?: string[]
+  /** Complete once the batches have been read. */
   notes: Message[]
 }
 

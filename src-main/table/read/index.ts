@@ -7,7 +7,7 @@ import { assemble, type ReadResult } from './assemble.ts'
 import { openParquet, openWorkbook } from './binary/open.ts'
 import { bodyOf } from './body.ts'
 import { openDelimited } from './delimited.ts'
-import type { Grid, SourceFile } from './grid.ts'
+import type { Cell, Grid, SourceFile } from './grid.ts'
 import { laterReading } from './later-reading.ts'
 import { findLayout } from './layout.ts'
 import { checkBytes } from './limits.ts'
@@ -94,17 +94,21 @@ export async function readLaterTable(
   }
 }
 
-/** The cells as the file spells them, in the rows and columns of the table that `readTable` gives. */
+/** The table that `readTable` gives, with its names and cells as the file spells them. */
 export async function readOriginalCells(
   file: SourceFile,
   reading: Reading,
-): Promise<{ names: string[]; rows: AsyncIterable<string[]> }> {
-  const grid = await openGrid(file, reading)
+  signal?: AbortSignal,
+): Promise<{ table: Table; spellings: Map<string, string>; rows: AsyncIterable<Cell[]> }> {
+  const grid = await openGrid(file, reading, signal)
   const layout = await findLayout(file.name, grid, reading)
-  const { places } = await assemble(file.name, grid, layout, reading)
+  const { result, places } = await assemble(file.name, grid, layout, reading, signal)
   async function* rows() {
-    for await (const batch of bodyOf(file.name, grid, layout, []))
-      for (const row of batch.rows) yield places.map((place) => String(row[place]))
+    for await (const batch of bodyOf(file.name, grid, layout, [], signal))
+      for (const row of batch.rows) yield places.map((place) => row[place])
   }
-  return { names: places.map((place) => layout.names[place]), rows: rows() }
+  return { table: result.table, spellings: layout.spellings, rows: rows() }
 }
+
+export const readSpellings = async (file: SourceFile, reading: Reading): Promise<Map<string, string>> =>
+  (await findLayout(file.name, await openGrid(file, reading), reading)).spellings

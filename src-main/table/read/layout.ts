@@ -2,7 +2,7 @@ import { badFile } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
-import { listed, quoted } from '../wording.ts'
+import { listed, quoted, quotedList } from '../wording.ts'
 import { filledWidth, firstText, isBlank, textOf, type Cell, type Grid } from './grid.ts'
 import { countTitles, hasHeader, isUnitsRow, median, type Line } from './header.ts'
 import { checkSize, limits } from './limits.ts'
@@ -16,6 +16,8 @@ export interface Layout {
   /** Of the first row of data. */
   firstLine: number
   names: string[]
+  /** For each name that was tidied, the file's own, if no other column has it. */
+  spellings: Map<string, string>
   /** The first rows of data. */
   sample: Cell[][]
   notes: Message[]
@@ -33,14 +35,27 @@ async function topOf(grid: Grid, skipRows: number): Promise<Line[]> {
 
 const standInName = (column: number): string => `column${column + 1}`
 
-function uniqueNames(written: string[], notes: Message[]): string[] {
-  const tidy = written.map((name) =>
-    name
-      .replace(/[\u200B\uFEFF]/g, '')
-      .replace(/\s+/g, ' ')
-      .trim()
-      .normalize(),
+export const tidyName = (written: string): string =>
+  written
+    .replace(/[\u200B\uFEFF]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .normalize()
+
+function spellingsOf(names: string[], written: string[], notes: Message[]): Layout['spellings'] {
+  const untidy = [...names.keys()].filter((at) => ![written[at], ''].includes(tidyName(written[at])))
+  if (untidy.length > 0)
+    notes.push(
+      `Tidied the spaces, line breaks or invisible characters in ${countOf(untidy.length, 'name')}: ${quotedList(untidy.map((at) => names[at]))}. Exported rows, code and models keep the file's own spelling.`,
+    )
+  const uses = Map.groupBy(written, (name) => name)
+  return new Map(
+    untidy.filter((at) => uses.get(written[at])?.length === 1).map((at) => [names[at], written[at]]),
   )
+}
+
+function uniqueNames(written: string[], notes: Message[]): Pick<Layout, 'names' | 'spellings'> {
+  const tidy = written.map(tidyName)
   const reserved = new Set(tidy)
   const taken = new Set<string>()
   const renamed: string[] = []
@@ -54,15 +69,15 @@ function uniqueNames(written: string[], notes: Message[]): string[] {
     return unique
   })
   if (renamed.length > 0) notes.push(`Repeated column names were numbered: ${listed(renamed)}.`)
-  return names
+  return { names, spellings: spellingsOf(names, written, notes) }
 }
 
 /** The names, one for each cell of the rows below. */
 function alignedHeader(cells: Cell[], sample: Cell[][], { delimiter }: Reading): string[] {
-  const names = cells.map(textOf)
+  const names = cells.map(String)
   // NumPy writes its header as a comment.
   if (
-    names[0] === '#' &&
+    textOf(names[0]) === '#' &&
     sample.every((row) => filledWidth(row) === filledWidth(cells) - 1) &&
     delimiter === ' '
   )
@@ -90,7 +105,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
       skipRows: 0,
       header: grid.names,
       firstLine: 1,
-      names: uniqueNames(grid.names, notes),
+      ...uniqueNames(grid.names, notes),
       sample: cellsOf(top),
       notes,
     }
@@ -117,16 +132,17 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   const written = (
     headed ? alignedHeader(first.cells, sample, grid.reading) : Array<string>(width).fill('')
   ).slice(0, limits.columns)
-  const names = uniqueNames(written, notes)
+  const { names, spellings } = uniqueNames(written, notes)
   if (!headed && reading.header === undefined)
     notes.push(
       message`The first row looks like data, so the columns are named ${names[0]}, ${standInName(1)} and so on[ (${remedy('first-row-is-names')} takes it as names)].`,
     )
   return {
     skipRows: first.line - 1,
-    header: headed ? written : null,
+    header: headed ? written.map(textOf) : null,
     firstLine: body[0].line,
     names,
+    spellings,
     sample,
     notes,
   }

@@ -1,8 +1,8 @@
 import { exportingLearners, learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { formatList } from '../../../src-shared/format.ts'
-import { writeAtomically } from '../../compute/write-atomically.ts'
 import type { Context } from '../context.ts'
+import { writeOutput } from '../output.ts'
 import { withFinalModel } from './open.ts'
 
 export const exportModel = (context: Context, path: string): Promise<{ path: string; columns: string[] }> =>
@@ -13,7 +13,7 @@ export const exportModel = (context: Context, path: string): Promise<{ path: str
         `"${label}" cannot be exported as ONNX. These learners can: ${formatList(exportingLearners)}.`,
       )
     const { exportOnnx } = await import('../../learners/onnx/export.ts')
-    await writeAtomically(path, [exportOnnx(fit.stored)])
+    await writeOutput(context.project, { path }, [exportOnnx(fit.stored)])
     context.project.store.log('export', 'Exported the final model as ONNX.')
     return { path, columns: fit.inputs }
   })

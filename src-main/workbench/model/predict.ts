@@ -5,13 +5,14 @@ import type { Run } from '../../compute/run.ts'
 import { describeHazard } from '../../../src-shared/present/survival.ts'
 import { riskOf } from '../../../src-shared/scoring/follow-up.ts'
 import { indexOfLargest } from '../../compute/statistics.ts'
-import { writeAtomically } from '../../compute/write-atomically.ts'
 import type { Model } from '../../models/model.ts'
 import { boundModel } from '../../models/bound-model.ts'
-import { csvChunks, type Cell } from '../../report/csv.ts'
-import { readLaterTable, readOriginalCells, readSourceFile } from '../../table/read/index.ts'
+import type { Cell } from '../../report/cells.ts'
+import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
+import { fileRows } from '../report/file-rows.ts'
+import { writeTable } from '../report/write-table.ts'
 import { currentModel, withModel } from './current-model.ts'
 import { listPredictions, tableOf } from './draft.ts'
 import { chosenRows, modelRows, repairedLike } from './rows.ts'
@@ -73,12 +74,12 @@ export async function predictFile(
       chosenRows(undefined, table.rows, 0),
       run,
     )
-    const original = await readOriginalCells(file, reading)
+    const original = await fileRows(file, reading, run.signal)
     const likeliest = (numbers: (number | null)[]) =>
       numbers[0] === null ? null : classes?.[indexOfLargest(numbers as number[])]
     async function* lines(): AsyncGenerator<Cell[]> {
       yield [
-        ...original.names,
+        ...original.header,
         ...(outputs ?? [hazard ?? target.name]).map((name) => `predicted ${name}`),
         ...(hazard ? ['chance of the event by then'] : []),
         ...(classes ?? []).map((name) => `probability of ${name}`),
@@ -94,7 +95,7 @@ export async function predictFile(
         ]
       }
     }
-    await writeAtomically(out, csvChunks(lines()))
+    await writeTable(context, { path: out, inputs: [path] }, { rows: lines(), reading })
     return { rows: table.rows }
   })
 }

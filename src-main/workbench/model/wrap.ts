@@ -10,6 +10,7 @@ import { readModelFiles } from '../../models/model-files.ts'
 import { openProjectFile } from '../../store/project-file.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Context } from '../context.ts'
+import { rememberInput } from '../output.ts'
 import { dataProvenance } from '../dependencies.ts'
 import { setupDocument } from '../project/contents.ts'
 import { statusOf } from '../provenance.ts'
@@ -127,6 +128,14 @@ function removeFiles(store: ProjectStore): void {
   if (kept && kept.format !== 'command') for (const { sha256 } of kept.files) store.removeFile(sha256)
 }
 
+/** Any word of a command may name its script or its model. */
+function pathsIn({ from }: WrapRequest): string[] {
+  if (!from) return []
+  return 'file' in from
+    ? [from.file]
+    : from.command.words.map((word) => resolve(from.command.folder ?? '', word))
+}
+
 export async function wrapModel(request: WrapRequest, context: Context): Promise<WrappedModel> {
   const { project } = context
   const { store } = project
@@ -154,6 +163,7 @@ export async function wrapModel(request: WrapRequest, context: Context): Promise
       provenance: dataProvenance(project),
     }
     store.put(wrappingDocument, made)
+    for (const path of pathsIn(request)) rememberInput(store, path)
     const trained = isInSample(made)
       ? 'Its scores count as in-sample.'
       : 'The analyst says that it was not trained on these rows.'

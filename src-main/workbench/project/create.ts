@@ -9,6 +9,7 @@ import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
 import { explainStoreError } from '../../store/store-errors.ts'
+import { rememberInput } from '../output.ts'
 import { Contents } from './contents.ts'
 import type { Desk } from './desk.ts'
 import { originOf, type Origin } from './origin.ts'
@@ -52,6 +53,7 @@ async function reuse(project: Project, origin: Origin, request: CreateRequest, r
     contents,
   )
   project.change(requireStudy(changed, request.setup))
+  if ('file' in request.from) rememberInput(project.store, request.from.file)
   const fresh = new Contents(
     read.source,
     read.table,
@@ -88,6 +90,7 @@ export async function createProject(desk: Desk, request: CreateRequest, run: Run
     path === null ? null : resolve(path ?? desk.freshPath(source.name)),
     (draft) => {
       if (origin.file) draft.putFile(origin.file.bytes)
+      if ('file' in from) rememberInput(draft, from.file)
       contents.save(draft, null)
     },
   )

@@ -6,13 +6,14 @@ import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { followUpOf, horizonOf } from '../../../src-shared/scoring/follow-up.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
+import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Target } from '../../table/dataset.ts'
 import { OpenQuestion } from '../../table/open-question.ts'
-import type { SourceFile } from '../../table/read/grid.ts'
+import { readSpellings, type SourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import { outputNamesOf } from '../../targets/parts.ts'
 import type { OpenProject } from '../context.ts'
@@ -38,6 +39,7 @@ export class Project implements OpenProject {
   contents: Contents
   #settingsFolder: string
   #held: { study: Study; pipeline: string } | null = null
+  #spellingsIn = remembered(({ reading }: Source) => readSpellings(this.sourceFile(), reading))
 
   constructor(store: ProjectStore, contents: Contents, settingsFolder: string) {
     this.store = store
@@ -72,10 +74,18 @@ export class Project implements OpenProject {
   }
 
   sourceFile(): SourceFile {
-    if (this.table.columns.some((column) => 'images' in column)) {
+    if (this.#isOfImages) {
       throw badRequest('This project was made from a folder of images, so it holds no file of a table.')
     }
     return { name: this.source.name, bytes: this.store.getFile(this.source.sha256) }
+  }
+
+  async spellings(): Promise<Map<string, string>> {
+    return this.#isOfImages ? new Map() : this.#spellingsIn(this.source)
+  }
+
+  get #isOfImages(): boolean {
+    return this.table.columns.some((column) => 'images' in column)
   }
 
   learner(): Learner {

@@ -7,12 +7,12 @@ import { keptColumns } from '../../../src-shared/choice.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { targetsOf } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
+import type { Cell } from '../../report/cells.ts'
 import type { ReportContents } from '../../report/contents.ts'
 import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
-import type { Cell } from '../../report/csv.ts'
-import { readOriginalCells } from '../../table/read/index.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { selectionDocument } from '../selection/record.ts'
+import { fileRows } from './file-rows.ts'
 
 const rowsPerPage = 500
 
@@ -30,13 +30,10 @@ async function* reducedRows({ project, run }: Context, selection: Selection): As
   const { exposure, event, group, time, weight, testColumn } = setup
   const roles = [...targetsOf(setup), exposure, event, group, time, weight, testColumn]
   const wanted = new Set([...keptFileColumns(project, selection), ...roles])
-  const { names, rows } = await readOriginalCells(project.sourceFile(), source.reading)
-  const places = names.flatMap((name, place) => (wanted.has(name) ? [place] : []))
-  yield places.map((place) => names[place])
-  for await (const cells of rows) {
-    run.signal.throwIfAborted()
-    yield places.map((place) => cells[place])
-  }
+  const columns = source.columns.filter((name) => wanted.has(name))
+  const { header, rows } = await fileRows(project.sourceFile(), source.reading, run.signal, columns)
+  yield header
+  yield* rows
 }
 
 async function* explainedRows(call: Call, run: Run, { layout, global }: Explanation): AsyncGenerator<Cell[]> {

@@ -2,13 +2,13 @@ import type { Call } from '../../../src-shared/api/index.ts'
 import type { reportRoutes } from '../../../src-shared/api/report.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
 import type { Run } from '../../compute/run.ts'
-import { writeAtomically } from '../../compute/write-atomically.ts'
-import { csvChunks } from '../../report/csv.ts'
 import { snippetsFor } from '../../report/snippets.ts'
 import { pdfTask } from '../../report/tasks.ts'
 import type { Handlers } from '../context.ts'
+import { writeOutput } from '../output.ts'
 import { csvRows, keptFileColumns } from './csv-rows.ts'
 import { gatherContents } from './gather.ts'
+import { writeTable } from './write-table.ts'
 
 async function gather(call: Call, run: Run) {
   const contents = await gatherContents(call)
@@ -17,25 +17,29 @@ async function gather(call: Call, run: Run) {
 }
 
 export const reportHandlers = (call: Call): Handlers<typeof reportRoutes> => ({
-  async 'report.pdf'({ path, paper }, { run }) {
+  async 'report.pdf'({ path, paper }, { project, run }) {
     const { bytes, warnings } = await run.pool.run(pdfTask, await gather(call, run), paper, run.signal)
-    await writeAtomically(path, [bytes])
+    await writeOutput(project, { path }, [bytes])
     warnings.forEach(run.notice)
     return { path }
   },
 
-  async 'report.csv'({ path, table }, context) {
-    await writeAtomically(path, csvChunks(csvRows(table, await gather(call, context.run), call, context)))
+  async 'report.csv'({ path, table, verbatim }, context) {
+    const rows = csvRows(table, await gather(call, context.run), call, context)
+    const reading = table === 'reduced' ? context.project.source.reading : undefined
+    await writeTable(context, { path, verbatim }, { rows, reading })
     return { path }
   },
 
   async 'report.snippets'(_, { project }) {
     const selection = await call('selection.get', {})
-    return selection && !selection.stale ? snippetsFor(keptFileColumns(project, selection)) : null
+    if (!selection || selection.stale) return null
+    const spellings = await project.spellings()
+    return snippetsFor(keptFileColumns(project, selection).map((name) => spellings.get(name) ?? name))
   },
 
-  async 'report.saveChart'({ path, base64 }) {
-    await writeAtomically(path, [Buffer.from(base64, 'base64')])
+  async 'report.saveChart'({ path, base64 }, { project }) {
+    await writeOutput(project, { path }, [Buffer.from(base64, 'base64')])
     return { path }
   },
 })
