@@ -93,14 +93,14 @@ export class Archive {
   }
 
   score(metric: Measure, set: ColumnSet): number {
-    return this.#rows(metric, set).value
+    return this.rowScores(metric, set).value
   }
 
   /** How much worse `to` is than `from`, paired row by row. */
   loss(metric: Measure, from: ColumnSet, to: ColumnSet, level: number): Estimate {
     return this.#once(`loss ${metric} ${level}`, [from, to], () => {
       const { blocks, masses } = this.#blocks()
-      const byRow = lossByRow(metric, this.#rows(metric, from), this.#rows(metric, to))
+      const byRow = lossByRow(metric, this.rowScores(metric, from), this.rowScores(metric, to))
       return ratioInterval(sumByBlock(blocks, byRow, this.truth.weights), masses, level, refittingInflation)
     })
   }
@@ -144,7 +144,7 @@ export class Archive {
     })
   }
 
-  #rows(metric: Measure, set: ColumnSet): RowScores {
+  rowScores(metric: Measure, set: ColumnSet): RowScores {
     const scores = this.#rowsOrNull(metric, set)
     if (scores) return scores
     throw badSetup(

@@ -5,10 +5,11 @@ import type { Run } from '../compute/run.ts'
 import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
 import { mapRivals, type Rivals } from '../evaluation/comparison.ts'
-import { namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
+import { crossValidate, namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import { outerFolds } from '../table/splits.ts'
 import { automatic } from './departures.ts'
+import type { SelectionProblem } from './problem.ts'
 import { asPartOf, searchOn } from './resampling.ts'
 import { suggest, type Search } from './suggest.ts'
 import { selectColumns } from './walk.ts'
@@ -39,6 +40,22 @@ const rivalsOf = (all: string[], folds: Nested['folds']): Rivals<ColumnSet> => (
 export const nestedPredictions = (archive: Archive, all: string[], folds: Nested['folds']): Rivals =>
   mapRivals(rivalsOf(all, folds), (set) => archive.predictions(set)[0])
 
+function outerSplit({ data, seed: first }: SelectionProblem, count: number) {
+  const seed = deriveSeed(first, 'outer folds')
+  return { folds: outerFolds(data, count, seed), seed }
+}
+
+/** The columns that each outer fold kept, fitted by another learner than chose them. */
+export async function predictFoldChoices(
+  problem: SelectionProblem,
+  count: number,
+  folds: Nested['folds'],
+  run: Run,
+): Promise<Float64Array> {
+  const validation = { ...problem, repeats: [outerSplit(problem, count)] }
+  return (await crossValidate(validation, [rivalsOf([], folds).kept], run))[0]
+}
+
 /** Repeats the selection in each outer fold, and scores it in `archive`, which is for those folds alone. */
 export async function validateNested(
   search: Search,
@@ -49,8 +66,7 @@ export async function validateNested(
   { removed, held, size }: Departures = automatic,
 ): Promise<Nested['folds']> {
   const { data, learner } = search.problem
-  const seed = deriveSeed(search.problem.seed, 'outer folds')
-  const outer = outerFolds(data, count, seed)
+  const { folds: outer, seed } = outerSplit(search.problem, count)
   const candidates = withoutVariables(data, removed)
   const pinned = [...search.pinned, ...held]
   const folds: Nested['folds'] = []

@@ -12,6 +12,7 @@ import { explainStoreError } from '../store/store-errors.ts'
 import type { Context, Handlers } from './context.ts'
 import { cxplainHandlers } from './cxplain/handlers.ts'
 import { dataHandlers } from './data/handlers.ts'
+import { simplerHandlers } from './final-model/simpler.ts'
 import { importanceHandlers } from './importance/handlers.ts'
 import { JobQueue } from './jobs.ts'
 import { versionedCache } from './method-versions.ts'
@@ -73,6 +74,7 @@ export class Workbench {
       ...learnerScoresHandlers,
       ...importanceHandlers,
       ...selectionHandlers,
+      ...simplerHandlers,
       ...reasonsHandlers,
       ...cxplainHandlers,
       ...recheckHandlers,

@@ -10,6 +10,7 @@ import { reasonsRoutes } from './reasons.ts'
 import { recheckRoutes } from './recheck.ts'
 import { reportRoutes } from './report.ts'
 import { selectionRoutes } from './selection.ts'
+import { simplerRoutes } from './simpler.ts'
 import { systemRoutes } from './system.ts'
 
 export const routes = {
@@ -19,6 +20,7 @@ export const routes = {
   ...learnerScoresRoutes,
   ...importanceRoutes,
   ...selectionRoutes,
+  ...simplerRoutes,
   ...reasonsRoutes,
   ...cxplainRoutes,
   ...recheckRoutes,

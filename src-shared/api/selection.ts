@@ -9,6 +9,7 @@ import { proxySchema } from './importance.ts'
 import { blendSchema } from './learner-scores.ts'
 import type { Routes } from './route.ts'
 import { statusSchema } from './saved.ts'
+import { simplerLearnerSchema } from './simpler.ts'
 
 const names = z.array(z.string())
 
@@ -272,6 +273,8 @@ export const holdoutSchema = z.object({
       scores: z.array(z.object({ metric: metricSchema, score: estimateSchema })),
     }),
   ),
+  /** What fits the kept columns. The model with all of them is the selection's learner's. */
+  learner: learnerSchema,
   /** Of the model of the kept columns. Null for a learner that is no blend. */
   blend: blendSchema.nullable(),
   /** Whether `selection.exportModel` can write this learner. */
@@ -397,7 +400,13 @@ export const selectionRoutes = {
   /** Both walk the whole path; `recommendation` then goes back to the recommended stop. */
   'selection.run': job('Removing columns', { until: z.enum(['recommendation', 'end']) }),
   /** Tests the columns that stand, or `columns`: on the sealed rows or, with none, in so many outer `folds`. */
-  'selection.finish': job('Testing the final choice', { columns: names.min(1).optional(), folds, note }),
+  'selection.finish': job('Testing the final choice', {
+    columns: names.min(1).optional(),
+    /** Fits the kept columns in place of the project's learner. */
+    learner: simplerLearnerSchema.nullable().default(null),
+    folds,
+    note,
+  }),
   'selection.budgets': job('Finding the best set for each budget', {}),
   /** For the finished choice, or else for the columns that stand. */
   'selection.substitutes': job('Finding substitutes', {}),

@@ -78,6 +78,12 @@ export const learnerCatalog: Record<LearnerName, LearnerRecord> = learners
 
 export const exportingLearners = namesIn(learnerCatalog).filter((name) => learnerCatalog[name].exports)
 
+/** Those that can fit the kept columns in place of the project's learner, the simplest last. */
+export const simplerLearners = ['additive', 'linear'] as const
+
+export const simplerThan = (learner: LearnerName) =>
+  simplerLearners.slice(simplerLearners.findIndex((name) => name === learner) + 1)
+
 /** Where a total index that needs no refit comes from. */
 export const totalSources = { smooth: 'Smooth fit', trees: 'Boosted trees' }
 export type TotalSource = keyof typeof totalSources

@@ -18,7 +18,7 @@ import type { ReportContents } from '../contents.ts'
 
 const mostDroppedNamed = 40
 
-function testScores({ metric, task, level, learner }: Selection, { metrics, rows, folds, pooled }: Holdout) {
+function testScores({ metric, task, level }: Selection, { metrics, rows, folds, pooled, learner }: Holdout) {
   const compared = metrics.find((one) => one.metric === metric) ?? metrics[0]
   const label = metricLabel(compared.metric, task)
   const format = metricFormat(compared.metric)

@@ -7,12 +7,12 @@ import { namesOf } from '../../evaluation/cross-validation.ts'
 import { fitColumns, type FinalModel } from '../../final-model/final-model.ts'
 import { fittedModelOf } from '../../learners/fitted-model.ts'
 import type { FittedModel } from '../../learners/learner.ts'
-import { learnerNamed } from '../../learners/learners.ts'
 import { storedModelSchema } from '../../learners/stored-model.ts'
 import { arraysIn, loadTruth } from '../../store/arrays.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { archiveOf } from '../selection/decision.ts'
 import { selectionDocument, selectionStatus, testOfFinal } from '../selection/record.ts'
+import { finalLearner } from './simpler.ts'
 
 /** The final choice, unless there is none or it is out of date. */
 export function requireFinal(project: OpenProject) {
@@ -48,8 +48,7 @@ export async function withFinalModel<Result>(
   const hasEveryRow = final.isRefitted || !models
   const data = project.study()[hasEveryRow ? 'all' : 'working']
   const stored = models && storedFit(context, models.reduced)
-  const name = stored?.stored?.learner ?? record.learner
-  const learner = name === 'wrapped' || name === setup.learner ? project.learner() : learnerNamed(name)
+  const learner = finalLearner(project, final.simpler)
   const arrays = arraysIn(store)
   const archive = archiveOf(store, record, setup.cutoff)
   const fit = stored ?? (await fitColumns({ data, learner, seed: setup.seed }, kept, run))
@@ -80,13 +79,10 @@ export async function withFinalModel<Result>(
 }
 
 /** The final model's rival with every column, on the same rows. The caller closes it. */
-export async function fitWithAllColumns(
-  context: Context,
-  { data, learner }: FinalModel,
-): Promise<FittedModel> {
+export async function fitWithAllColumns(context: Context, { data }: FinalModel): Promise<FittedModel> {
   const { project, run } = context
   const file = requireFinal(project).final.models?.full
   if (file) return storedFit(context, file)
   run.progress({ stage: 'Fitting the model with all columns', done: 0, total: 1 })
-  return fitColumns({ data, learner, seed: project.setup.seed }, namesOf(data), run)
+  return fitColumns({ data, learner: project.learner(), seed: project.setup.seed }, namesOf(data), run)
 }

@@ -6,7 +6,7 @@ import { mapRivals, type Rivals } from '../../evaluation/comparison.ts'
 import { fitColumns } from '../../final-model/final-model.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { isAutomatic } from '../../selection/departures.ts'
-import { nestedPredictions, validateNested } from '../../selection/nested.ts'
+import { nestedPredictions, predictFoldChoices, validateNested } from '../../selection/nested.ts'
 import { outputsOf, takeRows, type Dataset } from '../../table/dataset.ts'
 import { guessesFor, guessFrom } from '../../targets/kinds.ts'
 import { columnsOf } from './record.ts'
@@ -21,22 +21,30 @@ export interface FinalTest {
   warnings: Warning[]
 }
 
-/** Fits the models with all columns and with the chosen ones on the working rows, and predicts the sealed ones. */
+/** Fits both models on the working rows, and predicts the sealed ones. `learner` is for the chosen columns. */
 export async function testOnSealed(wizard: Wizard, learner: Learner, chosen: string[]): Promise<FinalTest> {
   const { project, run } = wizard.context
   const { working, sealed } = project.study()
   run.progress({ stage: 'Fitting the models to test', done: 0, total: 1 })
-  const [all, kept] = await Promise.all(
-    [columnsOf(wizard.record), chosen].map(async (columns) => {
-      const model = await fitColumns({ ...wizard.search.problem, learner }, columns, run)
-      return model.predictDataset(sealed, run).finally(model.close)
-    }),
-  )
+  const { problem } = wizard.search
+  async function predict(learner: Learner, columns: string[]) {
+    const model = await fitColumns({ ...problem, learner }, columns, run)
+    return model.predictDataset(sealed, run).finally(model.close)
+  }
+  const [all, kept] = await Promise.all([
+    predict(problem.learner, columnsOf(wizard.record)),
+    predict(learner, chosen),
+  ])
   const baseline = guessesFor(sealed.rows, guessFrom(working))
   return { tested: sealed, predictions: { baseline, all, kept }, folds: null, warnings: [] }
 }
 
-export async function testInFolds(wizard: Wizard, departures: Departures, count: number): Promise<FinalTest> {
+export async function testInFolds(
+  wizard: Wizard,
+  learner: Learner,
+  departures: Departures,
+  count: number,
+): Promise<FinalTest> {
   const decision = wizard.requireDecision()
   const { search } = wizard
   const { data } = search.problem
@@ -45,6 +53,13 @@ export async function testInFolds(wizard: Wizard, departures: Departures, count:
   const outer = new Archive(data, decision.cutoff)
   const folds = await validateNested(repeatable, decision, count, outer, wizard.context.run, departures)
   const predictions = nestedPredictions(outer, columnsOf(wizard.record), folds)
+  if (learner.name !== search.problem.learner.name)
+    predictions.kept = await predictFoldChoices(
+      { ...search.problem, learner },
+      count,
+      folds,
+      wizard.context.run,
+    )
   const outputs = outputsOf(data.target)
   const isTested = (row: number) => !Number.isNaN(predictions.baseline[row * outputs])
   const warnings: Warning[] = []

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { SimplerLearner } from '../../../src-shared/api/simpler.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
@@ -19,6 +21,7 @@ import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { selectionProvenance } from '../dependencies.ts'
 import { refitOnEveryRow } from '../final-model/refit.ts'
+import { finalLearner } from '../final-model/simpler.ts'
 import { wrappedModel } from '../model/current-model.ts'
 import { statusOf } from '../provenance.ts'
 import { resamplingSettings } from './decision.ts'
@@ -51,8 +54,9 @@ async function predictWrapped(context: Context, tested: Dataset, warnings: Warni
 /** Nothing that was learnt from the test is saved or shown without the log entry that says so. */
 export async function finish(
   wizard: Wizard,
-  { columns, folds, note }: { columns?: string[]; folds: number; note: string | null },
+  request: { columns?: string[]; learner: SimplerLearner | null; folds: number; note: string | null },
 ): Promise<void> {
+  const { columns, folds, note } = request
   const { context, record, branch, archive } = wizard
   wizard.requireDecision()
   const { project, run } = context
@@ -72,10 +76,11 @@ export async function finish(
   const proxies = await findProxies({ ...problem, kept: variables, table, protect: setup.protect }, run)
 
   const departures = departuresOf(kept, activeBranch(selectionView(project, record)), all, wizard.pinned)
-  const { learner } = problem
+  const simpler = request.learner === setup.learner ? null : request.learner
+  const learner = finalLearner(project, simpler)
   const test = await (sealed.rows > 0
     ? testOnSealed(wizard, learner, kept)
-    : testInFolds(wizard, departures, folds))
+    : testInFolds(wizard, learner, departures, folds))
   const storeModel = await refitOnEveryRow(wizard, learner, kept)
   const kind = test.folds ? 'nested' : 'sealed'
   warnings.unshift(...test.warnings)
@@ -85,19 +90,21 @@ export async function finish(
     const arrays = arraysIn(store)
     const opened = timesOpened(store) + 1
     const first = store.get(openingsDocument)?.onlyChoice
-    const choice = { provenance: selectionProvenance(project), kept, cutoff: setup.cutoff }
+    const choice = { provenance: selectionProvenance(project), kept, simpler, cutoff: setup.cutoff }
     const isOnlyChoice =
       opened === 1 ||
-      (isDeepStrictEqual([first?.kept, first?.cutoff], [kept, setup.cutoff]) &&
+      (isDeepStrictEqual([first?.kept, first?.simpler, first?.cutoff], [kept, simpler, setup.cutoff]) &&
         !statusOf(first?.provenance ?? null, choice.provenance).stale)
     if (!isOnlyChoice) warnings.push({ code: 'reopened', times: opened })
     const final = {
       branch: branch.id,
       strategy: branch.strategy,
       kept,
-      automatic: isAutomatic(departures)
-        ? { settings: resamplingSettings(setup, branch.strategy), level: setup.level }
-        : null,
+      simpler,
+      automatic:
+        isAutomatic(departures) && !simpler
+          ? { settings: resamplingSettings(setup, branch.strategy), level: setup.level }
+          : null,
       folds: test.folds,
       cutoff: setup.cutoff,
       truth: saveTruth(arrays, test.tested),
@@ -113,7 +120,8 @@ export async function finish(
       warnings: warnings.map((warning) => describeWarning(warning, working.target.task, kind)),
     }
     const isSameSet = sameColumns(record.substitutes?.result.map(({ column }) => column) ?? [], kept)
-    const text = `${test.folds ? 'Ran nested validation as the test' : 'Opened the sealed test'} (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.`
+    const taken = simpler ? ` Took the ${learnerCatalog[simpler].label.toLowerCase()} for them.` : ''
+    const text = `${test.folds ? 'Ran nested validation as the test' : 'Opened the sealed test'} (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.${taken}`
     store.put(openingsDocument, { timesOpened: opened, onlyChoice: isOnlyChoice ? choice : null })
     wizard.save({ final, substitutes: isSameSet ? record.substitutes : null }, [`${kind}-test`, text, note])
   })

@@ -1,6 +1,8 @@
 import type { Decision, Holdout } from '../../../src-shared/api/selection.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { describeConclusion, describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
+import { describeTakenLearner } from '../../../src-shared/present/simpler.ts'
+import type { LearnerName } from '../../../src-shared/setup.ts'
 import { sum } from '../../compute/statistics.ts'
 import { Archive, type ArrayStore } from '../../evaluation/archive.ts'
 import { mapRivals, scoreWithInterval } from '../../evaluation/comparison.ts'
@@ -28,7 +30,7 @@ export function holdoutView(
   archive: Archive,
   decision: Decision,
 ): Holdout {
-  const { kept, wrapped } = final
+  const { kept, simpler, wrapped } = final
   const truth = loadTruth(arrays, final.truth)
   const predictions = mapRivals(final.predictions, arrays.get)
   const subgroups = final.subgroups.map((one) => ({ ...one, codes: arrays.get(one.codes) }))
@@ -44,14 +46,16 @@ export function holdoutView(
       const score = scoreWithInterval(metric, truth, predicted, options)
       return score ? [{ metric, score }] : []
     })
-  const refit = { name: learnerCatalog[record.learner].label, inSample: false }
+  const refit = (by: LearnerName) => ({ name: learnerCatalog[by].label, inSample: false })
+  const learner = simpler ?? record.learner
+  const text = describeConclusion(conclusion, decision, truth.target)
   return {
     ...conclusion,
     branch: final.branch,
     folds: final.folds,
     margin: conclusion.headline?.judged.margin ?? null,
     classes: truth.target.classes,
-    text: describeConclusion(conclusion, decision, truth.target),
+    text: simpler ? `${text} ${describeTakenLearner(simpler, record.learner)}` : text,
     predicts: conclusion.evidence !== 'nothing',
     warnings: [
       ...final.warnings,
@@ -63,6 +67,7 @@ export function holdoutView(
     },
     targets: testEachTarget(trial, decision),
     proxies: final.proxies,
+    learner,
     blend: final.blend,
     models: [
       ...(wrapped
@@ -74,9 +79,14 @@ export function holdoutView(
             },
           ]
         : []),
-      { role: 'full', ...refit, columns: record.variables.length, scores: scoresOf(predictions.all) },
-      { role: 'reduced', ...refit, columns: kept.length, scores: scoresOf(predictions.kept) },
+      {
+        role: 'full',
+        ...refit(record.learner),
+        columns: record.variables.length,
+        scores: scoresOf(predictions.all),
+      },
+      { role: 'reduced', ...refit(learner), columns: kept.length, scores: scoresOf(predictions.kept) },
     ],
-    exportable: learnerCatalog[record.learner].exports,
+    exportable: learnerCatalog[learner].exports,
   }
 }

@@ -12,6 +12,7 @@ import {
   suggestionSchema,
   type TestKind,
 } from '../../../src-shared/api/selection.ts'
+import { simplerLearnerSchema } from '../../../src-shared/api/simpler.ts'
 import { messageSchema } from '../../../src-shared/message.ts'
 import { learnerSchema } from '../../../src-shared/setup.ts'
 import { archiveEntrySchema } from '../../evaluation/archive.ts'
@@ -39,10 +40,14 @@ export type BranchRecord = z.infer<typeof branchSchema>
 
 const resampledSchema = z.object({ settings: z.string(), level: z.number() })
 
+/** The learner that was taken for the kept columns, if it is not the project's. */
+const simpler = simplerLearnerSchema.nullable().default(null)
+
 const finalSchema = z.object({
   branch: z.int(),
   strategy: strategySchema,
   kept: names,
+  simpler,
   /** The settings under which Winnow makes this choice by itself; null if the analyst departed from it. */
   automatic: resampledSchema.nullable(),
   /** Null where the rows of `truth` were sealed. */
@@ -110,7 +115,9 @@ export const openingsDocument = defineDocument(
   z.object({
     timesOpened: z.int(),
     /** Set while every opening has scored the same columns under the same settings. */
-    onlyChoice: z.object({ provenance: provenanceSchema, kept: names, cutoff: z.number() }).nullable(),
+    onlyChoice: z
+      .object({ provenance: provenanceSchema, kept: names, simpler, cutoff: z.number() })
+      .nullable(),
   }),
 )
 

@@ -1,5 +1,7 @@
 <script lang="ts">
   import { defaultOuterFolds, type Selection } from '../../../src-shared/api/selection.ts'
+  import type { SimplerLearner } from '../../../src-shared/api/simpler.ts'
+  import { simplerThan } from '../../../src-shared/catalog/learners.ts'
   import { countOf, formatCount, formatList, formatTimes } from '../../../src-shared/format.ts'
   import { testOf, testWords } from '../../../src-shared/present/final-test.ts'
   import Banner from '../../lib/Banner.svelte'
@@ -7,17 +9,19 @@
   import Field from '../../lib/Field.svelte'
   import NumberInput from '../../lib/NumberInput.svelte'
   import { isWorking, noteOf } from './act.ts'
+  import SimplerChoice from './SimplerChoice.svelte'
 
   interface Props {
     columns: string[]
     selection: Selection
     rows: number
-    onconfirm: (note: string | null, folds: number) => void
+    onconfirm: (how: { note: string | null; folds: number; learner: SimplerLearner | null }) => void
     onclose: () => void
   }
   let { columns, selection, rows, onconfirm, onclose }: Props = $props()
   let note = $state('')
   let folds = $state(defaultOuterFolds)
+  let learner = $state<SimplerLearner | null>(null)
   const test = $derived(testOf({ sealedRows: rows }))
 </script>
 
@@ -41,6 +45,11 @@
       This project’s test has been opened {formatTimes(selection.timesOpened)} already. The report will say so.
     </Banner>
   {/if}
+  {#if simplerThan(selection.learner).length > 0}<SimplerChoice
+      {columns}
+      own={selection.learner}
+      bind:taken={learner}
+    />{/if}
   {#if test === 'nested'}
     <Field label="Outer folds" hint="More folds leave each selection more rows, and take longer.">
       <NumberInput bind:value={folds} min={2} max={20} step={1} />
@@ -49,7 +58,11 @@
   <Field label="Reason, for the log (optional)"><input bind:value={note} /></Field>
   {#snippet actions()}
     <button onclick={onclose}>Not yet</button>
-    <button class="primary" disabled={isWorking()} onclick={() => onconfirm(noteOf(note), folds)}>
+    <button
+      class="primary"
+      disabled={isWorking()}
+      onclick={() => onconfirm({ note: noteOf(note), folds, learner })}
+    >
       {testWords[test].open}
     </button>
   {/snippet}

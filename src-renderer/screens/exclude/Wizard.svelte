@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import type { RequestOf } from '../../../src-shared/api/index.ts'
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Selection } from '../../../src-shared/api/selection.ts'
   import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
@@ -47,11 +48,11 @@
   const branch = $derived(activeBranch(selection))
   const finish = (columns = branch.kept) => (finishing = columns)
 
-  async function openTest(note: string | null, folds: number) {
+  async function openTest(how: RequestOf<'selection.finish'>) {
     const columns = finishing ?? undefined
     finishing = null
     tab = 'sealed'
-    await act('selection.finish', { columns, folds, note })
+    await act('selection.finish', { ...how, columns })
   }
 </script>
 

@@ -9,9 +9,11 @@ import type {
   Step,
   Substitutes,
 } from '../../../../src-shared/api/selection.ts'
+import type { SimplerCosts } from '../../../../src-shared/api/simpler.ts'
 import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
+import { activeBranch } from '../../../../src-shared/choice.ts'
 import {
   formatCount,
   formatEstimate,
@@ -23,6 +25,7 @@ import {
 import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
 import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
 import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
+import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../../src-shared/present/simpler.ts'
 import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
@@ -151,7 +154,20 @@ function describeReasons({ dropped = [], leftOut = [] }: Partial<Reasons>): stri
   )
 }
 
-type Extras = Partial<Reasons> & {
+const describeSimpler = (costs: SimplerCosts | null): string[] =>
+  costs ? [[simplerTitle, ...drawn(simplerTable(costs)), describeSimplerCosts(costs)].join('\n')] : []
+
+export function describeUntested(selection: Selection, simpler: SimplerCosts | null): string {
+  const branch = activeBranch(selection)
+  return [
+    describePath(selection, branch),
+    `${branch.recommendation.text}\nKept: ${branch.kept.join(', ')}`,
+    ...describeSimpler(simpler),
+    `The test has not been opened. Run this again without --keep-sealed${simpler ? ', and with --final-learner to take a simpler model' : ''}.`,
+  ].join('\n\n')
+}
+
+type Extras = Partial<Reasons> & { simpler: SimplerCosts | null } & {
   [Study in 'budgets' | 'substitutes' | 'stability' | 'nested']?: NonNullable<Selection[Study]>
 }
 
@@ -168,6 +184,7 @@ export function describeSelection(
     `${branch.recommendation.text}\nKept: ${holdout.kept.join(', ')}`,
     ...(branch.survival ? drawn(survivalTable(branch.survival, holdout.kept)) : []),
     ...(holdout.blend ? [describeBlend(holdout.blend)] : []),
+    ...describeSimpler(extras.simpler),
     ...describeReasons(extras),
     ...describeHoldout(holdout, task),
     budgets && describeBudgets(budgets, selection.metric, task),

@@ -3,6 +3,7 @@ import { dirname } from 'node:path'
 import { InvalidArgumentError, Option } from 'commander'
 import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/selection.ts'
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
+import { simplerLearnerSchema, type SimplerLearner } from '../../../../src-shared/api/simpler.ts'
 import { exportingLearners, learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
@@ -19,7 +20,7 @@ import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-op
 import { parseList, parseNumber, parsePairs } from '../option-values.ts'
 import { printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
-import { describeSelection } from './select-text.ts'
+import { describeSelection, describeUntested } from './select-text.ts'
 
 interface SelectOptions extends TableOptions, ModelOptions {
   by: Ordering
@@ -30,6 +31,8 @@ interface SelectOptions extends TableOptions, ModelOptions {
   stability?: true | number
   nested?: true | number
   exportModel?: string
+  finalLearner?: SimplerLearner
+  keepSealed?: boolean
 }
 
 const settings = setupSchema.shape
@@ -50,9 +53,7 @@ function parseModelPath(path: string): string {
 
 const countIn = (given: true | number) => (given === true ? undefined : given)
 
-function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
-  const metric = targetCatalog[selection.task].headlineMetric
-  const headline = holdout.metrics.find((comparison) => comparison.metric === metric)
+function pathJson(selection: Selection, branch: Branch) {
   const { position, verdict, text, stops } = branch.recommendation
   return {
     task: selection.task,
@@ -62,6 +63,26 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
         return { ...figures, kind, returned, shapleySampled, measuredInterval: measured, after, why }
       },
     ),
+    kept: branch.kept,
+    by: branch.ordering,
+    learner: selection.learner,
+    metric: selection.metric,
+    start: branch.start,
+    baseline: selection.baseline,
+    recommendation: { steps: position, verdict, text },
+    stop: selection.stop,
+    stops,
+    optimism: branch.optimism,
+    survival: branch.survival,
+    forecastError: branch.forecastError,
+  }
+}
+
+function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
+  const metric = targetCatalog[selection.task].headlineMetric
+  const headline = holdout.metrics.find((comparison) => comparison.metric === metric)
+  return {
+    ...pathJson(selection, branch),
     kept: holdout.kept,
     holdout: {
       metric,
@@ -85,18 +106,8 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
       diagnostics: holdout.diagnostics,
       targets: holdout.targets,
     },
-    by: branch.ordering,
-    learner: selection.learner,
+    finalLearner: holdout.learner,
     blend: holdout.blend,
-    metric: selection.metric,
-    start: branch.start,
-    baseline: selection.baseline,
-    recommendation: { steps: position, verdict, text },
-    stop: selection.stop,
-    stops,
-    optimism: branch.optimism,
-    survival: branch.survival,
-    forecastError: branch.forecastError,
     proxies: holdout.proxies,
   }
 }
@@ -145,11 +156,22 @@ const selectCommand = addEstimatorOptions(
     'score the whole selection by nested validation (default: 5)',
     parseNumber(selectionRoutes['selection.nested'].request.shape.folds),
   )
+  .addOption(
+    new Option('--final-learner <name>', 'fit the kept columns with this simpler learner').choices(
+      simplerLearnerSchema.options,
+    ),
+  )
+  .addOption(
+    new Option('--keep-sealed', 'stop before the test, and show what a simpler learner would cost').conflicts(
+      ['finalLearner', 'exportModel', 'cost', 'substitutes', 'stability', 'nested'],
+    ),
+  )
   .option('--export-model <file.onnx>', 'write the reduced model', parseModelPath)
 
 export const command = addModelOptions(selectCommand).action(async (file: string, options: SelectOptions) => {
   const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
-  if (exportModel && options.learner && !learnerCatalog[options.learner].exports)
+  const learner = options.finalLearner ?? options.learner
+  if (exportModel && learner && !learnerCatalog[learner].exports)
     throw badRequest(`--export-model needs one of these for --learner: ${formatList(exportingLearners)}.`)
   if (ordering === 'cxplain' && (stability || nested))
     throw badRequest('--stability and --nested need --by sobol or --by shapley.')
@@ -159,8 +181,16 @@ export const command = addModelOptions(selectCommand).action(async (file: string
     async (call) => {
       await wrapFromOptions(call, options)
       await call('selection.start', { ordering, screen, race })
-      await call('selection.run', { until: 'recommendation' })
-      let selection = await call('selection.finish', { folds: nested && countIn(nested) })
+      let selection = await call('selection.run', { until: 'recommendation' })
+      const simpler = await call('simpler.compare', { columns: activeBranch(selection).kept })
+      if (options.keepSealed)
+        return printResult(options, { ...pathJson(selection, activeBranch(selection)), simpler }, () =>
+          describeUntested(selection, simpler),
+        )
+      selection = await call('selection.finish', {
+        learner: options.finalLearner,
+        folds: nested && countIn(nested),
+      })
       if (cost) selection = await call('selection.budgets', {})
       if (options.substitutes) selection = await call('selection.substitutes', {})
       if (stability) selection = await call('selection.stability', { resamples: countIn(stability) })
@@ -180,6 +210,7 @@ export const command = addModelOptions(selectCommand).action(async (file: string
       const reasons = await call('reasons.list', {})
       const extras = {
         ...reasons,
+        simpler,
         budgets: (cost && selection.budgets) ?? undefined,
         substitutes: (options.substitutes && selection.substitutes) || undefined,
         stability: (stability && selection.stability) || undefined,
