@@ -27,6 +27,9 @@ export type MetricName = z.infer<typeof metricSchema>
 export const stopSchema = z.enum(namesIn(stopCatalog))
 export type StopName = z.infer<typeof stopSchema>
 
+export const directionSchema = z.enum(['up', 'down'])
+export type Direction = z.infer<typeof directionSchema>
+
 const column = z.string().nullable()
 const columns = z.array(z.string())
 
@@ -72,6 +75,8 @@ export const dataSetupSchema = z.strictObject({
 /** How the value of a set of columns is estimated. */
 export const methodSetupSchema = z.strictObject({
   learner: learnerSchema,
+  /** As one of these columns rises, the prediction never moves against its direction. */
+  monotone: z.array(z.object({ column: z.string(), direction: directionSchema })),
   estimator: estimatorSchema,
   shapley: shapleyModeSchema,
   /** The most subsets that Shapley effects may evaluate; null picks by cost. */
@@ -121,6 +126,7 @@ export const defaultSetup: Setup = {
   testShare: 0.2,
   seed: 0,
   learner: 'auto',
+  monotone: [],
   estimator: 'learner',
   shapley: 'auto',
   budget: null,

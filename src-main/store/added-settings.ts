@@ -11,4 +11,5 @@ export const addedSettings: Partial<Setup> = {
   otherTargets: [],
   event: null,
   horizon: null,
+  monotone: [],
 }

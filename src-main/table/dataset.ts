@@ -15,6 +15,8 @@ export interface FeatureSpec {
 /** NaN is missing. A category's value indexes `levels`. */
 export interface Feature extends FeatureSpec {
   values: Float64Array
+  /** Under a monotone constraint: 1 where the prediction may only rise with it, and -1 where it may only fall. */
+  direction?: 1 | -1
 }
 
 /** What is kept or removed as a whole: a column, or a named group of columns. */

@@ -41,9 +41,9 @@ export function dataProvenance(project: OpenProject, ...others: (Part | false)[]
 /** How a note is worded changes no result. */
 const bindingOf = ({ binding }: StoredWrapping) => ({ ...binding, notes: [] })
 
-function learnerPart({ setup: { learner }, store }: OpenProject): Part {
+function learnerPart({ setup: { learner, monotone }, store }: OpenProject): Part {
   if (learner !== 'wrapped')
-    return { settings: { learner }, versions: { learner: learnerNamed(learner).version } }
+    return { settings: { learner, monotone }, versions: { learner: learnerNamed(learner).version } }
   const stored = store.get(wrappingDocument)
   return { settings: { learner, pipeline: stored && fingerprint([stored.kept, bindingOf(stored)]) } }
 }
@@ -104,7 +104,7 @@ export const isAlwaysCompared = (learner: LearnerName): boolean =>
 export const learnerScoresProvenance = (project: OpenProject): Provenance =>
   dataProvenance(
     project,
-    settings(project, 'folds', 'level'),
+    settings(project, 'monotone', 'folds', 'level'),
     { versions: { blend: learnerNamed('auto').version } },
     !isAlwaysCompared(project.setup.learner) && learnerPart(project),
   )

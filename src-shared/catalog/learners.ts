@@ -8,6 +8,8 @@ interface LearnerRecord {
   tasks: readonly Task[]
   /** Whether its fitted model can be written as ONNX. */
   exports: boolean
+  /** Whether it can be held to monotone constraints. */
+  takesDirections?: boolean
   /** Its path is ordered by total indices that one fit gives, not by a refit without each column. */
   ordersFromFit?: boolean
   /** It is fitted by the analyst's own program, so it needs a wrapped command and is never run unasked. */
@@ -22,6 +24,7 @@ const learners = {
     description: 'Linear, additive and boosted, weighted as the folds favour.',
     tasks: everyTask,
     exports: true,
+    takesDirections: true,
     ordersFromFit: true,
   },
   boosted: {
@@ -29,6 +32,7 @@ const learners = {
     description: 'Finds steps and interactions. Best with many rows.',
     tasks: everyTask,
     exports: true,
+    takesDirections: true,
   },
   forest: {
     label: 'Random forest',
@@ -47,6 +51,7 @@ const learners = {
     description: 'For when the final model is a straight line.',
     tasks: everyTask,
     exports: true,
+    takesDirections: true,
     ordersFromFit: true,
   },
   additive: {
@@ -54,6 +59,7 @@ const learners = {
     description: 'A smooth curve for each column, added up.',
     tasks: everyTask,
     exports: true,
+    takesDirections: true,
     ordersFromFit: true,
   },
   mlp: {
@@ -77,6 +83,9 @@ type LearnerName = keyof typeof learners
 export const learnerCatalog: Record<LearnerName, LearnerRecord> = learners
 
 export const exportingLearners = namesIn(learnerCatalog).filter((name) => learnerCatalog[name].exports)
+export const constrainedLearners = namesIn(learnerCatalog).filter(
+  (name) => learnerCatalog[name].takesDirections,
+)
 
 /** Those that can fit the kept columns in place of the project's learner, the simplest last. */
 export const simplerLearners = ['additive', 'linear'] as const

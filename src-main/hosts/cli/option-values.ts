@@ -40,3 +40,9 @@ export const parsePairs =
     if (at < 1) throw new InvalidArgumentError('Write a name, "=" and a value.')
     return [...earlier, make(text.slice(0, at), text.slice(at + 1))]
   }
+
+/** For a repeatable option written `LEFT=RIGHT,LEFT=RIGHT`. */
+export const parsePairList =
+  <Item>(make: (left: string, right: string) => Item) =>
+  (text: string, earlier: Item[] = []): Item[] =>
+    parseList(text).reduce((items, pair) => parsePairs(make)(pair, items), earlier)

@@ -1,7 +1,8 @@
-import { Command, Option } from 'commander'
+import { Command, InvalidArgumentError, Option } from 'commander'
 import type { Call } from '../../../src-shared/api/index.ts'
 import type { ProjectState } from '../../../src-shared/api/project.ts'
 import {
+  directionSchema,
   estimatorSchema,
   learnerSchema,
   setupSchema,
@@ -9,7 +10,7 @@ import {
   taskSchema,
   type Setup,
 } from '../../../src-shared/setup.ts'
-import { parseList, parseNumber, parsePairs } from './option-values.ts'
+import { parseList, parseNumber, parsePairList, parsePairs } from './option-values.ts'
 import { printNote } from './output.ts'
 import { addReadingOptions, readingOf, type ReadingOptions } from './reading-options.ts'
 import { addRepairOptions, repairsOf, type RepairOptions } from './repair-options.ts'
@@ -29,6 +30,11 @@ export type TableOptions = RunOptions &
 const settings = setupSchema.shape
 const collect = (name: string, earlier: string[] = []) => [...earlier, name]
 const parseColumnGroups = parsePairs((name, members) => ({ name, members: parseList(members) }))
+const parseDirections = parsePairList((column, way) => {
+  const direction = directionSchema.safeParse(way.trim().toLowerCase()).data
+  if (!direction) throw new InvalidArgumentError(`A direction is "up" or "down", and not "${way}".`)
+  return { column: column.trim(), direction }
+})
 
 /** A command that reads a table, with the options that all such commands share. */
 export function tableCommand(name: string, description: string, target: 'required' | 'optional'): Command {
@@ -75,9 +81,13 @@ export function tableCommand(name: string, description: string, target: 'require
 }
 
 export const addLearnerOption = (command: Command): Command =>
-  command.addOption(
-    new Option('--learner <name>', 'what to fit (default: auto)').choices(learnerSchema.options),
-  )
+  command
+    .addOption(new Option('--learner <name>', 'what to fit (default: auto)').choices(learnerSchema.options))
+    .option(
+      '--monotone <column=up|down,…>',
+      'the prediction never moves against these directions',
+      parseDirections,
+    )
 
 /** For commands that estimate the value of sets of columns. Includes `--learner`. */
 export const addEstimatorOptions = (command: Command): Command =>

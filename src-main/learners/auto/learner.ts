@@ -22,7 +22,7 @@ const innerFolds = 5
 const mostNumbersHeld = 4_000_000
 
 export const members = [linearLearner(), additiveLearner(), boostedLearner()]
-export const plainMember = additiveLearner({ isPlain: true })
+const plainMember = additiveLearner({ isPlain: true })
 
 export const membersFor = ({ target }: Dataset) =>
   kindOf(target).needsPlainMember ? [...members, plainMember] : members

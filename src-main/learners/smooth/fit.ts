@@ -3,6 +3,7 @@ import { range, sum } from '../../compute/statistics.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
 import { designOf } from './blocks.ts'
 import type { Design } from './design.ts'
+import { heldMonotone } from './monotone.ts'
 import { objectiveOf } from './objective.ts'
 import { firstVariances } from './penalties.ts'
 import { sharedTuning, type Tuned } from './shared-tuning.ts'
@@ -69,5 +70,6 @@ export function fitSmooth(sample: Sample, features: readonly number[], bends: nu
     coefficients: full.coefficients.map((whole) => cut(whole)),
   }
   const share = features.length / sample.data.features.length
-  return tune(sample, design, start, (own, kind) => Math.max(common[kind], share * own))
+  const free = tune(sample, design, start, (own, kind) => Math.max(common[kind], share * own))
+  return heldMonotone(sample, free)
 }

@@ -2,6 +2,7 @@ import type { Method } from '../method.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
 import { predictAdditive } from '../scores.ts'
 import { fitSmooth } from './fit.ts'
+import { levelOff } from './monotone.ts'
 import type { LinearParameters, Term } from './terms.ts'
 import { smoothTotals } from './totals.ts'
 import type { SmoothFit } from './tuning.ts'
@@ -26,6 +27,8 @@ export function parametersOf(sample: Sample, features: readonly number[], fit: S
   const terms = new Map<number, Term>()
   design.blocks.forEach(({ feature, basis }, block) => {
     const heights = coefficients.map((own) => design.heights(block, own))
+    const { direction } = sample.data.features[feature]
+    if (direction) levelOff(heights[0], basis.nodes - 1, direction)
     const term = basis.termOf((node) => heights.map((own) => scale * own[node]))
     terms.set(feature, joined(terms.get(feature), term))
   })

@@ -1,5 +1,5 @@
 import { dot } from '../../compute/matrices.ts'
-import { sum } from '../../compute/statistics.ts'
+import { range, sum } from '../../compute/statistics.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 import type { Covariance } from './curvature.ts'
 import type { Design } from './design.ts'
@@ -35,29 +35,40 @@ export function solveExactly(
   return { ...guess, coefficients, loss }
 }
 
-/** For any loss. Its first step is to the least point of the quadratic approximation. */
-export function descend(
-  { target, design, variances, covariance }: Penalised,
-  from: Float64Array[],
-  tolerance: number,
-): Solution {
+const byScore = ({ width }: Design, point: Float64Array) =>
+  range(point.length / width).map((k) => point.subarray(k * width, (k + 1) * width))
+
+/** `point` holds each score's coefficients in turn. `total` and `gradient` count the penalty in. */
+export function penalisedLoss({ target, design, variances }: Penalised, point: Float64Array) {
   const { width } = design
-  const byScore = (point: Float64Array) => from.map((_, k) => point.subarray(k * width, (k + 1) * width))
-  const start = new Float64Array(from.length * width)
-  from.forEach((own, k) => start.set(own, k * width))
-  let last: LossAt = { loss: 0, slopes: [], curvatures: new Float64Array(), target }
-  function objective(point: Float64Array, gradient: Float64Array): number {
-    const scores = byScore(point).map((own) => design.times(own))
-    const { loss, slopes } = (last = lossAt(target, scores))
-    slopes.forEach((byRow, k) => gradient.set(design.transposedTimes(byRow), k * width))
-    let penalty = 0
-    for (let i = 0; i < point.length; i++) {
-      gradient[i] += point[i] / variances[i % width]
-      penalty += point[i] ** 2 / variances[i % width]
-    }
-    return loss + penalty / 2
+  const found = lossAt(
+    target,
+    byScore(design, point).map((own) => design.times(own)),
+  )
+  const gradient = new Float64Array(point.length)
+  found.slopes.forEach((byRow, k) => gradient.set(design.transposedTimes(byRow), k * width))
+  let penalty = 0
+  for (let i = 0; i < point.length; i++) {
+    gradient[i] += point[i] / variances[i % width]
+    penalty += point[i] ** 2 / variances[i % width]
   }
-  const precondition = (vector: Float64Array) => byScore(vector).forEach((own) => covariance.apply(own))
+  return { ...found, gradient, total: found.loss + penalty / 2 }
+}
+
+/** For any loss. Its first step is to the least point of the quadratic approximation. */
+export function descend(penalised: Penalised, from: Float64Array[], tolerance: number): Solution {
+  const { target, design, covariance } = penalised
+  const start = new Float64Array(from.length * design.width)
+  from.forEach((own, k) => start.set(own, k * design.width))
+  let last: LossAt = { loss: 0, slopes: [], curvatures: new Float64Array(), target }
+  function objective(point: Float64Array, into: Float64Array): number {
+    const { gradient, total, ...found } = penalisedLoss(penalised, point)
+    last = found
+    into.set(gradient)
+    return total
+  }
+  const precondition = (vector: Float64Array) =>
+    byScore(design, vector).forEach((own) => covariance.apply(own))
   const found = minimise(objective, start, precondition, tolerance)
-  return { ...last, coefficients: byScore(found) }
+  return { ...last, coefficients: byScore(design, found) }
 }

@@ -32,6 +32,9 @@ const mostRounds = 30
 /** The matrices are made again once the rows' curvatures have moved by this share. */
 const staleShare = 0.2
 
+export const isStale = (weights: Float64Array, curvatures: Float64Array): boolean =>
+  sum(curvatures.map((now, row) => Math.abs(now - weights[row]))) > staleShare * sum(weights)
+
 export function quadraticOf(sample: Sample, design: Design, weights: Float64Array): Quadratic {
   const gradients = objectiveOf(sample).guess.slopes.map((byRow) => design.transposedTimes(byRow))
   return { curvature: curvatureOf(design, weights), weights, gradients }
@@ -73,10 +76,9 @@ export function tune(
     const evidence = { variances, squares, freedom }
     const common = commonVariances(design, evidence).map(adjust)
     const used = kinds.map((columns) => sumOver(columns, freedom))
-    const moved = isSquaredError ? 0 : sum(solved.curvatures.map((now, row) => Math.abs(now - weights[row])))
-    const isStale = moved > staleShare * sum(weights)
+    const hasMoved = !isSquaredError && isStale(weights, solved.curvatures)
     const isSettled =
-      !isStale && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * sum(used))
+      !hasMoved && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * sum(used))
     if (isSettled || round === mostRounds) {
       const last = isSquaredError ? solved : descend(penalised, coefficients, 1e-4 * dispersion)
       coefficients = last.coefficients
@@ -85,7 +87,7 @@ export function tune(
     }
     noise = dispersion
     before = used
-    if (isStale) curvature = curvatureOf(design, (weights = solved.curvatures))
+    if (hasMoved) curvature = curvatureOf(design, (weights = solved.curvatures))
     variances = nextVariances(design, evidence, common)
   }
 }

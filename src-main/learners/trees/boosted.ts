@@ -7,6 +7,7 @@ import { defaultBoosting, isBinary, type BoostingSettings } from './boosting-set
 import { heldOutSearch } from './held-out-search.ts'
 import { inputsOf, type Input } from './inputs.ts'
 import { floatsAt, integersAt, kernel, loadColumns, readTree, type BinnedTree } from './kernel.ts'
+import { clampToDirections } from './monotone.ts'
 import { TreeSearch, type Search } from './tree-search.ts'
 import { unbin } from './unbin.ts'
 
@@ -109,6 +110,7 @@ function boost(
   beginFit(sample, inputs, target, settings)
 
   const bound = target.link === 'identity' ? Infinity : largestStep
+  const isConstrained = features.some((feature) => sample.data.features[feature].direction)
   // Each round's fit of the loss's own parameters starts from the last.
   let fitted = target
   const firstSquares: number[] = []
@@ -130,6 +132,7 @@ function boost(
           unexplained > leastShareUnexplained ? search.next(round, output, unexplained, treeSeed) : 0
         if (count === 0) unfinished.delete(output)
         if (count < 2) continue
+        if (isConstrained) clampToDirections(count, inputs.length)
         for (let node = 0; node < count; node++)
           values[node] = rate * Math.max(-bound, Math.min(bound, values[node]))
         kernel.addTree(count, output)

@@ -65,6 +65,9 @@ export const integersAt = (address: number, length: number): Int32Array =>
 /** The kernel has 4 GB in all, and a fit needs a few blocks of this size. */
 const largestBlock = 2 ** 30
 
+/** The integers of a feature, as the kernel lays them out. */
+export const featureField = { binCount: 0, direction: 2, size: 4 } as const
+
 /** Starts a fit by copying the inputs' bins into the kernel. */
 export function loadColumns(
   sample: Sample,
@@ -79,11 +82,12 @@ export function loadColumns(
   }
   kernel.begin(sample.train.length, sample.test.length, inputs.length, maxNodes, width)
   const columns = new Uint8Array(kernel.memory.buffer, kernel.columns.value >>> 0)
-  const descriptions = integersAt(kernel.features.value, 3 * inputs.length)
+  const descriptions = integersAt(kernel.features.value, featureField.size * inputs.length)
   inputs.forEach((input, place) => {
     const { column, binCount, isCategory } = binInput(sample, input, bins)
     columns.set(column, place * kernel.stride.value)
-    descriptions.set([binCount, Number(isCategory)], 3 * place)
+    const { direction = 0 } = sample.data.features[input.feature]
+    descriptions.set([binCount, Number(isCategory), direction], featureField.size * place)
   })
   kernel.seedFeatures()
 }

@@ -5,12 +5,13 @@ import { lossByRow } from '../../evaluation/comparison.ts'
 import { pairedInterval } from '../../evaluation/intervals.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
+import { constrained } from '../../learners/monotone.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
 import { problemOf, Wizard } from '../selection/wizard.ts'
 
 /** What fits the kept columns. */
 export const finalLearner = (project: OpenProject, simpler: SimplerLearner | null): Learner =>
-  simpler ? learnerNamed(simpler) : project.learner()
+  simpler ? constrained(learnerNamed(simpler), project.setup) : project.learner()
 
 /** In the folds that measure the path's losses. */
 export async function compareSimpler(

@@ -8,41 +8,42 @@ import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { scoreWithInterval } from '../../evaluation/comparison.ts'
 import { pairedInterval } from '../../evaluation/intervals.ts'
-import { membersFor, plainMember } from '../../learners/auto/learner.ts'
+import { membersFor } from '../../learners/auto/learner.ts'
 import { blended, blendWeights } from '../../learners/auto/weights.ts'
 import { crossFitAll } from '../../learners/cross-fit.ts'
 import { forEachTarget } from '../../learners/each-target.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
-import type { Dataset } from '../../table/dataset.ts'
+import { constrained } from '../../learners/monotone.ts'
 import { makeFolds } from '../../table/splits.ts'
 import { rowLosses } from '../../targets/kinds.ts'
 import type { Context, Handlers, OpenProject } from '../context.ts'
 import { isAlwaysCompared, learnerScoresProvenance } from '../dependencies.ts'
 import { defineResult } from '../provenance.ts'
+import type { Study } from '../study.ts'
 
 /** In the milliseconds of `Learner.relativeCost`. Other jobs and changes of settings wait for it. */
 const mostWorkUnasked = 15_000
 
 const savedScores = defineResult('learner-scores', learnerScoresSchema, learnerScoresProvenance)
 
-const membersOf = (data: Dataset) =>
-  data.target.parts ? membersFor(data).map(forEachTarget) : membersFor(data)
+const membersOf = ({ working, setup }: Study) =>
+  membersFor(working).map((member) => constrained(forEachTarget(member), setup))
 
 const learnersFitted = (project: OpenProject): Learner[] => [
-  ...membersOf(project.study().working),
+  ...membersOf(project.study()),
   ...(isAlwaysCompared(project.setup.learner) ? [] : [project.learner()]),
 ]
 
 const named = (learner: Learner) => ({
   learner: learner.name,
-  ...(learner === plainMember && { isPlain: true }),
+  ...('isPlain' in learner.settings && { isPlain: true }),
 })
 
 async function compareLearners({ project, run }: Context): Promise<LearnerScores> {
   const { working: data, setup } = project.study()
   const { seed, level, cutoff } = setup
-  const members = membersOf(data)
+  const members = membersOf(project.study())
   const fitted = learnersFitted(project)
   // In the folds of the indices, so that a learner's skill here is what it explains there.
   const folds = makeFolds(data, setup.folds, seed)
@@ -59,7 +60,7 @@ async function compareLearners({ project, run }: Context): Promise<LearnerScores
   const weights = data.target.parts ? null : blendWeights(data, [ofMembers])
   const blend = weights
     ? blended(ofMembers, weights)
-    : await predict(learnerNamed('auto'), range(data.variables.length))
+    : await predict(constrained(learnerNamed('auto'), setup), range(data.variables.length))
 
   const { task } = data.target
   const { skillMetric, orderMetric, fallbackMetric } = targetCatalog[task]

@@ -4,10 +4,12 @@ import { suits } from '../../../src-shared/catalog/metrics.ts'
 import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { badProject, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
+import { checkDirections } from '../../learners/monotone.ts'
 import { addedSettings } from '../../store/added-settings.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { checkSetupNames } from '../../table/build-dataset.ts'
+import { columnNamed } from '../../table/columns.ts'
 import type { Target } from '../../table/dataset.ts'
 import type { Table } from '../../table/table.ts'
 import { dataSetupKey, prepareStudyData, type StudyData } from '../study.ts'
@@ -25,19 +27,27 @@ export class Contents {
   readonly table: Table
   readonly setup: Setup
   readonly data: StudyData | WinnowError
+  /** What the data's own settings give, whatever the method. */
+  readonly #prepared: StudyData | WinnowError
 
   /** `earlier` lends its study where only the method changed, so that workers keep the data they hold. */
   constructor(source: Source, table: Table, setup: Setup, earlier?: Contents) {
     checkSetupNames(table, setup)
+    for (const { column } of setup.monotone) columnNamed(table, column, 'to give a direction')
     this.source = source
     this.table = table
     this.setup = setup
     const isSameData = earlier?.table === table && dataSetupKey(earlier.setup) === dataSetupKey(setup)
-    this.data = isSameData ? earlier.data : orRefusal(() => prepareStudyData(source, table, setup))
+    const prepared = isSameData ? earlier.#prepared : orRefusal(() => prepareStudyData(source, table, setup))
+    this.#prepared = prepared
+    this.data =
+      prepared instanceof WinnowError
+        ? prepared
+        : (orRefusal(() => checkDirections(prepared.all, setup)) ?? prepared)
   }
 
   get #target(): Target | null {
-    return this.data instanceof WinnowError ? null : this.data.all.target
+    return this.#prepared instanceof WinnowError ? null : this.#prepared.all.target
   }
 
   /** A new target is judged by its own skill, unless a metric is asked for now, or one was chosen that suits it too. */

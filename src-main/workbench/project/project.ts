@@ -10,6 +10,7 @@ import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { learnerNamed } from '../../learners/learners.ts'
+import { constrained } from '../../learners/monotone.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Target } from '../../table/dataset.ts'
 import { OpenQuestion } from '../../table/open-question.ts'
@@ -94,7 +95,9 @@ export class Project implements OpenProject {
       data,
     } = this.contents
     if (!(data instanceof WinnowError)) requireTask(learnerCatalog[name], data.all.target)
-    return name === 'wrapped' ? wrappedLearner(this, this.#settingsFolder) : learnerNamed(name)
+    return name === 'wrapped'
+      ? wrappedLearner(this, this.#settingsFolder)
+      : constrained(learnerNamed(name), this.setup)
   }
 
   study(): Study {

@@ -25,6 +25,7 @@ const labels: Record<keyof Setup, string> = {
   testShare: 'Test share',
   seed: 'Seed',
   learner: 'Learner',
+  monotone: 'Directions',
   estimator: 'Estimator',
   shapley: 'Shapley effects',
   budget: 'Subset budget',
@@ -41,6 +42,7 @@ export const settingNames = Object.keys(labels) as (keyof Setup)[]
 
 function valuesOf(setup: Setup, name: keyof Setup): string[] {
   if (name === 'repairs') return setup.repairs.map(describeRepair)
+  if (name === 'monotone') return setup.monotone.map(({ column, direction }) => `${column} ${direction}`)
   if (name === 'costs') return setup.costs.map(({ column, cost }) => `${column} ${cost}`)
   if (name === 'columnGroups')
     return setup.columnGroups.map((group) => `${group.name} (${group.members.join(', ')})`)

@@ -12,7 +12,7 @@ import { beginSplits, bestSplit, keptChoices, nodeSums, setLevelPrice, setSplitR
 import { totalOf, weightOf } from './split'
 import { squaresOf, supportOf } from './support'
 import { binCountOf, featureCount, gains, isCategory, nodeAt, partition, rowOrder, seedOf } from './table'
-import { trainRows, values, zeroed } from './table'
+import { directionOf, trainRows, values, zeroed } from './table'
 
 let minLeaf = 0
 let ridge: f64 = 0
@@ -137,8 +137,8 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
       const first = histogram + layout.startOf(slot)
       const last = histogram + layout.startOf(slot + 1)
       const gaps = load<i64>(first)
-      let merit = bestMerit(first, last, 0)
-      if (gaps !== 0) merit = max(merit, bestMerit(first, last, gaps))
+      let merit = bestMerit(first, last, 0, directionOf(feature))
+      if (gaps !== 0) merit = max(merit, bestMerit(first, last, gaps, directionOf(feature)))
       if (merit === 0) continue
       gain =
         forFewGroups((<f64>merit - unsplit) / chance, feature) -

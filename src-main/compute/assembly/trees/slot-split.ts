@@ -3,7 +3,7 @@ import { drawCut, drawnCut } from './cuts'
 import { Layout } from './histogram'
 import { mix } from './noise'
 import { bestSplit, binSums, blindSplit, keepSplit, keptLeft, order, weightOf, writeSplit } from './split'
-import { binCountOf, isCategory, seedOf } from './table'
+import { binCountOf, directionOf, isCategory, seedOf } from './table'
 
 /** Hands one slot's bins to split.ts, and returns how many hold rows. */
 export function listBins(layout: Layout, histogram: usize, slot: i32): i32 {
@@ -35,9 +35,10 @@ function splitNumber(
   const last = histogram + layout.startOf(slot + 1)
 
   const gaps = load<i64>(first)
-  const withGapsLeft = drawCut(first, last, 0, heat, seed)
+  const direction = directionOf(layout.featureAt(slot))
+  const withGapsLeft = drawCut(first, last, 0, direction, heat, seed)
   let cut = drawnCut
-  let gapsLeft = gaps === 0 || drawCut(first, last, gaps, heat, seed) <= withGapsLeft
+  let gapsLeft = gaps === 0 || drawCut(first, last, gaps, direction, heat, seed) <= withGapsLeft
   if (!gapsLeft) cut = drawnCut
   const running = load<i64>(first + cut * 8)
   if (gaps === 0) gapsLeft = weightOf(running) >= weightOf(whole - running)

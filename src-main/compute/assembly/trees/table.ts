@@ -8,7 +8,7 @@ export let stride = 0
 export let featureCount = 0
 /** A byte a row. Bin 0 holds the gaps. */
 export let columns: usize = 0
-/** For each feature three i32: its count of bins, whether it is a category, and its seed. */
+/** For each feature four i32: its count of bins, whether it is a category, its direction (1, -1 or 0), and its seed. */
 export let features: usize = 0
 /** Twelve i32 a node: feature (-1 in a leaf), left child, last bin on the left (-1 for a category), whether
  * gaps go left, and a bit for each level that goes left. The right child follows the left one. */
@@ -36,7 +36,7 @@ export function begin(train: i32, test: i32, count: i32, maxNodes: i32, valuesPe
   featureCount = count
   width = valuesPerNode
   columns = heap.alloc(<usize>stride * count)
-  features = heap.alloc(count * 12)
+  features = heap.alloc(count * 16)
   nodes = heap.alloc(maxNodes * 48)
   values = heap.alloc(maxNodes * width * 4)
   nodeWeights = heap.alloc(maxNodes * 4)
@@ -54,20 +54,24 @@ export function seedFeatures(): void {
     let row = 0
     for (; row + 4 <= trainRows; row += 4) seed = rotl(seed, 5) + mix(load<u32>(column + row) + row)
     for (; row < trainRows; row++) seed = mix(seed + load<u8>(column + row))
-    store<u32>(features + feature * 12, seed, 8)
+    store<u32>(features + feature * 16, seed, 12)
   }
 }
 
 export function binCountOf(feature: i32): i32 {
-  return load<i32>(features + feature * 12)
+  return load<i32>(features + feature * 16)
 }
 
 export function isCategory(feature: i32): bool {
-  return load<i32>(features + feature * 12, 4) !== 0
+  return load<i32>(features + feature * 16, 4) !== 0
+}
+
+export function directionOf(feature: i32): i32 {
+  return load<i32>(features + feature * 16, 8)
 }
 
 export function seedOf(feature: i32): u32 {
-  return load<u32>(features + feature * 12, 8)
+  return load<u32>(features + feature * 16, 12)
 }
 
 export function columnOf(feature: i32): usize {

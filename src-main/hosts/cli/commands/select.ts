@@ -17,7 +17,7 @@ import {
   type Setup,
 } from '../../../../src-shared/setup.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
-import { parseList, parseNumber, parsePairs } from '../option-values.ts'
+import { parseList, parseNumber, parsePairList } from '../option-values.ts'
 import { printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
 import { describeSelection, describeUntested } from './select-text.ts'
@@ -37,12 +37,10 @@ interface SelectOptions extends TableOptions, ModelOptions {
 
 const settings = setupSchema.shape
 
-const parseCost = parsePairs((column, cost) => ({
+const parseCosts = parsePairList((column, cost) => ({
   column,
   cost: parseNumber(settings.costs.element.shape.cost)(cost),
 }))
-const parseCosts = (text: string, earlier: Setup['costs'] = []) =>
-  parseList(text).reduce((costs, pair) => parseCost(pair, costs), earlier)
 
 // Checked before the run, which may take minutes.
 function parseModelPath(path: string): string {
