@@ -6,6 +6,8 @@ const numberFormat = (options: Intl.NumberFormatOptions) =>
 
 const whole = numberFormat({ maximumFractionDigits: 0 })
 const significant = numberFormat({ maximumSignificantDigits: 4 })
+const exact = numberFormat({ maximumSignificantDigits: 12 })
+const twoDigits = numberFormat({ maximumSignificantDigits: 2 })
 const scientific = numberFormat({ notation: 'scientific', maximumSignificantDigits: 3 })
 const threeDecimals = numberFormat({ minimumFractionDigits: 3, maximumFractionDigits: 3 })
 const percent = numberFormat({ style: 'percent', maximumFractionDigits: 1 })
@@ -27,6 +29,15 @@ export function formatError(value: number): string {
   if (size < 1e-4 || size >= 1000) return formatNumber(value)
   return value.toPrecision(size < 1 ? 3 : 4)
 }
+
+/** A number that the analyst gave, with all its digits: `0.0001`. */
+export const formatSetting = (value: number): string => exact.format(value)
+
+/** Two significant digits where `format` would show a figure as 0 that is more than a rounding error. */
+export const neverAsZero =
+  (format: (value: number) => string) =>
+  (value: number): string =>
+    Number(format(value)) === 0 && Math.abs(value) > 1e-7 ? twoDigits.format(value) : format(value)
 
 export const formatCount = (count: number): string => whole.format(count)
 

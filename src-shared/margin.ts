@@ -1,5 +1,5 @@
 import type { Decision } from './api/selection.ts'
-import { lowerIsBetter } from './catalog/metrics.ts'
+import { lowerIsBetter, metricFormat } from './catalog/metrics.ts'
 import type { Estimate } from './estimate.ts'
 import type { JudgedLoss } from './selection-facts.ts'
 import type { MetricName } from './setup.ts'
@@ -24,3 +24,7 @@ export function judgeLoss(
 
 /** "About as well" needs the whole interval to say so. A loss that is merely not shown may still be large. */
 export const isShownSmall = ({ loss, margin }: JudgedLoss): boolean => loss.high <= margin
+
+/** "Better" needs a gain beyond noise, and one that shows in the metric's figures. */
+export const isVisibleGain = ({ loss }: JudgedLoss, metric: MetricName): boolean =>
+  loss.high < 0 && Number(metricFormat(metric)(loss.value)) !== 0

@@ -17,7 +17,7 @@ import { pairedInterval, poolEstimates } from '../evaluation/intervals.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
 import { rowLosses } from '../targets/kinds.ts'
 import { noiseLevel } from './stop.ts'
-import { warnOfClasses, warnOfCollapse, warnOfCutoff, warnOfMetric, warnOfSubgroups } from './warnings.ts'
+import { warnOfClasses, warnOfCollapse, warnOfMetric, warnOfSubgroups } from './warnings.ts'
 
 /** Predictions for rows that had no part in choosing the columns or in fitting the models. */
 export interface Trial {
@@ -59,8 +59,6 @@ function weighEvidence(trials: Trial[], archive: Archive, all: string[], decisio
 export interface TestedChoice extends Trial {
   columns: string[]
   kept: string[]
-  /** As it was before the test was seen. */
-  cutoff: number
   subgroups: (Subgroups & { column: string })[]
   /** Nested validation of the same choice, on the rows that were not sealed. */
   nested: Trial | null
@@ -127,7 +125,6 @@ export function conclude(choice: TestedChoice, archive: Archive, decision: Decis
     },
     warnings: [
       ...warnOfMetric(compared, decision),
-      ...warnOfCutoff(truth, choice.cutoff, decision.cutoff),
       ...warnOfCollapse(truth, metrics, archive.skill(kept)),
       ...(test === 'sealed' ? warnOfClasses(perClass, perClassWorking) : warnOfClasses([], perClass)),
       ...warnOfSubgroups(subgroups, decision),

@@ -223,6 +223,12 @@ export type TestKind = z.infer<typeof testKindSchema>
 const outerFoldsSchema = z.array(z.object({ kept: names, rows: z.int() }))
 export const defaultOuterFolds = 5
 
+/** What decides where to stop, and how the sealed test is judged. */
+export const decisionSchema = setupSchema
+  .pick({ metric: true, cutoff: true, stop: true, tolerance: true, level: true })
+  .strip()
+export type Decision = z.infer<typeof decisionSchema>
+
 export const holdoutSchema = z.object({
   branch: z.int(),
   test: testKindSchema,
@@ -232,8 +238,14 @@ export const holdoutSchema = z.object({
   dropped: names,
   rows: z.int(),
   classes: names.nullable(),
+  /** As it was when these columns were first tested. It gives `text`, `headline`, `margin`, `pooled` and `predicts`. */
+  rule: decisionSchema,
   /** The conclusion in plain words. */
   text: z.string(),
+  /** The same by the present rule, where that is another. */
+  revised: z.string().nullable(),
+  /** The scores that `text` gives. Null where no metric can be had. */
+  headline: comparisonSchema.nullable(),
   /** The largest loss that counts as "about as well", in the conclusion's metric. Null where no metric can be had. */
   margin: z.number().nullable(),
   /** Where nested validation repeated this choice beside a sealed test: its loss, and that of both, which the conclusion judges. */
@@ -321,12 +333,6 @@ export const nestedSchema = z.object({
   metrics: z.array(comparisonSchema),
 })
 export type Nested = z.infer<typeof nestedSchema>
-
-/** What decides where to stop, and how the sealed test is judged. */
-export const decisionSchema = setupSchema
-  .pick({ metric: true, cutoff: true, stop: true, tolerance: true, level: true })
-  .strip()
-export type Decision = z.infer<typeof decisionSchema>
 
 export const selectionSchema = z.object({
   /** If either is true, only `selection.start` goes on from here. */

@@ -1,4 +1,4 @@
-import { formatError, formatIndex } from '../format.ts'
+import { formatError, formatIndex, neverAsZero } from '../format.ts'
 import { accuracy, logLoss, recalls } from '../scoring/classes.ts'
 import { concordance } from '../scoring/concordance.ts'
 import { brierAtHorizon } from '../scoring/follow-up.ts'
@@ -207,3 +207,6 @@ export const metricLabel = (metric: Measure, task: Task): string => {
 export const lowerIsBetter = (metric: Measure): boolean => metricCatalog[metric].lowerIsBetter === true
 
 export const metricFormat = (metric: Measure): ((value: number) => string) => metricCatalog[metric].format
+
+/** For a difference that a sentence judges, where "a loss of 0.000" would contradict its own words. */
+export const lossFormat = (metric: Measure) => neverAsZero(metricFormat(metric))

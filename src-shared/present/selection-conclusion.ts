@@ -1,8 +1,16 @@
 import type { Decision, TestKind } from '../api/selection.ts'
-import { metricFormat, metricLabel, metricsFor } from '../catalog/metrics.ts'
+import { lossFormat, metricFormat, metricLabel, metricsFor } from '../catalog/metrics.ts'
 import { taskWords } from '../catalog/targets.ts'
-import { countOf, formatCount, formatEstimate, formatIndex, formatList, formatPercent } from '../format.ts'
-import { isShownSmall, materialShare } from '../margin.ts'
+import {
+  countOf,
+  formatCount,
+  formatEstimate,
+  formatIndex,
+  formatList,
+  formatPercent,
+  formatSetting,
+} from '../format.ts'
+import { isShownSmall, isVisibleGain, materialShare } from '../margin.ts'
 import { message, type Message } from '../message.ts'
 import type { Conclusion, Departures, JudgedLoss, Warning } from '../selection-facts.ts'
 import type { MetricName, Task } from '../setup.ts'
@@ -21,25 +29,26 @@ export const describeUnsuitable = (metric: MetricName, target: NamedTarget): str
 export const describeUnscorable = (metric: MetricName, { name, task }: NamedTarget): string =>
   `The rows that can be tested do not vary enough in "${name}" to give ${metricLabel(metric, task)}: use more rows, another split or another metric.`
 
-type Format = (value: number) => string
-
 /** Null where the interval shows neither a loss nor that it is small. */
-function howWell(judged: JudgedLoss): string | null {
-  const { low, high } = judged.loss
-  if (high < 0) return 'better than'
+function howWell(judged: JudgedLoss, metric: MetricName): string | null {
+  const { low } = judged.loss
+  if (isVisibleGain(judged, metric)) return 'better than'
   if (isShownSmall(judged)) return low > 0 ? 'almost as well as' : 'about as well as'
   return low > 0 ? 'less well than' : null
 }
 
-function describeLoss(judged: JudgedLoss, format: Format): string {
+function describeLoss(judged: JudgedLoss, metric: MetricName): string {
   const { loss, margin, isTolerance } = judged
+  const format = lossFormat(metric)
   const limit = isTolerance
-    ? `the tolerance of ${format(margin)}`
+    ? `the tolerance of ${formatSetting(margin)}`
     : `${format(margin)}, which is ${formatPercent(materialShare)} of the gain over guessing`
-  if (loss.high < 0) return 'is a gain'
-  if (isShownSmall(judged)) return `is within ${limit}`
-  if (loss.low > margin) return `is over ${limit}`
-  return `${loss.low > 0 ? 'is more than noise, and' : 'may be noise, but'} may be over ${limit}`
+  if (isVisibleGain(judged, metric))
+    return `gain of ${formatEstimate({ value: -loss.value, low: -loss.high, high: -loss.low }, format)} is more than noise`
+  const subject = `loss of ${formatEstimate(loss, format)}`
+  if (isShownSmall(judged)) return `${subject} is within ${limit}`
+  if (loss.low > margin) return `${subject} is over ${limit}`
+  return `${subject} ${loss.low > 0 ? 'is more than noise, and' : 'may be noise, but'} may be over ${limit}`
 }
 
 function describeScores(conclusion: Conclusion, target: NamedTarget): string {
@@ -62,15 +71,15 @@ function describeScores(conclusion: Conclusion, target: NamedTarget): string {
     return `Every column is kept. On ${where}, ${label} is ${formatEstimate(headline.kept, format)}; ${guessing}.${caution}`
   const all = formatCount(kept.length + dropped.length)
   const isOne = kept.length === 1
-  const comparison = howWell(judged)
+  const comparison = howWell(judged, metric)
   const claim = comparison
     ? `${isOne ? 'predicts' : 'predict'} ${target.name} ${comparison}`
-    : `${isOne ? 'is' : 'are'} kept for ${target.name}, and may lose up to ${format(judged.loss.high)} in ${label} against`
+    : `${isOne ? 'is' : 'are'} kept for ${target.name}, and may lose up to ${lossFormat(metric)(judged.loss.high)} in ${label} against`
   const lead = `${formatCount(kept.length)} of the ${all} columns ${claim} all ${all}: ${formatList(kept, 8)}.`
   const parts = pooled
     ? `The loss is ${formatEstimate(loss, format)} there, and ${formatEstimate(pooled.nestedLoss, format)} in nested validation on ${countOf(pooled.nestedRows, 'other row')}. The pooled`
     : 'The'
-  return `${lead} On ${where}, ${scores} ${parts} loss of ${formatEstimate(judged.loss, format)} ${describeLoss(judged, format)}.${caution}`
+  return `${lead} On ${where}, ${scores} ${parts} ${describeLoss(judged, metric)}.${caution}`
 }
 
 export function describeConclusion(conclusion: Conclusion, decision: Decision, target: NamedTarget): string {
@@ -126,7 +135,7 @@ export function describeWarning(warning: Warning, task: Task, test: TestKind): M
     case 'class-missed':
       return `Class ${warning.slice.name} is found less often with the kept columns: ${formatPercent(warning.slice.kept)} of its ${countOf(warning.slice.rows, `${warning.where} row`)}, against ${formatPercent(warning.slice.all)} with all.`
     case 'subgroup-loses':
-      return `Where ${warning.column} is ${warning.slice.name}, the kept columns lose ${formatEstimate(warning.slice.loss, metricFormat(warning.metric))} in ${metricLabel(warning.metric, task)}.`
+      return `Where ${warning.column} is ${warning.slice.name}, the kept columns lose ${formatEstimate(warning.slice.loss, lossFormat(warning.metric))} in ${metricLabel(warning.metric, task)}.`
     case 'subgroup-unscored':
       return `Where ${warning.column} is ${warning.name}, the ${row}s are too few to give a loss.`
   }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { poolEstimates, withMargin } from '../../src-main/evaluation/intervals.ts'
+import { lossFormat } from '../../src-shared/catalog/metrics.ts'
 import { formatEstimate } from '../../src-shared/format.ts'
 import { judgeLoss } from '../../src-shared/margin.ts'
 import { describeConclusion } from '../../src-shared/present/selection-conclusion.ts'
@@ -11,6 +12,9 @@ describe('the words of a conclusion', () => {
 
   test.each([
     [-0.03, -0.01, null, 'predicts y better than all 2'],
+    [-0.03, -0.01, null, 'The gain of 0.020 (0.010 to 0.030) is more than noise'],
+    [-0.0003, -0.0001, null, 'predicts y about as well as all 2'],
+    [0.0001, 0.0003, 0.00005, 'loss of 0.0002 (0.0001 to 0.0003) is over the tolerance of 0.00005'],
     [-0.01, 0.014, null, 'predicts y about as well as all 2'],
     [0.002, 0.014, null, 'predicts y almost as well as all 2'],
     [-0.03, 0.016, null, 'may lose up to 0.016 in AUC against all 2'],
@@ -59,7 +63,7 @@ describe('sealed rows and nested validation together', () => {
       loss: { value: expect.closeTo(0.2 * sealedLoss.value + 0.8 * nestedLoss.value, 12) },
     })
     for (const loss of [sealedLoss, nestedLoss]) expect(holdout.text).toContain(formatEstimate(loss))
-    expect(holdout.text).toContain(`pooled loss of ${formatEstimate(holdout.pooled.loss)}`)
+    expect(holdout.text).toContain(`pooled loss of ${formatEstimate(holdout.pooled.loss, lossFormat('r2'))}`)
 
     await call('project.configure', { tolerance: 0.001 })
     expect((await call('selection.get', {})).holdout.pooled).toEqual(holdout.pooled)

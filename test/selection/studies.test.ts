@@ -119,8 +119,20 @@ describe('the sealed test', () => {
 
     await call('project.configure', { tolerance: 2 })
     const tolerated = (await call('selection.get', {})).holdout
-    expect(tolerated.text).toContain('almost as well as')
-    expect(tolerated.warnings).not.toContainEqual(expect.stringContaining('Where sex is'))
+    expect(tolerated).toMatchObject({ text: holdout.text, warnings: holdout.warnings })
+    expect(tolerated.revised).toMatch(/tolerance from none to 2.*almost as well as/)
+  })
+
+  test('keeps the verdict of the rule at its opening, even if the same columns are finished again', async () => {
+    const { call, act } = await openTable(smallTable(), { ...linear, tolerance: 0.0001 })
+    await act('start')
+    const finish = async () => (await call('selection.finish', { columns: ['strong'] })).holdout
+    const { text, headline, rule, revised } = await finish()
+    expect([text, revised]).toEqual([expect.stringMatching(/less well.*tolerance of 0\.0001\./), null])
+    await call('project.configure', { metric: 'rmse', tolerance: 5, level: 0.5 })
+    const later = expect.stringMatching(/R² to RMSE.*0\.0001 to 5.*90% to 50%.*almost as well/)
+    expect((await call('selection.get', {})).holdout).toMatchObject({ text, headline, rule, revised: later })
+    expect(await finish()).toMatchObject({ text, headline, rule, revised: later })
   })
 
   test('a subgroup with one class, or one row, does not vanish', () => {

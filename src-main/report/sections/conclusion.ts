@@ -10,7 +10,7 @@ import {
   formatTimes,
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
-import { testWords } from '../../../src-shared/present/final-test.ts'
+import { describeMovedPath, testWords } from '../../../src-shared/present/final-test.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
 import { survivalHint, survivalTable } from '../../../src-shared/present/selection-stop.ts'
 import { aside, heading, textTable, facts, lead, section, warning, type Block, type Part } from '../blocks.ts'
@@ -18,8 +18,11 @@ import type { ReportContents } from '../contents.ts'
 
 const mostDroppedNamed = 40
 
-function testScores({ metric, task, level }: Selection, { metrics, rows, folds, pooled, learner }: Holdout) {
-  const compared = metrics.find((one) => one.metric === metric) ?? metrics[0]
+function testScores(
+  { task }: Selection,
+  { headline: compared, rule, rows, folds, pooled, learner }: Holdout,
+) {
+  if (!compared) return {}
   const label = metricLabel(compared.metric, task)
   const format = metricFormat(compared.metric)
   const tested = folds
@@ -33,7 +36,7 @@ function testScores({ metric, task, level }: Selection, { metrics, rows, folds, 
       pooled && `${formatEstimate(pooled.nestedLoss, format)}, on ${countOf(pooled.nestedRows, 'other row')}`,
     'Loss, pooled': pooled && formatEstimate(pooled.loss, format),
     'Without any column': format(compared.baseline),
-    'Measured on': `${tested}, with ${formatPercent(level)} intervals. Learner: ${learnerCatalog[learner].label.toLowerCase()}.`,
+    'Measured on': `${tested}, with ${formatPercent(rule.level)} intervals. Learner: ${learnerCatalog[learner].label.toLowerCase()}.`,
   }
 }
 
@@ -68,11 +71,14 @@ function choice(selection: Selection, { study }: ReportContents): Part {
       warning(
         `${study.sealedRows > 0 ? 'The sealed test has not been opened' : 'Nested validation has not been run'} for this choice, so no score in this report is of these very columns on new rows.`,
       ),
+      selection.timesOpened > 0 &&
+        warning(`The test was opened ${formatTimes(selection.timesOpened)} for an earlier choice.`),
     ]
   }
   return [
     lead(holdout.text),
     facts({ ...sets, ...testScores(selection, holdout) }),
+    [holdout.revised, describeMovedPath(selection)].map((sentence) => sentence && warning(sentence)),
     recommendation.verdict === 'inconclusive' &&
       warning(
         `${isRecommended ? '' : 'The recommendation, which is not this choice: '}${recommendation.text}`,

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { SimplerLearner } from '../../../src-shared/api/simpler.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
@@ -19,14 +18,13 @@ import { columnNamed, takeTableRows } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
-import { selectionProvenance } from '../dependencies.ts'
 import { refitOnEveryRow } from '../final-model/refit.ts'
 import { finalLearner } from '../final-model/simpler.ts'
 import { wrappedModel } from '../model/current-model.ts'
-import { statusOf } from '../provenance.ts'
 import { resamplingSettings } from './decision.ts'
 import { testInFolds, testOnSealed } from './final-test.ts'
-import { columnsOf, openingsDocument, timesOpened } from './record.ts'
+import { recordOpening } from './openings.ts'
+import { columnsOf } from './record.ts'
 import { selectionView } from './view.ts'
 import type { Wizard } from './wizard.ts'
 
@@ -58,7 +56,7 @@ export async function finish(
 ): Promise<void> {
   const { columns, folds, note } = request
   const { context, record, branch, archive } = wizard
-  wizard.requireDecision()
+  const decision = wizard.requireDecision()
   const { project, run } = context
   const { store } = project
   const { problem } = wizard.search
@@ -88,13 +86,7 @@ export async function finish(
 
   store.transaction(() => {
     const arrays = arraysIn(store)
-    const opened = timesOpened(store) + 1
-    const first = store.get(openingsDocument)?.onlyChoice
-    const choice = { provenance: selectionProvenance(project), kept, simpler, cutoff: setup.cutoff }
-    const isOnlyChoice =
-      opened === 1 ||
-      (isDeepStrictEqual([first?.kept, first?.simpler, first?.cutoff], [kept, simpler, setup.cutoff]) &&
-        !statusOf(first?.provenance ?? null, choice.provenance).stale)
+    const { opened, isOnlyChoice, rule } = recordOpening(project, kept, decision)
     if (!isOnlyChoice) warnings.push({ code: 'reopened', times: opened })
     const final = {
       branch: branch.id,
@@ -106,7 +98,8 @@ export async function finish(
           ? { settings: resamplingSettings(setup, branch.strategy), level: setup.level }
           : null,
       folds: test.folds,
-      cutoff: setup.cutoff,
+      cutoff: rule.cutoff,
+      rule,
       truth: saveTruth(arrays, test.tested),
       predictions: mapRivals(test.predictions, arrays.put),
       tableRows: arrays.put(Float64Array.from(test.tested.tableRows)),
@@ -122,7 +115,6 @@ export async function finish(
     const isSameSet = sameColumns(record.substitutes?.result.map(({ column }) => column) ?? [], kept)
     const taken = simpler ? ` Took the ${learnerCatalog[simpler].label.toLowerCase()} for them.` : ''
     const text = `${test.folds ? 'Ran nested validation as the test' : 'Opened the sealed test'} (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.${taken}`
-    store.put(openingsDocument, { timesOpened: opened, onlyChoice: isOnlyChoice ? choice : null })
     wizard.save({ final, substitutes: isSameSet ? record.substitutes : null }, [`${kind}-test`, text, note])
   })
 }

@@ -1,5 +1,6 @@
 import type { Decision, Holdout } from '../../../src-shared/api/selection.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { describeRevision, describeRuleChanges } from '../../../src-shared/present/final-test.ts'
 import { describeConclusion, describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
 import { describeTakenLearner } from '../../../src-shared/present/simpler.ts'
 import type { LearnerName } from '../../../src-shared/setup.ts'
@@ -9,6 +10,7 @@ import { mapRivals, scoreWithInterval } from '../../evaluation/comparison.ts'
 import { compareOptions, conclude, type Trial } from '../../selection/conclusion.ts'
 import { testEachTarget } from '../../selection/each-target.ts'
 import { nestedPredictions } from '../../selection/nested.ts'
+import { warnOfCutoff } from '../../selection/warnings.ts'
 import { loadTruth } from '../../store/arrays.ts'
 import { diagnose } from '../../targets/kinds.ts'
 import { columnsOf, testOfFinal, type FinalRecord, type SelectionRecord } from './record.ts'
@@ -36,11 +38,13 @@ export function holdoutView(
   const subgroups = final.subgroups.map((one) => ({ ...one, codes: arrays.get(one.codes) }))
   const trial = { test: testOfFinal(final), truth, predictions, rows: truth.rows }
   const nested = nestedTrial(arrays, record, archive)
-  const conclusion = conclude(
-    { ...final, ...trial, columns: columnsOf(record), subgroups, nested },
-    archive,
-    decision,
-  )
+  const choice = { ...final, ...trial, columns: columnsOf(record), subgroups, nested }
+  // The verdict is that of the rule at the opening. The tables follow the present one.
+  const rule = final.rule ?? record.decision
+  const verdict = conclude(choice, archive, rule)
+  const changes = describeRuleChanges(rule, decision, truth.target.task)
+  const conclusion = changes.length > 0 ? conclude(choice, archive, decision) : verdict
+  const warnings = [...verdict.warnings, ...warnOfCutoff(truth, final.cutoff, decision.cutoff)]
   const scoresOf = (predicted: Float64Array, options: Decision = compareOptions(trial.test, decision)) =>
     conclusion.metrics.flatMap(({ metric }) => {
       const score = scoreWithInterval(metric, truth, predicted, options)
@@ -48,18 +52,22 @@ export function holdoutView(
     })
   const refit = (by: LearnerName) => ({ name: learnerCatalog[by].label, inSample: false })
   const learner = simpler ?? record.learner
-  const text = describeConclusion(conclusion, decision, truth.target)
+  const text = describeConclusion(verdict, rule, truth.target)
   return {
     ...conclusion,
     branch: final.branch,
     folds: final.folds,
-    margin: conclusion.headline?.judged.margin ?? null,
+    headline: verdict.headline ?? null,
+    margin: verdict.headline?.judged.margin ?? null,
+    pooled: verdict.pooled,
+    rule,
     classes: truth.target.classes,
     text: simpler ? `${text} ${describeTakenLearner(simpler, record.learner)}` : text,
-    predicts: conclusion.evidence !== 'nothing',
+    revised: describeRevision(changes, describeConclusion(conclusion, decision, truth.target)),
+    predicts: verdict.evidence !== 'nothing',
     warnings: [
       ...final.warnings,
-      ...conclusion.warnings.map((one) => describeWarning(one, truth.target.task, trial.test)),
+      ...warnings.map((one) => describeWarning(one, truth.target.task, trial.test)),
     ],
     diagnostics: {
       all: diagnose(truth, predictions.all, decision.cutoff),

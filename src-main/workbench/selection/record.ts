@@ -54,6 +54,8 @@ const finalSchema = z.object({
   folds: holdoutSchema.shape.folds,
   /** As it was before the test was seen. */
   cutoff: z.number(),
+  /** What was to judge these columns when they were first tested. Format 1 has only the record's `decision`. */
+  rule: decisionSchema.nullable().default(null),
   truth: truthSchema,
   predictions: z.object({ baseline: file, all: file, kept: file }),
   /** Each tested row's place in the imported table. Format 1 did not keep it, nor `outOfFold`. */
@@ -109,19 +111,6 @@ const recordSchema = z.object({
 export type SelectionRecord = z.infer<typeof recordSchema>
 
 export const selectionDocument = defineDocument('selection', recordSchema)
-/** It outlives any one selection, since a test that has been seen stays seen. */
-export const openingsDocument = defineDocument(
-  'sealed-test',
-  z.object({
-    timesOpened: z.int(),
-    /** Set while every opening has scored the same columns under the same settings. */
-    onlyChoice: z
-      .object({ provenance: provenanceSchema, kept: names, simpler, cutoff: z.number() })
-      .nullable(),
-  }),
-)
-
-export const timesOpened = (store: ProjectStore): number => store.get(openingsDocument)?.timesOpened ?? 0
 
 function filesOf({ truth, archive, final, nested }: SelectionRecord): Set<string> {
   const files = [

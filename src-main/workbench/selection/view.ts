@@ -33,7 +33,8 @@ import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
 import { archiveOf, budgetSettings, lastForProject, metricRefusal, resamplingSettings } from './decision.ts'
 import { holdoutView } from './holdout-view.ts'
-import { columnsOf, pathOf, selectionStatus, timesOpened } from './record.ts'
+import { timesOpened } from './openings.ts'
+import { columnsOf, pathOf, selectionStatus } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
 
 /** What turns the archive into figures. */
@@ -192,7 +193,7 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
       ...lastHoldout(store, [record.provenance, final, nested, decision], () =>
         holdoutView(arraysIn(store), record, final, archive, decision),
       ),
-      ...verdicts?.conclusion,
+      ...record.verdicts?.conclusion,
     },
     budgets:
       costs && budgets?.settings === budgetSettings(setup) ? budgetsView(view, budgets.sets, costs) : null,

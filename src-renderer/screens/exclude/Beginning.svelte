@@ -3,6 +3,7 @@
   import type { StudySummary } from '../../../src-shared/api/project.ts'
   import type { Ordering } from '../../../src-shared/api/selection.ts'
   import { countOf } from '../../../src-shared/format.ts'
+  import { describeOpenings } from '../../../src-shared/present/final-test.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
   import Advanced from '../../lib/Advanced.svelte'
   import Card from '../../lib/Card.svelte'
@@ -11,12 +12,20 @@
   import DecisionSettings from './DecisionSettings.svelte'
   import OrderingField from './OrderingField.svelte'
 
-  let { setup, study, onstarted }: { setup: Setup; study: StudySummary; onstarted: () => void } = $props()
+  interface Props {
+    setup: Setup
+    study: StudySummary
+    timesOpened: number
+    onstarted: () => void
+  }
+  let { setup, study, timesOpened, onstarted }: Props = $props()
   const options = $state({ ordering: 'sobol' as Ordering, screen: true, race: false })
   const test = $derived(
-    study.sealedRows > 0
-      ? `${countOf(study.sealedRows, 'row')} stay sealed for one honest test at the end.`
-      : 'Nested validation tests your choice at the end.',
+    timesOpened > 0
+      ? describeOpenings(timesOpened)
+      : study.sealedRows > 0
+        ? `${countOf(study.sealedRows, 'row')} stay sealed for one honest test at the end.`
+        : 'Nested validation tests your choice at the end.',
   )
 
   async function start(thenRun: boolean) {

@@ -55,7 +55,12 @@
               </button>{/snippet}
           </Banner>
         {/if}
-        <Beginning {setup} {study} onstarted={() => (restarting = false)} />
+        <Beginning
+          {setup}
+          {study}
+          timesOpened={result?.timesOpened ?? 0}
+          onstarted={() => (restarting = false)}
+        />
       {/if}
     {/snippet}
   </Loaded>

@@ -2,8 +2,8 @@
   import { defaultOuterFolds, type Selection } from '../../../src-shared/api/selection.ts'
   import type { SimplerLearner } from '../../../src-shared/api/simpler.ts'
   import { simplerThan } from '../../../src-shared/catalog/learners.ts'
-  import { countOf, formatCount, formatList, formatTimes } from '../../../src-shared/format.ts'
-  import { testOf, testWords } from '../../../src-shared/present/final-test.ts'
+  import { countOf, formatCount, formatList } from '../../../src-shared/format.ts'
+  import { describeOpenings, testOf, testWords } from '../../../src-shared/present/final-test.ts'
   import Banner from '../../lib/Banner.svelte'
   import Dialog from '../../lib/Dialog.svelte'
   import Field from '../../lib/Field.svelte'
@@ -15,11 +15,12 @@
     columns: string[]
     selection: Selection
     rows: number
+    /** Held by the caller, so that it outlives a test that fails. */
+    note: string
     onconfirm: (how: { note: string | null; folds: number; learner: SimplerLearner | null }) => void
     onclose: () => void
   }
-  let { columns, selection, rows, onconfirm, onclose }: Props = $props()
-  let note = $state('')
+  let { columns, selection, rows, note = $bindable(), onconfirm, onclose }: Props = $props()
   let folds = $state(defaultOuterFolds)
   let learner = $state<SimplerLearner | null>(null)
   const test = $derived(testOf({ sealedRows: rows }))
@@ -41,9 +42,7 @@
     The test is honest only if you do not choose again after seeing it, so the log records each opening.
   </p>
   {#if selection.timesOpened > 0}
-    <Banner tone="warn">
-      This project’s test has been opened {formatTimes(selection.timesOpened)} already. The report will say so.
-    </Banner>
+    <Banner tone="warn">{describeOpenings(selection.timesOpened)}</Banner>
   {/if}
   {#if simplerThan(selection.learner).length > 0}<SimplerChoice
       {columns}

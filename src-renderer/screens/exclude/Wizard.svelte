@@ -44,6 +44,7 @@
   )
   let tab = $state(askedFor ?? (isFinished ? 'sealed' : 'path'))
   let finishing = $state.raw<string[] | null>(null)
+  let note = $state('')
 
   const branch = $derived(activeBranch(selection))
   const finish = (columns = branch.kept) => (finishing = columns)
@@ -52,7 +53,7 @@
     const columns = finishing ?? undefined
     finishing = null
     tab = 'sealed'
-    await act('selection.finish', { ...how, columns })
+    if (await act('selection.finish', { ...how, columns })) note = ''
   }
 </script>
 
@@ -85,6 +86,7 @@
     columns={finishing}
     {selection}
     rows={study.sealedRows}
+    bind:note
     onconfirm={openTest}
     onclose={() => (finishing = null)}
   />

@@ -1,4 +1,8 @@
 <script lang="ts">
+  import { describeMovedPath } from '../../../src-shared/present/final-test.ts'
+  import Banner from '../../lib/Banner.svelte'
+  import { go } from '../../lib/navigation.svelte.ts'
+  import { getResults } from '../../lib/results.ts'
   import Screen from '../../lib/Screen.svelte'
   import Tabs from '../../lib/Tabs.svelte'
   import RecheckPanel from '../recheck/RecheckPanel.svelte'
@@ -9,6 +13,8 @@
 
   let { name }: { name: string } = $props()
 
+  const { selection } = getResults()
+  const movedPath = $derived(selection.value?.stale === false && describeMovedPath(selection.value))
   const tabs = [
     { name: 'export', title: 'Export' },
     { name: 'log', title: 'Decision log' },
@@ -18,6 +24,14 @@
 </script>
 
 <Screen title="Report" lead="Hand the result to a reviewer, or take it into your own work.">
+  {#if movedPath}
+    <Banner tone="warn">
+      {movedPath}
+      {#snippet actions()}<button class="small" onclick={() => go('exclude', 'path')}>
+          Go to the path
+        </button>{/snippet}
+    </Banner>
+  {/if}
   <Tabs label="Parts of the report" {tabs} bind:selected={tab}>
     {#if tab === 'export'}
       <div class="columns">

@@ -2,7 +2,8 @@ import { extname } from 'node:path'
 import { Command, Option } from 'commander'
 import { csvTableSchema, paperSchema, type CsvTable, type Paper } from '../../../../src-shared/api/report.ts'
 import { badRequest } from '../../../../src-shared/errors.ts'
-import { printResult, verbatimOption } from '../output.ts'
+import { describeMovedPath } from '../../../../src-shared/present/final-test.ts'
+import { printNote, printResult, verbatimOption } from '../output.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'
 
 type ReportOptions = RunOptions & { out: string; paper: Paper; table: CsvTable; verbatim?: boolean }
@@ -28,6 +29,9 @@ export const command = addRunOptions(
     const written = await (extension === '.pdf'
       ? call('report.pdf', { path, paper })
       : call('report.csv', { path, table, verbatim }))
+    const selection = await call('selection.get', {})
+    const movedPath = selection?.stale === false && describeMovedPath(selection)
+    if (movedPath) printNote(movedPath)
     printResult(options, written, () => `Wrote ${path}.`)
   }),
 )

@@ -94,12 +94,13 @@ const drawn = ({ headings, rows }: TextTable): string[] =>
   rows.length > 0 ? [formatTable(headings, rows)] : []
 
 function describeHoldout(
-  { test, folds, text, metrics, perClass, subgroups, proxies, models, targets }: Holdout,
+  { test, folds, text, revised, metrics, perClass, subgroups, proxies, models, targets }: Holdout,
   task: Task,
 ): string[] {
   const wrapped = models.filter(({ role }) => role === 'wrapped')
   return [
     `${testWords[test].title}\n${text}`,
+    ...(revised ? [revised] : []),
     ...(folds ? [describeFolds(folds)] : []),
     ...drawn(comparisonTable(metrics, task, true)),
     ...targets.map((own) => [own.name, ...drawn(comparisonTable(own.metrics, own.task, true))].join('\n')),

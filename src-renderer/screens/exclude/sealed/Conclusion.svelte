@@ -21,11 +21,6 @@
     $props()
 
   const { kept: onPath } = $derived(activeBranch(selection))
-  const deciding = $derived(
-    holdout.metrics.find(({ metric }) => metric === selection.metric) ?? holdout.metrics[0],
-  )
-  const format = $derived(metricFormat(deciding.metric))
-  const label = $derived(metricLabel(deciding.metric, selection.task))
 </script>
 
 {#if !isClosed(selection) && !sameColumns(onPath, holdout.kept)}
@@ -54,28 +49,34 @@
       </li>{/each}
   </ul>
   <p>{holdout.text}</p>
-  <div class="row">
-    <Stat
-      label="{label}, all columns"
-      value={format(deciding.all.value)}
-      note={formatInterval(deciding.all, format)}
-    />
-    <Stat
-      label="{label}, kept columns"
-      value={format(deciding.kept.value)}
-      note={formatInterval(deciding.kept, format)}
-    />
-    <Stat label="Loss" value={format(deciding.loss.value)} note={formatInterval(deciding.loss, format)} />
-    {#if holdout.pooled}
-      {const { loss } = $derived(holdout.pooled)}
+  {#if holdout.headline}
+    {const deciding = $derived(holdout.headline)}
+    {const format = $derived(metricFormat(deciding.metric))}
+    {const label = $derived(metricLabel(deciding.metric, selection.task))}
+    <div class="row">
       <Stat
-        label="Loss, pooled with nested validation"
-        value={format(loss.value)}
-        note={formatInterval(loss, format)}
+        label="{label}, all columns"
+        value={format(deciding.all.value)}
+        note={formatInterval(deciding.all, format)}
       />
-    {/if}
-    <Stat label="Guessing" value={format(deciding.baseline)} note="With no column at all" />
-  </div>
+      <Stat
+        label="{label}, kept columns"
+        value={format(deciding.kept.value)}
+        note={formatInterval(deciding.kept, format)}
+      />
+      <Stat label="Loss" value={format(deciding.loss.value)} note={formatInterval(deciding.loss, format)} />
+      {#if holdout.pooled}
+        {const { loss } = $derived(holdout.pooled)}
+        <Stat
+          label="Loss, pooled with nested validation"
+          value={format(loss.value)}
+          note={formatInterval(loss, format)}
+        />
+      {/if}
+      <Stat label="Guessing" value={format(deciding.baseline)} note="With no column at all" />
+    </div>
+  {/if}
+  {#if holdout.revised}<Banner tone="warn">{holdout.revised}</Banner>{/if}
   {#each holdout.warnings as warning, index (index)}<Banner tone="warn">
       {withControls(warning)}
     </Banner>{/each}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Selection } from '../../../../src-shared/api/selection.ts'
   import { countOf } from '../../../../src-shared/format.ts'
-  import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
+  import { describeFolds, describeOpenings, testWords } from '../../../../src-shared/present/final-test.ts'
   import { modelsTable } from '../../../../src-shared/present/tables.ts'
   import { activeBranch, isClosed } from '../../../../src-shared/choice.ts'
   import Card from '../../../lib/Card.svelte'
@@ -24,18 +24,20 @@
     onfinish: () => void
   }
   let { selection, sealedRows, onfinish }: Props = $props()
-  const { holdout, task } = $derived(selection)
-  const prompt = $derived(
-    sealedRows > 0
+  const { holdout, task, timesOpened } = $derived(selection)
+  const prompt = $derived.by(() => {
+    const untested = 'This choice is not tested yet'
+    if (timesOpened > 0) return { title: untested, text: describeOpenings(timesOpened) }
+    return sealedRows > 0
       ? {
           title: 'The test is still sealed',
           text: `${countOf(sealedRows, 'row')} were set aside before anything was looked at. Open them once, when you have made your choice: they give the one score that the choosing has not flattered.`,
         }
       : {
-          title: 'The choice is not tested yet',
+          title: untested,
           text: 'Finishing repeats the whole selection without each fold of the rows in turn, and scores it on that fold. That gives a score which the choosing has not flattered.',
-        },
-  )
+        }
+  })
 </script>
 
 {#if holdout && !isBusy('selection.finish')}
