@@ -44,6 +44,7 @@ export const remedySchema = z.object({
     'set-block',
     'set-mask',
     'export-unchanged',
+    'copy-project',
   ]),
   column: z.string().optional(),
   value: z.string().optional(),

@@ -2,6 +2,7 @@ import { createWriteStream } from 'node:fs'
 import { rename, rm } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { cannotWrite } from '../../src-shared/errors.ts'
+import { draftFor } from './drafts.ts'
 
 export type Chunks = Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>
 
@@ -20,7 +21,7 @@ const causes: Record<string, string> = {
 
 /** The file appears whole, or whatever was at `path` stays as it was. */
 export async function writeAtomically(path: string, chunks: Chunks): Promise<void> {
-  const draft = `${path}.${process.pid}.part`
+  const draft = draftFor(path)
   try {
     await pipeline(chunks, createWriteStream(draft, { flush: true }))
     await rename(draft, path)

@@ -1,8 +1,8 @@
-import { crc32 } from 'node:zlib'
 import type { ColumnKind } from '../../src-shared/reading.ts'
 import { sharedUint8 } from '../compute/shared-arrays.ts'
 import type { Images } from '../table/images/images.ts'
 import type { Column } from '../table/table.ts'
+import { checksumOf } from './checksum.ts'
 
 export interface ColumnRecord {
   name: string
@@ -24,8 +24,8 @@ interface Files {
 export const bytesOf = (values: ArrayBufferView): Uint8Array =>
   new Uint8Array(values.buffer, values.byteOffset, values.byteLength)
 
-// SQLite checks its own structure, but not the contents of a blob.
-const checksumOf = (cells: Uint8Array, levels: string | null) => crc32(cells, crc32(levels ?? ''))
+const checksumOfColumn = ({ levels, cells, name, kind, images }: Omit<ColumnRecord, 'checksum'>) =>
+  checksumOf(levels, cells, name, kind, images)
 
 function shared(bytes: Uint8Array): Uint8Array {
   const copy = sharedUint8(bytes.length)
@@ -40,13 +40,14 @@ export function columnToRecord(column: Column, files: Files): ColumnRecord {
     'levels' in column && column.images
       ? JSON.stringify({ ...column.images, pixels: files.putFile(bytesOf(column.images.pixels)) })
       : null
-  return { name: column.name, kind: column.kind, levels, cells, checksum: checksumOf(cells, levels), images }
+  const record = { name: column.name, kind: column.kind, levels, cells, images }
+  return { ...record, checksum: checksumOfColumn(record) }
 }
 
 /** Null if the record is damaged. */
 export function columnFromRecord(record: ColumnRecord, files: Files): Column | null {
   const { name, kind, levels, cells, checksum, images } = record
-  if (checksumOf(cells, levels) !== checksum) return null
+  if (checksumOfColumn(record) !== checksum) return null
   const { buffer } = shared(cells)
   if (kind === 'number' || kind === 'date') return { name, kind, values: new Float64Array(buffer) }
   const column = {

@@ -2,6 +2,7 @@ import { existsSync, linkSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { badProject, cannotWrite, unavailable } from '../../src-shared/errors.ts'
+import { draftFor, removeAbandonedDrafts } from '../compute/drafts.ts'
 import { applicationId, formatVersionOf, migrate, migrations } from './migrations.ts'
 import { ProjectStore } from './project-store.ts'
 import { explainStoreError } from './store-errors.ts'
@@ -19,8 +20,11 @@ function check(database: Database.Database): void {
       `"${database.name}" was saved by a newer Winnow (format ${version}; this one reads up to ${migrations.length}). Update Winnow to open it.`,
     )
   }
-  const verdict = database.pragma('quick_check(1)', { simple: true })
-  if (verdict !== 'ok') throw new Database.SqliteError(String(verdict), 'SQLITE_CORRUPT')
+  // The quick check skips indexes, and a damaged one would hide a result as if it had never been saved.
+  for (const pragma of ['quick_check(1)', 'integrity_check(documents)']) {
+    const verdict = database.pragma(pragma, { simple: true })
+    if (verdict !== 'ok') throw new Database.SqliteError(String(verdict), 'SQLITE_CORRUPT')
+  }
   // SQLite reads a last page that was cut short as if zeros followed.
   if (statSync(database.name).size % (database.pragma('page_size', { simple: true }) as number) !== 0)
     throw new Database.SqliteError('The file ends inside a page.', 'SQLITE_CORRUPT')
@@ -64,6 +68,7 @@ export function openProjectFile(path: string): ProjectStore {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
     throw badProject(`There is no project file at "${path}".`)
   }
+  removeAbandonedDrafts(dirname(path))
   let database
   try {
     database = new Database(path, { fileMustExist: true, timeout: lockWaitMs })
@@ -98,27 +103,39 @@ function publish(draft: string, path: string): void {
     // Some file systems have no links.
     renameSync(draft, path)
   }
-  rmSync(draft, { force: true })
 }
 
-/** The file appears whole or not at all. A null path keeps the project in memory. */
-export function createProjectFile(path: string | null, fill: (store: ProjectStore) => void): ProjectStore {
-  if (path === null) return fillNew(new Database(':memory:'), fill)
+/** The file appears whole or not at all. */
+function writeNewFile(path: string, write: (draft: string) => void): void {
   if (!existsSync(dirname(path))) {
     throw cannotWrite(`"${path}" cannot be saved because its folder does not exist.`)
   }
-  const draft = `${path}.${process.pid}.part`
-  let database
+  const draft = draftFor(path)
   try {
-    database = new Database(draft)
-    fillNew(database, fill).close()
+    write(draft)
     publish(draft, path)
   } catch (error) {
-    if (database) {
-      database.close()
-      rmSync(draft, { force: true })
-    }
     throw explainStoreError(error, path)
+  } finally {
+    if (existsSync(draft)) rmSync(draft)
   }
+}
+
+/** A null path keeps the project in memory. */
+export function createProjectFile(path: string | null, fill: (store: ProjectStore) => void): ProjectStore {
+  if (path === null) return fillNew(new Database(':memory:'), fill)
+  writeNewFile(path, (draft) => {
+    const database = new Database(draft)
+    try {
+      fillNew(database, fill)
+    } finally {
+      database.close()
+    }
+  })
   return openProjectFile(path)
+}
+
+export function copyProjectFile(store: ProjectStore, path: string): void {
+  if (existsSync(path)) throw cannotWrite(`"${path}" exists already. Give the copy another name.`)
+  writeNewFile(path, (draft) => store.copyTo(draft))
 }

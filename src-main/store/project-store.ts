@@ -2,13 +2,22 @@ import { createHash } from 'node:crypto'
 import type { Database } from 'better-sqlite3'
 import type { LogEntry } from '../../src-shared/api/project.ts'
 import { badProject } from '../../src-shared/errors.ts'
+import { fileIdentity } from '../compute/file-identity.ts'
 import type { Table } from '../table/table.ts'
+import { checksumOf } from './checksum.ts'
 import { columnFromRecord, columnToRecord, type ColumnRecord } from './column-record.ts'
 import type { DocumentKind } from './document.ts'
+import { fileMoved } from './store-errors.ts'
 import { StoredCache } from './stored-cache.ts'
 
 // SQLite refuses a blob of a gigabyte.
 const filePartBytes = 64 * 1024 * 1024
+
+interface DocumentRecord {
+  key: string
+  body: string
+  checksum: number
+}
 
 /** The queries on one open project. */
 export class ProjectStore {
@@ -18,10 +27,12 @@ export class ProjectStore {
   /** Null for a project that has no file. */
   readonly path: string | null
   #database: Database
+  #identity: string | null
 
   constructor(database: Database, path: string | null) {
     this.#database = database
     this.path = path
+    this.#identity = path && fileIdentity(path)
     this.cache = new StoredCache(database)
   }
 
@@ -31,20 +42,24 @@ export class ProjectStore {
   }
 
   get<Body>(kind: DocumentKind<Body>, key = ''): Body | null {
-    const query = this.#database.prepare('SELECT body FROM documents WHERE kind = ? AND key = ?')
-    const body = query.pluck().get(kind.name, key) as string | undefined
-    return body === undefined ? null : parseDocument(kind, body)
+    const record = this.#database
+      .prepare<[string, string], DocumentRecord>('SELECT * FROM documents WHERE kind = ? AND key = ?')
+      .get(kind.name, key)
+    return record ? parseDocument(kind, record) : null
   }
 
   /** In the order in which they were first saved. */
   list<Body>(kind: DocumentKind<Body>): Body[] {
-    const query = this.#database.prepare('SELECT body FROM documents WHERE kind = ? ORDER BY id')
-    return (query.pluck().all(kind.name) as string[]).map((body) => parseDocument(kind, body))
+    return this.#database
+      .prepare<[string], DocumentRecord>('SELECT * FROM documents WHERE kind = ? ORDER BY id')
+      .all(kind.name)
+      .map((record) => parseDocument(kind, record))
   }
 
   put<Body>(kind: DocumentKind<Body>, body: Body, key = ''): void {
-    this.#write(
-      'INSERT INTO documents (kind, key, body) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body',
+    this.#writeChecked(
+      `INSERT INTO documents (kind, key, body, checksum) VALUES (?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET body = excluded.body, checksum = excluded.checksum`,
       kind.name,
       key,
       JSON.stringify(kind.schema.parse(body)),
@@ -113,11 +128,31 @@ export class ProjectStore {
   /** `text` is a sentence for the report's decision log. */
   log(kind: string, text: string, reason: string | null = null): void {
     const at = new Date().toISOString()
-    this.#write('INSERT INTO log (at, kind, text, reason) VALUES (?, ?, ?, ?)', at, kind, text, reason)
+    this.#writeChecked(
+      'INSERT INTO log (at, kind, text, reason, checksum) VALUES (?, ?, ?, ?, ?)',
+      at,
+      kind,
+      text,
+      reason,
+    )
   }
 
   logEntries(): LogEntry[] {
-    return this.#database.prepare<[], LogEntry>('SELECT at, kind, text, reason FROM log ORDER BY id').all()
+    const query = this.#database.prepare<[], LogEntry & { checksum: number }>('SELECT * FROM log ORDER BY id')
+    return query.all().map(({ at, kind, text, reason, checksum }) => {
+      if (checksumOf(at, kind, text, reason) !== checksum) throw damaged('its decision log')
+      return { at, kind, text, reason }
+    })
+  }
+
+  /** SQLite goes on writing to a file that has been deleted, and all of it is gone once the file is closed. */
+  get hasLostItsFile(): boolean {
+    return this.path !== null && fileIdentity(this.path) !== this.#identity
+  }
+
+  /** Works for a project that has lost its file too. */
+  copyTo(path: string): void {
+    this.#database.prepare('VACUUM INTO ?').run(path)
   }
 
   close(): void {
@@ -125,18 +160,26 @@ export class ProjectStore {
   }
 
   #write(statement: string, ...values: unknown[]): void {
+    if (this.hasLostItsFile) throw fileMoved()
     this.#database.prepare(statement).run(...values)
     this.revision++
+  }
+
+  /** The checksum is the statement's last value. Half of a surrogate pair would not come back as it went in. */
+  #writeChecked(statement: string, ...texts: (string | null)[]): void {
+    const fields = texts.map((text) => text?.toWellFormed() ?? null)
+    this.#write(statement, ...fields, checksumOf(...fields))
   }
 }
 
 const damaged = (what: string) =>
   badProject(`The project is damaged: ${what} cannot be read. Open a copy or a backup of it.`)
 
-function parseDocument<Body>(kind: DocumentKind<Body>, body: string): Body {
+function parseDocument<Body>(kind: DocumentKind<Body>, { key, body, checksum }: DocumentRecord): Body {
   try {
-    return kind.schema.parse(JSON.parse(body))
+    if (checksumOf(kind.name, key, body) === checksum) return kind.schema.parse(JSON.parse(body))
   } catch {
-    throw damaged(`its record "${kind.name}"`)
+    // Damage that came before the checksum did.
   }
+  throw damaged(`its record "${kind.name}"`)
 }

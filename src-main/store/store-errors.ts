@@ -1,7 +1,18 @@
 import Database from 'better-sqlite3'
 import { WinnowError, type ErrorCode } from '../../src-shared/errors.ts'
+import { message, remedy, type Message } from '../../src-shared/message.ts'
 
-const explanations: [prefix: string, code: ErrorCode, cause: string][] = [
+const movedCode = 'SQLITE_READONLY_DBMOVED'
+
+/** SQLite sees this by itself only until the first write. */
+export const fileMoved = () => new Database.SqliteError('The file has moved.', movedCode)
+
+const explanations: [prefix: string, code: ErrorCode, cause: Message][] = [
+  [
+    movedCode,
+    'cannot-write',
+    message`was deleted, moved or replaced while it was open, so this change is not saved. Put the file back, or close the project and open it where it is now[. If it is gone, ${remedy('copy-project')} rescues the work so far]`,
+  ],
   [
     'SQLITE_FULL',
     'cannot-write',
@@ -29,5 +40,5 @@ export function explainStoreError(error: unknown, path: string | null): unknown 
   const explanation = explanations.find(([prefix]) => error.code.startsWith(prefix))
   if (!explanation) return error
   const [, code, cause] = explanation
-  return new WinnowError(code, `${path ? `"${path}"` : 'The project'} ${cause}.`, { cause: error })
+  return new WinnowError(code, message`${path ? `"${path}"` : 'The project'} ${cause}.`, { cause: error })
 }

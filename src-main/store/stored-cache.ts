@@ -1,6 +1,6 @@
-import { crc32 } from 'node:zlib'
 import type { Database } from 'better-sqlite3'
 import type { ResultCache } from '../compute/run.ts'
+import { checksumOf } from './checksum.ts'
 import { bytesOf } from './column-record.ts'
 
 const flushEveryMs = 1000
@@ -42,7 +42,7 @@ export class StoredCache implements ResultCache {
   /** A damaged entry counts as absent, and is computed again. */
   #stored(key: string): Uint8Array | undefined {
     const entry = this.#read.get(key)
-    return entry && crc32(entry.bytes) === entry.checksum ? entry.bytes : undefined
+    return entry && checksumOf(key, entry.bytes) === entry.checksum ? entry.bytes : undefined
   }
 
   /** `written` counts all the bytes ever cached up to an entry, which makes the oldest quick to find and drop. */
@@ -54,7 +54,7 @@ export class StoredCache implements ResultCache {
     const insert = this.#database.prepare('INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)')
     for (const [key, bytes] of entries) {
       written += key.length + bytes.length
-      insert.run(written, key, crc32(bytes), bytes)
+      insert.run(written, key, checksumOf(key, bytes), bytes)
     }
     this.#database.prepare('DELETE FROM cache WHERE written <= ?').run(written - this.#limitBytes)
   }

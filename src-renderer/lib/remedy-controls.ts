@@ -26,6 +26,7 @@ function controlOf({ remedy, value }: Remedy): string | undefined {
     'ignore-column': 'the role “Ignored”',
     'set-shapley': '“Shapley effects” under Method',
     'fill-missing-text': `${value} as “Text for a gap”`,
+    'copy-project': '“A copy of the project” under Report',
     'export-unchanged': 'the format “Excel” or “CSV for programs”',
   }
   return controls[remedy]

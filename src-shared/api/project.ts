@@ -70,6 +70,7 @@ export const preferencesSchema = z.strictObject({
 export type Preferences = z.infer<typeof preferencesSchema>
 
 const nothing = z.strictObject({})
+const file = z.strictObject({ path: z.string() })
 
 export const projectRoutes = {
   'project.create': {
@@ -83,7 +84,11 @@ export const projectRoutes = {
     }),
     result: projectStateSchema,
   },
-  'project.open': { request: z.strictObject({ path: z.string() }), result: projectStateSchema },
+  'project.open': { request: file, result: projectStateSchema },
+  /** For a file that will not last, such as an upload. The copy goes to the projects folder. */
+  'project.openCopy': { request: file, result: projectStateSchema },
+  /** The project itself stays open. */
+  'project.saveCopy': { job: 'Copying the project', request: file, result: file },
   'project.close': { request: nothing, result: z.null() },
   'project.state': { request: nothing, result: projectStateSchema.nullable() },
   'project.recent': {

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { packagePath } from '../../src-main/compute/locations.ts'
 import { migrate } from '../../src-main/store/migrations.ts'
+import { editProject } from '../support/edit-project.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { expect, expectAccessible, test } from './fixtures.ts'
 import { click } from './steps.ts'
@@ -12,11 +13,11 @@ test('an earlier version’s ranking is shown and marked until it is made again'
   copyFileSync(packagePath('test', 'fixtures', 'projects', 'format-1.winnow'), path)
   const database = new Database(path)
   migrate(database)
-  database
-    .exec(
-      `UPDATE documents SET body = json_set(body, '$.provenance.versions.learner', 0) WHERE kind = 'importance.ranking'`,
-    )
-    .close()
+  database.close()
+  editProject(
+    path,
+    `UPDATE documents SET body = json_set(body, '$.provenance.versions.learner', 0) WHERE kind = 'importance.ranking'`,
+  )
 
   const { page } = await launch(path)
   await page.getByRole('navigation').getByText('Importance', { exact: true }).click()

@@ -1,8 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { packagePath } from '../../src-main/compute/locations.ts'
 import { launchBrowserHost } from '../support/launch.ts'
 import { scratchFolder } from '../support/scratch.ts'
 
@@ -90,6 +92,35 @@ test('files pass through the transfer folder, and through no other', async () =>
   expect((await file('GET', join(folder, 'private.txt'))).status).toBe(403)
   expect((await file('PUT', `${own}/../../${folder}/new.txt`, 'x')).status).toBe(403)
 })
+
+test('a dropped project is opened as a copy in the projects folder', async () => {
+  const own = JSON.parse((await ask('POST', '/api/transfer/folder', { authorization })).body)
+  const path = `${own}/dropped.winnow`
+  const bytes = readFileSync(packagePath('test', 'fixtures', 'projects', 'format-1.winnow'))
+  await ask('PUT', `/api/transfer/file?${new URLSearchParams({ path })}`, { authorization }, bytes)
+  const open = async () =>
+    JSON.parse((await ask('POST', '/api/project.open', { authorization }, JSON.stringify({ path }))).body)
+      .result
+  expect(await open()).toMatchObject({ path: join(folder, 'dropped.winnow'), source: { rows: 344 } })
+  expect((await open()).path).toBe(join(folder, 'dropped 2.winnow'))
+})
+
+test.each([{ 'content-length': 16_000_001 }, { 'transfer-encoding': 'chunked' }])(
+  'a request past the limit is refused before its end: %o',
+  async (headers) => {
+    const sending = request(`${url.origin}/api/project.state`, {
+      method: 'POST',
+      headers: { authorization, ...headers },
+    })
+    sending.write(' '.repeat('content-length' in headers ? 1 : 16_000_001))
+    const [response] = await once(sending, 'response')
+    expect([response.statusCode, JSON.parse(await text(response)).error.message]).toEqual([
+      413,
+      expect.stringContaining('16 MB'),
+    ])
+    sending.destroy()
+  },
+)
 
 test('a second page takes over, and the first is told', async () => {
   const listen = () => fetch(`${url.origin}/api/events`, { headers: { authorization } })

@@ -1,10 +1,10 @@
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Database from 'better-sqlite3'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
 import { methodVersions } from '../../src-main/workbench/method-versions.ts'
+import { editProject } from '../support/edit-project.ts'
 import { change, raiseLearner } from '../support/later-version.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
@@ -16,7 +16,7 @@ async function exported(call, table) {
 }
 
 async function reopened(path, statement) {
-  new Database(path).exec(statement).close()
+  editProject(path, statement)
   const made = createWorkbench()
   await made.call('project.open', { path })
   return made

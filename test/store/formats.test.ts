@@ -6,6 +6,7 @@ import { packagePath } from '../../src-main/compute/locations.ts'
 import { migrations } from '../../src-main/store/migrations.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { winnow } from '../support/cli.ts'
+import { editProject } from '../support/edit-project.ts'
 import { change, raiseLearner } from '../support/later-version.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
@@ -89,7 +90,7 @@ describe('a project of the first release with its default learner', () => {
     const path = copyOf(name)
     await (await opened(path)).workbench.close()
     const lower = `UPDATE documents SET body = json_set(body, '$.provenance.versions.learner', 0) WHERE kind = 'cxplain'`
-    new Database(path).exec(lower).close()
+    editProject(path, lower)
     const out = join(scratchFolder(), 'rows.csv')
     const report = await winnow(['report', path, '--table', 'explanations', '--out', out])
     expect(readFileSync(out, 'utf8')).toBe(exported)

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
@@ -8,6 +9,7 @@ import { formatVersionOf, migrate, migrations } from '../../src-main/store/migra
 import { createProjectFile, openProjectFile } from '../../src-main/store/project-file.ts'
 import { explainStoreError } from '../../src-main/store/store-errors.ts'
 import { StoredCache } from '../../src-main/store/stored-cache.ts'
+import { orRefusal } from '../../src-shared/errors.ts'
 import { scratchFile, scratchFolder } from '../support/scratch.ts'
 
 const note = defineDocument('note', z.string())
@@ -127,6 +129,47 @@ test('a changed bit in a cell is found, although SQLite sees nothing wrong', () 
   const store = openProjectFile(path)
   expect(() => store.getTable(3)).toThrow(/damaged: the column/)
   store.close()
+})
+
+test('no changed bit in a name, a result, the log or the cache passes for what was saved', () => {
+  const path = closedProject()
+  const saving = openProjectFile(path)
+  saving.put(note, 'kept: MARK', 'MARK')
+  saving.log('MARK', 'Removed MARK, and half a pair: \ud83d', 'MARK')
+  saving.cache.set('MARK1', Float64Array.of(1))
+  saving.cache.flush()
+  saving.close()
+  function contentsOf(bytes) {
+    const store = openProjectFile(scratchFile('p.winnow', bytes))
+    try {
+      const saved = [store.getTable(3), store.get(note, 'MARK'), store.list(note), store.logEntries()]
+      return { saved, misplaced: store.cache.get('LARK1') }
+    } finally {
+      store.close()
+    }
+  }
+  const bytes = readFileSync(path)
+  const { saved } = contentsOf(bytes)
+  const places = [...bytes.toString('latin1').matchAll(/MARK|DROP TABLE/g)].map(({ index }) => index)
+  const refusals = places.filter((place) => {
+    const flipped = Buffer.from(bytes)
+    flipped[place] ^= 1
+    const contents = orRefusal(() => contentsOf(flipped))
+    if (contents instanceof Error) return contents.message.includes('is damaged')
+    expect(contents).toEqual({ saved, misplaced: undefined })
+  })
+  // The column's name; the document's key, its index and its body; the log's three texts.
+  expect(refusals).toHaveLength(7)
+})
+
+test('the drafts of a killed process are removed, and those of a running one are not', () => {
+  const path = closedProject()
+  const { pid } = spawnSync(process.execPath, ['--version'])
+  const kept = ['p.winnow', `q.winnow.${process.ppid}.part`, `video.${pid}.part`]
+  const abandoned = [`q.winnow.${pid}.part`, `q.winnow.${pid}.part-journal`, `out.csv.winnow.${pid}.part`]
+  for (const name of [...kept.slice(1), ...abandoned]) writeFileSync(join(dirname(path), name), '')
+  createProjectFile(join(dirname(path), 'z.winnow'), () => {}).close()
+  expect(readdirSync(dirname(path))).toEqual([...kept, 'z.winnow'])
 })
 
 test('a project that is open cannot be opened again until it is closed', () => {

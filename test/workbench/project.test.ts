@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { routes } from '../../src-shared/api/index.ts'
-import { csvFile, scratchFolder } from '../support/scratch.ts'
+import { csvFile, scratchFile, scratchFolder } from '../support/scratch.ts'
 import { smallTable } from '../support/small-table.ts'
 import { createWorkbench } from '../support/workbench.ts'
 
@@ -103,4 +103,21 @@ test('preferences that cannot be saved last as long as the workbench', async () 
   const { call } = createWorkbench({ folders: { projects: scratchFolder(), settings: smallTable() } })
   await call('preferences.set', { theme: 'dark' })
   expect(await call('preferences.get', {})).toMatchObject({ theme: 'dark' })
+})
+
+test.skipIf(process.platform === 'win32').each([
+  ['deleted', (path) => rmSync(path)],
+  ['moved', (path) => renameSync(path, `${path}.old`)],
+  ['replaced', (path) => renameSync(scratchFile('other', 'other'), path)],
+])('a change to a project whose file was %s is refused, and a copy rescues the rest', async (_, lose) => {
+  const { call } = createWorkbench()
+  const { path } = await call('project.create', { from: { file: smallTable() } })
+  await call('project.configure', { seed: 1 })
+  lose(path)
+  await expect(call('project.configure', { seed: 2 })).rejects.toThrow(/deleted, moved or replaced/)
+  expect((await call('project.state', {})).setup.seed).toBe(1)
+
+  const copy = await call('project.saveCopy', { path: join(scratchFolder(), 'copy.winnow') })
+  await expect(call('project.saveCopy', copy)).rejects.toThrow(/exists already/)
+  expect((await call('project.open', copy)).setup.seed).toBe(1)
 })

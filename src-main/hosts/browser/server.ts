@@ -5,7 +5,9 @@ import type { AddressInfo } from 'node:net'
 import { serve } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
 import { streamText } from 'hono/streaming'
+import { z } from 'zod'
 import type { WorkbenchEvent } from '../../../src-shared/api/events.ts'
 import type { Reply } from '../../../src-shared/api/index.ts'
 import { messageOf, unavailable } from '../../../src-shared/errors.ts'
@@ -17,6 +19,14 @@ export interface BrowserHost {
   /** Holds the token after `#`, which a browser neither sends nor logs. */
   url: string
   close(): void
+}
+
+/** Room for the largest chart as a picture. Tables and models travel as files, which are streamed. */
+const mostMegabytes = 16
+
+const notJson: Reply = { error: { code: 'bad-request', message: 'The request is not JSON.' } }
+const tooLarge: Reply = {
+  error: { code: 'too-large', message: `The request is larger than the limit of ${mostMegabytes} MB.` },
 }
 
 /** Events as lines of JSON. The newest page takes over, so that two never steer one project. */
@@ -46,18 +56,25 @@ export async function startBrowserHost(
 ): Promise<BrowserHost> {
   const token = randomBytes(24).toString('base64url')
   const transfers = createTransfers()
-  const notJson: Reply = { error: { code: 'bad-request', message: 'The request is not JSON.' } }
+  const upload = z.object({ path: z.string().refine(transfers.holds) })
 
   const app = new Hono()
     .use(ownPagesOnly)
     .use('/api/*', tokenHoldersOnly(token))
     .route('/api/events', eventRoutes(engine))
     .route('/api/transfer', transfers.routes)
-    .post('/api/:route', async (context) => {
-      const request: unknown = await context.req.json().catch(() => undefined)
-      if (request === undefined) return context.json(notJson, 400)
-      return context.json(await engine.send(context.req.param('route'), request))
-    })
+    .post(
+      '/api/:route',
+      bodyLimit({ maxSize: mostMegabytes * 1e6, onError: (context) => context.json(tooLarge, 413) }),
+      async (context) => {
+        const request: unknown = await context.req.json().catch(() => undefined)
+        if (request === undefined) return context.json(notJson, 400)
+        const route = context.req.param('route')
+        // An upload ends with this host, and so would the work that was saved in it.
+        const opensUpload = route === 'project.open' && upload.safeParse(request).success
+        return context.json(await engine.send(opensUpload ? 'project.openCopy' : route, request))
+      },
+    )
     .get('*', serveStatic({ root: rendererFolder }))
 
   const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port }) as Server

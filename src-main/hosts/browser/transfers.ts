@@ -7,13 +7,14 @@ import { Hono } from 'hono'
 import { HTTPException } from 'hono/http-exception'
 
 /** A browser gives no paths, so files come and go through a private folder that lasts as long as the host. */
-export function createTransfers(): { routes: Hono; remove(): void } {
+export function createTransfers(): { routes: Hono; holds(path: string): boolean; remove(): void } {
   const root = mkdtempSync(join(tmpdir(), 'winnow-'))
+
+  const holds = (path: string) => resolve(path).startsWith(root + sep)
 
   function inside(path = ''): string {
     const full = resolve(root, path)
-    if (!full.startsWith(root + sep))
-      throw new HTTPException(403, { message: 'That is not a transferred file.' })
+    if (!holds(full)) throw new HTTPException(403, { message: 'That is not a transferred file.' })
     return full
   }
 
@@ -34,5 +35,5 @@ export function createTransfers(): { routes: Hono; remove(): void } {
       return existsSync(path) ? context.body((await openAsBlob(path)).stream()) : context.notFound()
     })
 
-  return { routes, remove: () => rmSync(root, { recursive: true, force: true }) }
+  return { routes, holds, remove: () => rmSync(root, { recursive: true, force: true }) }
 }

@@ -41,6 +41,7 @@ const flags: Record<Remedy['remedy'], string> = {
   'explain-text': '--text',
   'set-block': '--block',
   'set-mask': '--mask',
+  'copy-project': 'running the command again',
   'export-unchanged': '--verbatim or an .xlsx file',
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
@@ -7,7 +7,7 @@ import { badProject, WinnowError } from '../../../src-shared/errors.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
-import { createProjectFile, openProjectFile } from '../../store/project-file.ts'
+import { copyProjectFile, createProjectFile, openProjectFile } from '../../store/project-file.ts'
 import { explainStoreError } from '../../store/store-errors.ts'
 import { rememberInput } from '../output.ts'
 import { Contents } from './contents.ts'
@@ -20,7 +20,8 @@ type CreateRequest = z.output<(typeof projectRoutes)['project.create']['request'
 
 /** Opens a project, unless it is the desk's own, and closes it again if `prepare` refuses it. */
 export async function openProject(desk: Desk, path: string, prepare?: (project: Project) => Promise<void>) {
-  const own = desk.current?.store.path === resolve(path) ? desk.current : null
+  const { current } = desk
+  const own = current?.store.path === resolve(path) && !current.store.hasLostItsFile ? current : null
   const store = own?.store ?? openProjectFile(resolve(path))
   try {
     const project = own ?? new Project(store, Contents.load(store), desk.folders.settings)
@@ -29,6 +30,18 @@ export async function openProject(desk: Desk, path: string, prepare?: (project: 
   } catch (error) {
     if (!own) store.close()
     throw explainStoreError(error, store.path)
+  }
+}
+
+/** Copies a project into the projects folder, and gives the copy's path. */
+export function copyIntoFolder(desk: Desk, path: string): string {
+  const original = openProjectFile(resolve(path))
+  try {
+    const copy = desk.freshPath(basename(path))
+    copyProjectFile(original, copy)
+    return copy
+  } finally {
+    original.close()
   }
 }
 

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { preferencesSchema } from '../../../src-shared/api/project.ts'
 import { badRequest, cannotWrite } from '../../../src-shared/errors.ts'
+import { removeAbandonedDrafts } from '../../compute/drafts.ts'
 import { projectExtension, type Project } from './project.ts'
 import { settingsFile } from './settings-file.ts'
 
@@ -69,6 +70,7 @@ export class Desk {
   /** The projects that were opened here or lie in the projects folder, last changed first. */
   recent(): { path: string; name: string; modifiedAt: string }[] {
     const { projects } = this.folders
+    removeAbandonedDrafts(projects)
     const names = existsSync(projects) ? readdirSync(projects) : []
     const inFolder = names
       .filter((name) => name.endsWith(projectExtension))

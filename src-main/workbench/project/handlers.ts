@@ -1,8 +1,9 @@
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
+import { copyProjectFile } from '../../store/project-file.ts'
 import type { Handlers } from '../context.ts'
 import type { JobQueue } from '../jobs.ts'
 import { Contents } from './contents.ts'
-import { createProject, openProject } from './create.ts'
+import { copyIntoFolder, createProject, openProject } from './create.ts'
 import type { Desk } from './desk.ts'
 import { fileOrigin } from './origin.ts'
 
@@ -15,6 +16,20 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
   async 'project.open'({ path }) {
     await openProject(desk, path, () => jobs.cancelAll())
     return desk.project.state()
+  },
+
+  async 'project.openCopy'({ path }, { run }) {
+    const copy = copyIntoFolder(desk, path)
+    await openProject(desk, copy, () => jobs.cancelAll())
+    run.notice(
+      `You are working on a copy, which is saved as "${copy}". The file that you chose stays as it is.`,
+    )
+    return desk.project.state()
+  },
+
+  'project.saveCopy'({ path }, { project }) {
+    copyProjectFile(project.store, path)
+    return { path }
   },
 
   async 'project.close'() {

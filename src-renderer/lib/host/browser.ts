@@ -35,7 +35,9 @@ export function browserHost(): Host {
     const response = await fetch(`/api/${path}`, { method, headers, body }).catch(() => {
       throw unavailable(stopped)
     })
-    if (!response.ok) throw unavailable(await response.text())
+    // A refusal in JSON is a reply like any other.
+    if (!response.ok && !response.headers.get('content-type')?.includes('json'))
+      throw unavailable(await response.text())
     return response
   }
 
