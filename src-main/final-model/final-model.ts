@@ -1,5 +1,4 @@
 import type { TestKind } from '../../src-shared/api/selection.ts'
-import type { Repair } from '../../src-shared/repairs.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import type { Rivals, Truth } from '../evaluation/comparison.ts'
@@ -12,14 +11,12 @@ export interface FinalModel {
   learner: Learner
   /** The kept variables. `fit.inputs` names the file's columns behind them. */
   kept: string[]
-  /** It takes repaired cells. */
+  /** It takes repaired cells, and `fit.stored` names the repairs. */
   fit: FittedModel
   /** The rows that it was fitted on, with the removed variables too. */
   data: Dataset
   /** False only for a model of the first release, which was not fitted again with the sealed rows. */
   hasEveryRow: boolean
-  /** Those of the cells that it reads. */
-  repairs: Repair[]
   /** Of two classes, the second is decided on above it. */
   cutoff: number
   /** The test that came before the refit. Nested predictions stand in where no row was sealed. */

@@ -34,3 +34,13 @@ export function predictionsByPart(parts: readonly Part[], predictions: Float64Ar
     return own
   })
 }
+
+/** Each of several targets with its own predictions, or the only one with all of them. */
+export function withOwnPredictions<Target extends Part & { parts?: Target[] }>(
+  target: Target,
+  predictions: Float64Array,
+) {
+  const { parts } = target
+  if (!parts) return [{ target, predictions }]
+  return predictionsByPart(parts, predictions).map((own, at) => ({ target: parts[at], predictions: own }))
+}

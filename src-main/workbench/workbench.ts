@@ -13,6 +13,7 @@ import type { Context, Handlers } from './context.ts'
 import { cxplainHandlers } from './cxplain/handlers.ts'
 import { dataHandlers } from './data/handlers.ts'
 import { simplerHandlers } from './final-model/simpler.ts'
+import { finalModelHandlers } from './final-model/handlers.ts'
 import { importanceHandlers } from './importance/handlers.ts'
 import { JobQueue } from './jobs.ts'
 import { versionedCache } from './method-versions.ts'
@@ -75,6 +76,7 @@ export class Workbench {
       ...importanceHandlers,
       ...selectionHandlers,
       ...simplerHandlers,
+      ...finalModelHandlers,
       ...reasonsHandlers,
       ...cxplainHandlers,
       ...recheckHandlers,

@@ -3,6 +3,7 @@ export const steps = [
   { name: 'model', title: 'Model' },
   { name: 'importance', title: 'Importance' },
   { name: 'exclude', title: 'Exclude' },
+  { name: 'final-model', title: 'Final model' },
   { name: 'explain', title: 'Explain' },
   { name: 'report', title: 'Report' },
 ] as const

@@ -6,6 +6,7 @@
   import DataScreen from '../screens/data/DataScreen.svelte'
   import ExcludeScreen from '../screens/exclude/ExcludeScreen.svelte'
   import ExplainScreen from '../screens/explain/ExplainScreen.svelte'
+  import FinalModelScreen from '../screens/final-model/FinalModelScreen.svelte'
   import ImportanceScreen from '../screens/importance/ImportanceScreen.svelte'
   import ModelScreen from '../screens/model/ModelScreen.svelte'
   import ReportScreen from '../screens/report/ReportScreen.svelte'
@@ -25,6 +26,8 @@
   <ImportanceScreen setup={state.setup} study={state.study} />
 {:else if navigation.step === 'exclude'}
   <ExcludeScreen setup={state.setup} study={state.study} />
+{:else if navigation.step === 'final-model'}
+  <FinalModelScreen />
 {:else if navigation.step === 'explain'}
   <ExplainScreen />
 {:else}

@@ -42,7 +42,7 @@
     ],
   ]
   const keys = [
-    [`${commandKey}+1 to 6`, 'Go to a step'],
+    [`${commandKey}+1 to 7`, 'Go to a step'],
     [`${commandKey}+Z`, 'Undo a removal'],
     [`${commandKey}+Shift+Z`, 'Redo it'],
     ...(host.kind === 'electron'

@@ -28,6 +28,11 @@ function selectionStatus(selection: Results['selection']['value']): StepStatus {
   return selection.holdout ? { text: `${share} kept`, state: 'done' } : { text: `${share} left` }
 }
 
+function finalModelStatus(selection: Results['selection']['value']): StepStatus {
+  if (!selection?.holdout) return { text: 'Score new rows' }
+  return selection.stale ? outOfDate : { text: 'Ready to score new rows', state: 'done' }
+}
+
 function explanationStatus(explanation: Results['explanation']['value']): StepStatus {
   if (!explanation) return { text: 'Single rows, optional' }
   return explanation.stale ? outOfDate : { text: 'Rows explained', state: 'done' }
@@ -43,6 +48,7 @@ export const stepStatuses = (
   model: { text: learnerCatalog[setup.learner].label, state: study ? 'done' : undefined },
   importance: rankingStatus(results.ranking.value),
   exclude: selectionStatus(results.selection.value),
+  'final-model': finalModelStatus(results.selection.value),
   explain: explanationStatus(results.explanation.value),
   report: { text: 'PDF, CSV and code' },
 })

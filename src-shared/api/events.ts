@@ -27,6 +27,7 @@ export type MenuCommand =
   | 'model'
   | 'importance'
   | 'exclude'
+  | 'final-model'
   | 'explain'
   | 'report'
 

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import type { ErrorReport } from '../errors.ts'
 import { cxplainRoutes } from './cxplain.ts'
 import { dataRoutes } from './data.ts'
+import { finalModelRoutes } from './final-model.ts'
 import { importanceRoutes } from './importance.ts'
 import { learnerScoresRoutes } from './learner-scores.ts'
 import { modelRoutes } from './model.ts'
@@ -21,6 +22,7 @@ export const routes = {
   ...importanceRoutes,
   ...selectionRoutes,
   ...simplerRoutes,
+  ...finalModelRoutes,
   ...reasonsRoutes,
   ...cxplainRoutes,
   ...recheckRoutes,

@@ -15,7 +15,7 @@ const modelOriginSchema = z.union([
 export type ModelOrigin = z.input<typeof modelOriginSchema>
 
 /** For each row one value, or a probability for each class. Null where the model gave no number. */
-const predictionsSchema = z.array(z.array(z.number().nullable()))
+export const predictionsSchema = z.array(z.array(z.number().nullable()))
 
 const inputMatchSchema = z.object({
   input: z.string(),
@@ -168,12 +168,6 @@ export const modelRoutes = {
     job: 'Predicting',
     request: z.strictObject({ rows: rowChoice.optional() }),
     result: z.object({ classes: z.array(z.string()).nullable(), predictions: predictionsSchema }),
-  },
-  /** Writes another file's rows as CSV, with the predictions of the wrapped model or else of the learner. */
-  'model.predictFile': {
-    job: 'Predicting',
-    request: z.strictObject({ file: z.string(), out: z.string() }),
-    result: z.object({ rows: z.int() }),
   },
   'modelUse.compute': {
     job: 'Measuring what the model uses',

@@ -12,6 +12,7 @@ export const csvTableSchema = z.enum([
   'explanations',
   'row-shapley',
   'reduced',
+  'sealed',
 ])
 export type CsvTable = z.infer<typeof csvTableSchema>
 

@@ -64,7 +64,8 @@ test('the analyst wraps a model, answers its question, and measures what it uses
   expect(parseFloat(losses[0][1])).toBeGreaterThan(0.05)
   await expectAccessible(page)
 
-  const out = await save(() => choose(table, () => click(page, 'Choose a table…')))
+  await choose(table, () => click(page, 'Choose a table…'))
+  const out = await save(() => click(page, 'Save as CSV…'))
   const [first] = Papa.parse(readFileSync(out, 'utf8'), { header: true }).data
   const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'))['pipeline.onnx'].predictions[0]
   expect(Number(first['probability of mid'])).toBeCloseTo(expected[2], 5)
@@ -118,7 +119,7 @@ test("someone else's command is shown, and waits for approval", async ({ launch 
   const { page } = await launch(path)
   await goTo(page, 'Model')
   await expect(page.locator('pre')).toHaveText(joinWords(words))
-  await expect(button(page, 'Choose a table…')).toBeDisabled()
+  await expect(button(page, 'Choose a table…')).toBeHidden()
   await expectAccessible(page)
   await click(page, 'Approve this command')
   await expect(button(page, 'Measure what it uses')).toBeEnabled()

@@ -11,6 +11,7 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   inspect: () => import('./commands/inspect.ts'),
   rank: () => import('./commands/rank.ts'),
   select: () => import('./commands/select.ts'),
+  score: () => import('./commands/score.ts'),
   predict: () => import('./commands/predict.ts'),
   explain: () => import('./commands/explain.ts'),
   recheck: () => import('./commands/recheck.ts'),

@@ -6,7 +6,7 @@ export interface MenuActions {
   openProject(path: string): void
 }
 
-const steps = ['Data', 'Model', 'Importance', 'Exclude', 'Explain', 'Report'] as const
+const steps = ['Data', 'Model', 'Importance', 'Exclude', 'Final Model', 'Explain', 'Report'] as const
 const separator = { type: 'separator' } as const
 
 export function showMenu(recent: { path: string; name: string }[], actions: MenuActions): void {
@@ -42,7 +42,7 @@ export function showMenu(recent: { path: string; name: string }[], actions: Menu
         label: '&Go',
         submenu: [
           ...steps.map((step, index) =>
-            item(step, step.toLowerCase() as MenuCommand, `CmdOrCtrl+${index + 1}`),
+            item(step, step.toLowerCase().replace(' ', '-') as MenuCommand, `CmdOrCtrl+${index + 1}`),
           ),
           separator,
           item('Undo the Last Step', 'undo'),

@@ -47,6 +47,7 @@ export async function* bodyOf(
   const width = names.length
   const named = header ? filledWidth(header) : width
   const recorded = grid.names !== undefined
+  const isKept = (row: Cell[]) => layout.keepsSparseRows && row.length >= named
   const [empty, repeats, comments, short] = [new Lines(), new Lines(), new Lines(), new Lines()]
 
   function isFooter(row: Cell[]): boolean {
@@ -57,7 +58,7 @@ export async function* bodyOf(
     ).map(textOf)
     if (above.filter((text) => text === label).length > 1) return false
     if (totalWord.test(label)) return true
-    if (named < 2 || filledCount(row) > 1 || !isPresent(label) || isValue(label)) return false
+    if (isKept(row) || named < 2 || filledCount(row) > 1 || !isPresent(label) || isValue(label)) return false
     // A lone text may also be a row that lacks its other cells, if the column holds such texts.
     const alike = above.filter((text) => !isValue(text) && remark.test(text) === remark.test(label))
     return row.length < named || alike.length < above.length / 4
@@ -65,7 +66,7 @@ export async function* bodyOf(
 
   function admit(row: Cell[], line: number): boolean {
     if (recorded) return true
-    if (isBlank(row[0]) && filledWidth(row) === 0) empty.add(line)
+    if (isBlank(row[0]) && filledWidth(row) === 0 && !isKept(row)) empty.add(line)
     else if (row.length < named && textOf(row[0]).startsWith('#')) comments.add(line)
     else if (header && textOf(row[0]) === header[0] && header.every((name, at) => textOf(row[at]) === name))
       repeats.add(line)

@@ -8,6 +8,12 @@ import { Survey } from './survey.ts'
 const withRoom = (buffer: ArrayBuffer, bytes: number): ArrayBuffer =>
   bytes <= buffer.byteLength ? buffer : buffer.transferToFixedLength(8 * Math.ceil((1.5 * bytes) / 8))
 
+/** Null unless the cell is a number with a unit, as "12 kg" is. */
+export function splitUnit(cell: Cell): { number: string; unit: string } | null {
+  const [, number, unit] = /^(.*\d)\s?([\p{L}°][\p{L}°/²³]{0,7})$/u.exec(textOf(cell)) ?? []
+  return unit && isNumber(number) ? { number, unit } : null
+}
+
 /** For a column that starts with numbers: keeps their values and forgets their spelling. */
 export class NumberCollector {
   #buffer = new ArrayBuffer(0)
@@ -53,12 +59,11 @@ export class CellCollector {
 
   /** Where many different numbers all carry one unit, as in "12 kg", takes it off them and gives it. */
   removeUnit(fewest: number): string | null {
-    const partsOf = (cell: Cell) => /^(.*\d)\s?([\p{L}°][\p{L}°/²³]{0,7})$/u.exec(textOf(cell))
     const sample = this.cells.slice(0, 1000).filter(isPresent)
-    const unit = sample.map(partsOf).find((parts) => parts && isNumber(parts[1]))?.[2]
+    const unit = sample.map(splitUnit).find((parts) => parts)?.unit
     const bare = (cell: Cell) => {
-      const parts = partsOf(cell)
-      return parts && parts[2] === unit && isNumber(parts[1]) ? parts[1] : cell
+      const parts = splitUnit(cell)
+      return parts && parts.unit === unit ? parts.number : cell
     }
     if (!unit || sample.length < fewest || !sample.map(bare).every(isNumber)) return null
     this.cells.forEach((cell, code) => (this.cells[code] = bare(cell)))

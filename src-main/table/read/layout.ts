@@ -20,6 +20,8 @@ export interface Layout {
   spellings: Map<string, string>
   /** The first rows of data. */
   sample: Cell[][]
+  /** Whether a line with every cell is a row, however little they hold. Each row to score must come out. */
+  keepsSparseRows?: boolean
   notes: Message[]
 }
 
@@ -89,7 +91,12 @@ function alignedHeader(cells: Cell[], sample: Cell[][], { delimiter }: Reading):
   return hasRowNames && sample.length > 2 ? ['', ...names] : names
 }
 
-export async function findLayout(file: string, grid: Grid, reading: Reading): Promise<Layout> {
+export async function findLayout(
+  file: string,
+  grid: Grid,
+  reading: Reading,
+  { keepsSparseRows = false } = {},
+): Promise<Layout> {
   const top = await topOf(grid, grid.names ? 0 : (reading.skipRows ?? 0))
   const notes: Message[] = []
   if (top.length === 0)
@@ -121,7 +128,7 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   const body = headed ? rest : top
   if (body.length === 0)
     throw badFile(`${file} has column names but no rows of data. Choose a file with rows.`)
-  if (headed && isUnitsRow(body[0].cells, cellsOf(body.slice(1)))) {
+  if (headed && !keepsSparseRows && isUnitsRow(body[0].cells, cellsOf(body.slice(1)))) {
     const [{ cells, line }] = body.splice(0, 1)
     notes.push(
       `Dropped line ${line}, which has units or remarks (${quoted(firstText(cells))}) and no values.`,
@@ -140,7 +147,8 @@ export async function findLayout(file: string, grid: Grid, reading: Reading): Pr
   return {
     skipRows: first.line - 1,
     header: headed ? written.map(textOf) : null,
-    firstLine: body[0].line,
+    firstLine: headed && keepsSparseRows ? first.line + 1 : body[0].line,
+    keepsSparseRows,
     names,
     spellings,
     sample,

@@ -35,44 +35,45 @@ const storedFit = ({ project, run }: Context, file: string): FittedModel =>
     run.pool,
   )
 
+/** All of the final model but its fit, which may take a program of the analyst's. */
+export function savedFinalModel({ project }: Context): Omit<FinalModel, 'fit'> {
+  const { store, setup } = project
+  const { record, final } = requireFinal(project)
+  const hasEveryRow = final.isRefitted || !final.models
+  const arrays = arraysIn(store)
+  const archive = archiveOf(store, record, setup.cutoff)
+  return {
+    learner: finalLearner(project, final.simpler),
+    kept: final.kept,
+    data: project.study()[hasEveryRow ? 'all' : 'working'],
+    hasEveryRow,
+    cutoff: setup.cutoff,
+    tested: {
+      test: testOfFinal(final),
+      truth: loadTruth(arrays, final.truth),
+      predictions: mapRivals(final.predictions, arrays.get),
+    },
+    outOfFold: {
+      truth: archive.truth,
+      predictions: final.outOfFold ? arrays.get(final.outOfFold) : archive.predictions(final.kept)[0],
+    },
+  }
+}
+
 /** Runs `use` with the project's final model. One that lives in the analyst's own program is fitted again first. */
 export async function withFinalModel<Result>(
   context: Context,
   use: (model: FinalModel) => Result | Promise<Result>,
 ): Promise<Result> {
   const { project, run } = context
-  const { store, setup } = project
-  const { record, final, earlier } = requireFinal(project)
+  const { final, earlier } = requireFinal(project)
   if (earlier) run.notice(describeEarlier('the final choice and its models'))
-  const { kept, models } = final
-  const hasEveryRow = final.isRefitted || !models
-  const data = project.study()[hasEveryRow ? 'all' : 'working']
-  const stored = models && storedFit(context, models.reduced)
-  const learner = finalLearner(project, final.simpler)
-  const arrays = arraysIn(store)
-  const archive = archiveOf(store, record, setup.cutoff)
-  const fit = stored ?? (await fitColumns({ data, learner, seed: setup.seed }, kept, run))
+  const saved = savedFinalModel(context)
+  const fit = final.models
+    ? storedFit(context, final.models.reduced)
+    : await fitColumns({ ...saved, seed: project.setup.seed }, saved.kept, run)
   try {
-    return await use({
-      learner,
-      kept,
-      fit,
-      data,
-      hasEveryRow,
-      repairs: setup.repairs.filter(
-        ({ kind, column }) => kind !== 'row-filter' && fit.inputs.includes(column),
-      ),
-      cutoff: setup.cutoff,
-      tested: {
-        test: testOfFinal(final),
-        truth: loadTruth(arrays, final.truth),
-        predictions: mapRivals(final.predictions, arrays.get),
-      },
-      outOfFold: {
-        truth: archive.truth,
-        predictions: final.outOfFold ? arrays.get(final.outOfFold) : archive.predictions(kept)[0],
-      },
-    })
+    return await use({ ...saved, fit })
   } finally {
     await fit.close()
   }

@@ -5,7 +5,7 @@ import { defineResult } from '../provenance.ts'
 import { approve } from './approvals.ts'
 import { explainRows } from './explain-rows.ts'
 import { measureModelUse } from './model-use.ts'
-import { predictFile, predictTable } from './predict.ts'
+import { predictTable } from './predict.ts'
 import { wrappingDocument } from './stored-wrapping.ts'
 import { describeWrapping, removeModel, tryModel, wrapModel } from './wrap.ts'
 
@@ -32,7 +32,6 @@ export const modelHandlers: Handlers<typeof modelRoutes> = {
     return null
   },
   'model.predict': ({ rows }, context) => predictTable(rows, context),
-  'model.predictFile': ({ file, out }, context) => predictFile(file, out, context),
   'modelUse.compute': async (_, context) =>
     savedModelUse.save(context.project, await measureModelUse(context)),
   'modelUse.get': (_, { project }) => savedModelUse.get(project),

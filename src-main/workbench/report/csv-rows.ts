@@ -11,6 +11,7 @@ import type { Cell } from '../../report/cells.ts'
 import type { ReportContents } from '../../report/contents.ts'
 import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
 import type { Context, OpenProject } from '../context.ts'
+import { sealedRows } from '../final-model/sealed-rows.ts'
 import { selectionDocument } from '../selection/record.ts'
 import { fileRows } from './file-rows.ts'
 
@@ -74,6 +75,8 @@ export function csvRows(table: CsvTable, contents: ReportContents, call: Call, c
       return stepsTable(required(selection, 'Select columns'))
     case 'reduced':
       return reducedRows(context, required(selection, 'Select columns'))
+    case 'sealed':
+      return sealedRows(context)
     case 'explanations':
       if (contents.earlier.length > 0) explanation?.warnings.forEach(context.run.notice)
       return explainedRows(call, context.run, required(explanation, 'Run CXPlain'))

@@ -7,7 +7,7 @@ import { isMissingMark } from '../../table/read/marks.ts'
 import type { Column } from '../../table/table.ts'
 
 /** A word among numbers or dates stays a word. */
-function withValue(cell: FileCell, column: Column, row: number): Cell {
+export function withValue(cell: FileCell, column: Column, row: number): Cell {
   if (hasLevels(column)) return cell
   const value = column.values[row]
   if (Number.isNaN(value)) return isMissingMark(textOf(cell)) ? { text: String(cell), value: null } : cell

@@ -21,7 +21,7 @@
 <Screen
   title="Exclude"
   lead="Remove columns one at a time, and see what each one really costs."
-  next="explain"
+  next="final-model"
   ready={Boolean(selection.value?.holdout && !selection.value.stale)}
 >
   {#snippet actions()}

@@ -4,11 +4,11 @@
   import { project } from '../../lib/project.svelte.ts'
   import { query } from '../../lib/query.svelte.ts'
   import Screen from '../../lib/Screen.svelte'
+  import ScoreCard from '../final-model/ScoreCard.svelte'
   import LearnerCard from './LearnerCard.svelte'
   import LearnerScoresCard from './LearnerScoresCard.svelte'
   import ModelUseCard from './ModelUseCard.svelte'
   import OriginCard from './OriginCard.svelte'
-  import PredictCard from './PredictCard.svelte'
   import WrapCard from './WrapCard.svelte'
   import WrappedCard from './WrappedCard.svelte'
 
@@ -40,11 +40,13 @@
           {#if study}<LearnerScoresCard learner={setup.learner} />{/if}
           {#if model}
             <WrappedCard {model} onedit={() => (editing = {})} />
-            {#if model.approved}<ModelUseCard />{/if}
+            {#if model.approved}
+              <ModelUseCard />
+              <ScoreCard using="wrapped" title="Score new rows with your model" />
+            {/if}
           {:else}
             <OriginCard onorigin={(from) => (editing = { from })} />
           {/if}
-          <PredictCard {model} learner={setup.learner} />
         {/if}
       {/snippet}
     </Loaded>

@@ -70,6 +70,12 @@
       ...csv('reduced'),
     },
     {
+      title: 'Tested rows',
+      text: 'The number, target and predictions of each, to recount the scores.',
+      first: needs(selection.value?.holdout && selection.value, 'Finish the exclusion first.'),
+      ...csv('sealed'),
+    },
+    {
       title: 'Reduced model',
       text: 'With its handling of categories and gaps inside.',
       first: needsModel,

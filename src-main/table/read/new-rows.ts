@@ -1,0 +1,183 @@
+// Rows to score are read a block at a time, and only the columns that a model needs are typed.
+import { badFile, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
+import { columnNamed } from '../columns.ts'
+import type { Table } from '../table.ts'
+import { quotedColumns, suggestion } from '../wording.ts'
+import { bodyOf } from './body.ts'
+import { CellCollector, splitUnit } from './collectors.ts'
+import { ColumnRules } from './column-rules.ts'
+import { kindOf, shownDateOrder, shownDecimal } from './conventions.ts'
+import type { Cell, SourceFile } from './grid.ts'
+import { openGrid } from './index.ts'
+import { findLayout, type Layout } from './layout.ts'
+import { Survey } from './survey.ts'
+
+const cellsPerBlock = 100_000
+
+/** The file that a model was made from. */
+export interface FirstFile {
+  table: Table
+  source: { reading: Reading }
+  sourceFile(): SourceFile
+}
+
+export interface Wanted {
+  needed: string[]
+  /** Read where the file has them, and they raise no question. */
+  optional: string[]
+}
+
+export interface Block {
+  /** Every cell of each row, as the file spells it. */
+  cells: Cell[][]
+  /** The wanted columns. */
+  table: Table
+}
+
+export interface NewRows {
+  layout: Layout
+  rows: number
+  reading: Reading
+  notes: Message[]
+  blocks(): AsyncGenerator<Block>
+}
+
+/** The units of the first file's numbers, as in "12 kg". It is opened only if the new rows have any. */
+async function unitsOf(first: FirstFile, names: string[], later: Layout): Promise<(string | null)[]> {
+  const numbers = names.filter((name) => columnNamed(first.table, name).kind === 'number')
+  const places = numbers.map((name) => later.names.indexOf(name))
+  if (!later.sample.some((row) => places.some((place) => splitUnit(row[place] ?? '')))) return []
+  const [file, { reading }] = [first.sourceFile(), first.source]
+  const layout = await findLayout(file.name, await openGrid(file, reading), reading)
+  return names.map((name) => {
+    const collector = new CellCollector()
+    collector.add(
+      layout.sample.map((row) => [row[layout.names.indexOf(name)] ?? '']),
+      0,
+      0,
+    )
+    return collector.removeUnit(1)
+  })
+}
+
+/** What the columns show of how numbers and dates are written. Those that are not read show it in their first rows. */
+function conventionsOf({ names, sample }: Layout, read: Survey[]): Reading {
+  const others = names.map((_, place) => {
+    const survey = new Survey('.')
+    sample.forEach((cells, row) => survey.see(cells[place] ?? '', row, 1))
+    return survey
+  })
+  const surveys = [...read, ...others.filter((survey) => kindOf(survey) !== 'category')]
+  return { decimal: shownDecimal(surveys), dateOrder: shownDateOrder(surveys) }
+}
+
+async function openWith(
+  file: SourceFile,
+  given: Reading,
+  first: FirstFile,
+  { needed, optional }: Wanted,
+  signal: AbortSignal,
+): Promise<NewRows & { readsOnlyAscii: boolean }> {
+  const earlier = first.source.reading
+  const grid = await openGrid(file, given, signal)
+  const header = given.header ?? (earlier.header === false ? undefined : true)
+  const layout = await findLayout(file.name, grid, { ...given, header }, { keepsSparseRows: true })
+  const lacking = needed.filter((name) => !layout.names.includes(name))
+  if (lacking.length > 0)
+    throw badFile(
+      `${file.name} lacks ${quotedColumns(lacking)}, which the model needs. ${suggestion(lacking[0], layout.names).replace('Choose from', 'It has')}`,
+    )
+
+  const names = [...new Set([...needed, ...optional])].filter((name) => layout.names.includes(name))
+  const units = await unitsOf(first, names, layout)
+  const found = names.map((name, at) => ({
+    name,
+    place: layout.names.indexOf(name),
+    rules: new ColumnRules(columnNamed(first.table, name), units[at] ?? null),
+  }))
+  const notes = [...layout.notes]
+  let [rows, readsOnlyAscii] = [0, true]
+  for await (const batch of bodyOf(file.name, grid, layout, notes, signal))
+    for (const cells of batch.rows) {
+      for (const { place, rules } of found) {
+        rules.see(cells[place], rows)
+        readsOnlyAscii &&= !/\P{ASCII}/u.test(String(cells[place]))
+      }
+      rows++
+    }
+
+  const shown = conventionsOf(
+    layout,
+    found.map(({ rules }) => rules.survey),
+  )
+  const { decimal = shown.decimal, dateOrder = shown.dateOrder } = given
+  const reading = { ...grid.reading, decimal, dateOrder }
+  // Another delimiter means another program, whose decimal mark may differ too.
+  const isAlike = [undefined, earlier.delimiter].includes(reading.delimiter)
+  const inherited = { ...earlier, decimal: isAlike ? earlier.decimal : undefined }
+  const wanted = found.filter(({ name, rules }) => {
+    const settled = orRefusal(() => notes.push(...rules.settle(reading, inherited, (row) => `row ${row}`)))
+    if (settled instanceof WinnowError && needed.includes(name)) throw settled
+    return !(settled instanceof WinnowError)
+  })
+
+  async function blockOf(cells: Cell[][]): Promise<Block> {
+    const columns = wanted.map(({ place, rules }) =>
+      rules.read(
+        cells.map((row) => row[place]),
+        layout,
+      ),
+    )
+    return { cells, table: { rows: cells.length, columns: await Promise.all(columns) } }
+  }
+  async function* blocks() {
+    const held: Cell[][] = []
+    for await (const batch of bodyOf(file.name, grid, layout, [], signal)) {
+      for (const row of batch.rows) held.push(row)
+      if (held.length * layout.names.length >= cellsPerBlock) yield await blockOf(held.splice(0))
+    }
+    if (held.length > 0) yield await blockOf(held)
+  }
+  return {
+    layout,
+    rows,
+    reading: { ...reading, decimal: decimal ?? inherited.decimal },
+    notes: [...grid.notes, ...notes],
+    blocks,
+    readsOnlyAscii,
+  }
+}
+
+const isBadFile = (error: unknown) => error instanceof WinnowError && error.code === 'bad-file'
+
+/** Reads the file once to count its rows and settle every question, so that none comes up while it is scored. */
+export async function openNewRows(
+  file: SourceFile,
+  given: Reading,
+  first: FirstFile,
+  wanted: Wanted,
+  signal: AbortSignal,
+): Promise<NewRows> {
+  const earlier = first.source.reading
+  const open = (assumed: Reading) => openWith(file, { ...given, ...assumed }, first, wanted, signal)
+  const unlessBad = (assumed: Reading) =>
+    open(assumed).catch((error) => (isBadFile(error) ? null : Promise.reject(error)))
+  const { delimiter = earlier.delimiter, sheet = earlier.sheet } = given
+  try {
+    // A lone column cannot show its delimiter, so the first file's is tried first.
+    return (await unlessBad({ delimiter, sheet })) ?? (await open({}))
+  } catch (error) {
+    if (!isBadFile(error) || given.encoding) throw error
+    // Where the first file was UTF-8, a stray byte is let pass only in a column that the model does not read.
+    const isKnown = (earlier.encoding ?? 'utf-8') !== 'utf-8'
+    const encoding = isKnown ? earlier.encoding : 'windows-1252'
+    const opened = await unlessBad({ encoding })
+    if (!opened || !(isKnown || opened.readsOnlyAscii)) throw error
+    opened.notes.push(
+      message`${file.name} is not UTF-8, so its text is read as ${encoding ?? ''}[ (${remedy('choose-encoding')} names another)].`,
+    )
+    return opened
+  }
+}

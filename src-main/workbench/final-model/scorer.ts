@@ -1,0 +1,82 @@
+import { badRequest } from '../../../src-shared/errors.ts'
+import { lacksSealedRows } from '../../../src-shared/present/final-model.ts'
+import { describeRepair } from '../../../src-shared/repairs.ts'
+import type { FinalModel } from '../../final-model/final-model.ts'
+import { calibrateIntervals } from '../../final-model/intervals.ts'
+import { knownValuesOf, type KnownValues } from '../../final-model/marks.ts'
+import type { PredictionRules } from '../../final-model/prediction-columns.ts'
+import type { Model } from '../../models/model.ts'
+import { columnNamed } from '../../table/columns.ts'
+import type { Context } from '../context.ts'
+import { currentModel, withModel } from '../model/current-model.ts'
+import { requireWrapping, wrappingDocument } from '../model/stored-wrapping.ts'
+import { selectionDocument } from '../selection/record.ts'
+import { withFinalModel } from './open.ts'
+
+/** A model, with what is known of the rows behind it. */
+export interface Scorer extends PredictionRules {
+  model: Model
+  /** The project's rows that it was fitted on, or that stand in for those. */
+  rows: Int32Array
+  known: KnownValues[]
+  warnings: string[]
+}
+
+export const predictionRulesOf = (
+  { data, cutoff, outOfFold }: Omit<FinalModel, 'fit'>,
+  level: number,
+): PredictionRules => ({
+  target: data.target,
+  cutoff,
+  level,
+  intervals: calibrateIntervals(outOfFold, level),
+})
+
+/** Runs `use` with the final model, or with the wrapped one if that is asked for or is all there is. */
+export function withScorer<Result>(
+  context: Context,
+  using: 'final' | 'wrapped' | undefined,
+  use: (scorer: Scorer) => Promise<Result>,
+): Promise<Result> {
+  const { store, setup } = context.project
+  const hasOnlyWrapped = !store.get(selectionDocument)?.final && store.get(wrappingDocument) !== null
+  const { table, all } = context.project.study()
+  const columnsOf = ({ inputs }: Model) => inputs.map((name) => columnNamed(table, name))
+
+  if (using ? using === 'wrapped' : hasOnlyWrapped) {
+    requireWrapping(store)
+    return withModel(currentModel(context), ({ model }) =>
+      use({
+        model,
+        target: all.target,
+        cutoff: setup.cutoff,
+        level: setup.level,
+        intervals: new Map(),
+        rows: all.tableRows,
+        // A model of free text expects new texts.
+        known: columnsOf(model).flatMap((column) =>
+          column.kind === 'text' ? [] : knownValuesOf(column, all.tableRows),
+        ),
+        warnings: [],
+      }),
+    )
+  }
+  return withFinalModel(context, (final) => {
+    const { fit, data, hasEveryRow } = final
+    if (fit.inputs.length === 0)
+      throw badRequest('The final model reads no column, so it would give every row the same prediction.')
+    const filters = setup.repairs.filter(({ kind }) => kind === 'row-filter').map(describeRepair)
+    return use({
+      ...predictionRulesOf(final, setup.level),
+      model: fit,
+      rows: data.tableRows,
+      known: columnsOf(fit).map((column) => knownValuesOf(column, data.tableRows)),
+      warnings: [
+        ...(hasEveryRow ? [] : [lacksSealedRows]),
+        ...filters.map(
+          (filter) => `Every row is scored, though the model was fitted under a filter: ${filter}`,
+        ),
+      ],
+    })
+  })
+}
