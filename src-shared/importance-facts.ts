@@ -48,4 +48,5 @@ export interface RankingFacts extends Omit<Ranking, 'features' | 'notes'> {
   cost: CostFacts
 }
 
-export type ProxyFacts = Omit<Proxy, 'sentence'> & { isClear: boolean }
+/** `overall` is the score over all of the column's groups. */
+export type ProxyFacts = Omit<Proxy, 'score' | 'sentence'> & { overall: number; uncheckedGroups: number }

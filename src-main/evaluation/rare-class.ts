@@ -9,7 +9,7 @@ import { marginOf, pairedInterval } from './intervals.ts'
 import { score, scoreRows } from './scores.ts'
 
 /** This is a second chance to be called predictable, so the bar is high. */
-const level = 0.99
+const falseAlarms = 0.01
 
 /** The variance of the AUC by chance alone, which the spread among a rare class's few rows can understate. */
 function chanceVariance({ target }: Pick<Dataset, 'target'>): number {
@@ -19,12 +19,14 @@ function chanceVariance({ target }: Pick<Dataset, 'target'>): number {
   return sum(rare.map((rows) => 1 / (12 * rows))) / rare.length ** 2
 }
 
-/** Whether out-of-fold predictions put the rows in order clearly better than chance and than `guesses` do. */
+/** Whether out-of-fold predictions put the rows in order clearly better than chance and than `guesses` do, in one of so many `tries`. */
 export function ordersRows(
   data: Pick<Dataset, 'rows' | 'target' | 'weights' | 'groups' | 'times'>,
   predictions: Float64Array,
   guesses: Float64Array,
+  tries = 1,
 ): boolean {
+  const level = 1 - falseAlarms / tries
   const metric = targetCatalog[data.target.task].orderMetric
   const scores = metric && scoreRows(metric, data, predictions)
   if (!scores) return false

@@ -9,6 +9,7 @@ import { score } from '../evaluation/scores.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import type { Column, Table } from '../table/table.ts'
 import { bandsOf } from '../table/bands.ts'
+import { hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
 import { classTarget } from '../targets/classification.ts'
 import { numberTarget } from '../targets/regression.ts'
 import { inNameOrder } from './estimator.ts'
@@ -31,20 +32,23 @@ export interface ProxyRequest {
 
 const mostRows = 10_000
 const fewestRows = 10
+const fewestInGroup = 5
 const mostClasses = 10
+const mostGroups = 100
+/** Numbers with no more values than this may well be the codes of groups. */
+const mostCodes = 30
 /** Only so many of the kept columns, the strongest alone, are also removed in turn. */
 const mostRemoved = 12
 const mostNamed = 5
 
-/** The rows that have the column, with it as their target. Null if too few have it, or it has one value. */
+/** The rows that have the column, with it as their target. Null if too few have it, or too few differ in it. */
 function predicting(data: Dataset, column: Column): Dataset | null {
-  const cells = Float64Array.from(data.tableRows, (row) =>
-    'values' in column ? column.values[row] : column.codes[row] < 0 ? NaN : column.codes[row],
-  )
+  const cells = valuesAt(column, data.tableRows)
   const present = range(data.rows).filter((row) => !Number.isNaN(cells[row]))
-  const distinct = new Set(present.map((row) => cells[row])).size
-  if (present.length < fewestRows || distinct < 2) return null
-  const isNumber = 'values' in column && distinct > 2
+  const { counts } = tally(cells)
+  const isNumber = !hasLevels(column) && counts.length > 2
+  const hasGroups = counts.filter((rows) => rows >= fewestInGroup).length > 1
+  if (present.length < fewestRows || !(isNumber || hasGroups)) return null
   const { count, ofRow } = bandsOf({ levels: [], values: cells }, mostClasses)
   const target = isNumber
     ? numberTarget(cells)
@@ -52,22 +56,27 @@ function predicting(data: Dataset, column: Column): Dataset | null {
   return takeRows({ ...data, target: { name: column.name, ...target } }, present)
 }
 
-async function findProxy(request: ProxyRequest, column: Column, run: Run): Promise<ProxyFacts | null> {
-  const { learner, method, seed } = request
-  // Giving a column away is no forecast, so time does not order these folds.
-  const whole = predicting({ ...request.data, times: null }, column)
-  if (!whole) return null
-  const data = atMostRows(whole, mostRows, seed)
-  const kept = inNameOrder(data, request.kept)
+/** Fits to `data`, whose target is what the kept variables might give away. */
+function proberOf({ learner, method, seed, kept }: ProxyRequest, data: Dataset, run: Run) {
   const estimator = refittedEstimator({ data, method, seed }, learner)
-  const stage = `Looking for proxies of ${column.name}`
-  const predictionsOf = (subsets: Subset[]) =>
-    crossFitAll(learner, { data, folds: estimator.folds, seed, subsets }, run)
+  return {
+    data,
+    estimator,
+    kept: inNameOrder(data, kept),
+    predictionsOf: (subsets: Subset[]) =>
+      crossFitAll(learner, { data, folds: estimator.folds, seed, subsets }, run),
+  }
+}
+type Prober = ReturnType<typeof proberOf>
+
+/** Whether the kept variables clearly predict the prober's target, and which of them do. */
+async function trace({ data, estimator, kept, predictionsOf }: Prober, run: Run) {
+  const stage = `Looking for proxies of ${data.target.name}`
   const [predictions, guesses] = await predictionsOf([kept, []])
   const { orderMetric, skillMetric } = targetCatalog[data.target.task]
   const metric = orderMetric ?? skillMetric
-  const value = score(metric, data, predictions)
-  if (value === null) return null
+  const overall = score(metric, data, predictions)
+  if (overall === null) return null
 
   const sets = [kept, ...kept.map((variable) => [variable])]
   const [together, ...alone] = await estimateContrasts(estimator, sets.map(valueOf), run, stage)
@@ -98,16 +107,60 @@ async function findProxy(request: ProxyRequest, column: Column, run: Run): Promi
       .slice(0, mostNamed)
       .map((variable) => data.variables[variable].name)
   }
-  return { column: column.name, score: value, metric, through, isClear }
+  return { overall, metric, through, isClear }
 }
 
-/** How well the kept variables still predict each protected column, out of fold, and which of them do so. */
+/** Each group against all the others, since a score over all groups hides the one that is given away. */
+async function screenGroups(request: ProxyRequest, data: Dataset, column: Column, run: Run) {
+  const cells = valuesAt(column, data.tableRows)
+  const { values, counts } = tally(cells)
+  const hasGroups = values.length > 2 && (hasLevels(column) || values.length <= mostCodes)
+  const groups = range(hasGroups ? values.length : 0)
+  const checked = groups
+    .filter((group) => Math.min(counts[group], data.rows - counts[group]) >= fewestInGroup)
+    .sort((a, b) => counts[b] - counts[a])
+    .slice(0, mostGroups)
+  let exposed: { name: string; auc: number; prober: Prober } | null = null
+  for (const [done, group] of checked.entries()) {
+    run.progress({ stage: `Looking at each group of ${column.name}`, done, total: checked.length })
+    const isMember = classTarget(
+      ['0', '1'],
+      cells.map((cell) => Number(cell === values[group])),
+    )
+    const prober = proberOf(request, { ...data, target: { name: column.name, ...isMember } }, run)
+    const [predictions, guesses] = await prober.predictionsOf([prober.kept, []])
+    const auc = score('auc', prober.data, predictions) ?? 0
+    if (auc > (exposed?.auc ?? 0) && ordersRows(prober.data, predictions, guesses, checked.length))
+      exposed = { name: valueText(column, values[group]), auc, prober }
+  }
+  return { exposed, uncheckedGroups: groups.length - checked.length }
+}
+
+async function findProxy(request: ProxyRequest, column: Column, run: Run): Promise<ProxyFacts | null> {
+  // Giving a column away is no forecast, so time does not order these folds.
+  const whole = predicting({ ...request.data, times: null }, column)
+  if (!whole) return null
+  const data = atMostRows(whole, mostRows, request.seed)
+  const found = await trace(proberOf(request, data, run), run)
+  if (!found) return null
+  const { exposed, uncheckedGroups } = await screenGroups(request, data, column, run)
+  const ofGroup = exposed && (await trace(exposed.prober, run))
+  return {
+    ...found,
+    column: column.name,
+    group: exposed && { name: exposed.name, auc: exposed.auc },
+    uncheckedGroups,
+    through: [...new Set([...(ofGroup?.through ?? []), ...found.through])].slice(0, mostNamed),
+    isClear: found.isClear || exposed !== null,
+  }
+}
+
+/** How well the kept variables still predict each protected column, out of fold. One that cannot be checked is left out. */
 export async function findProxies(request: ProxyRequest, run: Run): Promise<ProxyFacts[]> {
   const proxies: ProxyFacts[] = []
   for (const column of request.table.columns.filter(({ name }) => request.protect.includes(name))) {
     const proxy = await findProxy(request, column, run)
     if (proxy) proxies.push(proxy)
-    else run.notice(`The protected column "${column.name}" has too few values for its proxies to be sought.`)
   }
   return proxies
 }

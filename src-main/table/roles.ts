@@ -1,3 +1,4 @@
+import { memberPattern } from '../../src-shared/column-groups.ts'
 import { badSetup } from '../../src-shared/errors.ts'
 import { targetsOf, type DataSetup } from '../../src-shared/setup.ts'
 import { columnNamed, hasLevels } from './columns.ts'
@@ -27,7 +28,7 @@ function membersOf(table: Table, { name, members }: DataSetup['columnGroups'][nu
   return members.flatMap((member) => {
     if (!member.includes('*') || names.includes(member))
       return columnNamed(table, member, `for the column group ${quoted(name)}`).name
-    const pattern = new RegExp(`^${member.split(/\*+/).map(RegExp.escape).join('.*')}$`)
+    const pattern = memberPattern(member)
     const matches = names.filter((column) => pattern.test(column))
     if (matches.length === 0)
       throw badSetup(`No column matches ${quoted(member)} in the column group ${quoted(name)}.`)

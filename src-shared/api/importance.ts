@@ -140,11 +140,15 @@ export type EffectShape = z.infer<typeof effectShapeSchema>
 /** How well the kept columns predict a protected one. */
 export const proxySchema = z.object({
   column: z.string(),
-  /** Out of fold: AUC for a category (0.5 is chance), R² for a number (0 is chance). */
+  /** Out of fold: AUC for a category (0.5 is chance), that of `group` if there is one; R² for a number (0 is chance). */
   score: z.number(),
   metric: metricSchema,
   /** The kept columns that give it away, the chief one first. */
   through: z.array(z.string()),
+  /** Of more than two, the group that is most clearly given away, and its AUC against the rest. */
+  group: z.object({ name: z.string(), auc: z.number() }).nullable().default(null),
+  /** Format 1 has only `through` to tell it by. */
+  isClear: z.boolean().default(false),
   sentence: z.string(),
 })
 export type Proxy = z.infer<typeof proxySchema>

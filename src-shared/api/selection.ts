@@ -282,6 +282,8 @@ export const holdoutSchema = z.object({
       columns: z.int(),
       /** The model may have been trained on the tested rows. */
       inSample: z.boolean(),
+      /** The protected columns that it reads, which only a wrapped model can. */
+      protectedInputs: names,
       scores: z.array(z.object({ metric: metricSchema, score: estimateSchema })),
     }),
   ),

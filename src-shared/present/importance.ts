@@ -1,8 +1,8 @@
-import type { ColumnIndices, Cost, Proxy, Ranking } from '../api/importance.ts'
+import type { ColumnIndices, Cost, Ranking } from '../api/importance.ts'
 import { estimatorCatalog } from '../catalog/estimators.ts'
 import { metricCatalog } from '../catalog/metrics.ts'
 import { countOf, formatCount, formatIndex, formatInterval, formatList } from '../format.ts'
-import type { Caveat, ColumnFacts, CostFacts, ProxyFacts, RankingFacts } from '../importance-facts.ts'
+import type { Caveat, ColumnFacts, CostFacts, RankingFacts } from '../importance-facts.ts'
 import { message, remedy, type Message } from '../message.ts'
 
 const credits = {
@@ -136,14 +136,3 @@ export const describePairsMeasured = (measured: number, of: number, which: 'chos
   measured === of
     ? `Every pair of the ${countOf(of, 'column')} was measured.`
     : `Of ${countOf(of, 'column')}, every pair of the ${measured} ${which} was measured; other pairs were not.`
-
-export function presentProxy({ isClear, ...proxy }: ProxyFacts): Proxy {
-  const { column, score, metric, through } = proxy
-  const { label, chance } = metricCatalog[metric]
-  const figure = `an ${label} of ${formatIndex(score)} (${chance} is chance)`
-  const chiefly = through.length > 0 ? `, chiefly through ${formatList(through)}` : ''
-  const sentence = isClear
-    ? `The kept columns still predict ${column}, with ${figure}${chiefly}.`
-    : `The kept columns do not clearly predict ${column}: they reach ${figure}.`
-  return { ...proxy, sentence }
-}

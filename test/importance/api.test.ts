@@ -4,7 +4,7 @@ import { range } from '../../src-main/compute/statistics.ts'
 import { findProxies } from '../../src-main/importance/proxies.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
-import { presentProxy } from '../../src-shared/present/importance.ts'
+import { presentProxy } from '../../src-shared/present/protection.ts'
 import { winnow } from '../support/cli.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
@@ -121,10 +121,10 @@ test('proxies are scored and named, and an unrelated protected column is cleared
   expect(sex).toMatchObject({
     column: 'sex',
     metric: 'auc',
-    score: expect.closeTo(0.93, 1),
+    overall: expect.closeTo(0.93, 1),
     through: ['first'],
   })
-  expect(age).toMatchObject({ metric: 'r2', score: expect.closeTo(0, 1), through: [] })
+  expect(age).toMatchObject({ metric: 'r2', overall: expect.closeTo(0, 1), through: [] })
   const [without] = await findProxies({ ...request, kept: [0, 2] }, createRun())
   expect(presentProxy(without).sentence).toMatch(/do not clearly predict sex/)
 })

@@ -11,6 +11,7 @@ import {
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeMovedPath, testWords } from '../../../src-shared/present/final-test.ts'
+import { describeProtection } from '../../../src-shared/present/protection.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
 import { survivalHint, survivalTable } from '../../../src-shared/present/selection-stop.ts'
 import { aside, heading, textTable, facts, lead, section, warning, type Block, type Part } from '../blocks.ts'
@@ -88,7 +89,7 @@ function choice(selection: Selection, { study }: ReportContents): Part {
         `Pinned after ${testWords[holdout.test].name}, and not part of this choice: ${formatList(pinnedSince)}.`,
       ),
     holdout.warnings.map(withoutRemedies).map(warning),
-    holdout.proxies.filter(({ through }) => through.length > 0).map(({ sentence }) => warning(sentence)),
+    describeProtection(holdout).map(({ text, isWarning }) => isWarning && warning(text)),
     survivalPart(selection),
   ]
 }

@@ -11,6 +11,7 @@ import { kaplanMeierChart } from '../../../src-shared/charts/kaplan-meier.ts'
 import type { Palette } from '../../../src-shared/charts/palette.ts'
 import { countOf, formatTimes } from '../../../src-shared/format.ts'
 import { describeFolds, testWords } from '../../../src-shared/present/final-test.ts'
+import { describeProtection } from '../../../src-shared/present/protection.ts'
 import { describeCalibrationAt, kaplanMeierHint } from '../../../src-shared/present/survival.ts'
 import {
   comparisonTable,
@@ -87,14 +88,12 @@ function perClass(holdout: Holdout): Part {
   ]
 }
 
-function protectedColumns({ proxies, subgroups }: Holdout, task: Task): Part {
-  if (proxies.length === 0 && subgroups.length === 0) return []
-  return [
+const protectedColumns = (holdout: Holdout, task: Task): Part =>
+  holdout.subgroups.length > 0 && [
     heading('Protected columns'),
-    proxies.map(({ sentence }) => text(sentence)),
-    subgroups.map((one) => textTable(subgroupTable(one, task), sliceWidths)),
+    describeProtection(holdout).map((finding) => text(finding.text)),
+    holdout.subgroups.map((one) => textTable(subgroupTable(one, task), sliceWidths)),
   ]
-}
 
 export function sealedTestSection({ selection }: ReportContents): Part {
   const holdout = selection?.holdout

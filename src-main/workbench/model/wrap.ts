@@ -4,6 +4,7 @@ import type { ModelDraft, modelRoutes, WrappedModel } from '../../../src-shared/
 import { joinWords } from '../../../src-shared/command-words.ts'
 import { badModel, badSetup } from '../../../src-shared/errors.ts'
 import type { Message } from '../../../src-shared/message.ts'
+import { describeProtectedInputs } from '../../../src-shared/present/protection.ts'
 import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import type { Binding } from '../../models/binding.ts'
 import { readModelFiles } from '../../models/model-files.ts'
@@ -104,6 +105,9 @@ export async function tryModel(request: WrapRequest, context: Context): Promise<
 export function describeWrapping(stored: StoredWrapping, { project, settingsFolder }: Context): WrappedModel {
   const { name, summary, kept, wrapping, binding, notes, score } = stored
   const isCommand = kept.format === 'command'
+  const protectedInputs = project.setup.protect.filter((name) =>
+    binding.inputs.some(({ column }) => column === name),
+  )
   return {
     name,
     format: kept.format,
@@ -117,7 +121,7 @@ export function describeWrapping(stored: StoredWrapping, { project, settingsFold
     output: binding.output,
     wrapping,
     inSample: isInSample(stored),
-    notes,
+    notes: protectedInputs.length > 0 ? [describeProtectedInputs(name, protectedInputs), ...notes] : notes,
     score,
     stale: statusOf(stored.provenance, dataProvenance(project)).stale,
   }

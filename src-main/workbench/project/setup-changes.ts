@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { describeMembers } from '../../../src-shared/column-groups.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 
@@ -45,7 +46,7 @@ function valuesOf(setup: Setup, name: keyof Setup): string[] {
   if (name === 'monotone') return setup.monotone.map(({ column, direction }) => `${column} ${direction}`)
   if (name === 'costs') return setup.costs.map(({ column, cost }) => `${column} ${cost}`)
   if (name === 'columnGroups')
-    return setup.columnGroups.map((group) => `${group.name} (${group.members.join(', ')})`)
+    return setup.columnGroups.map((group) => `${group.name} (${describeMembers(group.members, setup)})`)
   return [setup[name] ?? []].flat().map(String)
 }
 

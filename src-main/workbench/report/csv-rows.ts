@@ -12,7 +12,6 @@ import type { ReportContents } from '../../report/contents.ts'
 import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { sealedRows } from '../final-model/sealed-rows.ts'
-import { selectionDocument } from '../selection/record.ts'
 import { fileRows } from './file-rows.ts'
 
 const rowsPerPage = 500
@@ -20,8 +19,9 @@ const rowsPerPage = 500
 /** The file's own columns behind the kept variables, since a group stands for several. */
 export function keptFileColumns(project: OpenProject, selection: Selection): string[] {
   const kept = new Set(keptColumns(selection))
-  const variables = project.store.get(selectionDocument)?.variables ?? []
-  const columns = new Set(variables.flatMap(({ name, aliases }) => (kept.has(name) ? aliases : [])))
+  const { variables, features } = project.study().all
+  const used = variables.flatMap((variable) => (kept.has(variable.name) ? variable.features : []))
+  const columns = new Set(used.map((feature) => features[feature].column))
   return project.source.columns.filter((name) => columns.has(name))
 }
 

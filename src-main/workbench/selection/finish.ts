@@ -3,7 +3,7 @@ import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
-import { presentProxy } from '../../../src-shared/present/importance.ts'
+import { presentProxy } from '../../../src-shared/present/protection.ts'
 import { describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
 import type { Warning } from '../../../src-shared/selection-facts.ts'
 import { without } from '../../compute/without.ts'
@@ -30,7 +30,7 @@ import type { Wizard } from './wizard.ts'
 
 /** A wrapped model that cannot run must not keep the analyst from the refits' scores. */
 async function predictWrapped(context: Context, tested: Dataset, warnings: Warning[]) {
-  const { table } = context.project.study()
+  const { table, setup } = context.project.study()
   let wrapped: Awaited<ReturnType<typeof wrappedModel>> = null
   try {
     wrapped = await wrappedModel(context)
@@ -39,7 +39,8 @@ async function predictWrapped(context: Context, tested: Dataset, warnings: Warni
     const { values } = await model.predict(takeTableRows(table, tested.tableRows), context.run.signal)
     const unpredicted = values.filter(Number.isNaN).length / (model.classes?.length ?? 1)
     if (unpredicted > 0) warnings.push({ code: 'wrapped-incomplete', unpredicted, rows: tested.rows })
-    return { name, inSample, columns: model.inputs.length, values }
+    const protectedInputs = setup.protect.filter((column) => model.inputs.includes(column))
+    return { name, inSample, columns: model.inputs.length, protectedInputs, values }
   } catch (error) {
     if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error
     warnings.push({ code: 'wrapped-failed', cause: error.full })

@@ -50,7 +50,11 @@ export function holdoutView(
       const score = scoreWithInterval(metric, truth, predicted, options)
       return score ? [{ metric, score }] : []
     })
-  const refit = (by: LearnerName) => ({ name: learnerCatalog[by].label, inSample: false })
+  const refit = (by: LearnerName) => ({
+    name: learnerCatalog[by].label,
+    inSample: false,
+    protectedInputs: [],
+  })
   const learner = simpler ?? record.learner
   const text = describeConclusion(verdict, rule, truth.target)
   return {

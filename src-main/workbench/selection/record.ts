@@ -68,7 +68,13 @@ const finalSchema = z.object({
   isRefitted: z.boolean().default(false),
   blend: blendSchema.nullable().default(null),
   wrapped: z
-    .object({ name: z.string(), columns: z.int(), inSample: z.boolean(), predictions: file })
+    .object({
+      name: z.string(),
+      columns: z.int(),
+      inSample: z.boolean(),
+      protectedInputs: names.default([]),
+      predictions: file,
+    })
     .nullable(),
   subgroups: z.array(z.object({ column: z.string(), names, codes: file })),
   proxies: z.array(proxySchema),

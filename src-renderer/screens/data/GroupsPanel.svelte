@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ProjectState } from '../../../src-shared/api/project.ts'
-  import { formatList } from '../../../src-shared/format.ts'
+  import { describeMembers } from '../../../src-shared/column-groups.ts'
   import ColumnPicker from '../../lib/ColumnPicker.svelte'
   import Dialog from '../../lib/Dialog.svelte'
   import Field from '../../lib/Field.svelte'
@@ -31,7 +31,7 @@
 </p>
 <RemovableList
   label="Column groups"
-  items={setup.columnGroups.map((group) => `${group.name}: ${formatList(group.members, 8)}`)}
+  items={setup.columnGroups.map((group) => `${group.name}: ${describeMembers(group.members, setup, 8)}`)}
   onremove={remove}
 />
 <div class="row">
@@ -48,7 +48,7 @@
     </div>
     <ColumnPicker
       label="Members"
-      columns={source.columns.filter((column) => column !== setup.target)}
+      columns={source.columns.filter((column) => column !== setup.target && !setup.protect.includes(column))}
       bind:chosen={draft.chosen}
     />
     {#snippet actions()}

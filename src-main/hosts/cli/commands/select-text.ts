@@ -27,6 +27,7 @@ import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/
 import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../../src-shared/present/simpler.ts'
 import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
+import { describeProtection } from '../../../../src-shared/present/protection.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
 import type { MetricName, Task } from '../../../../src-shared/setup.ts'
@@ -93,10 +94,8 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
 const drawn = ({ headings, rows }: TextTable): string[] =>
   rows.length > 0 ? [formatTable(headings, rows)] : []
 
-function describeHoldout(
-  { test, folds, text, revised, metrics, perClass, subgroups, proxies, models, targets }: Holdout,
-  task: Task,
-): string[] {
+function describeHoldout(holdout: Holdout, task: Task): string[] {
+  const { test, folds, text, revised, metrics, perClass, subgroups, models, targets } = holdout
   const wrapped = models.filter(({ role }) => role === 'wrapped')
   return [
     `${testWords[test].title}\n${text}`,
@@ -110,7 +109,7 @@ function describeHoldout(
     ),
     ...drawn(sliceTable('Share found, by class', perClass)),
     ...subgroups.flatMap((one) => drawn(subgroupTable(one, task))),
-    ...proxies.map(({ sentence }) => sentence),
+    ...describeProtection(holdout).map((finding) => finding.text),
   ]
 }
 

@@ -7,6 +7,7 @@ import { simplerLearnerSchema, type SimplerLearner } from '../../../../src-share
 import { exportingLearners, learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
+import { describeProtection } from '../../../../src-shared/present/protection.ts'
 import { badRequest } from '../../../../src-shared/errors.ts'
 import { formatList } from '../../../../src-shared/format.ts'
 import {
@@ -109,6 +110,7 @@ function toJson(selection: Selection, branch: Branch, holdout: Holdout) {
     finalLearner: holdout.learner,
     blend: holdout.blend,
     proxies: holdout.proxies,
+    protection: describeProtection(holdout),
   }
 }
 

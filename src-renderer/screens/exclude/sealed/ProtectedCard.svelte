@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Holdout } from '../../../../src-shared/api/selection.ts'
   import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
+  import { describeProtection } from '../../../../src-shared/present/protection.ts'
   import type { Task } from '../../../../src-shared/setup.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'
@@ -11,10 +12,10 @@
 
 <Card
   title="Protected columns"
-  hint="No model here uses them, but the kept columns may still give them away."
+  hint="The models that Winnow fits never read them, but the kept columns may still give them away."
 >
-  {#each holdout.proxies as { column, sentence, through } (column)}
-    <Banner tone={through.length > 0 ? 'warn' : 'info'}>{sentence}</Banner>
+  {#each describeProtection(holdout) as { text, isWarning } (text)}
+    <Banner tone={isWarning ? 'warn' : 'info'}>{text}</Banner>
   {/each}
   {#each holdout.subgroups as { column, metric, groups } (column)}
     {const title = $derived(`${metricLabel(metric, task)} by ${column}`)}

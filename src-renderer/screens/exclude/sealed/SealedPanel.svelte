@@ -53,7 +53,7 @@
       <FoldChoices folds={holdout.folds} />
     </Card>
   {/if}
-  {#if holdout.proxies.length + holdout.subgroups.length > 0}<ProtectedCard {holdout} {task} />{/if}
+  {#if holdout.subgroups.length > 0}<ProtectedCard {holdout} {task} />{/if}
   <ReasonsCard of="choice" />
   {#if holdout.targets.length > 0}<EachTarget {holdout} />{:else}<DiagnosticCharts {holdout} />{/if}
   {#if holdout.classes}<PerClassCard {holdout} classes={holdout.classes} />{/if}
