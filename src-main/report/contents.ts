@@ -2,6 +2,7 @@ import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
 import type { LearnerScores } from '../../src-shared/api/learner-scores.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
+import type { MonotoneCost } from '../../src-shared/api/monotone.ts'
 import type { LogEntry, Source, StudySummary } from '../../src-shared/api/project.ts'
 import type { Reasons } from '../../src-shared/api/reasons.ts'
 import type { Recheck } from '../../src-shared/api/recheck.ts'
@@ -26,6 +27,7 @@ export interface ReportContents {
   /** Of the sealed test, also for choices that are out of date. */
   timesOpened: number
   learnerScores: LearnerScores | null
+  monotoneCost: MonotoneCost | null
   wrapped: WrappedModel | null
   modelUse: ModelUse | null
   ranking: Ranking | null

@@ -109,6 +109,9 @@ export const learnerScoresProvenance = (project: OpenProject): Provenance =>
     !isAlwaysCompared(project.setup.learner) && learnerPart(project),
   )
 
+export const monotoneCostProvenance = (project: OpenProject): Provenance =>
+  dataProvenance(project, ...refits(project), settings(project, 'level'))
+
 export function modelUseProvenance(project: OpenProject): Provenance {
   const stored = project.store.get(wrappingDocument)
   return dataProvenance(

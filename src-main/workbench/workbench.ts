@@ -19,6 +19,7 @@ import { JobQueue } from './jobs.ts'
 import { versionedCache } from './method-versions.ts'
 import { modelHandlers } from './model/handlers.ts'
 import { learnerScoresHandlers } from './model/learner-scores.ts'
+import { monotoneHandlers } from './model/monotone-cost.ts'
 import { Desk, type Folders } from './project/desk.ts'
 import { projectHandlers } from './project/handlers.ts'
 import { recheckHandlers } from './recheck/handlers.ts'
@@ -73,6 +74,7 @@ export class Workbench {
       ...dataHandlers,
       ...modelHandlers,
       ...learnerScoresHandlers,
+      ...monotoneHandlers,
       ...importanceHandlers,
       ...selectionHandlers,
       ...simplerHandlers,

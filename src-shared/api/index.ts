@@ -6,6 +6,7 @@ import { finalModelRoutes } from './final-model.ts'
 import { importanceRoutes } from './importance.ts'
 import { learnerScoresRoutes } from './learner-scores.ts'
 import { modelRoutes } from './model.ts'
+import { monotoneRoutes } from './monotone.ts'
 import { projectRoutes } from './project.ts'
 import { reasonsRoutes } from './reasons.ts'
 import { recheckRoutes } from './recheck.ts'
@@ -19,6 +20,7 @@ export const routes = {
   ...dataRoutes,
   ...modelRoutes,
   ...learnerScoresRoutes,
+  ...monotoneRoutes,
   ...importanceRoutes,
   ...selectionRoutes,
   ...simplerRoutes,

@@ -11,6 +11,11 @@ import {
 } from '../../../src-shared/present/learner-scores.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
 import {
+  describeDirections,
+  describeMonotoneCost,
+  monotoneCostTable,
+} from '../../../src-shared/present/monotone.ts'
+import {
   aside,
   facts,
   figures,
@@ -65,6 +70,8 @@ export const modelSection = ({
   wrapped,
   modelUse: use,
   learnerScores,
+  monotoneCost,
+  study,
   selection,
 }: ReportContents): Part => [
   section('Model'),
@@ -74,6 +81,11 @@ export const modelSection = ({
     Validation: `${setup.folds} folds of the working rows${setup.time ? ', each trained on earlier rows only' : ''}`,
   }),
   selection?.holdout?.blend && text(describeBlend(selection.holdout.blend)),
+  monotoneCost && [
+    heading('What the directions cost'),
+    text(`${describeDirections(monotoneCost.directions, study)} ${describeMonotoneCost(monotoneCost)}`),
+    textTable(monotoneCostTable(monotoneCost), [2.6, 3.4, 3.4, 3.4]),
+  ],
   learnerScores && [
     heading('The learners side by side'),
     text(describeLearnerScores(learnerScores)),

@@ -34,6 +34,7 @@ export async function gatherContents(call: Call): Promise<ReportContents> {
     earlier,
     timesOpened: selection?.timesOpened ?? 0,
     learnerScores: current('the learners’ scores', await call('learnerScores.get', {})),
+    monotoneCost: current('the cost of the directions', await call('monotoneCost.get', {})),
     wrapped: await call('model.get', {}),
     modelUse: current('what the model uses', await call('modelUse.get', {})),
     ranking: current('the indices', await call('importance.get', {})),

@@ -5,6 +5,7 @@ import type { Run } from '../../compute/run.ts'
 import { snippetsFor } from '../../report/snippets.ts'
 import { pdfTask } from '../../report/tasks.ts'
 import type { Handlers } from '../context.ts'
+import { measureMonotoneCost } from '../model/monotone-cost.ts'
 import { writeOutput } from '../output.ts'
 import { csvRows, keptFileColumns } from './csv-rows.ts'
 import { gatherContents } from './gather.ts'
@@ -17,7 +18,9 @@ async function gather(call: Call, run: Run) {
 }
 
 export const reportHandlers = (call: Call): Handlers<typeof reportRoutes> => ({
-  async 'report.pdf'({ path, paper }, { project, run }) {
+  async 'report.pdf'({ path, paper }, context) {
+    const { project, run } = context
+    await measureMonotoneCost(context)
     const { bytes, warnings } = await run.pool.run(pdfTask, await gather(call, run), paper, run.signal)
     await writeOutput(project, { path }, [bytes])
     warnings.forEach(run.notice)

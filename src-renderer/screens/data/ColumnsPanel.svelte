@@ -2,6 +2,7 @@
   import type { ColumnProfile, Profile } from '../../../src-shared/api/data.ts'
   import type { ProjectState } from '../../../src-shared/api/project.ts'
   import { countOf, formatNumber, formatPercent } from '../../../src-shared/format.ts'
+  import { risingQuantity } from '../../../src-shared/present/monotone.ts'
   import type { ColumnKind } from '../../../src-shared/reading.ts'
   import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import { setCost } from '../../lib/costs.ts'
@@ -10,6 +11,7 @@
   import { configure } from '../../lib/project.svelte.ts'
   import VirtualTable from '../../lib/VirtualTable.svelte'
   import { returnsToAutomatic } from './automatic.ts'
+  import DirectionSelect from './DirectionSelect.svelte'
   import FlagBadge from './FlagBadge.svelte'
   import Histogram from './Histogram.svelte'
   import { withKind } from './kinds.ts'
@@ -23,6 +25,9 @@
   const shown = $derived(
     profile.columns.filter(({ name, flags }) => matches(name, search) && (flags.length > 0 || !flaggedOnly)),
   )
+  const directionHint = $derived(
+    project.study && `As this column rises, ${risingQuantity(project.study)} may go only this way.`,
+  )
   const headings = [
     { title: 'Column' },
     { title: 'Type', width: '108px' },
@@ -30,6 +35,7 @@
     { title: 'Values', width: '172px' },
     { title: 'Gaps', width: '62px', number: true },
     { title: 'Role', width: '144px' },
+    { title: 'Direction', width: '92px' },
     { title: 'Cost', width: '82px' },
     { title: 'Checks', width: '124px' },
   ]
@@ -68,6 +74,7 @@
   {#snippet row(column)}
     {const { name, kind, missing, flags } = $derived(column)}
     {const role = $derived(roleOf(setup, name, flags))}
+    {const isFeature = $derived(role === 'feature' || role === 'keep')}
     <th scope="row" title={name} class={{ muted: role === 'ignore' }}>{name}</th>
     <td>
       <SmallSelect
@@ -95,8 +102,15 @@
         onchange={(chosen) => configure((current) => withRole(current, name, chosen, flags))}
       />
     </td>
+    <td title={directionHint}>
+      <DirectionSelect
+        column={name}
+        {setup}
+        isOffered={isFeature && (kind === 'number' || kind === 'date')}
+      />
+    </td>
     <td>
-      {#if role === 'feature' || role === 'keep'}
+      {#if isFeature}
         <NumberInput
           class="small"
           aria-label="Cost of {name}"

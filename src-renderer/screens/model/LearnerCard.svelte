@@ -4,12 +4,19 @@
   import Card from '../../lib/Card.svelte'
   import { configure } from '../../lib/project.svelte.ts'
 
-  let { learner, canFit, task }: { learner: LearnerName; canFit: boolean; task?: Task } = $props()
+  interface Props {
+    learner: LearnerName
+    canFit: boolean
+    task?: Task
+    hasDirections: boolean
+  }
+  let { learner, canFit, task, hasDirections }: Props = $props()
 
   const offered = $derived(
     learnerSchema.options.filter((name) => {
-      const { isExternal, tasks } = learnerCatalog[name]
-      return name === learner || ((canFit || !isExternal) && (!task || tasks.includes(task)))
+      const { isExternal, tasks, takesDirections } = learnerCatalog[name]
+      const suits = (!task || tasks.includes(task)) && (!hasDirections || takesDirections)
+      return name === learner || ((canFit || !isExternal) && suits)
     }),
   )
   let chosen = $derived(learner)
@@ -37,6 +44,9 @@
       </label>
     {/each}
   </div>
+  {#if hasDirections}
+    <p class="muted small">Learners that cannot keep to the columns’ directions are not offered.</p>
+  {/if}
 </Card>
 
 <style>

@@ -5,6 +5,7 @@
   import { query } from '../../lib/query.svelte.ts'
   import Screen from '../../lib/Screen.svelte'
   import ScoreCard from '../final-model/ScoreCard.svelte'
+  import DirectionsCard from './DirectionsCard.svelte'
   import LearnerCard from './LearnerCard.svelte'
   import LearnerScoresCard from './LearnerScoresCard.svelte'
   import ModelUseCard from './ModelUseCard.svelte'
@@ -36,7 +37,13 @@
             onclose={() => (editing = null)}
           />
         {:else}
-          <LearnerCard task={study?.task} learner={setup.learner} canFit={model?.canFit ?? false} />
+          <LearnerCard
+            task={study?.task}
+            learner={setup.learner}
+            canFit={model?.canFit ?? false}
+            hasDirections={setup.monotone.length > 0}
+          />
+          {#if study && setup.monotone.length > 0}<DirectionsCard {setup} {study} />{/if}
           {#if study}<LearnerScoresCard learner={setup.learner} />{/if}
           {#if model}
             <WrappedCard {model} onedit={() => (editing = {})} />

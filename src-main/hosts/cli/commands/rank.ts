@@ -17,6 +17,7 @@ import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import type { StudySummary } from '../../../../src-shared/api/project.ts'
 import { targetCatalog, type Task } from '../../../../src-shared/catalog/targets.ts'
 import { message } from '../../../../src-shared/message.ts'
+import { monotoneCostOf } from '../monotone-cost.ts'
 import { parseList } from '../option-values.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
@@ -95,8 +96,8 @@ export const command = addEstimatorOptions(
   )
   .option('--refit-each', 'remove every column of a wide table singly, not most of them in batches')
   .action((file: string, options: RankOptions) =>
-    withTable(file, options, async (call, { study }) => {
-      const { task } = study as StudySummary
+    withTable(file, options, async (call, project) => {
+      const { task } = project.study as StudySummary
       const allRows = options.project === undefined
       const request = { allRows, refitEach: options.refitEach }
       const cost = await call('importance.cost', request)
@@ -108,10 +109,12 @@ export const command = addEstimatorOptions(
         options.interactions && (await call('importance.interactions.compute', { allRows, columns }))
       const ranking = await call('importance.compute', request)
       ranking.notes.filter((note) => !isLong || !isDeepStrictEqual(note, cost.text)).forEach(printNote)
-      printResult(options, { task, ...ranking, interactions }, () =>
+      const monotone = ranking.learner && (await monotoneCostOf(call, project, options))
+      printResult(options, { task, ...ranking, interactions, ...monotone?.fields }, () =>
         [
           describeFit(ranking, task).join('\n'),
           describeColumns(ranking),
+          ...(monotone?.paragraphs ?? []),
           ...(interactions ? [describePairs(interactions)] : []),
         ].join('\n\n'),
       )

@@ -18,6 +18,7 @@ import {
   type Setup,
 } from '../../../../src-shared/setup.ts'
 import { addModelOptions, wrapFromOptions, type ModelOptions } from '../model-options.ts'
+import { monotoneCostOf } from '../monotone-cost.ts'
 import { parseList, parseNumber, parsePairList } from '../option-values.ts'
 import { printNote, printResult } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
@@ -180,13 +181,16 @@ export const command = addModelOptions(selectCommand).action(async (file: string
   await withTable(
     file,
     options,
-    async (call) => {
+    async (call, project) => {
       await wrapFromOptions(call, options)
       await call('selection.start', { ordering, screen, race })
       let selection = await call('selection.run', { until: 'recommendation' })
       const simpler = await call('simpler.compare', { columns: activeBranch(selection).kept })
+      const { fields, paragraphs } = await monotoneCostOf(call, project, options)
+      const print = (json: object, text: () => string) =>
+        printResult(options, { ...json, ...fields }, () => [text(), ...paragraphs].join('\n\n'))
       if (options.keepSealed)
-        return printResult(options, { ...pathJson(selection, activeBranch(selection)), simpler }, () =>
+        return print({ ...pathJson(selection, activeBranch(selection)), simpler }, () =>
           describeUntested(selection, simpler),
         )
       selection = await call('selection.finish', {
@@ -221,7 +225,7 @@ export const command = addModelOptions(selectCommand).action(async (file: string
             (holdout.folds ? { folds: holdout.folds, metrics: holdout.metrics } : selection.nested)) ||
           undefined,
       }
-      printResult(options, { ...toJson(selection, branch, holdout), ...extras }, () =>
+      print({ ...toJson(selection, branch, holdout), ...extras }, () =>
         describeSelection(selection, branch, holdout, extras),
       )
     },
