@@ -423,6 +423,7 @@ export const selectionRoutes = {
   }),
   'selection.nested': job('Running nested validation', { folds }),
   /** Writes the reduced model of the finished choice as ONNX. */
+  /** As SQL where the path ends in .sql, and else as ONNX. */
   'selection.exportModel': {
     job: 'Exporting the model',
     request: z.strictObject({ path: z.string() }),

@@ -1,11 +1,11 @@
 import onnxProto from 'onnx-proto'
-import { exportingLearners } from '../../../src-shared/catalog/learners.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
-import { formatList } from '../../../src-shared/format.ts'
+import type { Reading } from '../../../src-shared/reading.ts'
 import { range } from '../../compute/statistics.ts'
 import { version } from '../../compute/version.ts'
 import { widthOf } from '../../models/model.ts'
 import type { FeatureSpec } from '../../table/dataset.ts'
+import { rawFeaturesOf } from '../raw-cells.ts'
 import type { Term } from '../smooth/terms.ts'
 import type { AdditiveParameters } from '../scores.ts'
 import type { StoredModel } from '../stored-model.ts'
@@ -56,19 +56,24 @@ function linked(graph: GraphBuilder, { link, base, cuts = [] }: AdditiveParamete
   return graph.add('Softmax', [logits], { axis: attribute.int(1) })
 }
 
-/** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/learners.md has the layout. */
-export function exportOnnx({ parameters, features, target, repairs = [] }: StoredModel): Uint8Array {
+/** What is known of the file that the model was made from. */
+interface Source extends Pick<Reading, 'dateOrder'> {
+  spellings?: ReadonlyMap<string, string>
+}
+
+/** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/final-model.md has the layout. */
+export function exportOnnx(stored: StoredModel, { spellings = new Map(), dateOrder }: Source = {}): Uint8Array {
+  const { parameters, features, target } = stored
   const parts = parameters.kind === 'several' ? parameters.parts : [parameters]
-  if (!parts.every((part) => part.kind !== 'mlp'))
-    throw badRequest(
-      `This model cannot be exported as ONNX. The learners that can are ${formatList(exportingLearners)}.`,
-    )
+  if (!parts.every((part) => part.kind !== 'mlp')) throw new Error('A network has no export.')
   if (features.length === 0)
     throw badRequest('The model uses no column, so there is nothing to export: keep at least one.')
 
-  const types = new Map(features.map(({ column, levels }) => [column, levels ? STRING : DOUBLE]))
+  const raw = rawFeaturesOf(stored, spellings)
+  const types = new Map(raw.map((feature) => [feature.input, 'codes' in feature ? STRING : DOUBLE]))
+  const dates = new Set(raw.filter((_, place) => features[place].datePart).map(({ input }) => input))
   const graph = new GraphBuilder([...types].map(([name, type]) => ({ name, type })))
-  const values = features.map((feature) => featureTensor(graph, feature, repairs))
+  const values = raw.map((feature) => featureTensor(graph, feature))
   const total = (tensors: string[]) => tensors.reduce((a, b) => graph.add('Add', [a, b]))
   function predictionsOf(parameters: AdditiveParameters): string {
     const sums =
@@ -104,6 +109,8 @@ export function exportOnnx({ parameters, features, target, repairs = [] }: Store
     ],
     metadataProps: [
       { key: 'target', value: target.name },
+      { key: 'dates', value: JSON.stringify([...dates]) },
+      ...(dateOrder ? [{ key: 'date_order', value: dateOrder }] : []),
       ...(target.classes ? [{ key: 'classes', value: JSON.stringify(target.classes) }] : []),
       ...(target.outputs ? [{ key: 'outputs', value: JSON.stringify(target.outputs) }] : []),
     ],

@@ -1,27 +1,8 @@
-import type { Repair } from '../../../src-shared/repairs.ts'
 import type { FeatureSpec } from '../../table/dataset.ts'
-import { levelFinder } from '../../table/features.ts'
+import type { RawFeature } from '../raw-cells.ts'
 import { attribute, type GraphBuilder } from './graph.ts'
-import { repairedNumbers, repairedText, textsNamedBy } from './repairs.ts'
 
-const flagSpellings = ['0', '1', 'true', 'false', 'True', 'False', 'TRUE', 'FALSE', 'yes', 'no', 'Yes', 'No']
-
-/** A level's index, as int64. A gap or an unknown level is one past the last. */
-function levelCodes(graph: GraphBuilder, column: string, levels: string[], repairs: Repair[]): string {
-  const levelOf = levelFinder(levels)
-  function find(text: string): number {
-    const repaired = repairedText(text, repairs)
-    return repaired === null ? NaN : levelOf(repaired)
-  }
-  const known = [...levels, ...repairs.flatMap(textsNamedBy)]
-  const spellings = [...known, ...known.map((level) => String(Number(level))), ...flagSpellings]
-  const keys = [...new Set(spellings)].filter((text) => text !== '' && find(text) >= 0)
-  return graph.add('LabelEncoder', [column], {
-    keys_strings: attribute.strings(['', ...keys]),
-    values_int64s: attribute.ints([levels.length, ...keys.map(find)]),
-    default_int64: attribute.int(levels.length),
-  })
-}
+const comparisons = { '=': 'Equal', '<': 'Less', '>': 'Greater' }
 
 /** ONNX has no calendar, so the parts of a date come from arithmetic, through which a NaN passes unchanged. */
 function datePartOf(graph: GraphBuilder, column: string, part: NonNullable<FeatureSpec['datePart']>): string {
@@ -43,14 +24,17 @@ function datePartOf(graph: GraphBuilder, column: string, part: NonNullable<Featu
   return plus(remainder(plus(monthsSinceMarch, 2), 12), 1)
 }
 
-/** The N × 1 tensor of a feature's values: doubles, or a category's codes. */
-export function featureTensor(
-  graph: GraphBuilder,
-  { column, levels, datePart }: FeatureSpec,
-  repairs: Repair[],
-): string {
-  const own = repairs.filter((repair) => repair.column === column)
-  if (levels) return levelCodes(graph, column, levels, own)
-  const values = repairedNumbers(graph, column, own, datePart !== null)
-  return datePart ? datePartOf(graph, values, datePart) : values
+/** The N × 1 tensor of a feature's values: doubles, or a level's index as int64, where a gap is one past the last. */
+export function featureTensor(graph: GraphBuilder, feature: RawFeature): string {
+  const { input } = feature
+  if ('codes' in feature)
+    return graph.add('LabelEncoder', [input], {
+      keys_strings: attribute.strings(['', ...feature.codes.keys()]),
+      values_int64s: attribute.ints([feature.levelCount, ...feature.codes.values()]),
+      default_int64: attribute.int(feature.levelCount),
+    })
+  const repaired = feature.gapTests
+    .map(({ comparison, value }) => graph.add(comparisons[comparison], [input, value]))
+    .reduce((values, isGap) => graph.add('Where', [isGap, NaN, values]), input)
+  return feature.datePart ? datePartOf(graph, repaired, feature.datePart) : repaired
 }

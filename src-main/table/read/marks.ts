@@ -17,6 +17,8 @@ export const isMissingMark = (text: string): boolean =>
 const yes = words('1|true|t|yes|y|on|ja|wahr|oui|vrai|sí|si|verdadero')
 const no = words('0|false|f|no|n|off|nein|falsch|non|faux|falso')
 
+export const truthWords = [...no, ...yes]
+
 /** Undefined for a text that says neither yes nor no. */
 export function truthOf(text: string): boolean | undefined {
   const lowered = text.toLowerCase()

@@ -4,12 +4,11 @@ import { InvalidArgumentError, Option } from 'commander'
 import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/selection.ts'
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
 import { simplerLearnerSchema, type SimplerLearner } from '../../../../src-shared/api/simpler.ts'
-import { exportingLearners, learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
+import { requireExport } from '../../../../src-shared/catalog/model-exports.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
 import { describeProtection } from '../../../../src-shared/present/protection.ts'
 import { badRequest } from '../../../../src-shared/errors.ts'
-import { formatList } from '../../../../src-shared/format.ts'
 import {
   defaultSetup,
   metricSchema,
@@ -46,7 +45,7 @@ const parseCosts = parsePairList((column, cost) => ({
 
 // Checked before the run, which may take minutes.
 function parseModelPath(path: string): string {
-  if (!/\.onnx$/i.test(path)) throw new InvalidArgumentError('The name must end in .onnx.')
+  if (!/\.(onnx|sql)$/i.test(path)) throw new InvalidArgumentError('The name must end in .onnx or .sql.')
   if (!existsSync(dirname(path))) throw new InvalidArgumentError('Its folder does not exist.')
   return path
 }
@@ -169,13 +168,11 @@ const selectCommand = addEstimatorOptions(
       ['finalLearner', 'exportModel', 'cost', 'substitutes', 'stability', 'nested'],
     ),
   )
-  .option('--export-model <file.onnx>', 'write the reduced model', parseModelPath)
+  .option('--export-model <file>', 'write the final model as .onnx or .sql', parseModelPath)
 
 export const command = addModelOptions(selectCommand).action(async (file: string, options: SelectOptions) => {
   const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
-  const learner = options.finalLearner ?? options.learner
-  if (exportModel && learner && !learnerCatalog[learner].exports)
-    throw badRequest(`--export-model needs one of these for --learner: ${formatList(exportingLearners)}.`)
+  if (exportModel) requireExport(options.finalLearner ?? options.learner ?? defaultSetup.learner, exportModel)
   if (ordering === 'cxplain' && (stability || nested))
     throw badRequest('--stability and --nested need --by sobol or --by shapley.')
   await withTable(
