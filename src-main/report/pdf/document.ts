@@ -18,8 +18,8 @@ import { reasonsSection } from '../sections/reasons.ts'
 import { rechecksSection } from '../sections/rechecks.ts'
 import { robustnessSection } from '../sections/robustness.ts'
 import { sealedTestSection } from '../sections/sealed-test.ts'
-import { fontFiles, fontName, spellOutUndrawable } from './fonts.ts'
-import { drawBlock, palette } from './layout.ts'
+import { mainFamily, spellOutUndrawable } from './fonts.ts'
+import { bodySize, drawBlock, drawText, palette } from './layout.ts'
 
 const laterSections = [
   dataSection,
@@ -42,9 +42,8 @@ const pages: Record<Paper, { width: number; height: number }> = {
 }
 const margin = 50
 
-pdfmake.setFonts({ [fontName]: fontFiles })
 pdfmake.setUrlAccessPolicy(() => false)
-pdfmake.setLocalAccessPolicy((path) => Object.values(fontFiles).includes(path))
+pdfmake.setLocalAccessPolicy(() => false)
 
 /** A heading is never left at the foot of a page: it goes with a short block, and asks for room before a long one. */
 function drawBlocks(blocks: Block[], width: number): Content[] {
@@ -66,37 +65,38 @@ export async function renderPdf(
   const warnings =
     undrawable > 0
       ? [
-          `The report cannot draw ${countOf(undrawable, 'character')}, and gives each as its Unicode number, such as <U+4E2D>. The CSV exports keep the text as it is.`,
+          `The report cannot draw ${countOf(undrawable, 'character')}, and gives each as its Unicode number, such as <U+0E01>. The exported tables keep the text as it is.`,
         ]
       : []
   const later = laterSections.map((section) => section(contents))
   const blocks = blocksOf([conclusionSection(contents), warnings.map(warning), later])
   const { name, setup, version, writtenAt } = contents
-  const small = { fontSize: 8, color: palette.muted }
+  const width = pages[paper].width - 2 * margin
+  const footerName = drawText(shorten(name, 60), width, 8)
   const document = pdfmake.createPdf({
     info: { title: `Winnow report: ${given.name}`, creator: `Winnow ${version}` },
     language: 'en',
     pageSize: pages[paper],
     pageMargins: margin,
-    defaultStyle: { font: fontName, fontSize: 9.5, lineHeight: 1.15, color: palette.text },
+    defaultStyle: { font: mainFamily.name, fontSize: bodySize, lineHeight: 1.15, color: palette.text },
     content: [
       {
-        text: `Which columns are needed to predict ${formatList(targetsOf(setup))}?`,
-        fontSize: 19,
+        ...drawText(`Which columns are needed to predict ${formatList(targetsOf(setup))}?`, width, 19),
         bold: true,
       },
       {
-        text: `${name} · ${writtenAt.slice(0, 10)} · Winnow ${version}`,
+        ...drawText(`${name} · ${writtenAt.slice(0, 10)} · Winnow ${version}`, width),
         color: palette.muted,
         margin: [0, 4, 0, 0],
       },
-      ...drawBlocks(blocks, pages[paper].width - 2 * margin),
+      ...drawBlocks(blocks, width),
     ],
     footer: (page, count) => ({
       columns: [
-        { text: shorten(name, 60), ...small },
-        { text: `Page ${page} of ${count}`, alignment: 'right', width: 100, ...small },
+        structuredClone(footerName),
+        { text: `Page ${page} of ${count}`, alignment: 'right', width: 100, fontSize: 8 },
       ],
+      color: palette.muted,
       margin: [margin, 18, margin, 0],
     }),
     pageBreakBefore: ({ headlineLevel, startPosition }) =>

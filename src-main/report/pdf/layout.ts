@@ -2,22 +2,33 @@ import { init } from 'echarts'
 import type { Content, CustomTableLayout } from 'pdfmake/interfaces.js'
 import { lightPalette } from '../../../src-shared/charts/palette.ts'
 import type { Block, Chart, TableColumn } from '../blocks.ts'
-import { fontName } from './fonts.ts'
+import { typesetLabels } from './chart-labels.ts'
+import { mainFamily } from './fonts.ts'
+import { typeset } from './typeset.ts'
 
-export const palette = { ...lightPalette, font: fontName }
+export const palette = { ...lightPalette, font: mainFamily.name }
 
 const pointsPerPixel = 0.66
 const cellPadding = 4
 const labelWidth = 130
+const bulletWidth = 12
 // A row that must stay whole is lost if it is taller than a page.
 const longestWholeCell = 600
+
+export const bodySize = 9.5
+
+/** Every text goes through here, since any may hold the analyst's names. `width` is that of its lines. */
+export const drawText = (text: string, width: number, fontSize = bodySize) => ({
+  text: typeset(text, width / fontSize),
+  fontSize,
+})
 
 function drawChart({ option, height }: Chart, width: number): Content {
   const chart = init(null, null, { renderer: 'svg', ssr: true, width: width / pointsPerPixel, height })
   chart.setOption(option(palette))
-  const svg = chart.renderToSVGString()
+  const svg = typesetLabels(chart.renderToSVGString())
   chart.dispose()
-  return { svg, width, font: fontName }
+  return { svg, width, font: mainFamily.name }
 }
 
 const ruled = (headRule: number): CustomTableLayout => ({
@@ -33,8 +44,9 @@ const ruled = (headRule: number): CustomTableLayout => ({
 /** Widths are fixed, since a flexible column grows past the page for a long name and does not wrap it. */
 function drawTable(columns: TableColumn[], rows: string[][], width: number): Content {
   const unit = width / columns.reduce((total, column) => total + column.width, 0)
+  const widths = columns.map((column) => column.width * unit - 2 * cellPadding)
   const cell = (text: string, column: number) => ({
-    text,
+    ...drawText(text, widths[column], 8),
     alignment: columns[column].figures ? ('right' as const) : ('left' as const),
   })
   const head = columns.map(({ title }, column) => ({
@@ -47,13 +59,12 @@ function drawTable(columns: TableColumn[], rows: string[][], width: number): Con
     headerRows: 1,
     keepWithHeaderRows: rowsStayWhole ? 1 : 0,
     dontBreakRows: rowsStayWhole,
-    widths: columns.map((column) => column.width * unit - 2 * cellPadding),
+    widths,
     body: [head, ...rows.map((row) => row.map(cell))],
   }
   return {
     table,
     layout: ruled(0.8),
-    fontSize: 8,
     margin: [0, 4, 0, 8],
     unbreakable: rowsStayWhole && rows.length < 7,
   }
@@ -61,12 +72,15 @@ function drawTable(columns: TableColumn[], rows: string[][], width: number): Con
 
 function drawFacts(rows: [string, string][], width: number): Content {
   const widths = [labelWidth, width - labelWidth].map((outer) => outer - 2 * cellPadding)
-  const body = rows.map(([label, value]) => [{ text: label, color: palette.muted }, value])
-  return { table: { widths, body }, layout: ruled(0.4), fontSize: 9, margin: [0, 2, 0, 8] }
+  const body = rows.map(([label, value]) => [
+    { ...drawText(label, widths[0], 9), color: palette.muted },
+    drawText(value, widths[1], 9),
+  ])
+  return { table: { widths, body }, layout: ruled(0.4), margin: [0, 2, 0, 8] }
 }
 
 const drawWarning = (text: string, width: number): Content => ({
-  table: { widths: [width - 18], body: [[{ text, fillColor: '#fdf3dc', fontSize: 9 }]] },
+  table: { widths: [width - 18], body: [[{ ...drawText(text, width - 18, 9), fillColor: '#fdf3dc' }]] },
   layout: {
     hLineWidth: () => 0,
     vLineWidth: (line) => (line === 0 ? 2 : 0),
@@ -84,27 +98,27 @@ export function drawBlock(block: Block, width: number): Content {
   switch (block.kind) {
     case 'section':
       return {
-        text: block.text,
+        ...drawText(block.text, width, 14),
         headlineLevel: 1,
         outline: true,
-        fontSize: 14,
+        outlineText: block.text,
         bold: true,
         color: palette.series[0],
         margin: [0, 16, 0, 6],
       }
     case 'heading':
-      return { text: block.text, headlineLevel: 2, fontSize: 10.5, bold: true, margin: [0, 8, 0, 4] }
+      return { ...drawText(block.text, width, 10.5), headlineLevel: 2, bold: true, margin: [0, 8, 0, 4] }
     case 'lead':
-      return { text: block.text, fontSize: 11.5, margin: [0, 0, 0, 8] }
+      return { ...drawText(block.text, width, 11.5), margin: [0, 0, 0, 8] }
     case 'text':
-      return { text: block.text, margin: [0, 0, 0, 6] }
+      return { ...drawText(block.text, width), margin: [0, 0, 0, 6] }
     case 'aside':
-      return { text: block.text, fontSize: 8, color: palette.muted, margin: [0, 0, 0, 4] }
+      return { ...drawText(block.text, width, 8), color: palette.muted, margin: [0, 0, 0, 4] }
     case 'warning':
       return drawWarning(block.text, width)
     case 'list':
       return {
-        ul: block.items.map((text) => ({ text, margin: [0, 0, 0, 3] })),
+        ul: block.items.map((text) => ({ ...drawText(text, width - bulletWidth, 9), margin: [0, 0, 0, 3] })),
         fontSize: 9,
         margin: [0, 0, 0, 4],
       }

@@ -10,6 +10,7 @@ import {
 import { kaplanMeierChart } from '../../../src-shared/charts/kaplan-meier.ts'
 import type { Palette } from '../../../src-shared/charts/palette.ts'
 import { countOf, formatTimes } from '../../../src-shared/format.ts'
+import { confusionLabels } from '../../../src-shared/present/confusion.ts'
 import { describeFolds, testWords } from '../../../src-shared/present/final-test.ts'
 import { describeProtection } from '../../../src-shared/present/protection.ts'
 import { describeCalibrationAt, kaplanMeierHint } from '../../../src-shared/present/survival.ts'
@@ -34,11 +35,15 @@ function confusion({ classes, diagnostics: { all, kept } }: Holdout): Part {
   if (!classes || classes.length > mostConfusionClasses) return []
   const cell = (actual: number, predicted: number) =>
     `${kept.confusion?.[actual][predicted]} (${all.confusion?.[actual][predicted]})`
+  const labels = confusionLabels(classes)
+  const labelWidth = labels.rows === classes ? 1.6 : classes.length / 2.5 + 1
   return [
     heading('Confusion matrix: rows with the kept columns (and with all)'),
     table(range(classes.length), [
-      words('Actual ↓ Predicted →', 1.6, (actual) => classes[actual]),
-      ...classes.map((title, predicted) => figures<number>(title, 1, (actual) => cell(actual, predicted))),
+      words('Actual ↓ Predicted →', labelWidth, (actual) => labels.rows[actual]),
+      ...labels.columns.map((title, predicted) =>
+        figures<number>(title, 1, (actual) => cell(actual, predicted)),
+      ),
     ]),
   ]
 }

@@ -1,8 +1,10 @@
 <script lang="ts">
   import { formatCount } from '../../../../src-shared/format.ts'
+  import { confusionLabels } from '../../../../src-shared/present/confusion.ts'
   import ScrollRegion from '../../../lib/ScrollRegion.svelte'
 
   let { label, classes, confusion }: { label: string; classes: string[]; confusion: number[][] } = $props()
+  const labels = $derived(confusionLabels(classes))
   const totals = $derived(confusion.map((counts) => counts.reduce((sum, count) => sum + count, 0)))
 </script>
 
@@ -11,13 +13,13 @@
     <thead>
       <tr>
         <th>Actual</th>
-        {#each classes as name (name)}<th class="truncate" title={name}>{name}</th>{/each}
+        {#each classes as name, at (name)}<th title={name}>{labels.columns[at]}</th>{/each}
       </tr>
     </thead>
     <tbody>
       {#each confusion as counts, actual (actual)}
         <tr>
-          <th scope="row" class="truncate" title={classes[actual]}>{classes[actual]}</th>
+          <th scope="row">{labels.rows[actual]}</th>
           {#each counts as count, predicted (predicted)}
             <td
               class={{ muted: count === 0, right: actual === predicted }}
@@ -33,8 +35,11 @@
 </ScrollRegion>
 
 <style>
-  th {
-    max-width: 130px;
+  tbody th {
+    width: 30%;
+    min-width: 130px;
+    overflow-wrap: anywhere;
+    white-space: normal;
   }
 
   thead th + th,

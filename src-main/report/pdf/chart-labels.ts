@@ -1,0 +1,27 @@
+import { sum } from '../../compute/statistics.ts'
+import { typeset, widthInEms } from './typeset.ts'
+
+const entities = Object.entries({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' })
+const escape = (text: string) => entities.reduce((now, [sign, entity]) => now.replaceAll(sign, entity), text)
+const unescape = (xml: string) =>
+  entities.reduceRight((now, [sign, entity]) => now.replaceAll(entity, sign), xml)
+
+/** The share of a label that lies left of its anchor. */
+const anchors = new Map([
+  ['middle', 0.5],
+  ['end', 1],
+])
+
+/** Sets each run of a label as a label of its own, since pdfmake would put spaces between `tspan`s. */
+export const typesetLabels = (svg: string): string =>
+  svg.replace(/<text([^>]*)>([^<]+)<\/text>/g, (_, attributes: string, label: string) => {
+    const size = Number(/([\d.]+)px/.exec(attributes)?.[1])
+    const anchor = anchors.get(/text-anchor="(\w+)"/.exec(attributes)?.[1] ?? '') ?? 0
+    const runs = typeset(unescape(label))
+    const widths = runs.map(({ text }) => size * widthInEms(text, 'normal'))
+    const labels = runs.map(({ text, font }, at) => {
+      const shift = sum(widths.slice(0, at)) + anchor * (widths[at] - sum(widths))
+      return `<text dx="${shift.toFixed(2)}"${attributes.replace(/(?<=font-family:)[^;"]+/, font)}>${escape(text)}</text>`
+    })
+    return labels.join('')
+  })
