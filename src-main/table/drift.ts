@@ -27,6 +27,7 @@ export function stabilityIndex(before: number[], after: number[]): Pick<Drift, '
   const freedom = Math.max(1, used.length - 1)
   const spread = 2 / (9 * freedom)
   const byChance = freedom * (1 - spread + 3.09 * Math.sqrt(spread)) ** 3 * (1 / rowsBefore + 1 / rowsAfter)
+  if (psi < byChance && byChance > 0.25) return { psi, shift: 'unclear' }
   return { psi, shift: psi < Math.max(0.1, byChance) ? 'none' : psi < 0.25 ? 'moderate' : 'large' }
 }
 

@@ -89,8 +89,8 @@ export const selectionProvenance = (project: OpenProject): Provenance =>
     version('selection'),
   )
 
-/** `kept` is the final choice; null while there is none. */
-export const recheckProvenance = (project: OpenProject, kept: string[] | null): Provenance =>
+/** `kept` is the final choice, with any simpler learner; null while there is none. */
+export const recheckProvenance = (project: OpenProject, kept: object | null): Provenance =>
   dataProvenance(
     project,
     selectionProvenance(project),

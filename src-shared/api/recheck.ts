@@ -11,11 +11,11 @@ const change = z.object({ before: z.number(), after: z.number() })
 
 export const driftSchema = z.object({
   column: z.string(),
-  role: z.enum(['target', 'kept', 'removed']),
+  role: z.enum(['target', 'kept', 'protected', 'removed']),
   /** The population stability index. */
   psi: z.number(),
-  /** From 0.1 and 0.25 of that index, where chance does not explain it. */
-  shift: z.enum(['none', 'moderate', 'large']),
+  /** From 0.1 and 0.25 of that index, where chance does not explain it. `unclear` where chance could hide a large one. */
+  shift: z.enum(['none', 'unclear', 'moderate', 'large']),
   missingShare: change,
   /** Of a number column that has values in both files. */
   mean: change.nullable(),
@@ -24,6 +24,27 @@ export const driftSchema = z.object({
   newCategoryRows: z.int(),
 })
 export type Drift = z.infer<typeof driftSchema>
+
+const biasSchema = z.object({
+  /** Of the mean that is compared, such as `share of "yes"`. */
+  name: z.string(),
+  predicted: z.number(),
+  actual: z.number(),
+  /** The first less the second. */
+  bias: estimateSchema,
+  /** Beyond chance, and large enough to matter. */
+  isClear: z.boolean(),
+})
+export type Bias = z.infer<typeof biasSchema>
+
+const periodSchema = z.object({
+  from: z.string(),
+  to: z.string(),
+  rows: z.int(),
+  score: estimateSchema,
+  bias: z.array(biasSchema),
+})
+export type Period = z.infer<typeof periodSchema>
 
 export const recheckSchema = z.object({
   file: z.object({ name: z.string(), sha256: z.string(), rows: z.int() }),
@@ -35,6 +56,8 @@ export const recheckSchema = z.object({
   kept: z.array(z.string()),
   /** The findings in plain words. */
   summary: z.array(z.string()),
+  /** Those of them that a reviewer must not miss. */
+  failures: z.array(z.string()).default([]),
   notes: z.array(messageSchema),
   scoredRows: z.int(),
   /** Empty if the file has no target. The setup's metric is first. */
@@ -49,6 +72,13 @@ export const recheckSchema = z.object({
       loss: estimateSchema.nullable(),
     }),
   ),
+  /** Of the final model, as is the next. */
+  bias: z.array(biasSchema).default([]),
+  /** Null without a time, or with too few rows for two periods. */
+  overTime: z
+    .object({ metric: metricSchema, periods: z.array(periodSchema) })
+    .nullable()
+    .default(null),
   drift: z.array(driftSchema),
   /** The same settings run on the new file, against the frozen choice. */
   selection: z

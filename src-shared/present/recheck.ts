@@ -1,6 +1,15 @@
-import type { Drift, Recheck } from '../api/recheck.ts'
+import type { Drift, Period, Recheck } from '../api/recheck.ts'
 import { metricLabel } from '../catalog/metrics.ts'
-import { countOf, formatIndex, formatList, formatNumber, formatPercent } from '../format.ts'
+import {
+  countOf,
+  formatCount,
+  formatError,
+  formatEstimate,
+  formatIndex,
+  formatList,
+  formatNumber,
+  formatPercent,
+} from '../format.ts'
 import { testWords } from './final-test.ts'
 import { scoreCell, type TextTable } from './tables.ts'
 
@@ -21,8 +30,37 @@ export const scoreTable = ({ scores, task, test }: Recheck, brief = false): Text
   ]),
 })
 
-const shifts = ['large', 'moderate', 'none']
-const roles = ['target', 'kept', 'removed']
+export const biasTable = ({ bias }: Recheck): TextTable => ({
+  headings: ['On average', 'Predicted', 'Actual', 'Bias'],
+  rows: bias.map((one) => [
+    one.name[0].toUpperCase() + one.name.slice(1),
+    formatError(one.predicted),
+    formatError(one.actual),
+    formatEstimate(one.bias, formatError),
+  ]),
+})
+
+export const periodName = ({ from, to }: Period): string => (from === to ? from : `${from} to ${to}`)
+
+/** With each period's bias where there is only one to give. */
+export function periodTable(
+  { metric, periods }: NonNullable<Recheck['overTime']>,
+  task: Recheck['task'],
+): TextTable {
+  const hasOneBias = periods.every(({ bias }) => bias.length === 1)
+  return {
+    headings: ['Period', 'Rows', metricLabel(metric, task), ...(hasOneBias ? ['Bias'] : [])],
+    rows: periods.map((period) => [
+      periodName(period),
+      formatCount(period.rows),
+      scoreCell(metric, period.score),
+      ...(hasOneBias ? [formatEstimate(period.bias[0].bias, formatError)] : []),
+    ]),
+  }
+}
+
+const shifts = ['large', 'moderate', 'unclear', 'none']
+const roles = ['target', 'kept', 'protected', 'removed']
 
 /** What has moved comes first, and of that what the model uses. */
 export const byConcern = (drift: Drift[]): Drift[] =>

@@ -39,7 +39,8 @@ test('the stability index is the textbook sum, and a small sample needs more of 
     psi: expect.closeTo(textbook, 5),
     shift: 'moderate',
   })
-  expect(stabilityIndex([10, 10], [14, 6]).shift).toBe('none')
+  expect(stabilityIndex([10, 10], [14, 6]).shift).toBe('unclear')
+  expect(stabilityIndex([100, 100], [104, 96]).shift).toBe('none')
 })
 
 test('an unchanged world keeps its score and its columns, in any column order', async () => {

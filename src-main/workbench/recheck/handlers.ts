@@ -13,12 +13,14 @@ import { defineDocument } from '../../store/document.ts'
 import { buildDataset } from '../../table/build-dataset.ts'
 import { cellValue, columnNamed } from '../../table/columns.ts'
 import { driftOf } from '../../table/drift.ts'
+import { featureSpecsOf } from '../../table/features.ts'
 import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
 import type { Table } from '../../table/table.ts'
 import { quotedList } from '../../table/wording.ts'
-import type { Context, Handlers } from '../context.ts'
+import type { Context, Handlers, OpenProject } from '../context.ts'
 import { recheckProvenance } from '../dependencies.ts'
 import { withFinalModel } from '../final-model/open.ts'
+import { rememberInput } from '../output.ts'
 import { provenanceSchema, statusOf } from '../provenance.ts'
 import { requireDecision } from '../selection/decision.ts'
 import { selectionDocument } from '../selection/record.ts'
@@ -31,18 +33,36 @@ const recheckDocument = defineDocument(
   z.object({ provenance: provenanceSchema, result: recheckSchema }),
 )
 
+function provenanceNow(project: OpenProject) {
+  const final = project.store.get(selectionDocument)?.final
+  // One setting, since a check of format 1 names only the columns.
+  return recheckProvenance(
+    project,
+    final?.simpler ? { columns: final.kept, learner: final.simpler } : (final?.kept ?? null),
+  )
+}
+
 async function driftByColumn({ project, run }: Context, later: LaterRows, kept: string[]): Promise<Drift[]> {
-  const { table, all } = project.study()
+  const { table, all, setup } = project.study()
   const pause = createPause(run.signal)
   const targets = new Map((all.target.parts ?? [all.target]).map(({ name, classes }) => [name, classes]))
   const levelsOf = new Map([
     ...targets,
     ...all.features.map(({ column, levels }) => [column, levels] as const),
+    ...setup.protect.map(
+      (name) => [name, featureSpecsOf(columnNamed(table, name), all.tableRows)[0].levels] as const,
+    ),
   ])
   const drift: Drift[] = []
   for (const [name, levels] of levelsOf) {
     if (!later.has(name)) continue
-    const role = targets.has(name) ? 'target' : kept.includes(name) ? 'kept' : 'removed'
+    const role = targets.has(name)
+      ? 'target'
+      : kept.includes(name)
+        ? 'kept'
+        : setup.protect.includes(name)
+          ? 'protected'
+          : 'removed'
     const column = columnNamed(later.table, name)
     // The first file's rows without a target were left out, so gaps there are no drift.
     const rows =
@@ -98,24 +118,31 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
       if (unknown.length > 0)
         notes.push(`Not used, since the first file has no such column: ${quotedList(unknown)}.`)
 
+      const unchecked = project.setup.protect.filter((name) => !later.has(name))
+      if (unchecked.length > 0)
+        notes.push(`The file lacks the protected ${quotedList(unchecked)}, so drift there is not checked.`)
+
       const drift = await driftByColumn(context, later, choice.fit.inputs)
-      const { losses, ...scored } = await scoreLater(context, choice, later, notes)
+      const { losses, labelledRows, ...scored } = await scoreLater(context, choice, later, notes)
       const selection =
         select && scored.scoredRows > 0 ? await selectOn(context, table, later, choice.kept, notes) : null
       const figures = { ...scored, test: choice.tested.test, drift, selection }
-      const summary = summariseRecheck({ ...figures, target, losses, knownRows: later.knownRows })
+      const findings = summariseRecheck({
+        ...figures,
+        target,
+        losses,
+        labelledRows,
+        knownRows: later.knownRows,
+      })
       return project.store.transaction((): Recheck => {
         const sha256 = project.store.putFile(file.bytes)
+        rememberInput(project.store, path)
         const about = { file: { name: file.name, sha256, rows: table.rows }, at: new Date().toISOString() }
-        const result = { ...about, task: target.task, kept: choice.kept, summary, notes, ...figures }
-        project.store.put(
-          recheckDocument,
-          { provenance: recheckProvenance(project, choice.kept), result },
-          sha256,
-        )
+        const result = { ...about, task: target.task, kept: choice.kept, ...findings, notes, ...figures }
+        project.store.put(recheckDocument, { provenance: provenanceNow(project), result }, sha256)
         project.store.log(
           'recheck',
-          `Checked the final choice on ${file.name}, ${countOf(table.rows, 'row')}. ${summary[0]}`,
+          `Checked the final choice on ${file.name}, ${countOf(table.rows, 'row')}. ${findings.summary[0]}`,
         )
         return result
       })
@@ -125,7 +152,7 @@ export const recheckHandlers: Handlers<typeof recheckRoutes> = {
   'recheck.get'(_, { project }) {
     const saved = project.store.list(recheckDocument)
     if (saved.length === 0) return []
-    const now = recheckProvenance(project, project.store.get(selectionDocument)?.final?.kept ?? null)
+    const now = provenanceNow(project)
     return saved.map(({ provenance, result }) => ({ ...result, ...statusOf(provenance, now) }))
   },
 }

@@ -2,11 +2,11 @@ import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
-import { tally } from '../../table/columns.ts'
-import { columnsOfTarget, type Feature } from '../../table/dataset.ts'
+import { columnNamed, valuesAt } from '../../table/columns.ts'
+import { columnsOfTarget } from '../../table/dataset.ts'
 import { makeFeatures, makeTarget } from '../../table/features.ts'
+import { findKnownRows, type SharedColumn } from '../../table/known-rows.ts'
 import { applyRepairs } from '../../table/repairs.ts'
-import { rowKeys } from '../../table/row-keys.ts'
 import type { Table } from '../../table/table.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import type { Study } from '../study.ts'
@@ -54,32 +54,35 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
 
 /** An export often starts again from the first row, and the models would be scored on what they were fitted to. */
 function withoutKnownRows(
-  { all }: Study,
-  later: Pick<LaterRows, 'table' | 'rows' | 'has'>,
+  study: Study,
+  { table, rows, has }: Pick<LaterRows, 'table' | 'rows' | 'has'>,
+  kept: string[],
   notes: Message[],
 ) {
-  const { table, rows, has } = later
-  const shared = all.features.filter(({ column }) => has(column))
-  const keysOf = (count: number, columns: Pick<Feature, 'values'>[]) =>
-    rowKeys(count, columns.length, (row, column) => columns[column].values[row])
+  const { all, setup } = study
   const [first, ...others] = columnsOfTarget(all.target)
-  const withTarget = has(first)
   const lacking = others.find((column) => !has(column))
-  if (withTarget && lacking !== undefined)
+  if (has(first) && lacking !== undefined)
     throw badRequest(
       `This file has ${quoted(first)} but lacks ${quoted(lacking)}, without which it cannot be scored. Add that column.`,
     )
-  const known = keysOf(all.rows, [...shared, ...(withTarget ? [all.target] : [])])
-  const keys = keysOf(rows.length, [
-    ...makeFeatures(table, shared, rows),
-    ...(withTarget ? [makeTarget(table, all.target, rows)] : []),
-  ])
-  const isKnown = new Set(known)
-  const fresh = rows.filter((_, at) => !isKnown.has(keys[at]))
+  const inBoth = (read: (from: Table, at: Int32Array) => Float64Array): SharedColumn => ({
+    first: read(study.table, all.tableRows),
+    later: read(table, rows),
+  })
+  const featuresOf = (isKept: boolean) =>
+    all.features
+      .filter(({ column }) => has(column) && kept.includes(column) === isKept)
+      .map((spec) => ({ first: spec.values, later: makeFeatures(table, [spec], rows)[0].values }))
+  const { time } = setup
+  const outcome = [
+    ...(has(first) ? [inBoth((from, at) => makeTarget(from, all.target, at).values)] : []),
+    ...(time !== null && has(time) ? [inBoth((from, at) => valuesAt(columnNamed(from, time), at))] : []),
+  ]
+  const isKnown = findKnownRows({ outcome, kept: featuresOf(true), removed: featuresOf(false) })
+  if (!isKnown) return { rows, knownRows: 0 }
+  const fresh = rows.filter((_, at) => !isKnown[at])
   const repeated = rows.length - fresh.length
-  // Rows of a few discrete columns coincide by chance, as often as the first file's own rows do.
-  const byChance = 1 - tally(known).values.length / all.rows
-  if (repeated / rows.length <= 3 * byChance) return { rows, knownRows: 0 }
   if (fresh.length < fewestNewRows) return { rows, knownRows: repeated }
   notes.push(`Left out ${countOf(repeated, 'row')} that the first file has too.`)
   return { rows: fresh, knownRows: 0 }
@@ -109,5 +112,5 @@ export function laterRows(
   const setup = setupWithin(study, has)
   const { table, rows, notes: repairs } = applyRepairs(imported, setup.repairs, { lenient: true })
   notes.push(...repairs)
-  return { table, has, setup, ...withoutKnownRows(study, { table, has, rows }, notes) }
+  return { table, has, setup, ...withoutKnownRows(study, { table, has, rows }, needed, notes) }
 }

@@ -2,15 +2,17 @@ import type { Recheck } from '../../../src-shared/api/recheck.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import { testWords } from '../../../src-shared/present/final-test.ts'
+import { fewestScoredRows } from '../../../src-shared/present/recheck-summary.ts'
 import { describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
 import type { LaterLosses } from '../../../src-shared/selection-facts.ts'
 import type { Truth } from '../../evaluation/comparison.ts'
 import { score } from '../../evaluation/scores.ts'
 import type { FinalModel } from '../../final-model/final-model.ts'
+import { biasOf, errorOverTime } from '../../final-model/later-errors.ts'
 import { compareLater, laterLosses } from '../../final-model/later-scores.ts'
 import type { Model } from '../../models/model.ts'
 import { warnOfMetric } from '../../selection/warnings.ts'
-import { cellValue, columnNamed, takeTableRows, valuesAt } from '../../table/columns.ts'
+import { cellValue, columnNamed, takeTableRows, valuesAt, valueText } from '../../table/columns.ts'
 import { columnsOfTarget } from '../../table/dataset.ts'
 import { makeTarget } from '../../table/features.ts'
 import { groupCodes, usableRows } from '../../table/study-rows.ts'
@@ -20,9 +22,6 @@ import type { Context } from '../context.ts'
 import { fitWithAllColumns } from '../final-model/open.ts'
 import type { Study } from '../study.ts'
 import type { LaterRows } from './later-rows.ts'
-
-/** Fewer give intervals that mislead: one row has no spread at all. */
-const fewestScoredRows = 10
 
 /** Null where no row has a value of the target. */
 function truthOf(
@@ -63,13 +62,20 @@ export async function scoreLater(
   model: FinalModel,
   later: LaterRows,
   notes: Message[],
-): Promise<Pick<Recheck, 'scores' | 'scoredRows'> & { losses?: LaterLosses }> {
+): Promise<
+  Pick<Recheck, 'scores' | 'scoredRows' | 'bias' | 'overTime'> & {
+    losses?: LaterLosses
+    labelledRows: number | null
+  }
+> {
   const { project, run } = context
   const { fit, data, tested } = model
   const study = project.study()
   const { setup } = study
   const truth = truthOf(study, later, notes)
-  if (!truth || truth.rows < fewestScoredRows) return { scores: [], scoredRows: 0 }
+  const labelledRows = truth?.rows ?? (later.has(columnsOfTarget(data.target)[0]) ? 0 : null)
+  if (!truth || truth.rows < fewestScoredRows)
+    return { scores: [], scoredRows: 0, bias: [], overTime: null, labelledRows }
   if (setup.weight !== later.setup.weight)
     notes.push(`The file has no ${quoted(setup.weight ?? '')}, so its rows count equally.`)
   const absent = truth.target.classes?.filter((_, code) => !truth.target.values.includes(code)) ?? []
@@ -91,5 +97,17 @@ export async function scoreLater(
   const first = scores.at(0)
   notes.push(...warnOfMetric(first, setup).map((one) => describeWarning(one, truth.target.task, tested.test)))
   const losses = first && laterLosses(first, score(first.metric, truth, baseline, setup) as number, setup)
-  return { scores, scoredRows: truth.rows, losses }
+  const { time } = later.setup
+  const overTime =
+    time === null
+      ? null
+      : errorOverTime(truth, kept, setup, (value) => valueText(columnNamed(later.table, time), value))
+  return {
+    scores,
+    scoredRows: truth.rows,
+    bias: biasOf(truth, kept, setup.level),
+    overTime,
+    losses,
+    labelledRows,
+  }
 }

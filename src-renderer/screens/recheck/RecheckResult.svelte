@@ -2,7 +2,13 @@
   import type { Recheck } from '../../../src-shared/api/recheck.ts'
   import type { ResultStatus } from '../../../src-shared/api/saved.ts'
   import { countOf, formatList } from '../../../src-shared/format.ts'
-  import { byConcern, driftTable, scoreTable } from '../../../src-shared/present/recheck.ts'
+  import {
+    biasTable,
+    byConcern,
+    driftTable,
+    periodTable,
+    scoreTable,
+  } from '../../../src-shared/present/recheck.ts'
   import { describeEarlier } from '../../../src-shared/present/saved.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
@@ -13,7 +19,7 @@
 
   let { result }: { result: Recheck & ResultStatus } = $props()
   const drift = $derived(driftTable(byConcern(result.drift)))
-  const widths = [undefined, '84px', '100px', '70px', '170px', '130px', undefined]
+  const widths = [undefined, '96px', '100px', '70px', '170px', '130px', undefined]
 </script>
 
 <Card title={result.file.name} hint="{countOf(result.file.rows, 'row')}, checked {formatMoment(result.at)}">
@@ -25,12 +31,25 @@
   {:else if result.earlier}
     <Banner>{describeEarlier('this check')}</Banner>
   {/if}
+  {#each result.failures as sentence, at (at)}<Banner tone="warn">{sentence}</Banner>{/each}
   <ul>
-    {#each result.summary as sentence, at (at)}<li>{sentence}</li>{/each}
+    {#each result.summary.filter((one) => !result.failures.includes(one)) as sentence, at (at)}<li>
+        {sentence}
+      </li>{/each}
   </ul>
   {#if result.notes.length > 0}<p class="muted small">{result.notes.map(withControls).join(' ')}</p>{/if}
   {#if result.scores.length > 0}<FigureTable label="Scores" table={scoreTable(result, true)} />{/if}
+  {#if result.bias.length > 0}<FigureTable label="Bias" table={biasTable(result)} />{/if}
 </Card>
+
+{#if result.overTime}
+  <Card
+    title="Error over time"
+    hint="The final model in periods of about equally many rows. A bias above 0 means that it predicts too high."
+  >
+    <FigureTable label="Error over time" table={periodTable(result.overTime, result.task)} />
+  </Card>
+{/if}
 
 {#if result.selection}
   {const { kept, added, dropped } = $derived(result.selection)}

@@ -1,5 +1,11 @@
 import { Command } from 'commander'
-import { byConcern, driftTable, scoreTable } from '../../../../src-shared/present/recheck.ts'
+import {
+  biasTable,
+  byConcern,
+  driftTable,
+  periodTable,
+  scoreTable,
+} from '../../../../src-shared/present/recheck.ts'
 import { formatTable, printNote, printResult } from '../output.ts'
 import { addReadingOptions, readingOf, type ReadingOptions } from '../reading-options.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'
@@ -20,15 +26,44 @@ export const command = addReadingOptions(
       reading: readingOf(options),
       select: options.select,
     })
-    const { file, kept, scoredRows, scores, drift, selection, summary, notes } = result
+    const {
+      file,
+      kept,
+      scoredRows,
+      test,
+      scores,
+      bias,
+      overTime,
+      drift,
+      selection,
+      summary,
+      failures,
+      notes,
+    } = result
     notes.forEach(printNote)
     printResult(
       options,
-      { rows: file.rows, kept, scoredRows, scores, drift, selection, summary, notes },
+      {
+        rows: file.rows,
+        kept,
+        scoredRows,
+        test,
+        scores,
+        bias,
+        overTime,
+        drift,
+        selection,
+        summary,
+        failures,
+        notes,
+      },
       () => {
-        const tables = [scoreTable(result, true), driftTable(byConcern(drift))].filter(
-          ({ rows }) => rows.length > 0,
-        )
+        const tables = [
+          scoreTable(result, true),
+          biasTable(result),
+          ...(overTime ? [periodTable(overTime, result.task)] : []),
+          driftTable(byConcern(drift)),
+        ].filter(({ rows }) => rows.length > 0)
         return [summary.join('\n'), ...tables.map(({ headings, rows }) => formatTable(headings, rows))].join(
           '\n\n',
         )
