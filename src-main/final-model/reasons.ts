@@ -2,6 +2,7 @@
 // sum of terms that is the column's Shapley value, at a cost that grows only in step with the columns.
 import type { AddedColumn } from '../../src-shared/api/final-model.ts'
 import { hasCutoff } from '../../src-shared/catalog/targets.ts'
+import { createPause } from '../compute/pause.ts'
 import { largestFirst, range } from '../compute/statistics.ts'
 import type { Model } from '../models/model.ts'
 import { cellValue, columnNamed, takeTableRows, valuesAt } from '../table/columns.ts'
@@ -49,7 +50,9 @@ async function effectsOf(
 ): Promise<Float64Array> {
   const others = table.columns.filter(({ name }) => !columns.some((column) => column.name === name))
   const effects = new Float64Array(predictions.length)
+  const pause = createPause(signal)
   for (const { row, share } of rows) {
+    await pause()
     const replaced = takeTableRows({ rows: 0, columns }, new Int32Array(table.rows).fill(row))
     const { values } = await model.predict(
       { rows: table.rows, columns: [...others, ...replaced.columns] },

@@ -1,8 +1,11 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { mapValues } from '../../src-main/compute/map-values.ts'
 import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { stabilityIndex } from '../../src-main/table/drift.ts'
+import { findKnownRows } from '../../src-main/table/known-rows.ts'
+import { biasOf } from '../../src-main/final-model/later-errors.ts'
 import { laterLosses } from '../../src-main/final-model/later-scores.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { winnow } from '../support/cli.ts'
@@ -93,9 +96,100 @@ test('a file needs the kept columns and no more', async () => {
 })
 
 test('a handful of rows gets no verdict on its score', async () => {
-  const { scores, summary } = await (await finished()).check(quarter(7, { rows: 1 }))
+  const { check } = await finished()
+  const { scores, summary, drift } = await check(quarter(7, { rows: 1 }))
   expect(scores).toEqual([])
-  expect(summary[0]).toContain('too few values')
+  expect(summary).toEqual([
+    expect.stringContaining('too few values'),
+    expect.stringContaining('too few rows to tell'),
+  ])
+  expect(drift.map(({ shift }) => shift)).not.toContain('none')
+  const { y, ...features } = quarter(7)
+  expect((await check(features)).summary[0]).toContain('has no column y')
+  expect((await check({ ...features, y: y.map(() => '') })).summary[0]).toContain(
+    'No row of the file has a usable value',
+  )
+})
+
+test('old rows are known again after their columns were rounded or rescaled', async () => {
+  const { call } = await finished()
+  const [first, later] = [quarter(1), quarter(4, { rows: 300 })]
+  const both = Object.fromEntries(Object.keys(first).map((name) => [name, [...first[name], ...later[name]]]))
+  const rounded = (values) => values.map((value) => Number(value.toFixed(2)))
+  for (const changed of [
+    { idle: rounded(both.idle) },
+    { idle: both.idle.map((value) => 3 * value), b: both.b.map((value) => value.toPrecision(3)) },
+    { a: both.a.map((value) => value.toPrecision(3)) },
+    mapValues({ a: both.a, b: both.b, idle: both.idle, y: both.y }, rounded),
+  ]) {
+    const { scoredRows } = await call('recheck.compute', {
+      path: csvFile({ ...both, ...changed }),
+      select: false,
+    })
+    expect(scoredRows, Object.keys(changed).join()).toBe(300)
+  }
+})
+
+test('the same customers with new outcomes are no copies', () => {
+  const { a, b, idle } = mapValues(quarter(1), (values) => Float64Array.from(values))
+  const outcomes = [b, idle].map((values) => values.map((value) => Number(value > 1.5)))
+  const columns = { kept: [{ first: a, later: a }], removed: [{ first: b, later: idle }] }
+  expect(findKnownRows({ ...columns, outcome: [{ first: outcomes[0], later: outcomes[1] }] })).toBeNull()
+  expect(findKnownRows({ ...columns, outcome: [{ first: outcomes[0], later: outcomes[0] }] })).toEqual(
+    a.map(() => 1),
+  )
+})
+
+test('bias, error over time and drift in a protected column are found', async () => {
+  const table = (seed, start, share) => {
+    const rows = quarter(seed, { rows: 800 })
+    return {
+      ...rows,
+      day: range(800).map((row) => start + row),
+      sex: range(800).map((row) => ((row * 37) % 100 < share ? 'f' : 'm')),
+    }
+  }
+  const { call } = createWorkbench()
+  const setup = { target: 'y', learner: 'linear', shapley: 'off', time: 'day', protect: ['sex'] }
+  await call('project.create', { from: { file: csvFile(table(1, 0, 50)) }, setup, path: null })
+  await call('selection.start', {})
+  await call('selection.finish', { columns: ['a', 'region'] })
+  const check = (columns) => call('recheck.compute', { path: csvFile(columns), select: false })
+  expect((await check(table(2, 800, 50))).failures).toEqual([])
+
+  // The second half lies 2 higher, so its error is that and the noise of 1.
+  const later = table(2, 800, 90)
+  const { bias, overTime, drift, failures } = await check({
+    ...later,
+    y: later.y.map((y, row) => y + 2 * (row >= 400)),
+  })
+  expect(bias[0].bias.value).toBeCloseTo(-1, 0)
+  expect(overTime.metric).toBe('rmse')
+  overTime.periods.forEach(({ from, score }, at) => {
+    expect(from).toBe(String(800 + 100 * at))
+    expect(Math.abs(score.value - Math.sqrt(at < 4 ? 1 : 5))).toBeLessThan(0.3)
+  })
+  expect(overTime.periods).toHaveLength(8)
+  expect(drift.find(({ column }) => column === 'sex')).toMatchObject({ role: 'protected', shift: 'large' })
+  expect(failures.join()).toContain('Of the protected columns, sex has drifted')
+
+  const shifted = await check({ ...later, y: later.y.map((y) => y + 1) })
+  expect(shifted.failures.join()).toContain('predicts too low')
+})
+
+test('the bias of a survival model is against the Kaplan–Meier estimate', () => {
+  // Of eight, one has the event, one leaves, and one of the other six has it: 1 − 7/8 × 5/6.
+  const extras = { event: Float64Array.of(1, 0, 1, 0, 0, 0, 1, 0) }
+  const values = Float64Array.of(1, 2, 3, 6, 6, 7, 8, 9)
+  const target = { name: 't', task: 'survival', classes: null, values, extras, constants: { horizon: 5 } }
+  const truth = { rows: 8, target, weights: null, groups: null, times: null }
+  expect(
+    biasOf(
+      truth,
+      values.map(() => Math.LN2),
+      0.9,
+    ),
+  ).toMatchObject([{ predicted: expect.closeTo(0.5, 12), actual: expect.closeTo(13 / 48, 12) }])
 })
 
 test('a sealed score whose interval ends at 1 is not taken to be surer for that', () => {

@@ -5,6 +5,7 @@ import type { FinalModel } from '../../final-model/final-model.ts'
 import { calibrateIntervals } from '../../final-model/intervals.ts'
 import { knownValuesOf, type KnownValues } from '../../final-model/marks.ts'
 import type { PredictionRules } from '../../final-model/prediction-columns.ts'
+import { fittedModelOf } from '../../learners/fitted-model.ts'
 import type { Model } from '../../models/model.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { Context } from '../context.ts'
@@ -68,7 +69,8 @@ export function withScorer<Result>(
     const filters = setup.repairs.filter(({ kind }) => kind === 'row-filter').map(describeRepair)
     return use({
       ...predictionRulesOf(final, setup.level),
-      model: fit,
+      // On this thread, since each worker would take more memory than the rows do.
+      model: fit.stored ? fittedModelOf(fit.stored) : fit,
       rows: data.tableRows,
       known: columnsOf(fit).map((column) => knownValuesOf(column, data.tableRows)),
       warnings: [
