@@ -47,7 +47,7 @@ describe.each(builtInNames)('the exported %s model', (name) => {
     fresh.columns[1].levels[7] = 'never seen'
     const { values } = await model.predict(fresh, run.signal)
     expect(new Set(values).size).toBeGreaterThan(10)
-    expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-5)
+    expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-6)
   })
 })
 
@@ -64,7 +64,7 @@ it.each(['count', 'amount', 'ordinal'])('exports the blend for a target of the t
   const fresh = mixedTable(300, 2)
   const predicted = (await model.predict(fresh, run.signal)).values
   expect(new Set(predicted).size).toBeGreaterThan(10)
-  expect(largestDifference(await runOnnx(model.stored, fresh), predicted)).toBeLessThan(1e-5)
+  expect(largestDifference(await runOnnx(model.stored, fresh), predicted)).toBeLessThan(1e-6)
 })
 
 it.each(builtInNames)('repairs raw cells inside the exported %s model', async (name) => {
@@ -103,7 +103,7 @@ it.each(builtInNames)('repairs raw cells inside the exported %s model', async (n
   const model = await learnerNamed(name).fit(data, range(variables.length), 0, run)
   const { values } = await model.predict(table, run.signal)
   expect(largestDifference(await runOnnx(model.stored, raw), values)).toBeGreaterThan(1)
-  expect(largestDifference(await runOnnx({ ...model.stored, repairs }, raw), values)).toBeLessThan(1e-5)
+  expect(largestDifference(await runOnnx({ ...model.stored, repairs }, raw), values)).toBeLessThan(1e-6)
 })
 
 it.each(['tree', 'forest', 'boosted'])('exports the level means of a %s model', async (name) => {
@@ -120,7 +120,7 @@ it.each(['tree', 'forest', 'boosted'])('exports the level means of a %s model', 
     const fresh = { rows: data.rows, columns }
     const { values } = await model.predict(fresh, run.signal)
     expect(model.stored.parameters.levelMeans.length).toBeGreaterThan(0)
-    expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-5)
+    expect(largestDifference(await runOnnx(model.stored, fresh), values)).toBeLessThan(1e-6)
   }
 })
 

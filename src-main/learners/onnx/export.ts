@@ -61,7 +61,7 @@ interface Source extends Pick<Reading, 'dateOrder'> {
   spellings?: ReadonlyMap<string, string>
 }
 
-/** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/final-model.md has the layout. */
+/** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/exports.md has the layout. */
 export function exportOnnx(stored: StoredModel, { spellings = new Map(), dateOrder }: Source = {}): Uint8Array {
   const { parameters, features, target } = stored
   const parts = parameters.kind === 'several' ? parameters.parts : [parameters]

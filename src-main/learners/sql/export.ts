@@ -24,7 +24,7 @@ function linked({ link, cuts = [] }: LinearParameters, scores: string[]): string
   return upTo.slice(1).map((chance, grade) => `${chance} - ${upTo[grade]}`)
 }
 
-/** A linear or additive model as one query, with all its encoding and repairs inside. docs/final-model.md has the layout. */
+/** A linear or additive model as one query, with all its encoding and repairs inside. docs/exports.md has the layout. */
 export function exportSql(stored: StoredModel, spellings: ReadonlyMap<string, string> = new Map()): string {
   const { parameters, target } = stored
   const parts = (parameters.kind === 'several' ? parameters.parts : [parameters]) as LinearParameters[]
