@@ -2,7 +2,7 @@
 import type { Comparison, Holdout, Recommendation, Slice } from './api/selection.ts'
 import type { Estimate } from './estimate.ts'
 import type { Message } from './message.ts'
-import type { MetricName } from './setup.ts'
+import type { Direction, MetricName } from './setup.ts'
 
 /** How one model stands against another, by the interval of its loss. */
 export type Standing =
@@ -80,6 +80,8 @@ export interface Overlap {
 
 export interface Removal extends Overlap {
   column: string
+  /** Of its monotone constraint. */
+  direction?: Direction
   isByHand: boolean
   note: string | null
   /** The loss is that of the column and the `others` that went with it. Null if no step removed it. */

@@ -75,8 +75,10 @@ export const dataSetupSchema = z.strictObject({
 /** How the value of a set of columns is estimated. */
 export const methodSetupSchema = z.strictObject({
   learner: learnerSchema,
-  /** As one of these columns rises, the prediction never moves against its direction. */
-  monotone: z.array(z.object({ column: z.string(), direction: directionSchema })),
+  /** As one of these columns rises, the prediction never moves against its direction. Sorted, so that order outdates nothing. */
+  monotone: z
+    .array(z.object({ column: z.string(), direction: directionSchema }))
+    .overwrite((given) => given.toSorted((a, b) => (a.column < b.column ? -1 : 1))),
   estimator: estimatorSchema,
   shapley: shapleyModeSchema,
   /** The most subsets that Shapley effects may evaluate; null picks by cost. */

@@ -4,7 +4,7 @@ import { badSetup } from '../../src-shared/errors.ts'
 import { formatList } from '../../src-shared/format.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { remembered } from '../compute/remembered.ts'
-import type { Dataset, Feature } from '../table/dataset.ts'
+import { columnsOfTarget, type Dataset, type Feature } from '../table/dataset.ts'
 import { quoted } from '../table/wording.ts'
 import { identityOf, type CrossFitRequest, type Learner } from './learner.ts'
 
@@ -52,19 +52,24 @@ export function constrained(learner: Learner, constraints: Constraints): Learner
 }
 
 /** Throws where a direction has no meaning, or the learner cannot keep to it. */
-export function checkDirections({ features, target }: Dataset, { learner, monotone }: Setup): undefined {
+export function checkDirections(
+  { features, target }: Dataset,
+  { learner, monotone, time }: Setup,
+): undefined {
   if (monotone.length === 0) return
   const columns = monotone.map(({ column }) => column)
   const refusal = (column: string, reason: string) =>
     badSetup(`${quoted(column)} cannot have a direction: ${reason}.`)
-  const targets = target.parts ?? [target]
   for (const [place, column] of columns.entries()) {
     if (columns.indexOf(column) < place) throw badSetup(`${quoted(column)} has two directions. Give it one.`)
-    if (targets.some(({ name }) => name === column)) throw refusal(column, 'it is the target')
+    if (columnsOfTarget(target).includes(column)) throw refusal(column, 'it belongs to the target')
+    if (column === time) throw refusal(column, 'it is the time, along which no trend is fitted')
     if (features.some((feature) => feature.column === column && feature.levels))
       throw refusal(column, 'it holds categories, which have no order')
   }
-  const unordered = targets.find(({ task, classes }) => task === 'classification' && classes?.length !== 2)
+  const unordered = (target.parts ?? [target]).find(
+    ({ task, classes }) => task === 'classification' && classes?.length !== 2,
+  )
   if (unordered)
     throw refusal(
       columns[0],

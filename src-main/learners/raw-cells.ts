@@ -26,9 +26,12 @@ function gapTestsOf(repair: Repair, isDate: boolean): GapTest[] {
 }
 
 const textsNamedBy = (repair: Repair): string[] =>
-  (repair.kind === 'merge-classes' ? repair.classes : repair.kind === 'missing-codes' ? repair.codes : []).map(
-    (text) => text.trim(),
-  )
+  (repair.kind === 'merge-classes'
+    ? repair.classes
+    : repair.kind === 'missing-codes'
+      ? repair.codes
+      : []
+  ).map((text) => text.trim())
 
 /** What a category's repairs turn a text into; null is a gap. A text that is not `known` may be a number's other spelling. */
 function repairedText(text: string, repairs: Repair[], known: Set<string>): string | null {

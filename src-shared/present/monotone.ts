@@ -33,7 +33,7 @@ export function describeMonotoneCost(found: MonotoneCost): string {
   const [{ metric, cost }] = metrics
   const verdict = isCostly(found)
     ? 'That is beyond noise: the data go against a direction somewhere'
-    : 'No loss is shown'
+    : 'That is no loss beyond noise'
   return `The cost in ${metricLabel(metric, task)} is ${formatEstimate(cost, metricFormat(metric))}, with every column, out of fold on ${countOf(rows, 'working row')}, with a ${formatPercent(level)} interval. ${verdict}.`
 }
 

@@ -26,7 +26,7 @@ function describeCost({ step }: Removal): string {
 }
 
 export function presentRemoval(removal: Removal): Dropped {
-  const { column, isByHand, alone, repeated, note } = removal
+  const { column, direction, isByHand, alone, repeated, note } = removal
   const repeats = describeRepeats(removal)
   const reason = isByHand ? 'by-hand' : repeats ? 'repeated' : 'weak'
   const opening = {
@@ -34,7 +34,16 @@ export function presentRemoval(removal: Removal): Dropped {
     repeated: `${repeated?.of === 'signal' ? 'Its signal is repeated' : 'Repeated'} by ${repeats}.`,
     weak: `Too weak beside the kept columns: alone it explains ${formatIndex(alone)}.`,
   }[reason]
-  return { column, reason, repeatedBy: repeated?.by ?? [], alone, text: opening + describeCost(removal) }
+  const held = direction
+    ? ` Its direction was set to ${direction}, so any effect the other way did not count.`
+    : ''
+  return {
+    column,
+    reason,
+    repeatedBy: repeated?.by ?? [],
+    alone,
+    text: opening + held + describeCost(removal),
+  }
 }
 
 const leftOutBecause: Record<LeftOut['reason'], string> = {

@@ -53,7 +53,7 @@ test('a census table is cut down for a model-risk review', async ({ launch }) =>
   await expectAccessible(page)
 
   await click(page, 'Go to the report')
-  expect(statSync(await app.save(() => click(page, 'Reduced model as ONNX'))).size).toBeGreaterThan(1000)
+  expect(statSync(await app.save(() => click(page, 'Final model as ONNX'))).size).toBeGreaterThan(1000)
   await openTab(page, 'Check on new data')
   await app.choose(census(2, ['Sales', 'Craft', 'Farming']), () => click(page, 'Choose a file…'))
   await expect(page.getByRole('table', { name: 'Drift' })).toContainText('Farming')

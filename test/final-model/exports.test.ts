@@ -66,7 +66,7 @@ const strangeCells = [
 
 /** A project that keeps every column, and what `score` gives for new rows. */
 async function finished(kind, learner, rewrite = (row) => row) {
-  const { call } = createWorkbench()
+  const { call } = createWorkbench({ threads: 1 })
   const keep = ['dose "mg"; --', 'age', 'opened', 'zip', 'owner', 'grade', 'member']
   await call('project.create', {
     from: { file: csvFile(columnsOfRows(awkwardRows(kind, 300, 1).map(rewrite))) },
@@ -79,7 +79,8 @@ async function finished(kind, learner, rewrite = (row) => row) {
   const file = csvFile(columnsOfRows(rows), 'next-quarter.csv')
   const { predictions } = (await call('model.predictFile', { file, list: true })).listed
   expect(new Set(predictions.flat()).size).toBeGreaterThan(50)
-  const exported = async (name) => (await call('selection.exportModel', { path: join(dirname(file), name) })).path
+  const exported = async (name) =>
+    (await call('selection.exportModel', { path: join(dirname(file), name) })).path
   return { rows, predictions, exported }
 }
 
@@ -126,15 +127,19 @@ describe.each(Object.keys(targets))('for %s, score agrees with', (kind) => {
     expectAgreement(await runOnnx(await exported('reduced.onnx'), rows), predictions)
   })
 
-  test.each(['linear', 'additive'])('%s in SQL', async (learner) => {
-    const { rows, predictions, exported } = await finished(kind, learner)
-    const sql = readFileSync(await exported('reduced.sql'), 'utf8')
-    for (const type of ['TEXT', 'NUMERIC'])
-      expectAgreement(
-        runSql(sql, rows, type).flatMap((row) => row.slice(-predictions[0].length)),
-        predictions,
-      )
-  })
+  // The two share their links, so a few kinds are enough for the straight line.
+  test.each(['additive', ...(/regression|three/.test(kind) ? ['linear'] : [])])(
+    '%s in SQL',
+    async (learner) => {
+      const { rows, predictions, exported } = await finished(kind, learner)
+      const sql = readFileSync(await exported('reduced.sql'), 'utf8')
+      for (const type of ['TEXT', 'NUMERIC'])
+        expectAgreement(
+          runSql(sql, rows, type).flatMap((row) => row.slice(-predictions[0].length)),
+          predictions,
+        )
+    },
+  )
 })
 
 const skipped = hasPython ? '' : ' (skipped: WINNOW_PYTHON names no Python with pandas and onnxruntime)'
@@ -151,7 +156,10 @@ describe.skipIf(!hasPython)(`the manual’s Python${skipped}`, () => {
   })
 
   test('stops at a number that it cannot read', async () => {
-    const { exported } = await finished('regression', 'linear', (row) => ({ ...row, age: row.age && `$${row.age}` }))
+    const { exported } = await finished('regression', 'linear', (row) => ({
+      ...row,
+      age: row.age && `$${row.age}`,
+    }))
     const model = await exported('reduced.onnx')
     expect(() => runRecipe(model)).toThrow(/could not convert string to float/)
   })
@@ -161,7 +169,10 @@ test('SQL gives no prediction rather than a wrong one', async () => {
   const { rows, predictions, exported } = await finished('regression', 'linear')
   const sql = readFileSync(await exported('reduced.sql'), 'utf8')
   const unread = [{ age: '$41' }, { age: '41,5' }, { opened: '31/12/2024' }, { opened: '2024' }]
-  const found = runSql(sql, unread.map((cells) => ({ ...rows[0], ...cells })))
+  const found = runSql(
+    sql,
+    unread.map((cells) => ({ ...rows[0], ...cells })),
+  )
   expect(found.map((row) => row.at(-1))).toEqual(unread.map(() => null))
   const { zip: _, ...withoutZip } = rows[0]
   expect(() => runSql(sql, [withoutZip])).toThrow(/no such column: new_rows.zip/)

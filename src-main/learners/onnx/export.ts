@@ -62,7 +62,10 @@ interface Source extends Pick<Reading, 'dateOrder'> {
 }
 
 /** The model as ONNX, with one input for each column and all its encoding and repairs inside. docs/exports.md has the layout. */
-export function exportOnnx(stored: StoredModel, { spellings = new Map(), dateOrder }: Source = {}): Uint8Array {
+export function exportOnnx(
+  stored: StoredModel,
+  { spellings = new Map(), dateOrder }: Source = {},
+): Uint8Array {
   const { parameters, features, target } = stored
   const parts = parameters.kind === 'several' ? parameters.parts : [parameters]
   if (!parts.every((part) => part.kind !== 'mlp')) throw new Error('A network has no export.')

@@ -6,10 +6,18 @@ export const indented = (text: string): string => `  ${text}`
 /** Lines are kept apart, since a name or a level may hold a line break that indenting must not touch. */
 export type Lines = string[]
 
-export const caseOf = (branches: [test: string, value: string | number][], otherwise: string | number): Lines =>
+export const caseOf = (
+  branches: [test: string, value: string | number][],
+  otherwise: string | number,
+): Lines =>
   branches.length === 0
     ? [String(otherwise)]
-    : ['CASE', ...branches.map(([test, value]) => `  WHEN ${test} THEN ${value}`), `  ELSE ${otherwise}`, 'END']
+    : [
+        'CASE',
+        ...branches.map(([test, value]) => `  WHEN ${test} THEN ${value}`),
+        `  ELSE ${otherwise}`,
+        'END',
+      ]
 
 /** SQLite refuses an expression that is more than 1,000 deep. */
 const longestSum = 200

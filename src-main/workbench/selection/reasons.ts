@@ -64,10 +64,13 @@ export const reasonsHandlers: Handlers<typeof reasonsRoutes> = {
     const branch = of === 'path' ? activeBranch(selection) : reportedBranch(selection)
     const kept = of === 'path' ? branch.kept : keptColumns(selection)
     const dropped = without(namesOf(all), kept)
+    const directions = new Map(setup.monotone.map(({ column, direction }) => [column, direction]))
     const exitOf = exitsOn(branch, columns, kept)
     const overlaps = dropped.length > 0 ? await overlapsOf(context, kept, dropped) : []
     return {
-      dropped: dropped.map((column, at) => presentRemoval({ column, ...overlaps[at], ...exitOf(column) })),
+      dropped: dropped.map((column, at) =>
+        presentRemoval({ column, direction: directions.get(column), ...overlaps[at], ...exitOf(column) }),
+      ),
       leftOut: leftOutColumns(table, setup, all).map(presentLeftOut),
     }
   },

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Download from '@lucide/svelte/icons/download'
   import type { CsvTable } from '../../../src-shared/api/report.ts'
+  import { modelExports } from '../../../src-shared/catalog/model-exports.ts'
   import Card from '../../lib/Card.svelte'
   import { call } from '../../lib/host/index.ts'
   import { query } from '../../lib/query.svelte.ts'
@@ -22,10 +23,16 @@
     selection.value?.branches.some(({ steps }) => steps.length > 0) || selection.value?.holdout,
   )
   const needsPath = $derived(needs(hasPath ? selection.value : null, 'Remove a column first.'))
-  const needsModel = $derived(
-    needs(selection.value?.holdout && selection.value, 'Finish the exclusion first.') ??
-      (selection.value?.holdout?.exportable ? null : 'This learner cannot be exported.'),
-  )
+  const holdout = $derived(selection.value?.holdout)
+  const needsFinal = $derived(needs(holdout && selection.value, 'Finish the exclusion first.'))
+
+  const model = (extension: keyof typeof modelExports, otherwise: string) => ({
+    first:
+      needsFinal ??
+      (modelExports[extension].learners.some((own) => own === holdout?.learner) ? null : otherwise),
+    format: modelExports[extension].label,
+    save: () => saveAs(`${name} model.${extension}`, (path) => call('selection.exportModel', { path })),
+  })
 
   const csv = (table: CsvTable) => ({
     format: 'CSV',
@@ -72,15 +79,18 @@
     {
       title: 'Tested rows',
       text: 'The number, target and predictions of each, to recount the scores.',
-      first: needs(selection.value?.holdout && selection.value, 'Finish the exclusion first.'),
+      first: needsFinal,
       ...csv('sealed'),
     },
     {
-      title: 'Reduced model',
-      text: 'With its handling of categories and gaps inside.',
-      first: needsModel,
-      format: 'ONNX',
-      save: () => saveAs(`${name} model.onnx`, (path) => call('selection.exportModel', { path })),
+      title: 'Final model',
+      text: 'With its repairs and its handling of categories and gaps inside.',
+      ...model('onnx', 'This learner cannot be exported.'),
+    },
+    {
+      title: 'Scoring query',
+      text: 'The same model, for a database.',
+      ...model('sql', 'Only a linear or an additive one can be a query.'),
     },
   ])
 </script>

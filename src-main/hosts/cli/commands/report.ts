@@ -12,7 +12,9 @@ const kindsOfFile = '.pdf, .csv, .xlsx, .onnx or .sql'
 
 export const command = addRunOptions(
   new Command('report')
-    .description("write a project's report as PDF, one of its tables as CSV or Excel, or its final model as ONNX or SQL")
+    .description(
+      "write a project's report as PDF, one of its tables as CSV or Excel, or its final model as ONNX or SQL",
+    )
     .argument('<project>', 'a .winnow file')
     .requiredOption('--out <file>', `a ${kindsOfFile} file`)
     .addOption(new Option('--paper <size>', 'for a PDF').choices(paperSchema.options).default('a4'))
