@@ -1,10 +1,13 @@
 // What the engine finds about importance, before present/importance.ts puts it into words.
 import type { ColumnIndices, Cost, Proxy, Ranking } from './api/importance.ts'
+import type { Stretches } from './api/stretches.ts'
+import type { Task } from './setup.ts'
 
 /** Something to bear in mind when reading the indices. */
 export type Caveat =
   | { code: 'unpredictable' | 'only-ordered' | 'ignores-time' | 'trains-on-earlier' | 'lopsided-intervals' }
   | { code: 'uneven-weights' | 'thin-cells' | 'many-coefficients' | 'sampled-rows'; count: number }
+  | { code: 'alike-neighbours'; stretches: Stretches; task: Task }
   | { code: 'many-dimensions'; columns: number; rows: number; mostColumns: number }
 
 /** The p-values of an unpenalised regression. The second is null where all the columns are too many to fit. */
@@ -28,6 +31,7 @@ export interface ColumnFacts extends Omit<ColumnIndices, 'sentence'> {
     | 'has-signal'
     | 'imprecise'
     | 'unpredictable'
+    | 'doubted'
   /** The clearest sign that it carries a signal. */
   credit: { from: 'shapley' | 'without-twins' | 'alone'; value: number }
   untestedTwins: string[]

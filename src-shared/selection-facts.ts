@@ -8,7 +8,14 @@ import type { Direction, MetricName } from './setup.ts'
 export type Standing =
   'better' | 'within-noise' | 'worse' | 'within-tolerance' | 'maybe-over-tolerance' | 'over-tolerance'
 
-export type Doubt = 'no-signal' | 'lucky-choice' | 'blind-metric' | 'wide-bound' | 'tolerance-unproven'
+export type Doubt =
+  | 'no-signal'
+  | 'heavy-rows'
+  | 'alike-neighbours'
+  | 'lucky-choice'
+  | 'blind-metric'
+  | 'wide-bound'
+  | 'tolerance-unproven'
 
 export interface Stop extends Omit<Recommendation, 'text'> {
   doubt: Doubt | null
@@ -23,6 +30,8 @@ export interface Stop extends Omit<Recommendation, 'text'> {
   gain: number
   /** The largest loss that the rows cannot rule out. */
   bound: number
+  /** How many rows of equal weight the working rows are worth. */
+  effectiveRows: number
   /** Steps that were chosen by hand limit the choice. */
   isConstrained: boolean
 }
@@ -65,6 +74,8 @@ export interface Conclusion extends Pick<
   'test' | 'kept' | 'dropped' | 'rows' | 'pooled' | 'metrics' | 'perClass' | 'perClassWorking' | 'subgroups'
 > {
   evidence: Evidence
+  /** How many rows of equal weight the tested ones are worth, where the weights are uneven. */
+  effectiveRows: number | null
   /** Undefined where the tested rows can give no metric. */
   headline?: Comparison & { judged: JudgedLoss }
   warnings: Warning[]

@@ -30,6 +30,12 @@ export type StopName = z.infer<typeof stopSchema>
 export const directionSchema = z.enum(['up', 'down'])
 export type Direction = z.infer<typeof directionSchema>
 
+/** With both a time and a group. `late-groups` is `new-groups` with only those that begin after the working rows end. */
+export const testOnSchema = z.enum(['later-rows', 'new-groups', 'late-groups'])
+export type TestOn = z.infer<typeof testOnSchema>
+
+export const rowOrderSchema = z.enum(['oldest-first', 'newest-first'])
+
 const column = z.string().nullable()
 const columns = z.array(z.string())
 
@@ -55,13 +61,22 @@ export const dataSetupSchema = z.strictObject({
   include: columns,
   protect: columns,
   group: column,
+  /** Without a `group`: group the rows that are found to be copies, or of one customer. */
+  autoGroup: z.boolean(),
   time: column,
+  /** Without a `time`: the order of the rows is time. */
+  rowOrder: rowOrderSchema.nullable(),
+  /** The weekday and month of the time are features. */
+  calendar: z.boolean(),
+  testOn: testOnSchema,
   weight: column,
   /** Marks the rows of the sealed test set. */
   testColumn: column,
   /** Columns that count as one variable. A member may hold `*`. */
   columnGroups: z.array(z.object({ name: z.string().min(1), members: columns.min(1) })),
   repairs: z.array(repairSchema),
+  /** Wild values of the target are limited in fitting and choosing. */
+  limitWild: z.boolean(),
   sampleRows: z.int().min(10).nullable(),
   /** With 0 no row is sealed, and nested validation is the test. */
   testShare: z
@@ -105,6 +120,8 @@ export type Setup = z.infer<typeof setupSchema>
 export const targetsOf = ({ target, otherTargets }: Pick<Setup, 'target' | 'otherTargets'>): string[] =>
   target === null ? [] : [target, ...otherTargets]
 
+export const hasTime = ({ time, rowOrder }: DataSetup): boolean => time !== null || rowOrder !== null
+
 export const defaultSetup: Setup = {
   target: null,
   otherTargets: [],
@@ -119,11 +136,16 @@ export const defaultSetup: Setup = {
   include: [],
   protect: [],
   group: null,
+  autoGroup: true,
   time: null,
+  rowOrder: null,
+  calendar: true,
+  testOn: 'later-rows',
   weight: null,
   testColumn: null,
   columnGroups: [],
   repairs: [],
+  limitWild: true,
   sampleRows: null,
   testShare: 0.2,
   seed: 0,

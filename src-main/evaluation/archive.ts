@@ -101,7 +101,10 @@ export class Archive {
     return this.#once(`loss ${metric} ${level}`, [from, to], () => {
       const { blocks, masses } = this.#blocks()
       const byRow = lossByRow(metric, this.rowScores(metric, from), this.rowScores(metric, to))
-      return ratioInterval(sumByBlock(blocks, byRow, this.truth.weights), masses, level, refittingInflation)
+      return ratioInterval(sumByBlock(blocks, byRow, this.truth.weights), masses, level, {
+        ...blocks,
+        inflation: refittingInflation,
+      })
     })
   }
 

@@ -1,6 +1,6 @@
 import { createRandom, shuffle } from '../compute/random.ts'
 import { sharedInt32 } from '../compute/shared-arrays.ts'
-import { range } from '../compute/statistics.ts'
+import { range, sum } from '../compute/statistics.ts'
 import type { Dataset } from '../table/dataset.ts'
 import { distinctCodes } from '../table/bands.ts'
 
@@ -12,6 +12,8 @@ export interface Blocks {
   count: number
   /** −1 for a row that is not scored. */
   ofRow: Int32Array
+  /** Each block's share of the weight. Null where the rows have no weights. */
+  weightShares: Float64Array | null
 }
 
 type Rows = Pick<Dataset, 'rows' | 'groups' | 'times' | 'weights'>
@@ -30,7 +32,7 @@ function unitsOf({ groups, times }: Rows, ordered: readonly number[]): { units: 
 }
 
 export function makeBlocks(data: Rows, scored: readonly number[] = range(data.rows)): Blocks {
-  const { rows, times } = data
+  const { rows, times, weights } = data
   const ordered = times ? scored.toSorted((a, b) => times[a] - times[b]) : scored
   const { units, count: unitCount } = unitsOf(data, ordered)
   // Stretches must be long enough to hold the serial dependence, so there are far fewer of them.
@@ -43,12 +45,13 @@ export function makeBlocks(data: Rows, scored: readonly number[] = range(data.ro
   unitOrder.forEach((unit, place) => (blockOf[unit] = Math.floor((place * count) / unitCount)))
   const ofRow = sharedInt32(rows).fill(-1)
   ordered.forEach((row, place) => (ofRow[row] = blockOf[units[place]]))
-  return { count, ofRow }
+  const masses = weights && sumByBlock({ count, ofRow }, weights, null)
+  return { count, ofRow, weightShares: masses && masses.map((mass) => mass / sum(masses)) }
 }
 
 /** Weighted sums of a per-row figure. */
 export function sumByBlock(
-  { count, ofRow }: Blocks,
+  { count, ofRow }: Pick<Blocks, 'count' | 'ofRow'>,
   values: ArrayLike<number>,
   weights: Float64Array | null,
 ): Float64Array {

@@ -9,6 +9,7 @@ import type { MetricName } from '../../src-shared/setup.ts'
 import { sum } from '../compute/statistics.ts'
 import { tally } from '../table/columns.ts'
 import { outputsOf, type Dataset } from '../table/dataset.ts'
+import { effectiveRows } from '../table/weights.ts'
 import { marginOf, pairedInterval, withMargin } from './intervals.ts'
 import { score, scoreRows } from './scores.ts'
 
@@ -49,11 +50,15 @@ export function unpairedLoss(metric: MetricName, from: Estimate, to: Estimate): 
   return withMargin((from.value - to.value) * (lowerIsBetter(metric) ? -1 : 1), margin)
 }
 
+/** A learner that finds nothing predicts the guess, and differs from it in skill by its rounding alone. */
+export const rounding = 1e-6
+
 /**
  * Does a model predict anything? Yes if its `gain` in skill is beyond noise. A rare class can be told
  * apart well with next to no skill, so also if it orders the rows.
  */
-export const predicts = (gain: Estimate, ordersRows: () => boolean): boolean => gain.low > 0 || ordersRows()
+export const predicts = (gain: Estimate, ordersRows: () => boolean): boolean =>
+  gain.low > rounding || ordersRows()
 
 export interface CompareOptions {
   cutoff: number
@@ -107,7 +112,12 @@ function intervalOver(
     spread && truth.target.classes
       ? allowingForRareClasses(estimate, counted, spread * width ** 2, options.level)
       : estimate
-  return allowingForUnseen(widened, counted.length, options.level, width)
+  return allowingForUnseen(
+    widened,
+    counted.length * (effectiveRows(truth) / truth.rows),
+    options.level,
+    width,
+  )
 }
 
 function intervalOf(metric: MetricName, truth: Truth, scores: RowScores, options: CompareOptions): Estimate {

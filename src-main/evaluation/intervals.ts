@@ -2,7 +2,7 @@ import studentQuantile from '@stdlib/stats-base-dists-t-quantile'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { range, sum } from '../compute/statistics.ts'
 import type { Dataset } from '../table/dataset.ts'
-import { makeBlocks, sumByBlock } from './blocks.ts'
+import { makeBlocks, sumByBlock, type Blocks } from './blocks.ts'
 
 /**
  * Out-of-fold errors are not independent, because each fold's test rows train the other folds' models. This is the
@@ -38,21 +38,31 @@ export function poolEstimates(parts: { estimate: Estimate; rows: number }[]): Es
   }
 }
 
-/** Σ above / Σ below over independent blocks, by the delta method. */
+/** What the spread between blocks must be read with. */
+export interface Sampling extends Pick<Blocks, 'weightShares'> {
+  /** The factor by which dependence between rows' errors raises the variance of their sum. */
+  inflation: number
+}
+
+/**
+ * Σ above / Σ below over independent blocks, by the delta method. A heavy block pulls the ratio towards its own and so
+ * hides its error, which is scaled back up; and the degrees of freedom are those of the effective number of blocks.
+ */
 export function ratioInterval(
   above: Float64Array,
   below: Float64Array,
   level: number,
-  inflation: number,
+  { inflation, weightShares }: Sampling,
 ): Estimate {
-  const blocks = above.length
   const scale = sum(below)
   const value = sum(above) / scale
-  const squares = sum(above.map((part, block) => (part - value * below[block]) ** 2))
-  return withMargin(
-    value,
-    marginOf((inflation * squares * blocks) / (blocks - 1) / scale ** 2, blocks, level),
+  const shares = weightShares ?? above.map(() => 1 / above.length)
+  const concentration = sum(shares.map((share) => share ** 2))
+  const shown = (block: number) => Math.max(1 - 2 * shares[block] + concentration, Number.EPSILON)
+  const variance = sum(
+    above.map((part, block) => ((part - value * below[block]) / scale) ** 2 / shown(block)),
   )
+  return withMargin(value, marginOf(inflation * variance, Math.max(2, 1 / concentration), level))
 }
 
 export interface PairedOptions {
@@ -75,6 +85,6 @@ export function pairedInterval(
     sumByBlock(blocks, differences, data.weights),
     sumByBlock(blocks, relativeTo ?? new Float64Array(data.rows).fill(1), data.weights),
     level,
-    refitted ? refittingInflation : 1,
+    { ...blocks, inflation: refitted ? refittingInflation : 1 },
   )
 }

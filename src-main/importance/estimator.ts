@@ -4,6 +4,7 @@ import type { MethodSetup } from '../../src-shared/setup.ts'
 import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { sum } from '../compute/statistics.ts'
+import type { Sampling } from '../evaluation/intervals.ts'
 import type { Subset } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
@@ -27,13 +28,11 @@ export interface Problem {
 }
 
 /** One way to estimate v(S) = 1 − errors with S / errors with no column. */
-export interface Estimator extends ErrorSource, Problem {
+export interface Estimator extends ErrorSource, Problem, Sampling {
   /** Null unless it refits a learner. */
   folds: readonly Fold[] | null
   /** Its limits on this table. */
   caveats: Caveat[]
-  /** The factor by which dependence between rows' errors raises the variance of their sum. */
-  inflation: number
   /** An effect that is this share of the unexplained variance may go unnoticed. */
   blindSpot: number
   /** About the milliseconds of one core for a subset of this size, from the table's shape alone. */
@@ -117,10 +116,6 @@ export async function valuesOf(
   const baseline = sum(await baselineErrors(source, run))
   return (await errorsOf(source, subsets, run, options)).map((errors) => 1 - sum(errors) / baseline)
 }
-
-/** The number of equally weighted rows that would tell as much. */
-export const effectiveRows = ({ rows, weights }: Dataset): number =>
-  weights ? sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2)) : rows
 
 /** Variables in an order that does not depend on the order of the file's columns. */
 export const inNameOrder = ({ variables }: Pick<Dataset, 'variables'>, subset: Subset): number[] =>

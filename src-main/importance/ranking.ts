@@ -4,7 +4,10 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Caveat, ColumnFacts, RankingFacts } from '../../src-shared/importance-facts.ts'
 import type { Run } from '../compute/run.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
+import { rounding } from '../evaluation/comparison.ts'
+import { lostInStretches } from '../evaluation/stretches.ts'
 import { crossFitAll } from '../learners/cross-fit.ts'
+import { effectiveRows, hangsOnFewRows, isUnevenlyWeighted } from '../table/weights.ts'
 import { guessFrom, kindOf } from '../targets/kinds.ts'
 import type { Learner } from '../learners/learner.ts'
 import { score } from '../evaluation/scores.ts'
@@ -13,7 +16,7 @@ import { totalsOfAll } from './batched-totals.ts'
 import { allowancesFor, estimateIndices, widenedShare } from './bias.ts'
 import { planRanking, type RankingOptions } from './cost.ts'
 import { findCover } from './cover.ts'
-import { effectiveRows, type Estimator } from './estimator.ts'
+import type { Estimator } from './estimator.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
 import { shapleyEffects } from './shapley.ts'
 import { lossOf, valueOf } from './sobol.ts'
@@ -75,9 +78,6 @@ async function checkQuietColumns(data: Dataset, columns: ColumnFacts[], run: Run
   return checked
 }
 
-/** A learner that finds nothing predicts the mean, and differs from the baseline by its rounding alone. */
-const rounding = 1e-6
-
 /** Every index of every variable, with a verdict. */
 export async function rankColumns(
   estimator: Estimator,
@@ -99,15 +99,20 @@ export async function rankColumns(
 
   const { scores, isOrdered } = await classScores(estimator, learner, run)
   const isExplained = explained.low > rounding
+  const { folds, seed } = estimator
+  const stretches = folds && (await lostInStretches(learner, { data, folds, seed }, run))
+  const isDoubted = stretches !== null || hangsOnFewRows(data)
   const whole = {
     isPredictable: isExplained || isOrdered,
+    isDoubted,
     explained: explained.value,
     evenness: kindOf(data.target).evenness(guessFrom(data), data.target),
     blindSpot: estimator.blindSpot,
   }
-  const caveats: Caveat[] = isExplained ? [] : [{ code: isOrdered ? 'only-ordered' : 'unpredictable' }]
-  if (effectiveRows(data) < data.rows / 10)
-    caveats.push({ code: 'uneven-weights', count: effectiveRows(data) })
+  const caveats: Caveat[] = []
+  if (stretches) caveats.push({ code: 'alike-neighbours', stretches, task: data.target.task })
+  if (isUnevenlyWeighted(data)) caveats.push({ code: 'uneven-weights', count: effectiveRows(data) })
+  if (!isExplained && !isDoubted) caveats.push({ code: isOrdered ? 'only-ordered' : 'unpredictable' })
   const features = data.variables.map(({ name }, variable) => {
     const indices = {
       ...losses[variable],
@@ -134,6 +139,7 @@ export async function rankColumns(
     subsets: cost.subsets,
     features: await checkQuietColumns(data, features, run),
     caveats: [...caveats, ...estimator.caveats],
+    stretches,
     cost,
   }
 }

@@ -89,7 +89,7 @@ export async function sampleShapley(
     const [atEnds, ...inner] = ofVariable.map(meanGain)
     const gain = atEnds.map((part) => part * (1 - innerShare))
     for (const sample of inner) addScaled(gain, sample, innerShare / inner.length)
-    const { value, high } = ratioInterval(gain, baseline, level, estimator.inflation)
+    const { value, high } = ratioInterval(gain, baseline, level, estimator)
     const values = inner.map((sample) => (innerShare * sum(sample)) / scale)
     const variance = inner.length > 1 ? sampleVariance(values) / inner.length : 0
     const orderMargin = variance > 0 ? marginOf(variance, inner.length, level) : 0

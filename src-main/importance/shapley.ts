@@ -93,8 +93,12 @@ async function exactEffects(estimator: Estimator, variables: Subset, run: Run): 
     if (!chunk) run.cache.set(key, (chunk = await sumChunk(first)))
     addScaled(sums, chunk, 1)
   }
-  const { method, inflation } = estimator
   return variables.map((_, place) =>
-    ratioInterval(sums.subarray(place * blocks, (place + 1) * blocks), baseline, method.level, inflation),
+    ratioInterval(
+      sums.subarray(place * blocks, (place + 1) * blocks),
+      baseline,
+      estimator.method.level,
+      estimator,
+    ),
   )
 }

@@ -48,9 +48,7 @@ export async function estimateContrasts(
     const explained = baseline.map((error, block) => error - errors[term][block])
     addScaled(sums[contrast], explained, sign)
   })
-  return sums.map((explained) =>
-    ratioInterval(explained, baseline, estimator.method.level, estimator.inflation),
-  )
+  return sums.map((explained) => ratioInterval(explained, baseline, estimator.method.level, estimator))
 }
 
 /** v(variables), and what a refit would lose without each of them. */

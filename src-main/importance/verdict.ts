@@ -26,6 +26,8 @@ export interface Evidence extends Pick<ColumnIndices, 'total' | 'firstOrder' | '
   cover: Cover
   /** All the columns together do clearly better than guessing. */
   isPredictable: boolean
+  /** The rows cannot bear any verdict, whatever the figures. */
+  isDoubted: boolean
   /** v(all) */
   explained: number
   /** 1, or less as one class outnumbers the rest. */
@@ -44,6 +46,7 @@ function quietBound({ blindSpot, explained, evenness }: Evidence): number {
 
 function verdictOf(evidence: Evidence): Verdict {
   const { total, firstOrder, shapley, batched, cover, isPredictable } = evidence
+  if (evidence.isDoubted) return 'unclear'
   const bound = quietBound(evidence)
   const signs = shapley ? [firstOrder, shapley] : [firstOrder]
   const clear = signs.filter(({ low }) => low > material).map(({ value }) => value)
@@ -65,6 +68,7 @@ function creditOf({ shapley, firstOrder, cover }: Evidence): ColumnFacts['credit
 
 function reasonFor(verdict: Verdict, evidence: Evidence): ColumnFacts['reason'] {
   const { total, firstOrder, shapley, cover, isPredictable } = evidence
+  if (evidence.isDoubted) return 'doubted'
   if (verdict === 'no-signal') return 'quiet'
   if (verdict === 'covered') return cover.isShared ? 'covered-jointly' : 'covered'
   if (verdict === 'needed') {

@@ -1,6 +1,7 @@
 import type { Comparison, Decision, Holdout, TestKind } from '../../src-shared/api/selection.ts'
 import { metricCatalog } from '../../src-shared/catalog/metrics.ts'
 import { judgeLoss } from '../../src-shared/margin.ts'
+import { weightedMean } from '../../src-shared/scoring/row-scores.ts'
 import type { Conclusion, Evidence } from '../../src-shared/selection-facts.ts'
 import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
@@ -15,6 +16,7 @@ import {
 } from '../evaluation/comparison.ts'
 import { pairedInterval, poolEstimates } from '../evaluation/intervals.ts'
 import { ordersRows } from '../evaluation/rare-class.ts'
+import { effectiveRows, hangsOnFewRows, isUnevenlyWeighted } from '../table/weights.ts'
 import { rowLosses } from '../targets/kinds.ts'
 import { noiseLevel } from './stop.ts'
 import { warnOfClasses, warnOfCollapse, warnOfMetric, warnOfSubgroups } from './warnings.ts'
@@ -41,7 +43,10 @@ function weighEvidence(trials: Trial[], archive: Archive, all: string[], decisio
     poolEstimates(
       trials.map(({ test, truth, predictions, rows }) => {
         const guessing = rowLosses(truth, predictions.baseline)
-        const saved = rowLosses(truth, predictions[model]).map((error, row) => guessing[row] - error)
+        const scale = weightedMean(truth, guessing) || 1
+        const saved = rowLosses(truth, predictions[model]).map(
+          (error, row) => (guessing[row] - error) / scale,
+        )
         return { estimate: pairedInterval(truth, saved, at, compareOptions(test, decision)), rows }
       }),
     )
@@ -52,7 +57,7 @@ function weighEvidence(trials: Trial[], archive: Archive, all: string[], decisio
   if (models.some((model) => predicts(gainOf(model, needed), () => orders(model)))) return 'predicts'
   const isPlausible = models.some((model) => gainOf(model, level).high > 0)
   const hasSignal = predicts(archive.gain(all, noiseLevel(level)), () => archive.ordersRows(all))
-  return isPlausible && hasSignal ? 'unconfirmed' : 'nothing'
+  return hangsOnFewRows(archive.truth) || (isPlausible && hasSignal) ? 'unconfirmed' : 'nothing'
 }
 
 /** A choice of columns, and its final test. */
@@ -115,6 +120,7 @@ export function conclude(choice: TestedChoice, archive: Archive, decision: Decis
     perClassWorking,
     subgroups,
     evidence: weighEvidence(nested ? [choice, nested] : [choice], archive, columns, decision),
+    effectiveRows: isUnevenlyWeighted(truth) ? effectiveRows(truth) : null,
     headline: compared && {
       ...compared,
       judged: judgeLoss(

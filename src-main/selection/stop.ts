@@ -1,4 +1,5 @@
 import type { Decision } from '../../src-shared/api/selection.ts'
+import type { Stretches } from '../../src-shared/api/stretches.ts'
 import { lowerIsBetter, measuresOf, metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts'
 import { setsAlong } from '../../src-shared/choice.ts'
 import { materialShare } from '../../src-shared/margin.ts'
@@ -8,6 +9,7 @@ import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
 import { isAsGood, predicts } from '../evaluation/comparison.ts'
 import type { ColumnSet } from '../evaluation/cross-validation.ts'
+import { effectiveRows, hangsOnFewRows } from '../table/weights.ts'
 import { curveAlong, optimismOf } from './curve.ts'
 import { isAtEnd, type Path } from './path.ts'
 
@@ -37,14 +39,20 @@ function settledSteps({ steps }: Path): number {
 
 /** On a curve that has seen its rows: whether the gain in log-likelihood is over twice what luck could reach. */
 function isBeyondLuck(archive: Archive, scored: ColumnSet, kept: string[], path: Path): boolean {
-  const { rows, groups } = archive.truth
-  const independent = groups ? new Set(groups).size : rows
+  const { groups } = archive.truth
+  const independent = Math.min(effectiveRows(archive.truth), groups ? new Set(groups).size : Infinity)
   const gain = (-independent / 2) * Math.log(1 - archive.skill(scored))
   return optimismOf(path) === null || gain > 2 * kept.length * Math.log(Math.E * path.columns.length)
 }
 
 /** Where to stop, among the sets that hold the pins. */
-export function recommend(archive: Archive, path: Path, pinned: string[], decision: Decision): Stop {
+export function recommend(
+  archive: Archive,
+  path: Path,
+  pinned: string[],
+  decision: Decision,
+  stretches: Stretches | null = null,
+): Stop {
   const sets = setsAlong(path)
   const { metric, tolerance, level } = decision
   const curve = curveAlong(archive, path)
@@ -75,7 +83,9 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     behind(place, rankingMetric(decision)).low > mostSurelyGivenUp * gain
       ? -Infinity
       : merits[place] - price * Math.log2(sets[place].length)
-  const best = allowed[hasSignal ? indexOfLargest(allowed.map(worth)) : 0]
+  // Rows that are too few to show a signal are also too few to show that a column can go.
+  const withoutSignal = hangsOnFewRows(archive.truth) ? allowed.length - 1 : 0
+  const best = allowed[hasSignal ? indexOfLargest(allowed.map(worth)) : withoutSignal]
   const lean = smallest(
     (place, measure) => place === best || isAsGood(behind(place, measure, level, best), null),
   )
@@ -95,7 +105,9 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
   )
   const bestGain = () => archive.loss(rankingMetric(decision), curve[bestPosition], [], level)
   function findDoubt(): Doubt | null {
+    if (hangsOnFewRows(archive.truth)) return 'heavy-rows'
     if (!hasSignal) return 'no-signal'
+    if (stretches) return 'alike-neighbours'
     if (!beatsGuessing(curve[0], level) && !isBeyondLuck(archive, curve[position], kept, path))
       return 'lucky-choice'
     if (metricCatalog[metric].countsHits && bestGain().low <= 0) return 'blind-metric'
@@ -120,6 +132,7 @@ export function recommend(archive: Archive, path: Path, pinned: string[], decisi
     loss: behind(position),
     lossLevel: noiseLevel(level),
     hasSmaller: smaller !== undefined,
+    effectiveRows: effectiveRows(archive.truth),
     isConstrained: first > 0,
   }
 }

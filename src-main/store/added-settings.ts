@@ -11,5 +11,10 @@ export const addedSettings: Partial<Setup> = {
   otherTargets: [],
   event: null,
   horizon: null,
+  autoGroup: false,
+  rowOrder: null,
+  calendar: false,
+  testOn: 'late-groups',
+  limitWild: false,
   monotone: [],
 }

@@ -70,6 +70,12 @@ export interface Tally {
 export const meanOfTally = ({ values, counts }: Tally, rows = sum(counts)): number =>
   values.reduce((total, value, at) => total + value * (counts[at] / rows), 0)
 
+/** The value below which `share` of the rows lie, leaving out the distinct value at `skipped`. */
+export function quantileOfTally({ values, counts }: Tally, share: number, skipped = -1): number {
+  let remaining = share * counts.reduce((total, count, at) => total + (at === skipped ? 0 : count), 0)
+  return values.find((_, at) => at !== skipped && (remaining -= counts[at]) <= 0) ?? NaN
+}
+
 /** How often each distinct value occurs. */
 export function tally(values: Float64Array): Tally {
   const sorted = new Float64Array(values).sort()

@@ -1,4 +1,4 @@
-import type { Task } from '../../src-shared/setup.ts'
+import type { Task, TestOn } from '../../src-shared/setup.ts'
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
 import { kindOf, mapRows } from '../targets/kinds.ts'
 import type { EncodedTarget } from '../targets/target-kind.ts'
@@ -52,9 +52,11 @@ export interface Dataset {
   variables: Variable[]
   target: Target
   weights: Float64Array | null
-  /** Rows with one code stay on one side of every split. */
+  /** Rows with one code stay on one side of every split, unless later rows are tested. */
   groups: Int32Array | null
   times: Float64Array | null
+  /** Where there are both groups and times. */
+  testOn?: TestOn
 }
 
 /** A prediction has this many numbers a row: one value, or a probability for each class. */
@@ -79,5 +81,6 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
     weights: data.weights && numbers(data.weights),
     groups: data.groups && codes(data.groups),
     times: data.times && numbers(data.times),
+    testOn: data.testOn,
   }
 }

@@ -1,7 +1,7 @@
 import { badFile } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import { mapValues } from '../compute/map-values.ts'
-import { cellText, columnNamed, everyRow, hasLevels, valuesAt, valueText } from './columns.ts'
+import { cellText, columnNamed, everyRow, hasLevels, tally, valuesAt, valueText } from './columns.ts'
 import type { Feature, FeatureSpec, Target } from './dataset.ts'
 import { truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
@@ -114,4 +114,16 @@ export function featureSpecsOf(column: Column, rows: ArrayLike<number>): Feature
     name: `${column.name} (${datePart})`,
     datePart,
   }))
+}
+
+/**
+ * The parts of the time that later rows share with earlier ones. Months come round only in more than a year, and
+ * weekdays mean something only in times that are less than a week apart.
+ */
+export function calendarSpecsOf(time: Column, rows: ArrayLike<number>): FeatureSpec[] {
+  if (time.kind !== 'date') return []
+  const days = tally(valuesAt(time, rows).map((value) => Math.floor(dateParts.days(value)))).values
+  const span = days[days.length - 1] - days[0]
+  const comesRound = { days: false, month: span > 365, weekday: span > 7 && span < 6 * days.length }
+  return featureSpecsOf(time, rows).filter(({ datePart }) => datePart && comesRound[datePart])
 }

@@ -13,7 +13,7 @@ export function leftOutColumns(table: Table, setup: DataSetup, data: Dataset): O
   const flawed = candidateColumns(table, setup).flatMap((column) => {
     const reason =
       !studied.has(column.name) &&
-      flawOf(scan(column, data.tableRows, sample), data.tableRows, setup.event !== null)
+      flawOf(scan(column, data.tableRows, sample), table, data.tableRows, setup.event !== null)
     return reason ? { column: column.name, reason } : []
   })
   return [

@@ -77,7 +77,9 @@ export function checkRolesAgree(setup: DataSetup): void {
   for (const role of roles) {
     const first = roles.find(({ name }) => name === role.name)
     if (first && first !== role) throw clash(role.name, first.purpose, role.purpose)
-    if (setup.keep.includes(role.name)) throw clash(role.name, role.purpose, 'a kept feature')
+    // The time's weekday and month are features, and can be pinned.
+    if (setup.keep.includes(role.name) && role.name !== setup.time)
+      throw clash(role.name, role.purpose, 'a kept feature')
   }
   for (const [names, role] of [
     [setup.ignore, 'ignored'],

@@ -1,7 +1,9 @@
 import { badSetup, orRefusal, WinnowError } from '../../src-shared/errors.ts'
+import { message, remedy, type Message } from '../../src-shared/message.ts'
+import type { DataSetup, TestOn } from '../../src-shared/setup.ts'
 import { createRandom, deriveSeed, shuffle, type Random } from '../compute/random.ts'
 import { remembered } from '../compute/remembered.ts'
-import { range } from '../compute/statistics.ts'
+import { quantileOfSorted, range } from '../compute/statistics.ts'
 import { kindOf } from '../targets/kinds.ts'
 import { takeRows, type Dataset } from './dataset.ts'
 
@@ -11,17 +13,24 @@ export interface Fold {
   test: Int32Array
 }
 
-type Rows = Pick<Dataset, 'rows' | 'target' | 'groups' | 'times'>
+type Rows = Pick<Dataset, 'rows' | 'target' | 'groups' | 'times' | 'testOn'>
 
 const fewestTrainingRows = 4
 const fewestSealedRows = 2
 
+const testLaterRows = message`Test on later rows of the same groups[ (${remedy('test-on', { value: 'later-rows' })})].`
+const sameBeginning = message`Every group begins at the same time, so none is later than the rest. ${testLaterRows}`
+const sameTime =
+  'All the rows to be split have the same time, so none is later than the rest: choose a time column with more values, or none.'
+
 /**
  * Folds for cross-validation, fewer than `count` where the rows, groups or times allow no more. No row is tested twice.
- * With times the folds do not depend on the seed, and the earliest rows are never tested.
+ * With times the earliest rows are never tested.
  */
 export function makeFolds(data: Rows, count: number, seed: number): Fold[] {
   requireRows(data, fewestTrainingRows)
+  if (data.times && testsNewGroups(data))
+    return cutInTime(makeFolds({ ...data, times: null }, count, seed), data.times, 0.5)
   if (data.times) {
     const shares = range(count).map((fold) => (fold + 1) / (count + 1))
     return foldsInTime(data, data.times, shares)
@@ -33,6 +42,12 @@ export function makeFolds(data: Rows, count: number, seed: number): Fold[] {
   if (groups) dealGroups(data, groups, Array<number>(parts).fill(1 / parts), random, partOf)
   else stratifiedOrder(data, parts, random).forEach((row, place) => (partOf[row] = place % parts))
   return range(parts).map((part) => foldOf(partOf, part))
+}
+
+/** Each fold tests one stretch of consecutive rows, and trains on all the others. */
+export function unbrokenFolds(rows: number, count: number): Fold[] {
+  const partOf = Int32Array.from(range(rows), (row) => Math.floor((row * count) / rows))
+  return range(count).map((part) => foldOf(partOf, part))
 }
 
 /** One fold that trains on every row. */
@@ -47,7 +62,7 @@ export const everyRow = remembered(({ rows }: Rows): Fold[] => [
 export function outerFolds(data: Dataset, count: number, seed: number): Fold[] {
   const canSplit = ({ train }: Fold) =>
     !(orRefusal(() => makeFolds(takeRows({ ...data, features: [] }, train), 2, seed)) instanceof WinnowError)
-  const folds = makeFolds(data, data.times ? 2 * count - 1 : count, seed)
+  const folds = makeFolds(data, data.times && !testsNewGroups(data) ? 2 * count - 1 : count, seed)
     .slice(-count)
     .filter(canSplit)
   if (folds.length > 0) return folds
@@ -57,8 +72,8 @@ export function outerFolds(data: Dataset, count: number, seed: number): Fold[] {
 }
 
 /**
- * One split with about `share` of the rows for testing. Every row is on one side, except with both groups and times:
- * then the late rows of groups that began early are on neither.
+ * One split with about `share` of the rows for testing. Every row is on one side, unless the tested rows must be both later
+ * and of new groups: then the late rows of the other groups, and the early rows of these, are on neither.
  */
 export function splitHoldout(data: Rows, share: number, seed: number): Fold {
   requireRows(data, fewestTrainingRows + fewestSealedRows)
@@ -66,6 +81,11 @@ export function splitHoldout(data: Rows, share: number, seed: number): Fold {
     Math.max(Math.round(share * data.rows), fewestSealedRows),
     data.rows - fewestTrainingRows,
   )
+  if (data.times && testsNewGroups(data)) {
+    // This share of the groups, over this share of the time, is `share` of the rows that are used.
+    const part = 1 / (1 + Math.sqrt(1 / share - 1))
+    return cutInTime([splitHoldout({ ...data, times: null }, part, seed)], data.times, 1 - part)[0]
+  }
   if (data.times) return foldsInTime(data, data.times, [1 - wanted / data.rows])[0]
   const random = createRandom(deriveSeed(seed, 'holdout'))
   const partOf = new Int32Array(data.rows)
@@ -80,6 +100,34 @@ export function splitHoldout(data: Rows, share: number, seed: number): Fold {
     for (let i = 0; i < wanted; i++) partOf[from[Math.floor(((i + start) * from.length) / wanted)]] = 1
   }
   return foldOf(partOf, 1)
+}
+
+const testsNewGroups = ({ groups, testOn }: Rows) => groups !== null && testOn === 'new-groups'
+
+/** Where groups come and go, those that begin last are new and later at the cost of few rows. In a panel none does. */
+export function settledTestOn(data: Rows, { testOn }: DataSetup): TestOn {
+  const { rows, groups, times } = data
+  if (!groups || !times || testOn !== 'new-groups') return testOn
+  const begins = beginningsOfGroups(groups, times)
+  const cut = quantileOfSorted(begins.toSorted(), 0.8)
+  const straddling = rowsWhere(rows, (row) => begins[row] < cut && times[row] >= cut)
+  const earlier = rowsWhere(rows, (row) => times[row] < cut)
+  return earlier.length > 2 * straddling.length ? 'late-groups' : testOn
+}
+
+/** Folds of whole groups, which train on the earliest `share` of the rows and test on the rest. */
+function cutInTime(folds: Fold[], times: Float64Array, share: number): Fold[] {
+  const [cut] = cutsAt(times, [share], sameTime)
+  const usable = folds
+    .map(({ train, test }) => ({
+      train: train.filter((row) => times[row] < cut),
+      test: test.filter((row) => times[row] >= cut),
+    }))
+    .filter(({ train, test }) => train.length > 0 && test.length > 0)
+  if (usable.length > 0) return usable
+  throw badSetup(
+    message`There are too few groups to test on ones that are both new and later. ${testLaterRows}`,
+  )
 }
 
 function requireRows(data: Rows, fewest: number): void {
@@ -151,21 +199,20 @@ function dealGroups(data: Rows, groups: number[][], shares: number[], random: Ra
   })
 }
 
-/** Each fold trains on what came before its cut, and tests the rows, or whole groups, that begin before the next cut. */
-function foldsInTime({ rows, groups }: Rows, times: Float64Array, shares: number[]): Fold[] {
-  const begins = groups ? beginningsOfGroups(groups, times) : times
-  const sorted = begins.toSorted()
-  const changes = range(rows).filter((place) => place > 0 && sorted[place] !== sorted[place - 1])
-  if (changes.length === 0) {
-    throw badSetup(
-      groups
-        ? 'Every group begins at the same time, so no split keeps both groups and times apart: set only the group column or only the time column.'
-        : 'All the rows to be split have the same time, so none is later than the rest: choose a time column with more values, or none.',
-    )
-  }
+/** The times nearest to these shares of the rows at which no equal times are parted. */
+function cutsAt(times: Float64Array, shares: number[], refusal: Message): number[] {
+  const sorted = times.toSorted()
+  const changes = range(times.length).filter((place) => place > 0 && sorted[place] !== sorted[place - 1])
+  if (changes.length === 0) throw badSetup(refusal)
   const nearestChange = (place: number) =>
     changes.reduce((best, other) => (Math.abs(other - place) < Math.abs(best - place) ? other : best))
-  const cuts = [...new Set(shares.map((share) => sorted[nearestChange(share * rows)]))]
+  return [...new Set(shares.map((share) => sorted[nearestChange(share * times.length)]))]
+}
+
+/** Each fold trains on what came before its cut, and tests the rows, or whole groups, that begin before the next cut. */
+function foldsInTime({ rows, groups, testOn }: Rows, times: Float64Array, shares: number[]): Fold[] {
+  const begins = groups && testOn === 'late-groups' ? beginningsOfGroups(groups, times) : times
+  const cuts = cutsAt(begins, shares, begins === times ? sameTime : sameBeginning)
   return cuts.map((cut, fold) => ({
     train: rowsWhere(rows, (row) => times[row] < cut),
     test: rowsWhere(rows, (row) => begins[row] >= cut && begins[row] < (cuts[fold + 1] ?? Infinity)),

@@ -3,7 +3,8 @@ import { countOf, formatCount } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import { targetsOf, type DataSetup } from '../../src-shared/setup.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
-import { sharedInt32 } from '../compute/shared-arrays.ts'
+import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
+import { highest } from '../compute/statistics.ts'
 import { cellText, cellValue, columnNamed, hasLevels, valuesAt } from './columns.ts'
 import { countableRows } from './count-rows.ts'
 import { truthOf } from './read/marks.ts'
@@ -72,6 +73,23 @@ export function groupCodes(column: Column, rows: Int32Array, notes: Message[]): 
       `${quoted(column.name)} is missing in ${countOf(count - known.size, 'row')}; each is a group of its own.`,
     )
   return codes
+}
+
+/** From the time column, or else from the order of the file where that is time. */
+export function timesOf(table: Table, rows: Int32Array, { time, rowOrder }: DataSetup): Float64Array | null {
+  if (time !== null) return valuesAt(columnNamed(table, time), rows)
+  if (rowOrder === null) return null
+  const times = sharedFloat64(rows.length)
+  rows.forEach((row, at) => (times[at] = rowOrder === 'oldest-first' ? row : -row))
+  return times
+}
+
+/** Their unit is free, so weights too large or too small to be squared are scaled to a largest of 1. */
+export function weightsOf(column: Column, rows: Int32Array): Float64Array {
+  const weights = valuesAt(column, rows)
+  const largest = highest(weights)
+  if (Math.abs(Math.log10(largest)) > 15) weights.forEach((weight, at) => (weights[at] = weight / largest))
+  return weights
 }
 
 /** The places in `rows` that the column marks as test rows. */

@@ -5,6 +5,7 @@ import { message, remedy, type Message } from '../../src-shared/message.ts'
 import { targetsOf, type DataSetup, type Task } from '../../src-shared/setup.ts'
 import { indexOfLargest, sum } from '../compute/statistics.ts'
 import { amountConstants } from '../targets/deviance.ts'
+import { numberTarget } from '../targets/regression.ts'
 import { columnNamed, hasLevels, tally, valuesAt, valueText, type Tally } from './columns.ts'
 import type { Target } from './dataset.ts'
 import { levelFinder, makeTarget } from './features.ts'
@@ -13,6 +14,7 @@ import { likelyTask, type LikelyTask } from './likely-task.ts'
 import { truthOf } from './read/marks.ts'
 import { readSurvival } from './survival-target.ts'
 import type { Column, Table } from './table.ts'
+import { withWildLimited } from './wild-values.ts'
 import { listed, quoted, quotedList, suggestion } from './wording.ts'
 
 const mostClasses = 200
@@ -144,7 +146,7 @@ const settingsOfTasks = (setup: DataSetup) =>
   ] as const
 
 /** The task that the setup names or implies, or else the likely one, with the reason for any but a named one. */
-function chooseTask(column: Column, seen: Tally, setup: DataSetup, notes: Message[]) {
+function chooseTask(column: Column, values: Float64Array, seen: Tally, setup: DataSetup, notes: Message[]) {
   const given = settingsOfTasks(setup).filter(({ isSet }) => isSet)
   const task = setup.task ?? given.at(0)?.task
   const stray = given.find((setting) => setting.task !== task)
@@ -153,7 +155,10 @@ function chooseTask(column: Column, seen: Tally, setup: DataSetup, notes: Messag
       message`Only the task ${stray.task} takes ${stray.what}, and the task of ${quoted(column.name)} is ${task ?? ''}[: leave ${stray.remedy} out].`,
     )
   if (task) return { task, reason: setup.task ? null : `it has ${given[0].what}` }
-  const likely = likelyTask(column, seen)
+  let likely = likelyTask(column, seen)
+  // One wild value makes any target look skewed.
+  if (likely.task === 'amount' && setup.limitWild)
+    likely = likelyTask(column, tally(withWildLimited({ name: column.name, ...numberTarget(values) }).values))
   notes.push(...doubtsOf(column, likely))
   return likely
 }
@@ -165,6 +170,22 @@ function doubtsOf({ name }: Column, { task, reason }: LikelyTask): Message[] {
   return task === 'amount'
     ? [message`${chosen}[ For plain squared error, use ${asTask('regression')}.]`]
     : [message`${chosen}[ If its values have no order, use ${asTask('classification')}.]`]
+}
+
+/** Intervals square the squared errors, and those must neither overflow nor vanish. */
+const mostDigits = 60
+
+function requireSquarable(name: string, { values }: Tally): void {
+  const largest = [values[0], values[values.length - 1]].reduce((a, b) => (Math.abs(a) > Math.abs(b) ? a : b))
+  const digits = Math.log10(Math.abs(largest))
+  if (digits > mostDigits)
+    throw badSetup(
+      message`The target ${quoted(name)} reaches ${largest}, and beyond 1e${mostDigits} its squared errors are too large to compute with. Give it in a larger unit or as a logarithm. If the value is an error, mark it as missing[ (${remedy('mark-missing', { column: name, value: String(largest) })})].`,
+    )
+  if (digits < -mostDigits)
+    throw badSetup(
+      `The target ${quoted(name)} reaches only ${largest}, and under 1e-${mostDigits} its squared errors are too small to compute with. Give it in a smaller unit or as a logarithm.`,
+    )
 }
 
 function buildOneTarget(
@@ -188,7 +209,8 @@ function buildOneTarget(
     )
   if (column.kind === 'date')
     throw badSetup(`The target ${quoted(name)} holds dates: choose a number or a category.`)
-  const { task, ...why } = chooseTask(column, seen, setup, notes)
+  const { task, ...why } = chooseTask(column, values, seen, setup, notes)
+  if (['regression', 'count', 'amount'].includes(task)) requireSquarable(name, seen)
   if (task === 'several')
     throw badSetup(
       message`Only ${quoted(name)} is to be predicted, and the task is for several targets[: add one with ${remedy('add-target')}].`,

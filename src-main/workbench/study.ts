@@ -1,12 +1,16 @@
+import type { Finding } from '../../src-shared/api/data.ts'
 import type { Source } from '../../src-shared/api/project.ts'
 import { defaultOuterFolds } from '../../src-shared/api/selection.ts'
 import type { Message } from '../../src-shared/message.ts'
+import { bearsOnResult } from '../../src-shared/present/doubts.ts'
 import { dataSetupSchema, type Setup } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
 import { buildDataset } from '../table/build-dataset.ts'
-import { takeRows, type Dataset } from '../table/dataset.ts'
+import type { Repeats } from '../table/checks/repeats.ts'
+import { takeRows, type Dataset, type Target } from '../table/dataset.ts'
+import { splitFindings } from '../table/split-doubts.ts'
 import { outerFolds, splitHoldout, type Fold } from '../table/splits.ts'
 import type { Table } from '../table/table.ts'
 import { quoted } from '../table/wording.ts'
@@ -17,11 +21,16 @@ export interface Study {
   setup: Setup
   /** The imported table after the repairs. It has every row and column of the file. */
   table: Table
-  /** Every usable row: `working` and `sealed` together. */
+  /** Every usable row. As in `working`, wild values of the target are limited. */
   all: Dataset
   working: Dataset
   /** It has no rows where nested validation is the test. */
   sealed: Dataset
+  /** The target of `all` as it was recorded, by which a test is scored. */
+  recorded: Target
+  repeats: Repeats
+  /** The findings that bear on the result. */
+  doubts: Finding[]
   /** What was left out and why, and the warnings of the checks. */
   notes: Message[]
   /** Names the data and its setup in cache keys. */
@@ -46,15 +55,21 @@ function splitByShare(data: Dataset, { testShare, seed }: Setup): Fold {
 }
 
 export function prepareStudyData(source: Source, imported: Table, setup: Setup): StudyData {
-  const { table, dataset, testRows, notes } = buildDataset(imported, setup)
-  const { train, test } = testRows ? splitByColumn(dataset, testRows) : splitByShare(dataset, setup)
+  const built = buildDataset(imported, setup)
+  const { table, dataset, recorded, repeats, findings, testRows, notes } = built
+  const split = testRows ? splitByColumn(dataset, testRows) : splitByShare(dataset, setup)
+  const ofSplit = splitFindings(built, split, setup)
+  notes.push(...ofSplit.map(({ text }) => text))
   if (setup.testColumn !== null && setup.testShare === 0)
     notes.push(`The test share of 0 is not used: the rows that ${quoted(setup.testColumn)} marks are sealed.`)
   return {
     table,
     all: dataset,
-    working: takeRows(dataset, train),
-    sealed: takeRows(dataset, test),
+    working: takeRows(dataset, split.train),
+    sealed: takeRows({ ...dataset, target: recorded }, split.test),
+    recorded,
+    repeats,
+    doubts: [...findings, ...ofSplit].filter(bearsOnResult),
     notes,
     dataKey: fingerprint(source.sha256, source.reading, dataSetupKey(setup)),
   }

@@ -18,6 +18,8 @@ export const findingKindSchema = z.enum([
   'repeated-rows',
   'rare-class',
   'few-rows',
+  'uneven-weights',
+  'split',
 ])
 export type FindingKind = z.infer<typeof findingKindSchema>
 
@@ -30,6 +32,10 @@ export const findingSchema = z.object({
   remedies: z.array(z.object({ label: z.string(), patch: dataSetupSchema.partial() })),
 })
 export type Finding = z.infer<typeof findingSchema>
+
+/** A finding that bears on the result. */
+export const dataDoubtSchema = findingSchema.omit({ remedies: true })
+export type DataDoubt = z.infer<typeof dataDoubtSchema>
 
 export const columnProfileSchema = z.object({
   name: z.string(),

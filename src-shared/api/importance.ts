@@ -4,6 +4,7 @@ import { messageSchema } from '../message.ts'
 import { estimatorSchema, learnerSchema, metricSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 import { savedResult } from './saved.ts'
+import { stretchesSchema } from './stretches.ts'
 
 const shapleyKindSchema = z.enum(['exact', 'sampled', 'off'])
 export type ShapleyKind = z.infer<typeof shapleyKindSchema>
@@ -89,6 +90,8 @@ export const rankingSchema = z.object({
   subsets: z.int(),
   /** In the file's column order. */
   features: z.array(columnIndicesSchema),
+  /** Set where neighbouring rows are alike, and most of the gain is lost in unbroken stretches. */
+  stretches: stretchesSchema.nullable().default(null),
   /** What was done, and warnings. */
   notes: z.array(messageSchema),
 })

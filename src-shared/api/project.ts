@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { dataSetupSchema, setupSchema, taskSchema } from '../setup.ts'
+import { dataDoubtSchema } from './data.ts'
 import type { Routes } from './route.ts'
 
 export const logEntrySchema = z.object({
@@ -39,7 +40,12 @@ export const studySummarySchema = z.object({
   variables: z.array(z.string()),
   workingRows: z.int(),
   sealedRows: z.int(),
+  /** The column that groups the rows: the setup's, or one that was found. */
+  group: z.string().nullable(),
+  groupsCopies: z.boolean(),
   notes: z.array(messageSchema),
+  /** Each is among the notes too. */
+  doubts: z.array(dataDoubtSchema),
 })
 export type StudySummary = z.infer<typeof studySummarySchema>
 

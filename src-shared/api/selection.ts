@@ -10,6 +10,7 @@ import { blendSchema } from './learner-scores.ts'
 import type { Routes } from './route.ts'
 import { statusSchema } from './saved.ts'
 import { simplerLearnerSchema } from './simpler.ts'
+import { stretchesSchema } from './stretches.ts'
 
 const names = z.array(z.string())
 
@@ -356,6 +357,8 @@ export const selectionSchema = z.object({
   branches: z.array(branchSchema),
   activeBranch: z.int(),
   /** How often this project's sealed test has been opened. */
+  /** Set where neighbouring rows are alike, and most of the gain is lost in unbroken stretches. */
+  stretches: stretchesSchema.nullable(),
   timesOpened: z.int(),
   /** Each of the rest is null until its route has been called. */
   holdout: holdoutSchema.nullable(),

@@ -4,6 +4,7 @@ import { metricCatalog } from '../catalog/metrics.ts'
 import { countOf, formatCount, formatIndex, formatInterval, formatList } from '../format.ts'
 import type { Caveat, ColumnFacts, CostFacts, RankingFacts } from '../importance-facts.ts'
 import { message, remedy, type Message } from '../message.ts'
+import { warnOfStretches } from './doubts.ts'
 
 const credits = {
   shapley: 'Shapley credits it with',
@@ -49,10 +50,11 @@ function describeVerdict(column: ColumnFacts, sought: string): string {
     'has-signal': `Too close to call. ${credit}, and ${openLoss}.`,
     imprecise: `Too close to call: ${openLoss}, and alone it explains ${formatInterval(firstOrder)}.`,
     unpredictable: 'Too close to call: even all the columns together do not clearly predict the target.',
+    doubted: `Too close to call: ${loss} here, but these rows cannot bear a verdict, as the notes say.`,
   }[column.reason]
 }
 
-function describeCaveat(caveat: Caveat): string {
+function describeCaveat(caveat: Caveat): Message {
   switch (caveat.code) {
     case 'unpredictable':
       return 'Nothing clearly predicts the target: all the columns together explain no more than chance allows, so the indices are mostly noise.'
@@ -65,7 +67,9 @@ function describeCaveat(caveat: Caveat): string {
     case 'lopsided-intervals':
       return "Each figure, and its interval's low end, is for this learner on this many rows. The high end also allows for what more rows would reveal."
     case 'uneven-weights':
-      return `The weights are so uneven that the rows tell only as much as ${countOf(Math.round(caveat.count), 'row')} of equal weight: a few of them decide every figure.`
+      return `The weights are so uneven that the rows tell only as much as ${countOf(Math.round(caveat.count), 'row')} of equal weight. The intervals and verdicts rest on that effective number.`
+    case 'alike-neighbours':
+      return warnOfStretches(caveat.stretches, caveat.task)
     case 'thin-cells':
       return `There are only ${caveat.count.toFixed(1)} rows for each combination of values, so the figures flatter; the intervals allow for it.`
     case 'many-coefficients':

@@ -52,10 +52,11 @@ function describeLoss(judged: JudgedLoss, metric: MetricName): string {
 }
 
 function describeScores(conclusion: Conclusion, target: NamedTarget): string {
-  const { test, kept, dropped, rows, evidence, headline, pooled } = conclusion
+  const { test, kept, dropped, rows, evidence, effectiveRows, headline, pooled } = conclusion
   const tested = countOf(rows, testWords[test].row)
   if (!headline) return `The ${tested} do not vary enough to be scored.`
-  const where = test === 'sealed' ? tested : `${countOf(rows, 'row')}, in nested validation`
+  const worth = effectiveRows === null ? '' : ` (as telling as ${formatCount(effectiveRows)} of equal weight)`
+  const where = test === 'sealed' ? tested + worth : `${countOf(rows, 'row')}${worth}, in nested validation`
   const { metric, loss, judged } = headline
   const format = metricFormat(metric)
   const label = metricLabel(metric, target.task)

@@ -47,6 +47,9 @@ export function describeStop(stop: Stop, decision: Decision, task: Task): string
       ? `Keep ${all === 1 ? 'the one column' : `all ${all} columns`}.`
       : `Keep ${kept.length} of the ${all} columns: ${formatList(kept, 8)}.`
   const doubts: Record<Exclude<Doubt, 'no-signal'>, string> = {
+    'heavy-rows': `the weights are so uneven that the rows tell only as much as ${countOf(Math.round(stop.effectiveRows), 'row')} of equal weight.`,
+    'alike-neighbours':
+      'neighbouring rows are alike, and most of the gain is lost when whole stretches of them are tested.',
     'lucky-choice':
       'with every column the learner does no better than guessing, so the gain may be the luck of choosing. The final test will tell.',
     'blind-metric': `the columns tell something, but by ${metricLabel(metric, task)} no set does clearly better than guessing, so it cannot judge them. Decide on AUC or log loss, or move the cut-off.`,

@@ -62,17 +62,20 @@ test('a class of one row is named', async () => {
 
 test.each([
   ['leak', 'returned', 'leak', 'refund'],
+  ['leaking-date', 'churn', 'leak', 'cancel_date'],
   ['repeated-customers', 'y', 'entity', 'customer'],
   ['random-walk', 'y', 'time-order', 'day'],
 ])('%s is flagged, and the remedy clears the flag', async (name, target, kind, column) => {
   const table = await readCase(name)
   const ofKind = async (setup) =>
-    (await profile(table, { target, ...setup })).findings.filter((found) => found.kind === kind)
+    (await profile(table, { target, autoGroup: false, ...setup })).findings.filter(
+      (found) => found.kind === kind && found.columns.includes(column),
+    )
   const findings = await ofKind({})
   expect(findings.map(({ columns }) => columns)).toEqual([[column]])
   const { patch } = findings[0].remedies[0]
   expect(await ofKind(patch)).toEqual([])
-  expect(variablesOf(build(table, { target, ...patch }))).not.toContain(column)
+  expect(variablesOf(build(table, { target, calendar: false, ...patch }))).not.toContain(column)
 })
 
 test('with a time, the sealed rows are the latest', async () => {
@@ -83,7 +86,7 @@ test('with a time, the sealed rows are the latest', async () => {
     setup,
     path: null,
   })
-  expect(study).toMatchObject({ variables: ['drift', 'other'], workingRows: 240, sealedRows: 60 })
+  expect(study).toMatchObject({ variables: ['day', 'drift', 'other'], workingRows: 240, sealedRows: 60 })
 })
 
 test('inspect reads a European export without a target', async () => {

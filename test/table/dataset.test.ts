@@ -283,18 +283,6 @@ describe('the checks', () => {
     ])
     expect((await profile(table, { repairs })).findings).toEqual([])
   })
-
-  test('count repeated rows, but not in a table of a few discrete columns', async () => {
-    const twice = (values) => values.map((_, row) => values[row % 100])
-    const notesOf = async (columns) =>
-      build(await tableOf(columns), { target: 'y' })
-        .notes.map(withFlags)
-        .join()
-    expect(await notesOf({ a: twice(noise(1)), y: twice(noise(3)) })).toContain('20 rows repeat')
-    expect(await notesOf({ a: cycle(0, 1), b: cycle(0, 0, 1, 1), y: cycle(0, 1, 1, 0) })).not.toContain(
-      'repeat',
-    )
-  })
 })
 
 test('a profile counts every row once', async () => {

@@ -58,7 +58,11 @@ test('training is strictly earlier than testing, and the holdout is all the late
 test('with groups and times, tested groups are both new and later', () => {
   const groups = Int32Array.from(range(200), (row) => row / 5)
   const times = Float64Array.from(range(200), (row) => groups[row] + 2 * (row % 5))
-  for (const { train, test } of makeFolds(tableOf(range(200), { groups, times }), 4, 0)) {
+  for (const { train, test } of makeFolds(
+    tableOf(range(200), { groups, times, testOn: 'late-groups' }),
+    4,
+    0,
+  )) {
     expect(Math.max(...valuesAt(times, train))).toBeLessThan(Math.min(...valuesAt(times, test)))
     expect(Math.max(...valuesAt(groups, train))).toBeLessThan(Math.min(...valuesAt(groups, test)))
   }
@@ -100,8 +104,10 @@ test('what cannot be split is refused with its cause', () => {
   expect(() => splitHoldout(tableOf([1, 2, 3]), 0.2, 0)).toThrow(/Only 3 usable rows/)
   expect(() => makeFolds(tableOf(range(8), { groups: new Int32Array(8) }), 5, 0)).toThrow(/in one group/)
   expect(() => makeFolds(tableOf(range(8), { times: zeros }), 5, 0)).toThrow(/the same time/)
-  const panel = { groups: alternating, times: Float64Array.from(range(8), (row) => row >> 1) }
-  expect(() => makeFolds(tableOf(range(8), panel), 5, 0)).toThrow(
-    /only the group column or only the time column/,
-  )
+  const panel = {
+    testOn: 'late-groups',
+    groups: alternating,
+    times: Float64Array.from(range(8), (row) => row >> 1),
+  }
+  expect(() => makeFolds(tableOf(range(8), panel), 5, 0)).toThrow(/Every group begins at the same time/)
 })

@@ -20,6 +20,9 @@ function printAside(label: string, text: Message): void {
 export const printNote = (text: Message): void => printAside('note', text)
 export const printError = (text: Message): void => printAside('error', text)
 
+/** For a doubt that must stay with the result when standard error does not. */
+export const warningLine = (text: Message): string => `Warning: ${withFlags(text)}`
+
 const wordingMessages = (_: string, value: unknown) =>
   (value as { clauses?: unknown } | null)?.clauses && messageSchema.safeParse(value).success
     ? withFlags(value as Message)

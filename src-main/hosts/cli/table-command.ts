@@ -5,9 +5,11 @@ import {
   directionSchema,
   estimatorSchema,
   learnerSchema,
+  rowOrderSchema,
   setupSchema,
   shapleyModeSchema,
   taskSchema,
+  testOnSchema,
   type Setup,
 } from '../../../src-shared/setup.ts'
 import { parseList, parseNumber, parsePairList, parsePairs } from './option-values.ts'
@@ -20,7 +22,8 @@ import { addRunOptions, withWorkbench, type RunOptions } from './workbench-clien
 export type TableOptions = RunOptions &
   ReadingOptions &
   RepairOptions &
-  Partial<Omit<Setup, 'target'>> & {
+  Partial<Omit<Setup, 'target' | 'group'>> & {
+    group?: string | false
     project?: string
     positive?: string
     sample?: number
@@ -64,7 +67,22 @@ export function tableCommand(name: string, description: string, target: 'require
     .option('--protect <columns>', 'never use these, and look for their proxies', parseList)
     .option('--column-group <name=columns>', 'treat columns as one; * matches any text', parseColumnGroups)
     .option('--group <column>', 'keep rows with one value on one side of every split')
+    .option('--no-group', 'do not group rows that are found to be copies, or of one customer')
     .option('--time <column>', 'train on earlier rows and test on later ones')
+    .addOption(
+      new Option('--row-order <order>', 'the order of the rows is time')
+        .choices(rowOrderSchema.options)
+        .conflicts('time'),
+    )
+    .addOption(
+      new Option('--test-on <rows>', 'with both a time and a group (default: later-rows)').choices(
+        testOnSchema.options,
+      ),
+    )
+    .option('--calendar', 'use the weekday and month of the time as features (default)')
+    .option('--no-calendar', 'do not')
+    .option('--limit-wild', 'limit wild values of the target in fitting and choosing (default)')
+    .option('--no-limit-wild', 'do not')
     .option('--weight <column>', 'row weights')
     .option('--test-column <column>', 'marks the rows of the sealed test set')
     .option(
@@ -101,6 +119,7 @@ export const addEstimatorOptions = (command: Command): Command =>
 const setupOf = (options: TableOptions): Partial<Setup> => ({
   ...Object.fromEntries(Object.entries(options).filter(([name]) => Object.hasOwn(settings, name))),
   ...(options.target && { target: options.target[0], otherTargets: options.target.slice(1) }),
+  ...(options.group === false && { group: null, autoGroup: false }),
   positiveClass: options.positive,
   sampleRows: options.sample,
   columnGroups: options.columnGroup,

@@ -95,6 +95,7 @@ export function equalRowsEstimator(problem: Problem): Estimator {
     folds: null,
     caveats: caveatsOf(data, cells.count, { code: 'thin-cells', count: data.rows / cells.count }),
     inflation: 1,
+    weightShares: sample.blocks.weightShares,
     blindSpot: 0,
     cost: () => 0.05 + data.rows * 5e-5,
     shortfalls: (subsets, run) => inSampleShortfalls(source, countCells, sample, subsets, run),

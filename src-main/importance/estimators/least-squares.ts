@@ -120,6 +120,7 @@ export function leastSquaresEstimator(problem: Problem): Estimator {
     folds: null,
     caveats: caveatsOf(data, coefficients, { code: 'many-coefficients', count: coefficients }),
     inflation: 1,
+    weightShares: sample.blocks.weightShares,
     blindSpot: 0,
     cost(size) {
       const share = size / data.variables.length

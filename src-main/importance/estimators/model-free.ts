@@ -8,8 +8,9 @@ import type { WorkerTask } from '../../compute/worker-task.ts'
 import type { Subset } from '../../learners/learner.ts'
 import type { Dataset, Feature } from '../../table/dataset.ts'
 import { makeBlocks, type Blocks } from '../../evaluation/blocks.ts'
+import { effectiveRows } from '../../table/weights.ts'
 import { kindOf, targetKey } from '../../targets/kinds.ts'
-import { effectiveRows, inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
+import { inNameOrder, valuesOf, type ErrorSource } from '../estimator.ts'
 
 /** What their worker tasks are given. In a task, a variable is its place in `variables`. */
 export interface Sample {

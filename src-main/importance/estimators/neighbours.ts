@@ -73,6 +73,7 @@ export function neighboursEstimator(problem: Problem): Estimator {
     folds: null,
     caveats,
     inflation: sharedGapInflation,
+    weightShares: sample.blocks.weightShares,
     blindSpot: 0,
     cost: (size) => 0.05 + 1.5e-7 * (1 + size / 6) * data.rows ** 2,
     // In d dimensions the bias falls as n^(−2/d) in the limit, and somewhat more slowly at the sizes that tables have.

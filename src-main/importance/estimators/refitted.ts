@@ -3,18 +3,12 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { mean, range } from '../../compute/statistics.ts'
 import { crossFit, crossFitKey } from '../../learners/cross-fit.ts'
 import type { Learner } from '../../learners/learner.ts'
+import { effectiveRows } from '../../table/weights.ts'
 import { kindOf, rowLosses } from '../../targets/kinds.ts'
 import type { Dataset } from '../../table/dataset.ts'
 import { makeFolds, type Fold } from '../../table/splits.ts'
-import { makeBlocks, sumByBlock } from '../../evaluation/blocks.ts'
-import {
-  effectiveRows,
-  inNameOrder,
-  valuesOf,
-  type ErrorSource,
-  type Estimator,
-  type Problem,
-} from '../estimator.ts'
+import { makeBlocks, sumByBlock, type Blocks } from '../../evaluation/blocks.ts'
+import { inNameOrder, valuesOf, type ErrorSource, type Estimator, type Problem } from '../estimator.ts'
 import { refittingInflation } from '../../evaluation/intervals.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
@@ -26,11 +20,16 @@ const rowsToNotice = 12
 /** With fewer cases, a learner can miss even a column that decides them. */
 const fewestCases = 10
 
-function outOfFoldErrors({ data, seed }: Problem, learner: Learner, folds: readonly Fold[]): ErrorSource {
+function outOfFoldErrors(
+  { data, seed }: Problem,
+  learner: Learner,
+  folds: readonly Fold[],
+): ErrorSource & Pick<Blocks, 'weightShares'> {
   const tested = folds.flatMap(({ test }) => [...test]).sort((a, b) => a - b)
   const blocks = makeBlocks(data, tested)
   const request = { data, folds, seed }
   return {
+    weightShares: blocks.weightShares,
     key: (subset) => fingerprint('block-errors', crossFitKey(learner, request, subset)),
     compute: (subsets, run, deliver) =>
       crossFit(

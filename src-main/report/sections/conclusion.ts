@@ -10,6 +10,7 @@ import {
   formatTimes,
 } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
+import { warnOfStretches } from '../../../src-shared/present/doubts.ts'
 import { describeMovedPath, testWords } from '../../../src-shared/present/final-test.ts'
 import { describeProtection } from '../../../src-shared/present/protection.ts'
 import { describeEarlier } from '../../../src-shared/present/saved.ts'
@@ -52,7 +53,17 @@ function survivalPart(selection: Selection): Part {
   ]
 }
 
-function choice(selection: Selection, { study }: ReportContents): Part {
+/** Until there is a final test, whose warnings hold them. */
+function doubtsPart({ study, selection, ranking }: ReportContents): Part {
+  const stretches = selection?.stretches ?? ranking?.stretches
+  const doubts = study.doubts.map(({ text }) => text)
+  return [...(stretches ? [warnOfStretches(stretches, study.task)] : []), ...doubts]
+    .map(withoutRemedies)
+    .map(warning)
+}
+
+function choice(selection: Selection, contents: ReportContents): Part {
+  const { study } = contents
   const { holdout, columns } = selection
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
@@ -68,6 +79,7 @@ function choice(selection: Selection, { study }: ReportContents): Part {
   if (!holdout) {
     return [
       lead(`The exclusion is not finished: ${kept.length} of ${countOf(columns.length, 'column')} stand.`),
+      doubtsPart(contents),
       facts(sets),
       warning(
         `${study.sealedRows > 0 ? 'The sealed test has not been opened' : 'Nested validation has not been run'} for this choice, so no score in this report is of these very columns on new rows.`,
@@ -78,6 +90,7 @@ function choice(selection: Selection, { study }: ReportContents): Part {
   }
   return [
     lead(holdout.text),
+    holdout.warnings.map(withoutRemedies).map(warning),
     facts({ ...sets, ...testScores(selection, holdout) }),
     [holdout.revised, describeMovedPath(selection)].map((sentence) => sentence && warning(sentence)),
     recommendation.verdict === 'inconclusive' &&
@@ -88,7 +101,6 @@ function choice(selection: Selection, { study }: ReportContents): Part {
       warning(
         `Pinned after ${testWords[holdout.test].name}, and not part of this choice: ${formatList(pinnedSince)}.`,
       ),
-    holdout.warnings.map(withoutRemedies).map(warning),
     describeProtection(holdout).map(({ text, isWarning }) => isWarning && warning(text)),
     survivalPart(selection),
   ]
@@ -108,7 +120,7 @@ export function conclusionSection(contents: ReportContents): Part {
   const { selection, outdated, earlier } = contents
   return [
     section('Conclusion'),
-    selection ? choice(selection, contents) : withoutChoice(contents),
+    selection ? choice(selection, contents) : [withoutChoice(contents), doubtsPart(contents)],
     selection?.refusal && warning(`${selection.refusal} The exclusion is given in its own metric.`),
     earlier.length > 0 && warning(describeEarlier(...earlier)),
     outdated.length > 0 &&

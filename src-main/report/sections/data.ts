@@ -1,17 +1,10 @@
 import { taskWords } from '../../../src-shared/catalog/targets.ts'
 import { countOf, formatCount, formatList, formatNumber } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
+import { describeSplit } from '../../../src-shared/present/split.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
-import type { Setup } from '../../../src-shared/setup.ts'
 import { facts, heading, list, section, text, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
-
-function describeSplit({ testColumn, time, group }: Setup, hasClasses: boolean): string {
-  if (testColumn) return `those marked by ${testColumn}`
-  if (time) return `the latest by ${time}${group ? `, with no ${group} on both sides` : ''}`
-  if (group) return `drawn at random, with no ${group} on both sides`
-  return hasClasses ? 'drawn at random within each class' : 'drawn at random'
-}
 
 function describeTarget({ setup, study: { task, classes, followUp, targets } }: ReportContents): string {
   if (targets) return targets.map((own) => `${own.name}, ${taskWords(own.task)}`).join('; ')
@@ -39,7 +32,7 @@ export function dataSection(contents: ReportContents): Part {
       Studied: `${countOf(study.variables.length, 'column')} on ${countOf(study.workingRows, 'working row')}`,
       ...(study.sealedRows > 0
         ? {
-            'Sealed rows': `${formatCount(study.sealedRows)}, ${describeSplit(setup, study.classes !== null)}`,
+            'Sealed rows': `${formatCount(study.sealedRows)}, ${describeSplit(setup, study)}`,
           }
         : { Test: 'Nested validation, so that every row is a working row' }),
       Ignored: formatList(setup.ignore, 40),

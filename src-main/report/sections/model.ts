@@ -10,6 +10,7 @@ import {
   learnerScoresTable,
 } from '../../../src-shared/present/learner-scores.ts'
 import { describeScore, modelUseColumns } from '../../../src-shared/present/model.ts'
+import { hasTime } from '../../../src-shared/setup.ts'
 import {
   describeDirections,
   describeMonotoneCost,
@@ -78,7 +79,7 @@ export const modelSection = ({
   facts({
     Learner: `${learnerCatalog[setup.learner].label}, fitted afresh for each set of columns`,
     'Indices estimated by': estimatorCatalog[setup.estimator].label,
-    Validation: `${setup.folds} folds of the working rows${setup.time ? ', each trained on earlier rows only' : ''}`,
+    Validation: `${setup.folds} folds of the working rows${hasTime(setup) ? ', each trained on earlier rows only' : ''}`,
   }),
   selection?.holdout?.blend && text(describeBlend(selection.holdout.blend)),
   monotoneCost && [

@@ -1,11 +1,11 @@
 import type { Finding } from '../../../src-shared/api/data.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { createRandom, shuffle } from '../../compute/random.ts'
-import { range, sampleVariance } from '../../compute/statistics.ts'
-import { cellValue } from '../columns.ts'
+import { indexOfLargest, range, sampleVariance } from '../../compute/statistics.ts'
+import { cellValue, tally } from '../columns.ts'
 import type { Target } from '../dataset.ts'
 import { quoted, quotedList } from '../wording.ts'
-import { ignoring, type Scene } from './scan.ts'
+import { ignoring, type Scanned, type Scene } from './scan.ts'
 
 const fewestRows = 30
 const mostRows = 1000
@@ -44,11 +44,37 @@ function separatedByNeighbours(ordered: number[], keys: number[]): number {
   return byChance < 8 + unavoidable ? 0 : 1 - (changes - unavoidable) / (byChance - unavoidable)
 }
 
-export function leakFindings({ features, rows, setup, target }: Scene): Finding[] {
+/** A date such as 9999-12-31 that stands for none. */
+function placeholderOf({ column, seen, values }: Scanned): number | null {
+  const commonest = indexOfLargest(seen.counts)
+  return column.kind === 'date' && seen.counts[commonest] > values.length / 10 ? seen.values[commonest] : null
+}
+
+/** Whether a column is filled, or else empty, only in rows with one outcome, and in most of those. */
+function leaksByBeingFilled(feature: Scanned, outcomes: Float64Array): boolean {
+  const placeholder = placeholderOf(feature)
+  if (feature.seen.missing === 0 && placeholder === null) return false
+  const isEmpty = (at: number) => Number.isNaN(feature.values[at]) || feature.values[at] === placeholder
+  return [true, false].some((side) => {
+    const own = outcomes.filter((_, at) => isEmpty(at) === side)
+    const { values, counts } = tally(own)
+    const commonest = indexOfLargest(counts)
+    const everywhere = outcomes.filter((outcome) => outcome === values[commonest]).length
+    const share = everywhere / outcomes.length
+    // Where nearly every row has the outcome, so have those of many an honest column.
+    const isPure = own.length - counts[commonest] <= 0.03 * (1 - share) * own.length
+    return isPure && counts[commonest] >= Math.max(0.5, share) * everywhere && share ** own.length < 1e-9
+  })
+}
+
+export function leakFindings({ features, rows, sample, setup, target }: Scene): Finding[] {
   if (!target || rows.length < fewestRows) return []
   const places = placesToTry(target)
+  const outcomes = Float64Array.from(sample, (place) => (target.extras?.event ?? target.values)[place])
   const leaks = features
-    .filter(({ column }) => {
+    .filter((feature) => {
+      const { column } = feature
+      if (leaksByBeingFilled(feature, outcomes)) return true
       // Any smooth series is foretold by its dates.
       if (column.kind === 'date') return false
       const values = places.map((place) => cellValue(column, rows[place]))

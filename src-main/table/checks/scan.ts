@@ -22,6 +22,7 @@ export interface Scene {
   /** The sampled places in `rows`, ascending. */
   sample: Int32Array
   features: Scanned[]
+  time: Column | null
   /** Its values follow `rows`. */
   target: Target | null
 }
@@ -58,6 +59,10 @@ export const wordsOf = (name: string): string[] =>
 
 /** What pandas calls the index of filtered or sorted rows in a Parquet file. */
 const pandasIndex = /^__index_level_\d+__$/
+
+/** What trials call their patients' numbers, in lower case and without separators. */
+export const patientKey =
+  /^(?:(?:p|pt|pat|s|subj|subject|usubj|case|study|record)(?:id|no|num)|patient|subject|case|obs|mrn)$/
 
 export function isNamedLikeAnId(name: string): boolean {
   const words = wordsOf(name)

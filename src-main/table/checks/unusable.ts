@@ -2,19 +2,15 @@ import type { Finding } from '../../../src-shared/api/data.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { DataSetup } from '../../../src-shared/setup.ts'
 import { cellValue, hasLevels } from '../columns.ts'
-import type { Column, LevelColumn, NumberColumn } from '../table.ts'
+import type { Column, LevelColumn, NumberColumn, Table } from '../table.ts'
 import { quotedColumns } from '../wording.ts'
-import { isNamedLikeAnId, wordsOf, type Scanned } from './scan.ts'
+import { isNamedLikeAnId, patientKey, wordsOf, type Scanned } from './scan.ts'
 
 export type Flaw = 'constant' | 'identifier' | 'free-text'
 
 const fewestForAnIdentifier = 10
 const measureWord =
   /^(?:x|t|year|age|day|week|month|hour|minute|second|time|dose|depth|temp|temperature|size|length|rank)s?$/
-
-/** What trials call their patients' numbers. These follow the order of enrolment, and so give the follow-up away. */
-const patientKey =
-  /^(?:(?:p|pt|pat|s|subj|subject|usubj|case|study|record)(?:id|no|num)|patient|subject|case|obs)$/
 
 /** One value beside many gaps is a tick box, and that does vary. */
 function isConstant(column: Column, rows: Int32Array): boolean {
@@ -55,6 +51,7 @@ function numbersItsRows(
     !seen.values.every(Number.isInteger)
   )
     return false
+  // Patients' numbers follow the order of enrolment, and so give the follow-up away.
   if (isNamedLikeAnId(name) || (isFollowUp && patientKey.test(wordsOf(name).join('')))) return true
   if (wordsOf(name).some((word) => measureWord.test(word))) return false
   const sorted = new Float64Array(values).sort()
@@ -63,14 +60,28 @@ function numbersItsRows(
   return steps >= 0.9 * (values.length - 1)
 }
 
-export function flawOf(scanned: Scanned, rows: Int32Array, isFollowUp = false): Flaw | null {
+/**
+ * pandas and R write their index first and without a name. Sampling shuffles it and leaves holes in it, and stacking or
+ * upsampling repeats it.
+ */
+function isWrittenIndex({ column, seen, values }: Scanned, { columns }: Table): boolean {
+  const isAloneUnnamed = column.name === 'column1' && columns[1]?.name !== 'column2'
+  return (
+    (isAloneUnnamed || /^(?:Unnamed: 0(?:\.\d+)*|level_0|\.\.\.1)$/.test(column.name)) &&
+    seen.values.length >= Math.max(fewestForAnIdentifier, values.length / 10) &&
+    seen.values.every((value) => Number.isInteger(value) && value >= 0)
+  )
+}
+
+export function flawOf(scanned: Scanned, table: Table, rows: Int32Array, isFollowUp = false): Flaw | null {
   const { column } = scanned
   if (scanned.seen.values.length < 2 && isConstant(column, rows)) return 'constant'
   if (column.kind === 'text') return 'free-text'
   if (column.kind === 'date') return null
-  return (hasLevels(column) ? namesItsRows(column) : numbersItsRows(column, scanned, isFollowUp))
-    ? 'identifier'
-    : null
+  const identifies = hasLevels(column)
+    ? namesItsRows(column)
+    : isWrittenIndex(scanned, table) || numbersItsRows(column, scanned, isFollowUp)
+  return identifies ? 'identifier' : null
 }
 
 const reasons: Record<Flaw, [one: string, many: string]> = {

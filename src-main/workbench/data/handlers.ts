@@ -16,7 +16,11 @@ export const dataHandlers: Handlers<typeof dataRoutes> = {
     return preview({ name: source.name, bytes: store.getFile(source.sha256) }, reading, context.run.signal)
   },
 
-  'data.profile': (_, { project }) => profileTable(project.table, project.setup),
+  async 'data.profile'(_, { project }) {
+    const ofSplit = project.studyOrNull()?.doubts.filter(({ kind }) => kind === 'split') ?? []
+    const profile = await profileTable(project.table, project.setup)
+    return { ...profile, findings: [...ofSplit, ...profile.findings] }
+  },
 
   'data.rows': ({ firstRow, rows, firstColumn, columns }, { project }) =>
     pageOf(project.table, firstRow, rows, firstColumn, columns),

@@ -38,7 +38,7 @@ export function* sealedRows(context: Context): Generator<Cell[]> {
     ...predictionColumns(rules, predictions.kept, exposures),
     ...ofAll.map((column) => ({ ...column, name: `${column.name} (all columns)` })),
   ]
-  const roles = [setup.weight, setup.group, setup.time].filter((name) => name !== null)
+  const roles = [setup.weight, project.study().repeats.group, setup.time].filter((name) => name !== null)
   const names = [...new Set([...columnsOfTarget(rules.target), ...roles])]
   const columns = names.map((name) => columnNamed(table, name))
   yield headerOf([], [{ name: 'row' }, ...columns, ...added])

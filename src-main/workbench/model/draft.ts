@@ -33,9 +33,10 @@ const shownRows = 5
 export const tableOf = (project: OpenProject): Table =>
   project.studyOrNull()?.table ?? repairedLike(project, project.table)
 
-function identifiersOf({ rows, columns }: Table): string[] {
+function identifiersOf(table: Table): string[] {
+  const { rows, columns } = table
   const [all, sample] = [everyRow(rows), samplePlaces(rows, columns.length)]
-  const isIdentifier = (column: Column) => flawOf(scan(column, all, sample), all) === 'identifier'
+  const isIdentifier = (column: Column) => flawOf(scan(column, all, sample), table, all) === 'identifier'
   return columns.filter(isIdentifier).map(({ name }) => name)
 }
 

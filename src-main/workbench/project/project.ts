@@ -133,7 +133,10 @@ export class Project implements OpenProject {
       variables: data.all.variables.map((variable) => variable.name),
       workingRows: data.working.rows,
       sealedRows: data.sealed.rows,
+      group: data.repeats.group,
+      groupsCopies: data.repeats.groupsCopies,
       notes: data.notes,
+      doubts: data.doubts,
     }
     return { ...about, study, obstacle: null }
   }

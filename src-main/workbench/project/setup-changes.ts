@@ -17,11 +17,16 @@ const labels: Record<keyof Setup, string> = {
   include: 'Columns used despite a check',
   protect: 'Protected columns',
   group: 'Group column',
+  autoGroup: 'Group repeated rows',
   time: 'Time column',
+  rowOrder: 'Row order as time',
+  calendar: 'Weekday and month of the time',
+  testOn: 'With time and group, test on',
   weight: 'Weight column',
   testColumn: 'Test-set column',
   columnGroups: 'Column groups',
   repairs: 'Repairs',
+  limitWild: 'Limit wild targets',
   sampleRows: 'Sample of rows',
   testShare: 'Test share',
   seed: 'Seed',
@@ -47,6 +52,7 @@ function valuesOf(setup: Setup, name: keyof Setup): string[] {
   if (name === 'costs') return setup.costs.map(({ column, cost }) => `${column} ${cost}`)
   if (name === 'columnGroups')
     return setup.columnGroups.map((group) => `${group.name} (${describeMembers(group.members, setup)})`)
+  if (typeof setup[name] === 'boolean') return [setup[name] ? 'yes' : 'no']
   return [setup[name] ?? []].flat().map(String)
 }
 

@@ -37,7 +37,7 @@ function setupWithin(study: Study, has: (column: string) => boolean): Setup {
     ...setup,
     task: all.target.parts ? setup.task : all.target.task,
     exposure: ifThere(setup.exposure),
-    group: ifThere(setup.group),
+    group: ifThere(study.repeats.group),
     time: ifThere(setup.time),
     weight: ifThere(setup.weight),
     testColumn: null,

@@ -28,7 +28,8 @@ export function keptFileColumns(project: OpenProject, selection: Selection): str
 /** Every row as the file spells it, with the kept columns and those that have a role. */
 async function* reducedRows({ project, run }: Context, selection: Selection): AsyncGenerator<Cell[]> {
   const { source, setup } = project
-  const { exposure, event, group, time, weight, testColumn } = setup
+  const { exposure, event, time, weight, testColumn } = setup
+  const { group } = project.study().repeats
   const roles = [...targetsOf(setup), exposure, event, group, time, weight, testColumn]
   const wanted = new Set([...keptFileColumns(project, selection), ...roles])
   const columns = source.columns.filter((name) => wanted.has(name))

@@ -3,6 +3,7 @@ import { orderingCatalog } from '../../../src-shared/catalog/orderings.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { Archive } from '../../evaluation/archive.ts'
+import { lostInStretches } from '../../evaluation/stretches.ts'
 import type { PathStep, Strategy } from '../../selection/path.ts'
 import { aliasesOf } from '../../selection/problem.ts'
 import { checkSearch } from '../../selection/suggest.ts'
@@ -23,7 +24,8 @@ async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> 
   const { setup, working } = project.study()
   const arrays = arraysIn(project.store)
   const archive = new Archive(working, setup.cutoff, arrays)
-  const { start } = await beginPath(problemOf(project), archive, run)
+  const problem = problemOf(project)
+  const { start } = await beginPath(problem, archive, run)
   return {
     provenance: selectionProvenance(project),
     learner: setup.learner,
@@ -33,6 +35,7 @@ async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> 
     truth: saveTruth(arrays, working),
     archive: archive.entries,
     start,
+    stretches: await lostInStretches(problem.learner, { data: working, ...problem.repeats[0] }, run),
     ranking: null,
     branches: [],
     activeBranch: 0,

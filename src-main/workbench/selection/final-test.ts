@@ -66,7 +66,10 @@ export async function testInFolds(
   if (!isAutomatic(departures)) warnings.push({ code: 'not-automatic', ...departures })
   if (isByExplainer) warnings.push({ code: 'other-ordering' })
   return {
-    tested: takeRows(data, range(data.rows).filter(isTested)),
+    tested: takeRows(
+      { ...data, target: wizard.context.project.study().recorded },
+      range(data.rows).filter(isTested),
+    ),
     predictions: mapRivals(predictions, (all) => all.filter((_, at) => isTested(Math.floor(at / outputs)))),
     folds,
     warnings,

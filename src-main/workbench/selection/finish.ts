@@ -61,7 +61,7 @@ export async function finish(
   const { project, run } = context
   const { store } = project
   const { problem } = wizard.search
-  const { working, sealed, table, setup } = project.study()
+  const { working, sealed, table, setup, doubts } = project.study()
   const all = columnsOf(record)
   const chosen = new Set(columns?.map((column) => wizard.variableNamed(column)) ?? wizard.kept)
   const kept = all.filter((name) => chosen.has(name))
@@ -111,6 +111,7 @@ export async function finish(
         return { column, names, codes: arrays.put(codes) }
       }),
       proxies: proxies.map(presentProxy),
+      doubts,
       warnings: warnings.map((warning) => describeWarning(warning, working.target.task, kind)),
     }
     const isSameSet = sameColumns(record.substitutes?.result.map(({ column }) => column) ?? [], kept)

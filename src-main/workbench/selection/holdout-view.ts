@@ -1,5 +1,6 @@
 import type { Decision, Holdout } from '../../../src-shared/api/selection.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { describeStretches, nameDoubts, warnOfStretches } from '../../../src-shared/present/doubts.ts'
 import { describeRevision, describeRuleChanges } from '../../../src-shared/present/final-test.ts'
 import { describeConclusion, describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
 import { describeTakenLearner } from '../../../src-shared/present/simpler.ts'
@@ -56,7 +57,17 @@ export function holdoutView(
     protectedInputs: [],
   })
   const learner = simpler ?? record.learner
-  const text = describeConclusion(verdict, rule, truth.target)
+  const { task } = truth.target
+  const stretches = record.stretches ? [record.stretches] : []
+  const sentences = [
+    ...stretches.map(
+      (found) =>
+        `${describeStretches(found, task)} The scores that follow may come from that likeness alone.`,
+    ),
+    describeConclusion(verdict, rule, truth.target),
+    ...(simpler ? [describeTakenLearner(simpler, record.learner)] : []),
+    ...nameDoubts(final.doubts),
+  ]
   return {
     ...conclusion,
     branch: final.branch,
@@ -66,12 +77,14 @@ export function holdoutView(
     pooled: verdict.pooled,
     rule,
     classes: truth.target.classes,
-    text: simpler ? `${text} ${describeTakenLearner(simpler, record.learner)}` : text,
+    text: sentences.join(' '),
     revised: describeRevision(changes, describeConclusion(conclusion, decision, truth.target)),
     predicts: verdict.evidence !== 'nothing',
     warnings: [
+      ...stretches.map((found) => warnOfStretches(found, task)),
+      ...final.doubts.map(({ text }) => text),
       ...final.warnings,
-      ...warnings.map((one) => describeWarning(one, truth.target.task, trial.test)),
+      ...warnings.map((one) => describeWarning(one, task, trial.test)),
     ],
     diagnostics: {
       all: diagnose(truth, predictions.all, decision.cutoff),

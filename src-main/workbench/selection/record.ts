@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { dataDoubtSchema } from '../../../src-shared/api/data.ts'
 import { proxySchema } from '../../../src-shared/api/importance.ts'
 import { blendSchema } from '../../../src-shared/api/learner-scores.ts'
 import type { ResultStatus } from '../../../src-shared/api/saved.ts'
@@ -13,6 +14,7 @@ import {
   type TestKind,
 } from '../../../src-shared/api/selection.ts'
 import { simplerLearnerSchema } from '../../../src-shared/api/simpler.ts'
+import { stretchesSchema } from '../../../src-shared/api/stretches.ts'
 import { messageSchema } from '../../../src-shared/message.ts'
 import { learnerSchema } from '../../../src-shared/setup.ts'
 import { archiveEntrySchema } from '../../evaluation/archive.ts'
@@ -78,6 +80,7 @@ const finalSchema = z.object({
     .nullable(),
   subgroups: z.array(z.object({ column: z.string(), names, codes: file })),
   proxies: z.array(proxySchema),
+  doubts: z.array(dataDoubtSchema).default([]),
   warnings: z.array(messageSchema),
 })
 export type FinalRecord = z.infer<typeof finalSchema>
@@ -101,6 +104,7 @@ const recordSchema = z.object({
   truth: truthSchema,
   archive: z.array(archiveEntrySchema),
   start: curveKeySchema,
+  stretches: stretchesSchema.nullable().default(null),
   /** CXPlain's importance of each variable, once a branch has asked for it. */
   ranking: z.array(z.number()).nullable(),
   branches: z.array(branchSchema),

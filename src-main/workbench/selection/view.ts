@@ -83,8 +83,12 @@ function forecastError(steps: Step[]): Forecast {
 export const standingSuggestion = ({ suggestion }: BranchRecord, pinned: string[], level: number) =>
   suggestion?.level === level && isDeepStrictEqual(suggestion.pinned, pinned) ? suggestion : null
 
-function recommendationOf({ archive, decision, pinned }: ViewSettings, path: Path): Recommendation {
-  const stop = recommend(archive, path, pinned, decision)
+function recommendationOf(
+  { archive, decision, pinned }: ViewSettings,
+  path: Path,
+  { stretches }: SelectionRecord,
+): Recommendation {
+  const stop = recommend(archive, path, pinned, decision, stretches)
   return { ...stop, text: describeStop(stop, decision, archive.truth.target.task) }
 }
 
@@ -98,7 +102,7 @@ function branchView(
   const { id, name, strategy, position } = branch
   const path = pathOf(record, branch, branch.steps.length)
   const sets = setsAlong(path)
-  const recommendation = saved ?? recommendationOf(view, path)
+  const recommendation = saved ?? recommendationOf(view, path, record)
   const curve = curveAlong(archive, path)
   const [start, ...points] = sets.map((set, at) =>
     pointOf(view, set, curve[recommendation.bestPosition], curve[at]),
@@ -179,6 +183,7 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
     learner: record.learner,
     ...decision,
     refusal,
+    stretches: record.stretches,
     task: record.truth.task,
     baseline: {
       score: archive.score(decision.metric, []),

@@ -73,7 +73,8 @@
 >
   {#snippet row(column)}
     {const { name, kind, missing, flags } = $derived(column)}
-    {const role = $derived(roleOf(setup, name, flags))}
+    {const isFoundGroup = $derived(setup.group === null && name === project.study?.group)}
+    {const role = $derived(isFoundGroup ? 'group' : roleOf(setup, name, flags))}
     {const isFeature = $derived(role === 'feature' || role === 'keep')}
     <th scope="row" title={name} class={{ muted: role === 'ignore' }}>{name}</th>
     <td>
@@ -99,7 +100,11 @@
         label="Role of {name}"
         value={role}
         labels={roleLabels}
-        onchange={(chosen) => configure((current) => withRole(current, name, chosen, flags))}
+        onchange={(chosen) =>
+          configure((current) => ({
+            ...withRole(current, name, chosen, flags),
+            ...(isFoundGroup && { autoGroup: false }),
+          }))}
       />
     </td>
     <td title={directionHint}>

@@ -39,6 +39,8 @@ export const flagLabels: Record<FindingKind, string> = {
   'repeated-rows': 'Repeated rows',
   'rare-class': 'Rare class',
   'few-rows': 'Few rows',
+  'uneven-weights': 'Uneven weights',
+  split: 'Test set',
 }
 
 const singles = ['target', 'group', 'time', 'weight', 'exposure', 'event', 'testColumn'] as const

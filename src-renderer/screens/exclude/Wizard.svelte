@@ -7,6 +7,7 @@
   import { testOf, testWords } from '../../../src-shared/present/final-test.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
   import Banner from '../../lib/Banner.svelte'
+  import OrderQuestion from '../../lib/OrderQuestion.svelte'
   import { navigation } from '../../lib/navigation.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import Tabs from '../../lib/Tabs.svelte'
@@ -58,6 +59,8 @@
 </script>
 
 <StaleBanner status={selection} action="Start again…" disabled={isWorking()} onrefresh={onrestart} />
+
+{#if selection.stretches && !selection.stale}<OrderQuestion stretches={selection.stretches} />{/if}
 
 {#if selection.refusal}
   <Banner tone="warn">{selection.refusal} Until then, the steps are shown in their own metric.</Banner>

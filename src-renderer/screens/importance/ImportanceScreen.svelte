@@ -4,6 +4,7 @@
   import { formatList } from '../../../src-shared/format.ts'
   import { targetsOf, type Setup } from '../../../src-shared/setup.ts'
   import JobPrompt from '../../lib/JobPrompt.svelte'
+  import OrderQuestion from '../../lib/OrderQuestion.svelte'
   import { isBusy, runJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
   import { getResults } from '../../lib/results.ts'
@@ -71,7 +72,9 @@
         </JobPrompt>
       {:else}
         <StaleBanner status={result} action="Rank again" onrefresh={compute} />
-        {#if result.stale}<CostOfRun />{/if}
+        {#if result.stale}<CostOfRun />{:else if result.stretches}<OrderQuestion
+            stretches={result.stretches}
+          />{/if}
 
         <Tabs label="Views of importance" {tabs} bind:selected={tab}>
           {#if tab === 'columns'}

@@ -18,8 +18,9 @@ import type { StudySummary } from '../../../../src-shared/api/project.ts'
 import { targetCatalog, type Task } from '../../../../src-shared/catalog/targets.ts'
 import { message } from '../../../../src-shared/message.ts'
 import { monotoneCostOf } from '../monotone-cost.ts'
+import { warnOfStretches } from '../../../../src-shared/present/doubts.ts'
 import { parseList } from '../option-values.ts'
-import { formatTable, printNote, printResult } from '../output.ts'
+import { formatTable, printNote, printResult, warningLine } from '../output.ts'
 import { addEstimatorOptions, tableCommand, withTable, type TableOptions } from '../table-command.ts'
 
 interface RankOptions extends TableOptions {
@@ -97,7 +98,7 @@ export const command = addEstimatorOptions(
   .option('--refit-each', 'remove every column of a wide table singly, not most of them in batches')
   .action((file: string, options: RankOptions) =>
     withTable(file, options, async (call, project) => {
-      const { task } = project.study as StudySummary
+      const { task, doubts } = project.study as StudySummary
       const allRows = options.project === undefined
       const request = { allRows, refitEach: options.refitEach }
       const cost = await call('importance.cost', request)
@@ -110,9 +111,13 @@ export const command = addEstimatorOptions(
       const ranking = await call('importance.compute', request)
       ranking.notes.filter((note) => !isLong || !isDeepStrictEqual(note, cost.text)).forEach(printNote)
       const monotone = ranking.learner && (await monotoneCostOf(call, project, options))
-      printResult(options, { task, ...ranking, interactions, ...monotone?.fields }, () =>
+      const warnings = [
+        ...(ranking.stretches ? [warnOfStretches(ranking.stretches, task)] : []),
+        ...doubts.filter(({ kind }) => kind !== 'split').map(({ text }) => text),
+      ]
+      printResult(options, { task, ...ranking, warnings, interactions, ...monotone?.fields }, () =>
         [
-          describeFit(ranking, task).join('\n'),
+          [...describeFit(ranking, task), ...warnings.map(warningLine)].join('\n'),
           describeColumns(ranking),
           ...(monotone?.paragraphs ?? []),
           ...(interactions ? [describePairs(interactions)] : []),

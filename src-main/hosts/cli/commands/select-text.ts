@@ -31,7 +31,7 @@ import { describeProtection } from '../../../../src-shared/present/protection.ts
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
 import type { MetricName, Task } from '../../../../src-shared/setup.ts'
-import { formatTable } from '../output.ts'
+import { formatTable, warningLine } from '../output.ts'
 
 const mostStableShown = 30
 const mostReasonsShown = 200
@@ -95,10 +95,10 @@ const drawn = ({ headings, rows }: TextTable): string[] =>
   rows.length > 0 ? [formatTable(headings, rows)] : []
 
 function describeHoldout(holdout: Holdout, task: Task): string[] {
-  const { test, folds, text, revised, metrics, perClass, subgroups, models, targets } = holdout
+  const { test, folds, text, warnings, revised, metrics, perClass, subgroups, models, targets } = holdout
   const wrapped = models.filter(({ role }) => role === 'wrapped')
   return [
-    `${testWords[test].title}\n${text}`,
+    [testWords[test].title, text, ...warnings.map(warningLine)].join('\n'),
     ...(revised ? [revised] : []),
     ...(folds ? [describeFolds(folds)] : []),
     ...drawn(comparisonTable(metrics, task, true)),

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { InvalidArgumentError, Option } from 'commander'
 import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/selection.ts'
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
@@ -71,6 +72,7 @@ function pathJson(selection: Selection, branch: Branch) {
     recommendation: { steps: position, verdict, text },
     stop: selection.stop,
     stops,
+    stretches: selection.stretches,
     optimism: branch.optimism,
     survival: branch.survival,
     forecastError: branch.forecastError,
@@ -209,7 +211,9 @@ export const command = addModelOptions(selectCommand).action(async (file: string
       if (options.json && !holdout.predicts) printNote(holdout.text)
       else if (options.json && branch.recommendation.verdict !== 'clear')
         printNote(branch.recommendation.text)
-      holdout.warnings.forEach(printNote)
+      holdout.warnings
+        .filter((warning) => !project.study?.notes.some((note) => isDeepStrictEqual(note, warning)))
+        .forEach(printNote)
       const reasons = await call('reasons.list', {})
       const extras = {
         ...reasons,
