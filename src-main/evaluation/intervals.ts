@@ -46,7 +46,7 @@ export interface Sampling extends Pick<Blocks, 'weightShares'> {
 
 /**
  * Σ above / Σ below over independent blocks, by the delta method. A heavy block pulls the ratio towards its own and so
- * hides its error, which is scaled back up; and the degrees of freedom are those of the effective number of blocks.
+ * hides its error, which is scaled back up; and the degrees of freedom are Satterthwaite's, so fewer where weights are uneven.
  */
 export function ratioInterval(
   above: Float64Array,
@@ -62,7 +62,8 @@ export function ratioInterval(
   const variance = sum(
     above.map((part, block) => ((part - value * below[block]) / scale) ** 2 / shown(block)),
   )
-  return withMargin(value, marginOf(inflation * variance, Math.max(2, 1 / concentration), level))
+  const blocks = concentration ** 2 / sum(shares.map((share) => share ** 4))
+  return withMargin(value, marginOf(inflation * variance, Math.max(2, blocks), level))
 }
 
 export interface PairedOptions {

@@ -1,9 +1,11 @@
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { range } from '../../src-main/compute/statistics.ts'
+import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { buildDataset } from '../../src-main/table/build-dataset.ts'
 import { cellText } from '../../src-main/table/columns.ts'
 import { profileTable } from '../../src-main/table/profile.ts'
 import { readTable } from '../../src-main/table/read/index.ts'
+import { prepareStudyData } from '../../src-main/workbench/study.ts'
 
 export const fileOf = (contents, name = 'table.csv') => ({ name, bytes: Buffer.from(contents) })
 
@@ -27,6 +29,15 @@ export async function tableOf(columns) {
   const lines = [names, ...columns[names[0]].map((_, row) => names.map((name) => columns[name][row]))]
   return (await readContents(lines.map((cells) => cells.join(',')).join('\n'))).table
 }
+
+export const csvOfRows = (rows) => [Object.keys(rows[0]), ...rows.map(Object.values)].join('\n')
+
+/** A table from an object for each row. */
+export const tableOfRows = async (rows) => (await readContents(csvOfRows(rows))).table
+
+export const studyOf = (table, setup) => prepareStudyData({}, table, { ...defaultSetup, ...setup })
+
+export const notesOf = (findings) => findings.map(({ text }) => withFlags(text)).join('\n')
 
 export const build = (table, setup) => buildDataset(table, { ...defaultSetup, ...setup })
 

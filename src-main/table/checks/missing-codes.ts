@@ -31,6 +31,7 @@ function usualCodesOf({ values, counts }: Tally): Suspect[] {
     const gap = Math.max(min - code, code - max)
     const isApart = gap > wideGap || (code < 0 && min >= 0)
     if (isApart) return { code, isClear: counts[at] > 1 || Math.abs(code) > 100 }
+    if (rest.length < manyValues) return []
     const near = rest.filter((other) => Math.abs(other - at) <= 10 && values[other] !== 0)
     const isSpike = counts[at] >= 5 * highest(near.map((other) => counts[other]))
     // Many a price is 99 or 999, and none is negative.

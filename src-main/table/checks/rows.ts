@@ -58,8 +58,10 @@ export function unevenWeightFindings({ rows, setup }: Scene, table: Table): Find
 }
 
 export function timeOrderFindings({ features, setup }: Scene): Finding[] {
-  const isOrdered = ({ values }: Scanned) =>
-    [1, -1].some((sign) => values.every((value, at) => !(sign * (value - values[at - 1]) < 0)))
+  function isOrdered({ values }: Scanned): boolean {
+    const dates = values.filter((value) => !Number.isNaN(value))
+    return [1, -1].some((sign) => dates.every((date, at) => at === 0 || sign * (date - dates[at - 1]) >= 0))
+  }
   const found = features.find(
     (feature) => feature.column.kind === 'date' && feature.seen.values.length > 4 && isOrdered(feature),
   )
