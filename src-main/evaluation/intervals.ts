@@ -45,25 +45,41 @@ export interface Sampling extends Pick<Blocks, 'weightShares'> {
 }
 
 /**
- * Σ above / Σ below over independent blocks, by the delta method. A heavy block pulls the ratio towards its own and so
- * hides its error, which is scaled back up; and the degrees of freedom are Satterthwaite's, so fewer where weights are uneven.
+ * A heavy block pulls the ratio towards its own and so hides its error, which is scaled back up. The degrees of freedom
+ * are Satterthwaite's. With equal weights this is the usual margin.
  */
+function weightedMargin(variances: Float64Array, shares: Float64Array, level: number): number {
+  const concentration = sum(shares.map((share) => share ** 2))
+  const shown = shares.map((share) => Math.max(1 - 2 * share + concentration, Number.EPSILON))
+  const blocks = concentration ** 2 / sum(shares.map((share) => share ** 4))
+  return marginOf(
+    sum(variances.map((variance, block) => variance / shown[block])),
+    Math.max(2, blocks),
+    level,
+  )
+}
+
+/** Σ above / Σ below over independent blocks, by the delta method. */
 export function ratioInterval(
   above: Float64Array,
   below: Float64Array,
   level: number,
   { inflation, weightShares }: Sampling,
 ): Estimate {
+  const blocks = above.length
   const scale = sum(below)
   const value = sum(above) / scale
-  const shares = weightShares ?? above.map(() => 1 / above.length)
-  const concentration = sum(shares.map((share) => share ** 2))
-  const shown = (block: number) => Math.max(1 - 2 * shares[block] + concentration, Number.EPSILON)
-  const variance = sum(
-    above.map((part, block) => ((part - value * below[block]) / scale) ** 2 / shown(block)),
+  const squares = above.map((part, block) => (part - value * below[block]) ** 2)
+  return withMargin(
+    value,
+    weightShares
+      ? weightedMargin(
+          squares.map((square) => (inflation * square) / scale ** 2),
+          weightShares,
+          level,
+        )
+      : marginOf((inflation * sum(squares) * blocks) / (blocks - 1) / scale ** 2, blocks, level),
   )
-  const blocks = concentration ** 2 / sum(shares.map((share) => share ** 4))
-  return withMargin(value, marginOf(inflation * variance, Math.max(2, blocks), level))
 }
 
 export interface PairedOptions {

@@ -50,7 +50,9 @@ test.each([
 
 test('random walks are not clear, and their order is time only when the analyst says so', async () => {
   const at = { a: 0, b: 0, c: 0, y: 0 }
-  const file = fileOf(400, (normal) => Object.fromEntries(Object.keys(at).map((name) => [name, (at[name] += normal())])))
+  const file = fileOf(400, (normal) =>
+    Object.fromEntries(Object.keys(at).map((name) => [name, (at[name] += normal())])),
+  )
   const { verdict, stretches, text, warnings, call } = await select(file, { learner: 'boosted' })
   expect([verdict, stretches.count]).toEqual(['inconclusive', 5])
   for (const figure of [stretches.shuffled, stretches.unbroken])
@@ -77,17 +79,24 @@ test('the weekday and month of the time are features', async () => {
   expect([kept, r2 > 0.6]).toEqual([['day'], true])
 })
 
-test.each([0.2, 0])('one wild value changes no choice, and is tested as it is, with a test share of %d', async (testShare) => {
-  const file = fileOf(1000, (normal, at) => ({ ...linear(normal), ...(at === 7 && { y: 99_999 }) }))
-  const { kept, warnings, r2 } = await select(file, { testShare })
-  expect([kept, warnings]).toEqual([['a', 'b', 'c'], expect.stringContaining('99999 in row 7')])
-  expect(r2 > 0.8).toBe(testShare > 0)
-})
+test.each([0.2, 0])(
+  'one wild value changes no choice, and is tested as it is, with a test share of %d',
+  async (testShare) => {
+    const file = fileOf(1000, (normal, at) => ({ ...linear(normal), ...(at === 7 && { y: 99_999 }) }))
+    const { kept, warnings, r2 } = await select(file, { testShare })
+    expect([kept, warnings]).toEqual([['a', 'b', 'c'], expect.stringContaining('99999 in row 7')])
+    expect(r2 > 0.8).toBe(testShare > 0)
+  },
+)
 
 test('a few heavy rows give no verdict either way, and their number is said', async () => {
   const file = fileOf(600, (normal, at) => ({ ...linear(normal), w: at % 200 ? 1 : 1e6 }))
   const { verdict, predicts, warnings, call } = await select(file, { weight: 'w' })
-  expect([verdict, predicts, warnings]).toEqual(['inconclusive', true, expect.stringContaining('as much as 3 of')])
+  expect([verdict, predicts, warnings]).toEqual([
+    'inconclusive',
+    true,
+    expect.stringContaining('as much as 3 of'),
+  ])
   const { features } = await call('importance.compute', {})
   expect(new Set(features.map((column) => column.verdict))).toEqual(new Set(['unclear']))
 })

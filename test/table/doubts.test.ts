@@ -39,8 +39,14 @@ describe('wild values', () => {
     const table = await tableOfRows(rows)
     const { working, sealed } = studyOf(table, { target: 'y', testColumn: 'part' })
     const next = Math.max(...rows.slice(2).map(({ y }) => y))
-    expect([working.target.task, working.target.values[0], sealed.target.values[0]]).toEqual(['regression', next, 1e6])
-    expect(studyOf(table, { target: 'y', testColumn: 'part', limitWild: false }).working.target.values[0]).toBe(1e6)
+    expect([working.target.task, working.target.values[0], sealed.target.values[0]]).toEqual([
+      'regression',
+      next,
+      1e6,
+    ])
+    expect(
+      studyOf(table, { target: 'y', testColumn: 'part', limitWild: false }).working.target.values[0],
+    ).toBe(1e6)
   })
 
   test.each([1e160, -1e160, 1e-160])('a target near %d is refused with its cause', async (scale) => {
@@ -62,7 +68,9 @@ test.each([2, 4])('intervals hold their level under weights of exp(%i z)', (spre
 describe('neighbouring rows', () => {
   const areAlike = (rows) => {
     const column = (name) => rows.map((row) => row[name])
-    return areNeighboursAlike(datasetOf({ a: column('a'), b: column('b'), kind: column('kind') }, column('y')))
+    return areNeighboursAlike(
+      datasetOf({ a: column('a'), b: column('b'), kind: column('kind') }, column('y')),
+    )
   }
   const plain = draws(400, () => {
     const [a, kind] = [normal(), randomIndex(random, 4)]
@@ -74,7 +82,12 @@ describe('neighbouring rows', () => {
 
   test('are alike in random walks', () => {
     const at = { a: 0, b: 0, y: 4 }
-    const walks = plain.map(({ kind }) => ({ kind, a: (at.a += normal()), b: (at.b += normal()), y: (at.y += normal()) }))
+    const walks = plain.map(({ kind }) => ({
+      kind,
+      a: (at.a += normal()),
+      b: (at.b += normal()),
+      y: (at.y += normal()),
+    }))
     expect([walks, inClasses(walks), shuffle([...walks], random)].map(areAlike)).toEqual([true, true, false])
   })
 

@@ -22,7 +22,8 @@ describe('copies', () => {
 
   test.each(
     Object.entries({
-      'an upsampled class': () => draws(400, (at) => times(at < 40 ? 9 : 1, { ...noise(), y: Number(at < 40) })),
+      'an upsampled class': () =>
+        draws(400, (at) => times(at < 40 ? 9 : 1, { ...noise(), y: Number(at < 40) })),
       'a few copies of a rare class': () =>
         draws(4000, (at) => times(at < 12 ? 3 : 1, { ...noise(), y: Number(at < 12) })),
       'a join': () => draws(200, () => times(1 + randomIndex(random, 3), { ...noise(), y: normal() })),
@@ -33,7 +34,10 @@ describe('copies', () => {
       'many yes/no columns': () => draws(200, () => times(3, { ...columns(18, () => coin()), y: coin() })),
     }),
   )('from %s stay on one side, and all are used at full weight', async (_, draw) => {
-    const rows = shuffle(draw().flatMap((copies, source) => copies.map((row) => ({ ...row, source }))), random)
+    const rows = shuffle(
+      draw().flatMap((copies, source) => copies.map((row) => ({ ...row, source }))),
+      random,
+    )
     const table = await tableOfRows(rows.map(({ source, ...row }) => row))
     const { all, working, sealed } = studyOf(table, { target: 'y' })
     const sourcesOf = (tableRows) => Array.from(tableRows, (row) => rows[row].source)
@@ -58,7 +62,11 @@ describe('copies', () => {
         const row = columns(8, () => coin())
         return { ...row, y: row.x0 ^ row.x1 }
       },
-      'ages and grades': () => ({ age: 18 + randomIndex(random, 60), ...columns(3, () => randomIndex(random, 5)), y: coin() }),
+      'ages and grades': () => ({
+        age: 18 + randomIndex(random, 60),
+        ...columns(3, () => randomIndex(random, 5)),
+        y: coin(),
+      }),
       'idle customers': () => {
         const isActive = coin(0.8)
         const spent = columns(6, () => isActive * Math.abs(normal()))
@@ -72,7 +80,9 @@ describe('copies', () => {
   })
 
   test('that a test column splits are counted, and the column is obeyed', async () => {
-    const rows = draws(100, noise).flatMap((row, at) => [0, Number(at < 30)].map((part) => ({ ...row, part })))
+    const rows = draws(100, noise).flatMap((row, at) =>
+      [0, Number(at < 30)].map((part) => ({ ...row, part })),
+    )
     const study = studyOf(await tableOfRows(rows), { target: 'y', testColumn: 'part' })
     expect(notesOf(study.doubts)).toContain('30 of the 30 sealed rows are copies of working rows')
   })
@@ -107,7 +117,12 @@ describe('repeated people', () => {
   test.each([
     ['the size of a household', 12, () => 40, (at) => ({ household: 1 + at, y: normal() })],
     ['a school subject', 14, () => 40, (at) => ({ subject: 'abcdefghijklmn'[at].repeat(4), y: normal() })],
-    ['a town with its traits', 25, () => 40, (at, own) => ({ town: `T${at}`, ...own, y: Number(own.y) + normal() / 2 })],
+    [
+      'a town with its traits',
+      25,
+      () => 40,
+      (at, own) => ({ town: `T${at}`, ...own, y: Number(own.y) + normal() / 2 }),
+    ],
     ['a product', 60, () => 10, (at, { y }) => ({ product_id: at, y: Number(y) + normal() / 2 })],
   ])('are not seen in %s', async (_, ...shape) => {
     expect(studyOf(await visitsOf(...shape), { target: 'y' }).all.groups).toBeNull()
@@ -121,13 +136,19 @@ describe('a panel', () => {
   test.each(['monthly-panel', 'visits'])('%s is tested on later rows, or on new customers', async (name) => {
     const table = await readCase(name)
     const later = studyOf(table, setup)
-    expect([later.working.rows + later.sealed.rows, isLater(later), later.doubts]).toEqual([table.rows, true, []])
+    expect([later.working.rows + later.sealed.rows, isLater(later), later.doubts]).toEqual([
+      table.rows,
+      true,
+      [],
+    ])
     expect(later.sealed.rows).toBeGreaterThanOrEqual(100)
 
     const fresh = studyOf(table, { ...setup, testOn: 'new-groups' })
     const { working, sealed } = fresh
     expect([shared(working.groups, sealed.groups), isLater(fresh), sealed.rows > 60]).toEqual([0, true, true])
-    expect(notesOf(fresh.doubts)).toContain(`${table.rows - working.rows - sealed.rows} of the ${table.rows} rows`)
+    expect(notesOf(fresh.doubts)).toContain(
+      `${table.rows - working.rows - sealed.rows} of the ${table.rows} rows`,
+    )
     for (const { train, test } of [...makeFolds(working, 5, 0), ...outerFolds(working, 5, 0)]) {
       const sides = (values) => [train, test].map((side) => Array.from(side, (row) => values[row]))
       const [before, after] = sides(working.times)
@@ -136,7 +157,10 @@ describe('a panel', () => {
   })
 
   test('of a saved project keeps its split, which is now told', async () => {
-    const { working, sealed, doubts, all } = studyOf(await readCase('monthly-panel'), { ...setup, ...addedSettings })
+    const { working, sealed, doubts, all } = studyOf(await readCase('monthly-panel'), {
+      ...setup,
+      ...addedSettings,
+    })
     expect([working.rows, sealed.rows, all.variables.length]).toEqual([100, 2, 2])
     expect(notesOf(doubts)).toContain('500 of the 602 rows')
   })
@@ -144,7 +168,9 @@ describe('a panel', () => {
   test('tells of groups that a test column splits, and of ties in time', async () => {
     const table = await readCase('visits')
     for (const group of ['customer', null])
-      expect(notesOf(studyOf(table, { target: 'y', group, testColumn: 'part' }).doubts)).toContain('splits 50 of the 60')
+      expect(notesOf(studyOf(table, { target: 'y', group, testColumn: 'part' }).doubts)).toContain(
+        'splits 50 of the 60',
+      )
     expect(notesOf(studyOf(table, { target: 'y', time: 'year' }).doubts)).toContain('45.5% and not the 20%')
   })
 })
