@@ -33,11 +33,14 @@ export function formatError(value: number): string {
 /** A number that the analyst gave, with all its digits: `0.0001`. */
 export const formatSetting = (value: number): string => exact.format(value)
 
+/** A difference of scores up to this size is the arithmetic's own. */
+export const roundingError = 1e-7
+
 /** Two significant digits where `format` would show a figure as 0 that is more than a rounding error. */
 export const neverAsZero =
   (format: (value: number) => string) =>
   (value: number): string =>
-    Number(format(value)) === 0 && Math.abs(value) > 1e-7 ? twoDigits.format(value) : format(value)
+    Number(format(value)) === 0 && Math.abs(value) > roundingError ? twoDigits.format(value) : format(value)
 
 export const formatCount = (count: number): string => whole.format(count)
 

@@ -1,5 +1,5 @@
 import type { Decision } from './api/selection.ts'
-import { lowerIsBetter, metricFormat } from './catalog/metrics.ts'
+import { lowerIsBetter, showsIn } from './catalog/metrics.ts'
 import type { Estimate } from './estimate.ts'
 import type { JudgedLoss } from './selection-facts.ts'
 import type { MetricName } from './setup.ts'
@@ -27,4 +27,4 @@ export const isShownSmall = ({ loss, margin }: JudgedLoss): boolean => loss.high
 
 /** "Better" needs a gain beyond noise, and one that shows in the metric's figures. */
 export const isVisibleGain = ({ loss }: JudgedLoss, metric: MetricName): boolean =>
-  loss.high < 0 && Number(metricFormat(metric)(loss.value)) !== 0
+  loss.high < 0 && showsIn(metric, loss.value)

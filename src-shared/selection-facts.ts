@@ -1,5 +1,5 @@
 // What a selection finds, before it is put into words.
-import type { Comparison, Holdout, Recommendation, Slice } from './api/selection.ts'
+import type { Comparison, Holdout, OwnChoices, Recommendation, Slice } from './api/selection.ts'
 import type { Estimate } from './estimate.ts'
 import type { Message } from './message.ts'
 import type { Direction, MetricName } from './setup.ts'
@@ -34,16 +34,17 @@ export interface Stop extends Omit<Recommendation, 'text'> {
   effectiveRows: number
   /** Steps that were chosen by hand limit the choice. */
   isConstrained: boolean
+  /** The best set on the curve, where pins or steps by hand rule it out, and how much better it scores. */
+  ruledOut: { columns: number; gain: number } | null
+  /** Some suggestions were made under other pins, costs or steps by hand. */
+  isOutdated: boolean
 }
 
 /** `unconfirmed`: the working rows show a signal, and the tested ones are too few to tell. */
 export type Evidence = 'predicts' | 'unconfirmed' | 'nothing'
 
 /** How a final choice differs from the one that Winnow makes by itself. */
-export interface Departures {
-  /** By hand, as are those `held`: brought back. */
-  removed: string[]
-  held: string[]
+export interface Departures extends OwnChoices {
   /** How many columns are kept, unless that is the recommended stop. */
   size: number | null
 }

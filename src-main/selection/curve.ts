@@ -9,11 +9,12 @@ import type { Archive } from '../evaluation/archive.ts'
 import { crossValidate, namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
 import { placeFold } from '../learners/cross-fit.ts'
 import { outputsOf, takeRows } from '../table/dataset.ts'
-import { fitByFold, hasFittedTotals, sayOfTrees, weakestFirst } from './fitted-totals.ts'
+import { fitByFold, hasFittedTotals, sayOfTrees, totalOf, weakestFirst } from './fitted-totals.ts'
 import type { Move, Path } from './path.ts'
 import { createProblem, quietly, type SelectionProblem } from './problem.ts'
 import { Race } from './race.ts'
 import { ordersFromFit, suggest, type Search } from './suggest.ts'
+import { dearerFirst } from './ties.ts'
 
 type FoldSets = string[][][]
 
@@ -43,7 +44,9 @@ async function rankInFolds(
   if (sets.flat().every((set) => set.length <= size)) return sets
   if (ordersFromFit(search, sets[0][0].length)) {
     const [fits, treeSay] = [await fitByFold(problem, sets, run), await sayOfTrees(problem, run)]
-    return fits.map((folds) => folds.map((fit) => weakestFirst(fit, treeSay).map(({ name }) => name)))
+    return fits.map((folds) =>
+      folds.map((fit) => dearerFirst(weakestFirst(fit, treeSay), search, totalOf).map(({ name }) => name)),
+    )
   }
   const ranked: string[][] = []
   for (const [fold, set] of sets[0].entries()) {

@@ -107,6 +107,8 @@ export async function sayOfTrees(problem: SelectionProblem, run: Run): Promise<n
   return Number.isNaN(treeWeight) ? undefined : Math.min(Math.max(treeWeight, leastSay), 1 - leastSay)
 }
 
+export const totalOf = ({ parts }: FoldFit['totals'][number]): number => sum(Object.values(parts))
+
 /** A fit's totals with each part scaled by its say, and the weakest first. */
 export function weakestFirst({ totals }: FoldFit, treeSay: number | undefined): FoldFit['totals'] {
   const scaled = totals.map(({ name, parts }) => {
@@ -116,7 +118,6 @@ export function weakestFirst({ totals }: FoldFit, treeSay: number | undefined): 
       parts: treeSay === undefined ? parts : { smooth: (1 - treeSay) * smooth, trees: treeSay * trees },
     }
   })
-  const totalOf = ({ parts }: (typeof scaled)[0]) => sum(Object.values(parts))
   // Rounding errors must not decide between copies.
   return scaled.sort((a, b) => Math.round(1e9 * (totalOf(a) - totalOf(b))))
 }

@@ -6,11 +6,11 @@ import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
 import { mapRivals, type Rivals } from '../evaluation/comparison.ts'
 import { crossValidate, namesOf, type ColumnSet } from '../evaluation/cross-validation.ts'
-import { takeRows, type Dataset } from '../table/dataset.ts'
+import { takeRows } from '../table/dataset.ts'
 import { outerFolds } from '../table/splits.ts'
 import { automatic } from './departures.ts'
 import type { SelectionProblem } from './problem.ts'
-import { asPartOf, searchOn } from './resampling.ts'
+import { asPartOf, searchOn, withoutVariables } from './resampling.ts'
 import { suggest, type Search } from './suggest.ts'
 import { selectColumns } from './walk.ts'
 
@@ -23,11 +23,6 @@ async function shrinkTo(size: number, search: Search, run: Run): Promise<string[
   }
   return kept
 }
-
-const withoutVariables = (data: Dataset, names: string[]): Dataset => ({
-  ...data,
-  variables: data.variables.filter(({ name }) => !names.includes(name)),
-})
 
 /** All the columns are asked for fold by fold too, since a learner may tune itself across the folds of one request. */
 const rivalsOf = (all: string[], folds: Nested['folds']): Rivals<ColumnSet> => ({

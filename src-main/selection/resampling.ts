@@ -1,4 +1,4 @@
-import type { Decision, Stability } from '../../src-shared/api/selection.ts'
+import type { Decision, OwnChoices, Stability } from '../../src-shared/api/selection.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
@@ -18,6 +18,11 @@ export function searchOn(data: Dataset, seed: number, search: Search): Search {
   return { ...search, problem, forecasts: false }
 }
 
+export const withoutVariables = (data: Dataset, names: string[]): Dataset => ({
+  ...data,
+  variables: data.variables.filter(({ name }) => !names.includes(name)),
+})
+
 export const asPartOf = (run: Run, stage: string, part: number, parts: number): Run => ({
   ...run,
   progress: ({ done, total }) => run.progress({ stage, done: part + done / total, total: parts }),
@@ -31,25 +36,27 @@ export function agreementOf(shares: number[], resamples: number): number | null 
   return 1 - spread / (density * (1 - density))
 }
 
-/** How often each column is kept. Where nothing predicts the target, a resample keeps only the pins. */
+/** How often each column is kept. Where nothing predicts the target, a resample keeps only what it must. */
 export async function measureStability(
   search: Search,
   decision: Decision,
   resamples: number,
+  { removed, held }: OwnChoices,
   run: Run,
 ): Promise<Stability> {
-  const { data } = search.problem
+  const data = withoutVariables(search.problem.data, removed)
+  const pinned = [...search.pinned, ...held]
   const sets: string[][] = []
   for (const resample of range(resamples)) {
     const seed = deriveSeed(search.problem.seed, 'resample', resample)
     const { train } = splitHoldout({ ...data, times: null }, 1 - resampleShare, seed)
     const part = asPartOf(run, 'Resamples', resample, resamples)
     const { kept, verdict } = await selectColumns(
-      searchOn(takeRows(data, train), seed, search),
+      searchOn(takeRows(data, train), seed, { ...search, pinned }),
       decision,
       part,
     )
-    sets.push(verdict === 'nothing-predicts' ? search.pinned : kept)
+    sets.push(verdict === 'nothing-predicts' ? pinned : kept)
   }
   const columns = namesOf(data).map((name) => ({
     name,

@@ -1,7 +1,14 @@
 import type { Decision } from '../../src-shared/api/selection.ts'
 import type { Stretches } from '../../src-shared/api/stretches.ts'
-import { lowerIsBetter, measuresOf, metricCatalog, type Measure } from '../../src-shared/catalog/metrics.ts'
+import {
+  lowerIsBetter,
+  measuresOf,
+  metricCatalog,
+  rankingMetric,
+  type Measure,
+} from '../../src-shared/catalog/metrics.ts'
 import { setsAlong } from '../../src-shared/choice.ts'
+import { roundingError } from '../../src-shared/format.ts'
 import { materialShare } from '../../src-shared/margin.ts'
 import type { Doubt, Stop } from '../../src-shared/selection-facts.ts'
 import { indexOfLargest, range } from '../compute/statistics.ts'
@@ -11,7 +18,8 @@ import { isAsGood, predicts } from '../evaluation/comparison.ts'
 import type { ColumnSet } from '../evaluation/cross-validation.ts'
 import { effectiveRows, hangsOnFewRows } from '../table/weights.ts'
 import { curveAlong, optimismOf } from './curve.ts'
-import { isAtEnd, type Path } from './path.ts'
+import { currentSteps, leadingOwnSteps, ownChoices, reachesEnd } from './own-steps.ts'
+import type { Path, Terms } from './path.ts'
 
 /** The best set is the luckiest of several that are as good, so comparisons with it allow for that many. */
 const rivalsOfBest = 5
@@ -24,17 +32,26 @@ const mostGivenUp = 0.1
 /** The same for a loss that is beyond doubt. */
 const mostSurelyGivenUp = 0.02
 
-const rankingMetric = ({ metric }: Decision): Measure => metricCatalog[metric].rankedBy ?? metric
-
 export function merit(archive: Archive, decision: Decision, set: ColumnSet): number {
-  const metric = rankingMetric(decision)
+  const metric = rankingMetric(decision.metric)
   return archive.score(metric, set) * (lowerIsBetter(metric) ? -1 : 1)
 }
 
-/** An analyst who goes on with the suggestions after a step of their own means that step to stand. */
-function settledSteps({ steps }: Path): number {
-  const lastSuggested = steps.findLastIndex(({ suggested }) => suggested)
-  return steps.findLastIndex(({ suggested }, place) => !suggested && place < lastSuggested) + 1
+/** The positions that hold the pins and agree with the steps by hand; if none does both, those that hold the pins. */
+function allowedPositions(path: Path, pinned: string[]) {
+  const sets = setsAlong(path)
+  const { removed, held } = ownChoices(path, pinned)
+  const holds = (position: number, columns: string[]) => without(columns, sets[position]).length === 0
+  const holdingPins = range(sets.length).filter((position) => holds(position, pinned))
+  const following = holdingPins.filter(
+    (position) =>
+      position >= leadingOwnSteps(path) &&
+      holds(position, held) &&
+      !removed.some((name) => sets[position].includes(name)),
+  )
+  return following.length > 0
+    ? { positions: following, followsOwnSteps: removed.length + held.length > 0 }
+    : { positions: holdingPins, followsOwnSteps: false }
 }
 
 /** On a curve that has seen its rows: whether the gain in log-likelihood is over twice what luck could reach. */
@@ -45,11 +62,11 @@ function isBeyondLuck(archive: Archive, scored: ColumnSet, kept: string[], path:
   return optimismOf(path) === null || gain > 2 * kept.length * Math.log(Math.E * path.columns.length)
 }
 
-/** Where to stop, among the sets that hold the pins. */
+/** Where to stop, among the sets that the analyst's choices allow. */
 export function recommend(
   archive: Archive,
   path: Path,
-  pinned: string[],
+  terms: Terms,
   decision: Decision,
   stretches: Stretches | null = null,
 ): Stop {
@@ -57,11 +74,8 @@ export function recommend(
   const { metric, tolerance, level } = decision
   const curve = curveAlong(archive, path)
   const merits = curve.map((set) => merit(archive, decision, set))
-  const holdingPins = range(sets.length).filter((position) => without(pinned, sets[position]).length === 0)
-  const first = Math.min(settledSteps(path), holdingPins[holdingPins.length - 1])
-  const allowed = holdingPins
-    .filter((position) => position >= first)
-    .sort((a, b) => sets[a].length - sets[b].length || merits[b] - merits[a])
+  const { positions, followsOwnSteps } = allowedPositions(path, terms.pinned)
+  const allowed = positions.toSorted((a, b) => sets[a].length - sets[b].length || merits[b] - merits[a])
   const bestPosition = allowed[indexOfLargest(allowed.map((position) => merits[position]))]
   const gain = Math.max(0, merits[bestPosition] - merit(archive, decision, []))
   const behind = (position: number, measure: Measure = metric, at = noiseLevel(level), from = bestPosition) =>
@@ -80,7 +94,7 @@ export function recommend(
   const price = gain * Math.min(priceOfHalving / Math.max(skill, 0), 1)
   const worth = (place: number) =>
     merits[bestPosition] - merits[place] > mostGivenUp * gain ||
-    behind(place, rankingMetric(decision)).low > mostSurelyGivenUp * gain
+    behind(place, rankingMetric(metric)).low > mostSurelyGivenUp * gain
       ? -Infinity
       : merits[place] - price * Math.log2(sets[place].length)
   // Rows that are too few to show a signal are also too few to show that a column can go.
@@ -103,7 +117,7 @@ export function recommend(
     behind(position).high,
     behind(position, metric, level, allowed[allowed.length - 1]).high,
   )
-  const bestGain = () => archive.loss(rankingMetric(decision), curve[bestPosition], [], level)
+  const bestGain = () => archive.loss(rankingMetric(metric), curve[bestPosition], [], level)
   function findDoubt(): Doubt | null {
     if (hangsOnFewRows(archive.truth)) return 'heavy-rows'
     if (!hasSignal) return 'no-signal'
@@ -117,6 +131,8 @@ export function recommend(
   }
 
   const doubt = findDoubt()
+  const highest = indexOfLargest(merits)
+  const forgone = merits[highest] - merits[bestPosition]
   return {
     position,
     bestPosition,
@@ -126,13 +142,15 @@ export function recommend(
     stops,
     gain,
     bound,
-    provisional: !sets.some((set) => isAtEnd(set, pinned)),
+    provisional: !reachesEnd(path, terms) || path.steps.at(-1)?.isUnchecked === true,
     all: path.columns.length,
     best: position === bestPosition ? null : sets[bestPosition].length,
     loss: behind(position),
     lossLevel: noiseLevel(level),
     hasSmaller: smaller !== undefined,
     effectiveRows: effectiveRows(archive.truth),
-    isConstrained: first > 0,
+    isConstrained: followsOwnSteps,
+    ruledOut: forgone > roundingError ? { columns: sets[highest].length, gain: forgone } : null,
+    isOutdated: currentSteps(path, terms) < path.steps.length,
   }
 }

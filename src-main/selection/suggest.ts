@@ -14,17 +14,24 @@ import { planShapley } from '../importance/plan.ts'
 import { shapleyEffects } from '../importance/shapley.ts'
 import { lossesWithout, totalIndices } from '../importance/sobol.ts'
 import { everyRow } from '../table/splits.ts'
-import { fitByFold, hasFittedTotals, sayOfTrees, usesFittedTotals, weakestFirst } from './fitted-totals.ts'
-import type { Move, Strategy } from './path.ts'
+import {
+  fitByFold,
+  hasFittedTotals,
+  sayOfTrees,
+  totalOf,
+  usesFittedTotals,
+  weakestFirst,
+} from './fitted-totals.ts'
+import type { Move, Strategy, Terms } from './path.ts'
 import type { SelectionProblem } from './problem.ts'
 import type { Race } from './race.ts'
 import { ladderStep, needsScreening, relianceOn, roundSize } from './screening.ts'
 import { sampleShapleyOf, shapleyForecastFor } from './shapley-forecast.ts'
+import { cheaperCopy, dearerFirst } from './ties.ts'
 
 /** All that decides the next step from a set of columns. */
-export interface Search extends Strategy {
+export interface Search extends Strategy, Terms {
   problem: SelectionProblem
-  pinned: string[]
   /** The importance of each of the dataset's variables, for the `cxplain` ordering. */
   ranking: number[] | null
   /** False where only the chosen set is wanted, as in a resample. */
@@ -54,7 +61,7 @@ export type Proposal = Omit<Suggestion, 'why'>
 
 type Entry = Candidate & { variable: number }
 
-/** Ties go by name and not by the file's order; the later name goes first, so that `a` outlasts `a_copy`. */
+/** Ties of equal cost go by name, and not by the file's order; the later name goes first, so that `a` outlasts `a_copy`. */
 function entriesFor({ problem: { data }, pinned, ranking }: Search, kept: string[]): Entry[] {
   return inNameOrder(data, variablesNamed(data, kept))
     .reverse()
@@ -78,11 +85,13 @@ async function forecastTogether({ problem, forecasts }: Search, entries: Entry[]
   return { sobol: loss.value }
 }
 
-async function rankByFit({ problem }: Search, entries: Entry[], run: Run): Promise<Entry[]> {
+async function rankByFit(search: Search, entries: Entry[], run: Run): Promise<Entry[]> {
+  const { problem } = search
   const whole = { ...problem, repeats: [{ folds: everyRow(problem.data), seed: problem.seed }] }
   const [[fit]] = await fitByFold(whole, [[entries.map(({ name }) => name)]], run)
   const entryOf = new Map(entries.map((entry) => [entry.name, entry]))
-  return weakestFirst(fit, await sayOfTrees(problem, run)).map(({ name, parts }) =>
+  const ranked = weakestFirst(fit, await sayOfTrees(problem, run))
+  return dearerFirst(ranked, search, totalOf).map(({ name, parts }) =>
     Object.assign(entryOf.get(name) as Entry, { fitted: parts }),
   )
 }
@@ -96,7 +105,7 @@ async function rankByReliance(search: Search, entries: Entry[], run: Run) {
     .map((entry, place) => ({ ...entry, ...reliance[place] }))
     .sort((a, b) => Number(a.isClear) - Number(b.isClear) || a.loss - b.loss)
   return {
-    ranked,
+    ranked: dearerFirst(ranked, search, ({ loss }) => loss),
     count: roundSize(entries.length, ranked.filter(({ pinned, isClear }) => !pinned && !isClear).length),
   }
 }
@@ -177,7 +186,11 @@ export async function suggest(search: Search, kept: string[], run: Run, race?: R
     (ordering === 'cxplain' ? entry.cxplain : entry[ordering]?.value) ?? Number.MAX_VALUE
   const ranked = fromFit
     ? await rankByFit(search, entries, run)
-    : entries.toSorted((a, b) => importance(a) - importance(b))
+    : dearerFirst(
+        entries.toSorted((a, b) => importance(a) - importance(b)),
+        search,
+        importance,
+      )
   const choices = ranked.filter(({ pinned }) => !pinned)
   const [weakest] = choices
   const forecastBySample = search.forecasts && (await completeForecast(search, entries, weakest, run))
@@ -191,6 +204,7 @@ export async function suggest(search: Search, kept: string[], run: Run, race?: R
       ordering,
       candidate: candidatesOf([weakest])[0],
       choices: choices.length,
+      cheaperCopy: cheaperCopy(search, weakest.name, kept),
       ...(fromFit && { treeSay: await sayOfTrees(problem, run) }),
     },
     candidates: candidatesOf(ranked),

@@ -41,6 +41,7 @@ export type PathPoint = z.infer<typeof pathPointSchema>
 
 export const candidateSchema = z.object({
   name: z.string(),
+  /** It is never suggested: it has a pin, or the analyst brought it back. */
   pinned: z.boolean(),
   /** Each is null where it was not computed at this step. */
   sobol: estimateSchema.nullable(),
@@ -59,6 +60,8 @@ export const reasonSchema = z.discriminatedUnion('code', [
     choices: z.int(),
     /** Where a blend's fit gave the order: the share of it that is the trees'. */
     treeSay: z.number().optional(),
+    /** A copy of the column that stays because it costs less. */
+    cheaperCopy: z.string().optional(),
   }),
   z.object({
     code: z.literal('screened'),
@@ -71,6 +74,8 @@ export const reasonSchema = z.discriminatedUnion('code', [
   /** `gain` is on the variance scale, over the best set so far. */
   z.object({ code: z.literal('missed'), columns: names, gain: z.number() }),
   z.object({ code: z.literal('brought-back'), column: z.string() }),
+  /** The same, when the path is walked again and the column has yet to go. */
+  z.object({ code: z.literal('held'), column: z.string() }),
   z.object({ code: z.literal('pinned') }),
   /** From a project of format 1, which holds only the sentence. */
   z.object({ code: z.literal('recorded'), text: z.string() }),
@@ -113,7 +118,7 @@ export const recommendationSchema = z.object({
   bestPosition: z.int(),
   kept: names,
   verdict: z.enum(['clear', 'inconclusive', 'nothing-predicts']),
-  /** True until the branch has been run to its end, since a smaller set may do as well. */
+  /** True until the branch has been walked to its end under its present pins and the analyst's own steps. */
   provisional: z.boolean(),
   /** Each marked stop, with its loss against the set with the best score. Null for an earlier version's path. */
   stops: z
@@ -132,15 +137,24 @@ export type Optimism = z.infer<typeof optimismSchema>
 export const survivalSchema = z.array(z.object({ name: z.string(), share: z.number() }))
 export type Survival = z.infer<typeof survivalSchema>
 
+/** The columns that the analyst last removed by hand, and those last brought back. A pin overrules both. */
+export const ownChoicesSchema = z.object({ removed: names, held: names })
+export type OwnChoices = z.infer<typeof ownChoicesSchema>
+
 export const branchSchema = z.object({
   id: z.int(),
   name: z.string(),
   ordering: orderingSchema,
+  pinned: names,
+  /** Of the steps that stand. */
+  own: ownChoicesSchema,
   /** With every column. */
   start: pathPointSchema,
   /** Those from `position` on are undone, and can be redone. */
   steps: z.array(stepSchema),
   position: z.int(),
+  canUndo: z.boolean(),
+  canRedo: z.boolean(),
   /** The columns at `position`, in the file's order. */
   kept: names,
   /** Null at the end of the path, and after a cancelled job until `selection.suggest` is called. */
@@ -298,7 +312,15 @@ export const holdoutSchema = z.object({
 export type Holdout = z.infer<typeof holdoutSchema>
 
 /** The best set found for each budget, cheapest first. A column without a cost is free. Optimistic. */
-export const budgetsSchema = z.array(z.object({ cost: z.number(), kept: names, score: estimateSchema }))
+export const budgetsSchema = z.array(
+  z.object({
+    cost: z.number(),
+    kept: names,
+    /** The one that ranks the sets, which for sensitivity is balanced accuracy. */
+    metric: metricSchema,
+    score: estimateSchema,
+  }),
+)
 export type Budgets = z.infer<typeof budgetsSchema>
 
 /** Losses are on the variance scale, against the kept set. */
@@ -353,6 +375,7 @@ export const selectionSchema = z.object({
     standardisedAccuracy: z.number().nullable(),
   }),
   columns: names,
+  /** Those of the active branch. */
   pinned: names,
   branches: z.array(branchSchema),
   activeBranch: z.int(),
@@ -381,22 +404,25 @@ const job = <Shape extends z.ZodRawShape>(title: string, request: Shape) => ({
 
 export const selectionRoutes = {
   'selection.get': { request: z.strictObject({}), result: selectionSchema.nullable() },
-  /** Begins with every column. The other branches stay, unless they are stale or of an earlier version. */
+  /** Begins a new branch with every column. The other branches stay, unless they are stale or of an earlier version. */
   'selection.start': job('Starting the exclusion', {
     ordering: orderingSchema.default('sobol'),
     /** Whether a wide table loses its weakest columns in cheap rounds first. */
     screen: z.boolean().default(true),
     /** A shortcut for `selection.run`: only the columns that may be the weakest are estimated again at each step. */
     race: z.boolean().default(false),
+    /** Takes up a branch that Winnow would only walk again, if there is one. */
+    resume: z.boolean().default(false),
   }),
   'selection.suggest': job('Finding the next step', {}),
-  /** Without `columns`, accepts the suggestion. */
+  /** Without `columns`, accepts the suggestion. Undone steps are redone if this is their next, and else kept as a branch. */
   'selection.remove': job('Removing a column', { columns: names.min(1).optional(), note }),
   'selection.bringBack': job('Bringing a column back', { column: z.string(), note }),
-  /** Changes `setup.keep`. Pinning a column that has been removed brings it back. */
+  /** For the active branch, whose pins `setup.keep` holds. Pinning a column that has been removed brings it back. */
   'selection.pin': job('Pinning a column', { column: z.string(), pinned: z.boolean().default(true), note }),
   /** `step` counts from 0. */
   'selection.note': job('Saving a note', { step: z.int().min(0), note }),
+  /** The last step or pin. */
   'selection.undo': job('Undoing a step', {}),
   'selection.redo': job('Redoing a step', {}),
   /** Undoes or redoes until `position` steps stand. */
@@ -408,7 +434,7 @@ export const selectionRoutes = {
     position: z.int().min(0).optional(),
   }),
   'selection.switch': job('Switching branch', { branch: z.int() }),
-  /** Both walk the whole path; `recommendation` then goes back to the recommended stop. */
+  /** Both take the analyst's own steps first and walk the rest; `recommendation` then goes back to the recommended stop. */
   'selection.run': job('Removing columns', { until: z.enum(['recommendation', 'end']) }),
   /** Tests the columns that stand, or `columns`: on the sealed rows or, with none, in so many outer `folds`. */
   'selection.finish': job('Testing the final choice', {

@@ -210,3 +210,11 @@ export const metricFormat = (metric: Measure): ((value: number) => string) => me
 
 /** For a difference that a sentence judges, where "a loss of 0.000" would contradict its own words. */
 export const lossFormat = (metric: Measure) => neverAsZero(metricFormat(metric))
+
+/** The metric in which one set is better than another. */
+export const rankingMetric = (metric: (typeof metricNames)[number]) =>
+  (metricCatalog[metric].rankedBy ?? metric) as typeof metric
+
+/** Whether a difference is large enough to show in the metric's usual figures. */
+export const showsIn = (metric: Measure, difference: number): boolean =>
+  Number(metricFormat(metric)(difference)) !== 0

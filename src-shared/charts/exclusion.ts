@@ -21,7 +21,8 @@ export const pathPoints = ({ start, steps }: Branch): PathPoint[] => [
 ]
 
 /** The columns that a step moved: `ash`, `ash and slag`, `+ water`, `480 columns`. */
-export function stepLabel({ removed, returned }: Step): string {
+export function stepLabel({ removed, returned, reason }: Step): string {
+  if (reason.code === 'held') return `${reason.column} stays`
   const name = (columns: string[]) =>
     columns.length > 3 ? countOf(columns.length, 'column') : formatList(columns)
   return [removed.length > 0 && name(removed), returned.length > 0 && `+ ${name(returned)}`]
@@ -192,7 +193,8 @@ export const forecastChart = (palette: Palette, steps: Step[], task: Task): Char
   )
 
 /** The best score that each budget buys. */
-export function costFrontier(palette: Palette, budgets: Budgets, scale: Scale): ChartOption {
+export function costFrontier(palette: Palette, budgets: Budgets, task: Task): ChartOption {
+  const scale = { metric: budgets[0].metric, task }
   const base = baseOption(palette)
   return {
     ...base,

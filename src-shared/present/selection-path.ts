@@ -28,8 +28,10 @@ function describeSource({ fitted }: Candidate, treeSay?: number): string {
   return `, by its totals in the smooth fit (${smooth}) and the boosted trees (${trees}), weighted as the folds favour`
 }
 
-function whyWeakest({ ordering, candidate, choices, treeSay }: Extract<Reason, { code: 'weakest' }>): string {
+function whyWeakest(reason: Extract<Reason, { code: 'weakest' }>): string {
+  const { ordering, candidate, choices, treeSay, cheaperCopy } = reason
   const { name, shapley, cxplain } = candidate
+  if (cheaperCopy) return `${name} is a copy of ${cheaperCopy}, and costs more.${describeLoss(candidate)}`
   const lead: Record<Ordering, string> = {
     sobol: 'is the least needed',
     shapley: `has the smallest Shapley effect (${formatIndex(shapley?.value ?? 0)})`,
@@ -51,15 +53,17 @@ export function describeReason(reason: Reason): string {
         reason.ordering === 'cxplain'
           ? "had the least of CXPlain's importance"
           : reason.fromFit
-            ? 'had the smallest total indices in one fit. Ties go by name'
-            : 'mattered least when shuffled in held-out rows. Ties go by name'
-      }.`
+            ? 'had the smallest total indices in one fit'
+            : 'mattered least when shuffled in held-out rows'
+      }. Ties go by cost, and then by name.`
     case 'chosen':
       return `The analyst chose ${formatList(reason.columns, 5)}${reason.instead ? ` over the suggested ${formatList(reason.instead, 3)}` : ''}.`
     case 'missed':
       return `The errors of the smaller model follow ${formatList(reason.columns)}, which the learner had missed among the other columns. A refit with ${reason.columns.length === 1 ? 'it' : 'them'} explains ${formatIndex(reason.gain)} more than any set so far.`
     case 'brought-back':
       return `The analyst brought ${reason.column} back.`
+    case 'held':
+      return `The analyst had brought ${reason.column} back, so it stays.`
     case 'pinned':
       return 'A pinned column must be in the set.'
     case 'recorded':

@@ -155,11 +155,14 @@ test('the PDF says when the path or the pins no longer fit the finished choice',
   expect((await pdf()).text).not.toMatch(/do not lead to|Pinned after/)
   await call('selection.goTo', { position: 1 })
   await call('selection.remove', { columns: [names[0]] })
+  const moved = (await pdf()).text
+  expect(moved).toContain('are of the 2 columns that you finished with')
+  expect(moved).not.toMatch(/do not lead to|Winnow recommended/)
+  await call('selection.finish', { columns: [names[1], longName] })
   await call('selection.pin', { column: names[2], pinned: true })
   const { text } = await pdf()
   expect(text).toContain('These steps do not lead to the kept columns')
   expect(text).toContain('Pinned after the sealed test')
-  expect(text).not.toContain('Winnow recommended')
 })
 
 test('substitutes that were found for another set are left out', async () => {

@@ -20,9 +20,12 @@ describe('studies of a selection', () => {
     const { call, select } = await openTable(smallTable(), { ...linear, costs })
     await select()
     const { budgets } = await call('selection.budgets', {})
-    const paidIn = (budget) =>
-      budgets.findLast(({ cost }) => cost <= budget).kept.filter((name) => !name.startsWith('idle'))
-    expect([1, 10, 99, 101].map(paidIn)).toEqual([['weak'], ['echo'], ['weak', 'echo'], ['strong', 'weak']])
+    expect(budgets.map(({ kept }) => kept)).toEqual([
+      ['weak'],
+      ['echo'],
+      ['weak', 'echo'],
+      ['strong', 'weak'],
+    ])
 
     const [strong, weak] = (await call('selection.substitutes', {})).substitutes
     expect(weak).toMatchObject({ column: 'weak', standIns: [] })
@@ -37,6 +40,60 @@ describe('studies of a selection', () => {
     await call('project.configure', { costs: costsOf({ strong: 1 }), tolerance: 0.5 })
     expect(await call('selection.get', {})).toMatchObject({ budgets: null, stability: null })
   })
+
+  test('the studies follow the steps by hand, and are not shown beside others', async () => {
+    const { call, act } = await openTable(smallTable(), { ...linear, costs: costsOf({ weak: 1, idle2: 5 }) })
+    await act('start')
+    await act('remove', { columns: ['strong', 'idle1'] })
+    await act('bringBack', { column: 'idle1' })
+    await act('budgets')
+    await act('nested', { folds: 2 })
+    const { budgets, stability, nested } = await call('selection.stability', { resamples: 2 })
+    const chosen = ['idle1', 'weak', 'echo']
+    expect(budgets.map(({ kept }) => kept)).toEqual([['idle1', 'echo'], chosen])
+    expect(stability.columns.filter(({ share }) => share > 0)).toEqual(
+      chosen.map((name) => ({ name, share: 1 })),
+    )
+    expect(nested.folds.map(({ kept }) => kept)).toEqual([chosen, chosen])
+    expect(await call('selection.undo', {})).toMatchObject({ budgets: null, stability: null, nested: null })
+  })
+
+  test('under sensitivity the budgets rise in the metric that ranks them, and noise buys none', async () => {
+    const table = smallTable()
+    const setup = {
+      ...linear,
+      metric: 'sensitivity',
+      cutoff: 0.2,
+      costs: costsOf({ strong: 9, echo: 9, weak: 1 }),
+    }
+    async function budgetsFor(values) {
+      const { call, act } = await openTable({ ...table, y: values.map((y) => (y > 0 ? 'yes' : 'no')) }, setup)
+      await act('start')
+      return (await call('selection.budgets', {})).budgets
+    }
+    const budgets = await budgetsFor(table.y)
+    expect(budgets.at(-1)).toMatchObject({ kept: ['strong', 'weak'], metric: 'balanced-accuracy' })
+    const scores = budgets.map(({ score }) => score.value)
+    expect(scores).toEqual(scores.toSorted((a, b) => a - b))
+    expect(scores.length).toBeGreaterThan(1)
+    expect(await budgetsFor(normalColumns(['y'], 400, 77).y)).toEqual([])
+  })
+
+  test.for(['linear', 'auto', 'tree'])(
+    'of two copies %s keeps the cheaper, whatever its name',
+    async (learner) => {
+      const { strong, y } = smallTable(1, 120)
+      const table = { a: strong, b: strong.map((value) => 2.2 * value), y }
+      const { call, act } = await openTable(table, { learner, shapley: 'off', folds: 2 })
+      await act('start')
+      for (const [dear, cheap] of ['ab', 'ba']) {
+        await call('project.configure', { costs: costsOf({ [dear]: 5, [cheap]: 1 }) })
+        const { kept, survival, steps } = await act('run', { until: 'end' })
+        expect([kept, survival]).toEqual([[cheap], [{ name: cheap, share: 1 }]])
+        expect(steps[0].why).toContain(`${dear} is a copy of ${cheap}, and costs more`)
+      }
+    },
+  )
 
   test('the search among many paid columns takes the cheap signal first', async () => {
     const idle = normalColumns(['a', 'b', 'c', 'd', 'e', 'f'], 400, 9)

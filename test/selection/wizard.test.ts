@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { ProjectStore } from '../../src-main/store/project-store.ts'
+import { reportedBranch } from '../../src-shared/choice.ts'
+import { describeMovedPath } from '../../src-shared/present/final-test.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
 import { activeIn, openTable, smallTable } from './tables.ts'
@@ -29,8 +31,8 @@ describe('the exclusion wizard', () => {
     expect(await logOf(call, 'removed')).toMatchObject([{ reason: 'The lab is closing.' }])
   })
 
-  test('undoes, redoes, and forgets the undone steps when another is taken', async () => {
-    const { act } = await openTable(smallTable(), linear)
+  test('undoes, redoes, and keeps the undone steps as a branch when another is taken', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
     const begun = await act('start')
     await expect(act('undo')).rejects.toThrow('nothing to undo')
     await act('remove')
@@ -40,6 +42,10 @@ describe('the exclusion wizard', () => {
     await expect(act('redo')).rejects.toThrow('nothing more to redo')
     expect((await act('goTo', { position: 0 })).suggestion).toEqual(begun.suggestion)
     expect((await act('remove', { columns: ['strong'] })).steps).toHaveLength(1)
+    expect((await call('selection.get', {})).branches[1]).toMatchObject({
+      name: 'By Sobol (earlier)',
+      steps: second.steps,
+    })
     const back = await act('bringBack', { column: 'strong' })
     expect(back.kept).toEqual(begun.kept)
     expect(back.steps[1].measured.value).toBeCloseTo(-back.steps[0].measured.value, 12)
@@ -49,7 +55,8 @@ describe('the exclusion wizard', () => {
     const { act } = await openTable(smallTable(), linear)
     await act('start')
     const { recommendation } = await act('remove', { columns: ['strong'] })
-    expect(recommendation).toMatchObject({ position: 0, provisional: true })
+    expect(recommendation).toMatchObject({ position: 1, provisional: true })
+    expect(recommendation.text).toMatch(/of those that your choices allow.*5 columns .* better by 0\.\d{3}/)
     expect((await act('run', { until: 'recommendation' })).kept).toEqual(['weak', 'echo'])
   })
 
@@ -65,6 +72,33 @@ describe('the exclusion wizard', () => {
     expect(ended.recommendation.kept).toEqual(['idle1', 'strong', 'weak'])
     await act('pin', { column: 'idle1', pinned: false })
     expect(await call('selection.get', {})).toMatchObject({ stale: false, pinned: [] })
+  })
+
+  test('Remove on the same suggestion keeps the later steps, and Start again the whole branch', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
+    await act('start')
+    await act('run', { until: 'end' })
+    const { steps } = await act('note', { step: 2, note: 'Ask the lab.' })
+    await act('goTo', { position: 1 })
+    expect(await act('remove')).toMatchObject({ id: 1, position: 2, steps })
+    expect(await act('start')).toMatchObject({ id: 2, steps: [] })
+    expect((await call('selection.remove', {})).branches[0]).toMatchObject({ position: 2, steps })
+  })
+
+  test('a column that comes back at the end stays, beside those that matter, and keeps its note', async () => {
+    const { call, act } = await openTable(smallTable(), linear)
+    await act('start')
+    await act('run', { until: 'recommendation' })
+    await act('finish')
+    await act('run', { until: 'end' })
+    const { recommendation, steps: tested } = await act('bringBack', { column: 'idle1', note: 'Asked for.' })
+    expect(recommendation.provisional).toBe(true)
+    const { kept, steps } = await act('run', { until: 'recommendation' })
+    expect(kept).toEqual(['idle1', 'strong', 'weak'])
+    expect(steps[0]).toMatchObject({ returned: ['idle1'], note: 'Asked for.' })
+    const selection = await call('selection.get', {})
+    expect(reportedBranch(selection).steps).toEqual(tested)
+    expect(describeMovedPath(selection)).toMatch(/finished with: strong and weak\..*idle1, strong and weak/)
   })
 
   test('branches share their first steps and then go their own ways', async () => {
@@ -184,7 +218,7 @@ describe('the exclusion wizard', () => {
     const { call } = createWorkbench({ threads: 1 })
     await call('project.open', { path })
     expect(activeIn(await call('selection.get', {})).steps).toHaveLength(2)
-    await call('selection.start', {})
+    await call('selection.start', { resume: true })
     await call('selection.run', { until: 'recommendation' })
     const resumed = await call('selection.finish', {})
     expect(resumed.branches).toEqual(whole.branches)

@@ -67,8 +67,8 @@ function choice(selection: Selection, contents: ReportContents): Part {
   const { holdout, columns } = selection
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
-  const { recommendation } = reportedBranch(selection)
-  const pinnedSince = selection.pinned.filter((name) => dropped.includes(name))
+  const { recommendation, pinned } = reportedBranch(selection)
+  const pinnedSince = pinned.filter((name) => dropped.includes(name))
   const isRecommended = sameColumns(kept, recommendation.kept)
   const sets = {
     [`Kept (${kept.length})`]: formatList(kept),

@@ -1,4 +1,5 @@
 import { taskWords } from '../../../src-shared/catalog/targets.ts'
+import { reportedBranch } from '../../../src-shared/choice.ts'
 import { countOf, formatCount, formatList, formatNumber } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeSplit } from '../../../src-shared/present/split.ts'
@@ -17,7 +18,7 @@ function describeTarget({ setup, study: { task, classes, followUp, targets } }: 
 }
 
 export function dataSection(contents: ReportContents): Part {
-  const { source, setup, study } = contents
+  const { source, setup, study, selection } = contents
   const told = [...source.notes, ...study.notes].map(withoutRemedies)
   // The study's note on a repair adds what it changed.
   const repairs = setup.repairs
@@ -37,7 +38,7 @@ export function dataSection(contents: ReportContents): Part {
         : { Test: 'Nested validation, so that every row is a working row' }),
       Ignored: formatList(setup.ignore, 40),
       Protected: formatList(setup.protect),
-      Pinned: formatList(setup.keep),
+      Pinned: formatList(selection ? reportedBranch(selection).pinned : setup.keep),
       Exposure: setup.exposure,
       'Row weights': setup.weight,
       Credit: source.credit,

@@ -86,7 +86,9 @@ export function pathSection({ selection }: ReportContents): Part {
       warning(
         'These steps do not lead to the kept columns. Those were chosen another way, such as by budget, or the path was changed after the final test. The decision log has the record.',
       ),
-    text(`${branch.recommendation.provisional ? 'So far: ' : ''}${branch.recommendation.text}`),
+    text(
+      `${branch.recommendation.text}${branch.recommendation.provisional ? ' This recommendation is not final.' : ''}`,
+    ),
     selection.metric === 'sensitivity' &&
       text('Flagging more rows buys sensitivity, so a set counts as good only if its specificity holds too.'),
     charts({ option: (palette) => scoreCurve(palette, branch, selection), height: 260 }),

@@ -1,7 +1,7 @@
 import type { Budgets, Nested, Selection, Stability, Substitutes } from '../../../src-shared/api/selection.ts'
 import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
-import { costFrontier, type Scale } from '../../../src-shared/charts/exclusion.ts'
-import { hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
+import { costFrontier } from '../../../src-shared/charts/exclusion.ts'
+import { activeBranch, hasOutdatedSubstitutes, keptColumns } from '../../../src-shared/choice.ts'
 import {
   formatEstimate,
   formatIndex,
@@ -11,8 +11,21 @@ import {
 } from '../../../src-shared/format.ts'
 import { describeStandIn, likenessHint } from '../../../src-shared/present/reasons.ts'
 import { describeFolds, describeWeighing } from '../../../src-shared/present/final-test.ts'
+import { budgetsHint, describeOwnSteps, noBudgets } from '../../../src-shared/present/selection-stop.ts'
 import { comparisonTable } from '../../../src-shared/present/tables.ts'
-import { charts, figures, heading, section, table, text, textTable, words, type Part } from '../blocks.ts'
+import type { Task } from '../../../src-shared/setup.ts'
+import {
+  aside,
+  charts,
+  figures,
+  heading,
+  section,
+  table,
+  text,
+  textTable,
+  words,
+  type Part,
+} from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 import { comparisonWidths } from './sealed-test.ts'
 
@@ -55,17 +68,21 @@ const nestedBlocks = ({ folds, metrics }: Nested, selection: Selection): Part =>
   textTable(comparisonTable(metrics, selection.task), comparisonWidths),
 ]
 
-const budgetBlocks = (budgets: Budgets, scale: Scale): Part => [
-  heading('The best set for each budget'),
-  charts({ option: (palette) => costFrontier(palette, budgets, scale), height: 220 }),
-  table(budgets, [
-    figures('Cost', 1.2, ({ cost }) => formatNumber(cost)),
-    figures(`${metricLabel(scale.metric, scale.task)} (optimistic)`, 3, ({ score }) =>
-      metricFormat(scale.metric)(score.value),
-    ),
-    words('Columns', 7, ({ kept }) => formatList(kept, 30)),
-  ]),
-]
+function budgetBlocks(budgets: Budgets, task: Task): Part {
+  const title = heading('The best set for each budget')
+  if (budgets.length === 0) return [title, text(noBudgets)]
+  const [{ metric }] = budgets
+  return [
+    title,
+    text(budgetsHint),
+    charts({ option: (palette) => costFrontier(palette, budgets, task), height: 220 }),
+    table(budgets, [
+      figures('Cost', 1.2, ({ cost }) => formatNumber(cost)),
+      figures(metricLabel(metric, task), 3, ({ score }) => metricFormat(metric)(score.value)),
+      words('Columns', 7, ({ kept }) => formatList(kept, 30)),
+    ]),
+  ]
+}
 
 export function robustnessSection({ selection }: ReportContents): Part {
   if (!selection) return []
@@ -74,12 +91,14 @@ export function robustnessSection({ selection }: ReportContents): Part {
   const notRun = Object.entries({ substitutes, stability }).flatMap(([name, result]) =>
     result ? [] : [name],
   )
+  const ownSteps = describeOwnSteps(activeBranch(selection))
+  const followed = ownSteps && aside(ownSteps)
   return [
     section('Substitutes and stability'),
     notRun.length > 0 && text(`Not computed for this choice: ${formatList(notRun)}.`),
     substitutes && substitutesBlocks(substitutes),
-    stability && stabilityBlocks(stability, keptColumns(selection)),
-    nested && nestedBlocks(nested, selection),
-    budgets && budgetBlocks(budgets, selection),
+    stability && [stabilityBlocks(stability, keptColumns(selection)), followed],
+    nested && [nestedBlocks(nested, selection), followed],
+    budgets && [budgetBlocks(budgets, selection.task), followed],
   ]
 }

@@ -69,7 +69,8 @@ function isCopy(first: Scanned, second: Scanned, rows: Int32Array): boolean {
   return isRecoding(first.column, second.column, rows) && (!areMeasurements || keepOneOrder(first, second))
 }
 
-export function duplicateFindings({ features, rows, setup }: Scene): Finding[] {
+/** The names in each family of columns that are copies of one another. */
+export function copiesAmong(features: Scanned[], rows: Int32Array): string[][] {
   const families: Scanned[][] = []
   const varying = features.filter(({ seen }) => seen.values.length + Math.sign(seen.missing) > 1)
   for (const alike of Map.groupBy(varying, signatureOf).values()) {
@@ -81,7 +82,11 @@ export function duplicateFindings({ features, rows, setup }: Scene): Finding[] {
     }
     families.push(...found.filter((family) => family.length > 1))
   }
-  const named = families.map((family) => family.map(({ column }) => column.name))
+  return families.map((family) => family.map(({ column }) => column.name))
+}
+
+export function duplicateFindings({ features, rows, setup }: Scene): Finding[] {
+  const named = copiesAmong(features, rows)
   // A wide, sparse table can have hundreds of families.
   return (named.length > 5 ? [named] : named.map((family) => [family])).map((some) => {
     const copies = some.flatMap((family) => family.slice(1))

@@ -4,24 +4,23 @@ import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { Archive } from '../../evaluation/archive.ts'
 import { lostInStretches } from '../../evaluation/stretches.ts'
+import { currentSteps } from '../../selection/own-steps.ts'
 import type { PathStep, Strategy } from '../../selection/path.ts'
 import { aliasesOf } from '../../selection/problem.ts'
 import { checkSearch } from '../../selection/suggest.ts'
+import { findCopies } from '../../selection/ties.ts'
 import { beginPath } from '../../selection/walk.ts'
 import { arraysIn, saveTruth } from '../../store/arrays.ts'
 import { quoted } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { selectionProvenance } from '../dependencies.ts'
 import { requireDecision } from './decision.ts'
-import { selectionDocument, type SelectionRecord } from './record.ts'
+import { pathOf, selectionDocument, termsOf, type BranchRecord, type SelectionRecord } from './record.ts'
+import { newBranch } from './set-aside.ts'
 import { problemOf, whyClosed, Wizard } from './wizard.ts'
 
-/** Whether Winnow would take these steps by itself under the present pins. */
-export const areAutomatic = (steps: PathStep[], pins: string[]): boolean =>
-  steps.every(({ suggested, pinned }) => suggested && isDeepStrictEqual(pinned, pins))
-
 async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> {
-  const { setup, working } = project.study()
+  const { setup, table, working } = project.study()
   const arrays = arraysIn(project.store)
   const archive = new Archive(working, setup.cutoff, arrays)
   const problem = problemOf(project)
@@ -32,6 +31,7 @@ async function emptyRecord({ project, run }: Context): Promise<SelectionRecord> 
     decision: requireDecision(setup, working.target, archive),
     verdicts: null,
     variables: aliasesOf(working),
+    copies: findCopies(table, working),
     truth: saveTruth(arrays, working),
     archive: archive.entries,
     start,
@@ -55,29 +55,46 @@ export async function addBranch(
 ): Promise<void> {
   const { context, record } = wizard
   checkSearch({ problem: problemOf(context.project), ordering: strategy.ordering })
-  const isTaken = (name: string) => record.branches.some((branch) => branch.name === name)
-  if (given !== undefined && isTaken(given))
+  if (given !== undefined && record.branches.some(({ name }) => name === given))
     throw badRequest(`A branch is already named ${quoted(given)}. Choose another name.`)
-  const stem = `By ${orderingCatalog[strategy.ordering].name}`
-  let name = given ?? stem
-  for (let copy = 2; isTaken(name); copy++) name = `${stem} ${copy}`
-
-  let { ranking } = record
   if (strategy.ordering === 'cxplain')
-    ranking ??= await (await import('../cxplain/ranking.ts')).cxplainRanking(context)
-  const id = record.branches.length + 1
-  const branch = { id, name, strategy, steps, position: steps.length, suggestion: null }
+    record.ranking ??= await (await import('../cxplain/ranking.ts')).cxplainRanking(context)
+
+  const ordering = orderingCatalog[strategy.ordering].name
+  const branch = newBranch(record, given ?? `By ${ordering}`, {
+    strategy,
+    steps,
+    keep: context.project.setup.keep,
+  })
   const from =
     steps.length > 0
       ? `after ${countOf(steps.length, 'step')}`
       : `from all ${countOf(record.variables.length, 'column')}`
   const shortcut = strategy.race ? ', with the racing shortcut' : ''
-  const text = `Started the branch ${quoted(name)} ${from}, ordered by ${orderingCatalog[strategy.ordering].name}${shortcut}.`
-  wizard.save({ ranking, branches: [...record.branches, branch], activeBranch: id }, ['branch', text])
+  wizard.enter(branch, [
+    'branch',
+    `Started the branch ${quoted(branch.name)} ${from}, ordered by ${ordering}${shortcut}.`,
+  ])
 }
 
-/** A branch that Winnow would only walk again is rewound and not copied, so that a rerun resumes it. */
-export async function start(context: Context, strategy: Strategy): Promise<Wizard> {
+export function switchTo(wizard: Wizard, id: number): void {
+  const branch = wizard.record.branches.find((one) => one.id === id)
+  if (!branch) throw badRequest(`There is no branch ${id}.`)
+  wizard.enter(branch, ['branch', `Switched to the branch ${quoted(branch.name)}.`])
+}
+
+/** Whether a run from the start would take this branch's steps, and no others. */
+function isAutomatic({ record, context, pinned }: Wizard, branch: BranchRecord, strategy: Strategy): boolean {
+  const { steps } = branch
+  const terms = termsOf(record, branch, context.project.setup)
+  return (
+    isDeepStrictEqual([branch.strategy, terms.pinned], [strategy, pinned]) &&
+    steps.every(({ suggested }) => suggested) &&
+    currentSteps(pathOf(record, branch, steps.length), terms) === steps.length
+  )
+}
+
+export async function start(context: Context, strategy: Strategy, resume: boolean): Promise<Wizard> {
   const { project } = context
   requireDecision(project.setup, project.study().working.target)
   checkSearch({ problem: problemOf(project), ordering: strategy.ordering })
@@ -85,15 +102,8 @@ export async function start(context: Context, strategy: Strategy): Promise<Wizar
   const goesOn = saved && !whyClosed(project, saved)
   const wizard = new Wizard(context, goesOn ? saved : await emptyRecord(context))
   wizard.requireDecision()
-  const same = wizard.record.branches.find(
-    (branch) => isDeepStrictEqual(branch.strategy, strategy) && areAutomatic(branch.steps, wizard.pinned),
-  )
-  if (same) {
-    wizard.save({ activeBranch: same.id })
-    wizard.saveBranch({ position: 0, suggestion: null }, [
-      'branch',
-      `Went back to the start of ${quoted(same.name)}.`,
-    ])
-  } else await addBranch(wizard, strategy, [])
+  const same = resume && wizard.record.branches.find((branch) => isAutomatic(wizard, branch, strategy))
+  if (same) switchTo(wizard, same.id)
+  else await addBranch(wizard, strategy, [])
   return wizard
 }

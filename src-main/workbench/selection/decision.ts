@@ -1,4 +1,4 @@
-import { decisionSchema, type Decision } from '../../../src-shared/api/selection.ts'
+import { decisionSchema, type Decision, type OwnChoices } from '../../../src-shared/api/selection.ts'
 import { metricsFor } from '../../../src-shared/catalog/metrics.ts'
 import { badSetup } from '../../../src-shared/errors.ts'
 import { describeUnscorable, describeUnsuitable } from '../../../src-shared/present/selection-conclusion.ts'
@@ -45,10 +45,26 @@ export function requireDecision(setup: Setup, target: Target, archive?: Archive)
   return decisionSchema.parse(setup)
 }
 
-export const budgetSettings = ({ costs, keep }: Setup): string => fingerprint(costs, keep)
+/** Without steps by hand nothing is added, so that results from before they counted still match. */
+const unlessNone = (own?: OwnChoices) => (own && own.removed.length + own.held.length > 0 ? [own] : [])
+
+export const budgetSettings = ({ costs, keep }: Setup, own?: OwnChoices): string =>
+  fingerprint(costs, keep, ...unlessNone(own))
+
 export const resamplingSettings = (
   { metric, cutoff, stop, tolerance, keep }: Setup,
   { ordering, screen, race }: Strategy,
+  own?: OwnChoices,
 ): string =>
-  // The default stop adds nothing, so that results from before it could be chosen still match.
-  fingerprint(metric, cutoff, tolerance, keep, ordering, screen, race, ...(stop === 'best' ? [] : [stop]))
+  // Nor does the default stop add anything.
+  fingerprint(
+    metric,
+    cutoff,
+    tolerance,
+    keep,
+    ordering,
+    screen,
+    race,
+    ...(stop === 'best' ? [] : [stop]),
+    ...unlessNone(own),
+  )

@@ -74,7 +74,7 @@ export async function finish(
   const variables = variablesNamed(working, kept)
   const proxies = await findProxies({ ...problem, kept: variables, table, protect: setup.protect }, run)
 
-  const departures = departuresOf(kept, activeBranch(selectionView(project, record)), all, wizard.pinned)
+  const departures = departuresOf(kept, activeBranch(selectionView(project, record)), all)
   const simpler = request.learner === setup.learner ? null : request.learner
   const learner = finalLearner(project, simpler)
   const test = await (sealed.rows > 0

@@ -1,15 +1,18 @@
 import type { Selection, selectionRoutes } from '../../../src-shared/api/selection.ts'
-import { badRequest } from '../../../src-shared/errors.ts'
-import { quoted } from '../../table/wording.ts'
 import type { Context, Handlers } from '../context.ts'
 import { exportModel } from '../final-model/export.ts'
-import { addBranch, start } from './branches.ts'
+import { addBranch, start, switchTo } from './branches.ts'
 import { finish } from './finish.ts'
 import { selectionDocument } from './record.ts'
-import { annotate, bringBack, checkPosition, goTo, pin, remove, restorePinned, runOn } from './steps.ts'
+import { annotate, bringBack, checkPosition, goTo, jump, pin, remove, restorePinned, runOn } from './steps.ts'
 import { checkCosts, findBudgets, findStability, findStandIns, validate } from './studies.ts'
 import { selectionView } from './view.ts'
 import { whyClosed, Wizard } from './wizard.ts'
+
+async function findNextStep(wizard: Wizard): Promise<void> {
+  await restorePinned(wizard)
+  await wizard.suggest()
+}
 
 /** Makes a change and answers with the selection; `ready` first finds the next step. */
 const job =
@@ -18,7 +21,8 @@ const job =
     const wizard = new Wizard(context)
     await change(wizard, request)
     // Unpinning a column that a check leaves out changes the study itself.
-    return whyClosed(context.project, wizard.record) ? wizard.view() : wizard[answer]()
+    if (answer === 'ready' && !whyClosed(context.project, wizard.record)) await findNextStep(wizard)
+    return wizard.view()
   }
 
 export const selectionHandlers: Handlers<typeof selectionRoutes> = {
@@ -27,23 +31,21 @@ export const selectionHandlers: Handlers<typeof selectionRoutes> = {
     return record && selectionView(project, record)
   },
 
-  async 'selection.start'(strategy, context) {
+  async 'selection.start'({ resume, ...strategy }, context) {
     checkCosts(context.project)
-    return (await start(context, strategy)).ready()
+    const wizard = await start(context, strategy, resume)
+    await findNextStep(wizard)
+    return wizard.view()
   },
 
   'selection.suggest': job('ready', () => {}),
   'selection.remove': job('ready', (wizard, { columns, note }) => remove(wizard, columns, note)),
   'selection.bringBack': job('ready', (wizard, { column, note }) => bringBack(wizard, column, note)),
 
-  'selection.pin': job('ready', async (wizard, { column, pinned, note }) => {
-    pin(wizard, column, pinned, note)
-    if (pinned) await restorePinned(wizard, note)
-  }),
-
+  'selection.pin': job('ready', (wizard, { column, pinned, note }) => pin(wizard, column, pinned, note)),
   'selection.note': job('view', (wizard, { step, note }) => annotate(wizard, step, note)),
-  'selection.undo': job('ready', (wizard) => goTo(wizard, wizard.branch.position - 1)),
-  'selection.redo': job('ready', (wizard) => goTo(wizard, wizard.branch.position + 1)),
+  'selection.undo': job('ready', (wizard) => jump(wizard, 'undo')),
+  'selection.redo': job('ready', (wizard) => jump(wizard, 'redo')),
   'selection.goTo': job('ready', (wizard, { position }) => goTo(wizard, position)),
 
   'selection.branch': job('ready', (wizard, { name, ordering, position = wizard.branch.position }) => {
@@ -57,12 +59,7 @@ export const selectionHandlers: Handlers<typeof selectionRoutes> = {
     )
   }),
 
-  'selection.switch': job('ready', (wizard, { branch }) => {
-    const found = wizard.record.branches.find(({ id }) => id === branch)
-    if (!found) throw badRequest(`There is no branch ${branch}.`)
-    wizard.save({ activeBranch: branch }, ['branch', `Switched to the branch ${quoted(found.name)}.`])
-  }),
-
+  'selection.switch': job('ready', (wizard, { branch }) => switchTo(wizard, branch)),
   'selection.run': job('ready', (wizard, { until }) => runOn(wizard, until)),
   'selection.finish': job('view', finish),
   'selection.budgets': job('view', findBudgets),

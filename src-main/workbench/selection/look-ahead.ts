@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import type { Run } from '../../compute/run.ts'
 import { crossValidate } from '../../evaluation/cross-validation.ts'
+import { termsAfter } from '../../selection/own-steps.ts'
 import { isAtEnd } from '../../selection/path.ts'
 import { accept, suggest } from '../../selection/suggest.ts'
 import { followInFolds } from '../../selection/walk.ts'
@@ -18,7 +19,8 @@ async function rehearse(context: Context): Promise<void> {
   if (!suggestion || record.final || learnerCatalog[project.setup.learner].isExternal) return
   const { kept } = await followInFolds(search, archive, path, accept(suggestion), run)
   await crossValidate(search.problem, [kept], run, 'Measuring the loss')
-  if (!isAtEnd(kept, search.pinned)) await suggest(search, kept, run)
+  const onward = termsAfter(path, search)
+  if (!isAtEnd(kept, onward.pinned)) await suggest(onward, kept, run)
 }
 
 const takesSuggestion = (route: string, request: object) =>

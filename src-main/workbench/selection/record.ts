@@ -15,10 +15,20 @@ import {
 } from '../../../src-shared/api/selection.ts'
 import { simplerLearnerSchema } from '../../../src-shared/api/simpler.ts'
 import { stretchesSchema } from '../../../src-shared/api/stretches.ts'
+import { activeBranch } from '../../../src-shared/choice.ts'
 import { messageSchema } from '../../../src-shared/message.ts'
-import { learnerSchema } from '../../../src-shared/setup.ts'
+import { learnerSchema, type Setup } from '../../../src-shared/setup.ts'
+import { without } from '../../compute/without.ts'
 import { archiveEntrySchema } from '../../evaluation/archive.ts'
-import { curveKeySchema, pathStepSchema, strategySchema, type Path } from '../../selection/path.ts'
+import { costsOf } from '../../selection/costs.ts'
+import {
+  curveKeySchema,
+  pathStepSchema,
+  strategySchema,
+  type Path,
+  type Terms,
+} from '../../selection/path.ts'
+import { pinnedBy } from '../../selection/problem.ts'
 import { truthSchema } from '../../store/arrays.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
@@ -30,12 +40,20 @@ const names = z.array(z.string())
 /** The hash of a file in the project. Unless said otherwise it holds little-endian doubles. */
 const file = z.string()
 
+/** `from` and `to` are positions, which differ where the pin brought its column back. */
+const pinChangeSchema = z.object({ column: z.string(), pinned: z.boolean(), from: z.int(), to: z.int() })
+
 const branchSchema = z.object({
   id: z.int(),
   name: z.string(),
   strategy: strategySchema,
   steps: z.array(pathStepSchema),
   position: z.int(),
+  /** Its own `setup.keep`, as of the last job. Read it through `keepOf`. */
+  keep: names.default([]),
+  /** What Undo and Redo can still reach, the nearest last. */
+  pinsDone: z.array(pinChangeSchema).default([]),
+  pinsUndone: z.array(pinChangeSchema).default([]),
   suggestion: suggestionSchema.omit({ why: true }).extend({ pinned: names, level: z.number() }).nullable(),
 })
 export type BranchRecord = z.infer<typeof branchSchema>
@@ -101,6 +119,7 @@ const recordSchema = z.object({
     })
     .nullable(),
   variables: z.array(z.object({ name: z.string(), aliases: names })),
+  copies: z.array(names).default([]),
   truth: truthSchema,
   archive: z.array(archiveEntrySchema),
   start: curveKeySchema,
@@ -159,4 +178,23 @@ export const pathOf = (record: SelectionRecord, branch: BranchRecord, position =
   columns: columnsOf(record),
   start: record.start,
   steps: branch.steps.slice(0, position),
+})
+
+/** The steps that a recommendation weighs: all, unless one of the analyst's own has been undone. */
+export function intendedPath(record: SelectionRecord, branch: BranchRecord): Path {
+  const undone = branch.steps.findIndex(({ suggested }, place) => !suggested && place >= branch.position)
+  return pathOf(record, branch, undone < 0 ? branch.steps.length : undone)
+}
+
+/** The setup holds the active branch's pins. One that was set or lifted there, outside the wizard, counts for every branch. */
+export function keepOf(record: SelectionRecord, branch: BranchRecord, { keep }: Setup): string[] {
+  if (branch.id === record.activeBranch) return keep
+  const before = activeBranch(record).keep
+  return [...new Set([...without(branch.keep, without(before, keep)), ...without(keep, before)])]
+}
+
+export const termsOf = (record: SelectionRecord, branch: BranchRecord, setup: Setup): Terms => ({
+  pinned: pinnedBy(record.variables, keepOf(record, branch, setup)),
+  costs: costsOf(record.variables, setup.costs),
+  copies: record.copies,
 })

@@ -1,29 +1,53 @@
-import type { Reason } from '../../../src-shared/api/selection.ts'
-import { badRequest } from '../../../src-shared/errors.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { sameColumns } from '../../../src-shared/choice.ts'
+import { badRequest, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatDuration } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { describeStop } from '../../../src-shared/present/selection-stop.ts'
 import { without } from '../../compute/without.ts'
-import { lastSet, returning } from '../../selection/path.ts'
+import { currentSteps, staying } from '../../selection/own-steps.ts'
+import { isSameMove, lastSet, returning, type Move } from '../../selection/path.ts'
 import { recommend } from '../../selection/stop.ts'
 import { accept, chooseRemoval } from '../../selection/suggest.ts'
-import { walkToEnd } from '../../selection/walk.ts'
+import { checkEnd, pinnedReturn, resumePath, takeStep, walkToEnd } from '../../selection/walk.ts'
 import { workOfPath } from '../../selection/work.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
-import { areAutomatic } from './branches.ts'
-import { pathOf } from './record.ts'
+import { jumpsOf } from './history.ts'
+import { intendedPath, pathOf } from './record.ts'
 import type { Wizard } from './wizard.ts'
 
 type Note = string | null
 
 const longSeconds = 60
 
+/** A move that the undone steps begin with is redone, so that they stay. */
+async function take(wizard: Wizard, move: Move): Promise<void> {
+  const { search, archive, path, pinned, branch, context } = wizard
+  const next = branch.steps.at(branch.position)
+  if (
+    next &&
+    isSameMove(next, move) &&
+    (!move.suggested || sameColumns(staying(path, next.pinned), staying(path, pinned)))
+  ) {
+    goTo(wizard, branch.position + 1)
+    if (move.note !== null)
+      annotate(wizard, branch.position, [...new Set([next.note ?? move.note, move.note])].join('\n'))
+    return
+  }
+  const longer = await takeStep(search, archive, path, move, context.run)
+  const decision = orRefusal(() => wizard.requireDecision())
+  wizard.saveStep(
+    decision instanceof WinnowError ? longer : await checkEnd(search, archive, decision, longer, context.run),
+  )
+}
+
 export async function remove(wizard: Wizard, columns: string[] | undefined, note: Note): Promise<void> {
+  await restorePinned(wizard)
   const { kept, pinned } = wizard
   if (!columns) {
     const suggestion = await wizard.suggest()
     if (!suggestion) throw badRequest('Nothing more can be removed. Unpin a column, or undo a step.')
-    return wizard.take({ ...accept(suggestion), note })
+    return take(wizard, { ...accept(suggestion), note })
   }
   const names = [...new Set(columns.map((column) => wizard.variableNamed(column)))]
   for (const name of names) {
@@ -32,33 +56,36 @@ export async function remove(wizard: Wizard, columns: string[] | undefined, note
   }
   if (names.length === kept.length) throw badRequest('At least one column must stay.')
   const move = await chooseRemoval(wizard.search, kept, names, wizard.suggestion, wizard.context.run)
-  await wizard.take({ ...move, note })
+  await take(wizard, { ...move, note })
 }
-
-const takeBack = (wizard: Wizard, returned: string[], reason: Reason, note: Note) =>
-  wizard.take({ ...returning(returned, reason, false), note })
 
 export async function bringBack(wizard: Wizard, column: string, note: Note): Promise<void> {
   const name = wizard.variableNamed(column)
   if (wizard.kept.includes(name)) throw badRequest(`${quoted(name)} has not been removed.`)
-  await takeBack(wizard, [name], { code: 'brought-back', column: name }, note)
+  await take(wizard, { ...returning([name], { code: 'brought-back', column: name }, false), note })
 }
 
 /** A column can be pinned after it has gone, here or in the setup. */
 export async function restorePinned(wizard: Wizard, note: Note = null): Promise<void> {
-  const missing = without(wizard.pinned, wizard.kept)
-  if (missing.length > 0) await takeBack(wizard, missing, { code: 'pinned' }, note)
+  const move = pinnedReturn(wizard.path, wizard.pinned)
+  if (move) await take(wizard, { ...move, note })
 }
 
-export function pin(wizard: Wizard, column: string, pinned: boolean, note: Note): void {
-  const { project } = wizard.context
-  const name = wizard.variableNamed(column)
-  if (wizard.pinned.includes(name) === pinned) return
-  const aliases = wizard.record.variables.find((variable) => variable.name === name)?.aliases ?? []
-  project.store.transaction(() => {
-    project.store.log('pin', `${pinned ? 'Pinned' : 'Unpinned'} ${name}.`, note)
-    project.configure({ keep: pinned ? [...project.setup.keep, name] : without(project.setup.keep, aliases) })
-  })
+function setPin(wizard: Wizard, name: string, pinned: boolean, note: Note): void {
+  const { branch, record } = wizard
+  const aliases = record.variables.find((variable) => variable.name === name)?.aliases ?? []
+  const keep = [...without(branch.keep, aliases), ...(pinned ? [name] : [])]
+  wizard.enter({ ...branch, keep }, ['pin', `${pinned ? 'Pinned' : 'Unpinned'} ${name}.`, note])
+}
+
+export async function pin(wizard: Wizard, given: string, pinned: boolean, note: Note): Promise<void> {
+  const column = wizard.variableNamed(given)
+  if (wizard.pinned.includes(column) === pinned) return
+  const from = wizard.branch.position
+  setPin(wizard, column, pinned, note)
+  if (pinned) await restorePinned(wizard, note)
+  const { pinsDone, position: to } = wizard.branch
+  wizard.saveBranch({ pinsDone: [...pinsDone, { column, pinned, from, to }], pinsUndone: [] })
 }
 
 export function annotate(wizard: Wizard, step: number, note: Note): void {
@@ -72,30 +99,46 @@ export function annotate(wizard: Wizard, step: number, note: Note): void {
 }
 
 export function checkPosition({ branch: { steps } }: Wizard, position: number): void {
-  if (position < 0) throw badRequest('There is nothing to undo.')
   if (position > steps.length)
     throw badRequest(`There is nothing more to redo: this branch has ${countOf(steps.length, 'step')}.`)
 }
 
+/** The pins stay as they are, so those that were changed further on can no longer be undone. */
 export function goTo(wizard: Wizard, position: number, reason: Note = null): void {
   checkPosition(wizard, position)
   const moved = position - wizard.branch.position
   if (moved === 0) return
   const kept = lastSet(pathOf(wizard.record, wizard.branch, position))
   const missing = without(wizard.pinned, kept)
-  if (moved > 0 && missing.length > 0)
+  if (missing.length > 0)
     throw badRequest(`That would remove ${quotedList(missing)}. Unpin first, or take another step.`)
   const text = `${moved < 0 ? 'Went back' : 'Went forward'} ${countOf(Math.abs(moved), 'step')}, to ${countOf(kept.length, 'column')}.`
-  wizard.saveBranch({ position, suggestion: null }, [moved < 0 ? 'undo' : 'redo', text, reason])
+  const pinsDone = wizard.branch.pinsDone.filter(({ to }) => to <= position)
+  wizard.saveBranch({ position, pinsDone, suggestion: null }, [moved < 0 ? 'undo' : 'redo', text, reason])
+}
+
+export function jump(wizard: Wizard, way: 'undo' | 'redo'): void {
+  const found = jumpsOf(wizard.record, wizard.branch, wizard.pinned)[way]
+  if (!found)
+    throw badRequest(way === 'undo' ? 'There is nothing to undo.' : 'There is nothing more to redo.')
+  const { position, pin } = found
+  if (!pin) return goTo(wizard, position)
+  const { column, pinned, pinsDone, pinsUndone } = pin
+  setPin(wizard, column, pinned, null)
+  wizard.saveBranch({ position, pinsDone, pinsUndone, suggestion: null })
 }
 
 export async function runOn(wizard: Wizard, until: 'recommendation' | 'end'): Promise<void> {
   const decision = wizard.requireDecision()
-  await restorePinned(wizard)
-  const { record, branch, search, archive, pinned } = wizard
-  const { run } = wizard.context
-  const canRedo = areAutomatic(branch.steps.slice(branch.position), pinned)
-  const from = canRedo ? pathOf(record, branch, branch.steps.length) : wizard.path
+  const { record, branch, search, archive } = wizard
+  const { project, run } = wizard.context
+  const intended = intendedPath(record, branch)
+  const from = await resumePath(search, archive, intended, run)
+  if (currentSteps(intended, search) < intended.steps.length)
+    project.store.log(
+      'branch',
+      'Began the path again, under the present pins and with any steps by hand first.',
+    )
   const seconds = workOfPath(search, lastSet(from).length) / 1000 / run.pool.size
   if (seconds > longSeconds) {
     run.notice(
@@ -103,7 +146,8 @@ export async function runOn(wizard: Wizard, until: 'recommendation' | 'end'): Pr
     )
   }
   const path = await walkToEnd(search, archive, decision, from, run, (longer) => wizard.saveStep(longer))
-  const stop = recommend(archive, path, pinned, decision)
+  if (!isDeepStrictEqual(path.steps, intended.steps)) wizard.savePath(path)
+  const stop = recommend(archive, path, search, decision)
   if (until === 'end') goTo(wizard, path.steps.length)
   else goTo(wizard, stop.position, describeStop(stop, decision, archive.truth.target.task))
 }

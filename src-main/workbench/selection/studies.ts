@@ -4,15 +4,16 @@ import { without } from '../../compute/without.ts'
 import { Archive } from '../../evaluation/archive.ts'
 import { mostColumnsNarrow } from '../../evaluation/cross-validation.ts'
 import { bestSetsByCost } from '../../selection/budgets.ts'
-import { costsOf } from '../../selection/costs.ts'
 import { validateNested } from '../../selection/nested.ts'
+import { termsAfter } from '../../selection/own-steps.ts'
 import { measureStability } from '../../selection/resampling.ts'
+import { recommend } from '../../selection/stop.ts'
 import { findSubstitutes } from '../../selection/substitutes.ts'
 import { arraysIn } from '../../store/arrays.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { OpenProject } from '../context.ts'
 import { budgetSettings, resamplingSettings } from './decision.ts'
-import { pathOf } from './record.ts'
+import { intendedPath } from './record.ts'
 import type { Wizard } from './wizard.ts'
 
 /** A misspelt name would make its column free without a word. */
@@ -23,21 +24,28 @@ export function checkCosts({ setup, table }: OpenProject): void {
 }
 
 export async function findBudgets(wizard: Wizard): Promise<void> {
-  const { context, record, branch, pinned, search, archive } = wizard
+  const { context, record, branch, path, own, archive } = wizard
   const { project, run } = context
-  const costs = costsOf(record.variables, project.setup.costs)
-  if (![...costs.values()].some((cost) => cost > 0))
+  const decision = wizard.requireDecision()
+  const search = termsAfter(path, wizard.search)
+  if (![...search.costs.values()].some((cost) => cost > 0))
     throw badSetup('No column that is studied has a cost. Give one a cost first.')
-  const known = setsAlong(pathOf(record, branch, branch.steps.length))
-  const pool = known.find((kept) => kept.length <= mostColumnsNarrow)
-  if (!pool)
+  const intended = intendedPath(record, branch)
+  const narrow = setsAlong(intended)
+    .map((set) => without(set, own.removed))
+    .filter((set) => set.length <= mostColumnsNarrow)
+  if (narrow.length === 0)
     throw badRequest(
       `Budgets are searched among at most ${mostColumnsNarrow} columns. Remove more columns first.`,
     )
-  const searched = await bestSetsByCost(search.problem, { costs, pinned, pool }, run)
-  const sets = [...searched, ...known.filter((kept) => without(pinned, kept).length === 0)]
-  await archive.evaluate(search.problem, sets, run, 'Scoring the best sets')
-  wizard.save({ budgets: { settings: budgetSettings(project.setup), sets } })
+  const { provisional, kept } = recommend(archive, intended, wizard.search, decision)
+  const choices = {
+    pool: narrow[0],
+    known: narrow.filter((set) => without(search.pinned, set).length === 0),
+    recommended: provisional ? null : kept,
+  }
+  const sets = await bestSetsByCost(search, archive, decision, choices, run)
+  wizard.save({ budgets: { settings: budgetSettings(project.setup, own), sets } })
 }
 
 export async function findStandIns(wizard: Wizard): Promise<void> {
@@ -47,12 +55,12 @@ export async function findStandIns(wizard: Wizard): Promise<void> {
 }
 
 /** What a repeat of the whole selection depends on. */
-function repeatedUnder({ branch: { strategy }, context, level }: Wizard) {
+function repeatedUnder({ branch: { strategy }, context, own, level }: Wizard) {
   if (strategy.ordering === 'cxplain')
     throw badRequest(
       'The CXPlain ordering has seen every working row, so it cannot be repeated on a part of them. Order by Sobol or Shapley.',
     )
-  return { settings: resamplingSettings(context.project.setup, strategy), level }
+  return { settings: resamplingSettings(context.project.setup, strategy, own), level }
 }
 
 export async function findStability(wizard: Wizard, resamples: number): Promise<void> {
@@ -61,6 +69,7 @@ export async function findStability(wizard: Wizard, resamples: number): Promise<
     wizard.search,
     wizard.requireDecision(),
     resamples,
+    wizard.own,
     wizard.context.run,
   )
   wizard.save({ stability: { ...under, result } })
@@ -71,6 +80,9 @@ export async function validate(wizard: Wizard, count: number): Promise<void> {
   const { project, run } = wizard.context
   const decision = wizard.requireDecision()
   const outer = new Archive(wizard.archive.truth, decision.cutoff, arraysIn(project.store))
-  const folds = await validateNested(wizard.search, decision, count, outer, run)
+  const folds = await validateNested(wizard.search, decision, count, outer, run, {
+    ...wizard.own,
+    size: null,
+  })
   wizard.save({ nested: { ...under, folds, archive: outer.entries } })
 }

@@ -13,10 +13,13 @@ import {
   type Selection,
   type Step,
 } from '../../../src-shared/api/selection.ts'
+import { rankingMetric } from '../../../src-shared/catalog/metrics.ts'
 import { activeBranch, sameColumns, setsAlong } from '../../../src-shared/choice.ts'
 import { describeReason } from '../../../src-shared/present/selection-path.ts'
 import { describeStop } from '../../../src-shared/present/selection-stop.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
 import { mean } from '../../compute/statistics.ts'
+import { without } from '../../compute/without.ts'
 import { Archive } from '../../evaluation/archive.ts'
 import { compareModels } from '../../evaluation/comparison.ts'
 import type { ColumnSet } from '../../evaluation/cross-validation.ts'
@@ -25,23 +28,27 @@ import { majorityBaseline, standardisedAccuracy } from '../../evaluation/scores.
 import { costsOf, frontier, totalCost } from '../../selection/costs.ts'
 import { curveAlong, optimismOf, survivalAt } from '../../selection/curve.ts'
 import { nestedPredictions } from '../../selection/nested.ts'
-import { isAtEnd, type Path } from '../../selection/path.ts'
+import { ownChoices, termsAfter } from '../../selection/own-steps.ts'
+import { isAtEnd, type Terms } from '../../selection/path.ts'
 import { pinnedBy } from '../../selection/problem.ts'
 import { merit, noiseLevel, recommend } from '../../selection/stop.ts'
+import { leavesDearerCopy } from '../../selection/ties.ts'
 import { arraysIn } from '../../store/arrays.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
 import { archiveOf, budgetSettings, lastForProject, metricRefusal, resamplingSettings } from './decision.ts'
+import { jumpsOf } from './history.ts'
 import { holdoutView } from './holdout-view.ts'
 import { timesOpened } from './openings.ts'
-import { columnsOf, pathOf, selectionStatus } from './record.ts'
+import { columnsOf, intendedPath, pathOf, selectionStatus, termsOf } from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
 
 /** What turns the archive into figures. */
 interface ViewSettings {
   archive: Archive
   decision: Decision
-  pinned: string[]
+  setup: Setup
+  /** Null when no column has one. */
   costs: Map<string, number> | null
 }
 
@@ -79,16 +86,24 @@ function forecastError(steps: Step[]): Forecast {
   return { ...errorOf('sobol'), ...errorOf('shapley') }
 }
 
-/** The saved suggestion, unless the pins or the level have changed since. */
-export const standingSuggestion = ({ suggestion }: BranchRecord, pinned: string[], level: number) =>
-  suggestion?.level === level && isDeepStrictEqual(suggestion.pinned, pinned) ? suggestion : null
+/** The saved suggestion, unless the terms or the level have changed since. */
+export function standingSuggestion({ suggestion }: BranchRecord, terms: Terms, level: number) {
+  if (suggestion?.level !== level || !sameColumns(suggestion.pinned, terms.pinned)) return null
+  const { columns, candidates } = suggestion
+  const left = without(
+    candidates.map(({ name }) => name),
+    columns,
+  )
+  return leavesDearerCopy(terms, columns, left) ? null : suggestion
+}
 
 function recommendationOf(
-  { archive, decision, pinned }: ViewSettings,
-  path: Path,
-  { stretches }: SelectionRecord,
+  { archive, decision }: ViewSettings,
+  record: SelectionRecord,
+  branch: BranchRecord,
+  terms: Terms,
 ): Recommendation {
-  const stop = recommend(archive, path, pinned, decision, stretches)
+  const stop = recommend(archive, intendedPath(record, branch), terms, decision, record.stretches)
   return { ...stop, text: describeStop(stop, decision, archive.truth.target.task) }
 }
 
@@ -98,11 +113,13 @@ function branchView(
   branch: BranchRecord,
   saved?: Recommendation,
 ): Branch {
-  const { archive, decision, pinned } = view
+  const { archive, decision, setup } = view
+  const terms = termsOf(record, branch, setup)
+  const { pinned } = terms
   const { id, name, strategy, position } = branch
   const path = pathOf(record, branch, branch.steps.length)
   const sets = setsAlong(path)
-  const recommendation = saved ?? recommendationOf(view, path, record)
+  const recommendation = saved ?? recommendationOf(view, record, branch, terms)
   const curve = curveAlong(archive, path)
   const [start, ...points] = sets.map((set, at) =>
     pointOf(view, set, curve[recommendation.bestPosition], curve[at]),
@@ -115,17 +132,24 @@ function branchView(
     measured: archive.gain(sets[place], decision.level, sets[place + 1]),
     after: points[place],
   }))
-  const suggestion = standingSuggestion(branch, pinned, decision.level)
+  const standing = pathOf(record, branch)
+  const onward = termsAfter(standing, terms)
+  const suggestion = standingSuggestion(branch, onward, decision.level)
+  const { undo, redo } = jumpsOf(record, branch, pinned)
   return {
     id,
     name,
     ordering: strategy.ordering,
+    pinned,
+    own: ownChoices(standing, pinned),
     start,
     steps,
     position,
+    canUndo: undo !== null,
+    canRedo: redo !== null,
     kept: sets[position],
     suggestion: suggestion && { ...suggestion, why: describeReason(suggestion.reason) },
-    atEnd: isAtEnd(sets[position], pinned),
+    atEnd: isAtEnd(sets[position], onward.pinned),
     recommendation,
     optimism: optimismOf(path),
     survival: survivalAt(curve[position], sets[position]),
@@ -137,10 +161,13 @@ function branchView(
 function budgetsView(view: ViewSettings, sets: string[][], costs: Map<string, number>): Budgets {
   const costOf = (set: string[]) => totalCost(costs, set)
   const best = frontier(sets, costOf, (set) => merit(view.archive, view.decision, set))
+  const metric = rankingMetric(view.decision.metric)
+  const ranking = { ...view, decision: { ...view.decision, metric } }
   return best.map((kept) => ({
     cost: costOf(kept),
     kept,
-    score: pointOf(view, kept, best[best.length - 1]).score,
+    metric,
+    score: pointOf(ranking, kept, best[best.length - 1]).score,
   }))
 }
 
@@ -174,8 +201,11 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
   const isAsSaved = isDeepStrictEqual([decision, pinned], [record.decision, record.verdicts?.pinned])
   const verdicts = isAsSaved ? record.verdicts : null
   const costs = setup.costs.length > 0 ? costsOf(record.variables, setup.costs) : null
-  const view = { archive, decision, pinned, costs }
-  const settings = resamplingSettings({ ...setup, ...decision }, activeBranch(record).strategy)
+  const view = { archive, decision, setup, costs }
+  const branch = activeBranch(record)
+  // The studies of format 1 took no account of steps by hand.
+  const own = record.start === null ? undefined : ownChoices(pathOf(record, branch), pinned)
+  const settings = resamplingSettings({ ...setup, ...decision }, branch.strategy, own)
   const stands = (result: { settings: string; level: number }) =>
     result.settings === settings && result.level === decision.level
   return {
@@ -201,7 +231,9 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
       ...record.verdicts?.conclusion,
     },
     budgets:
-      costs && budgets?.settings === budgetSettings(setup) ? budgetsView(view, budgets.sets, costs) : null,
+      costs && budgets?.settings === budgetSettings(setup, own)
+        ? budgetsView(view, budgets.sets, costs)
+        : null,
     substitutes: substitutes?.level === decision.level ? substitutes.result : null,
     stability: stability && stands(stability) ? stability.result : null,
     nested: nested && stands(nested) ? nestedView(store, record, nested, view) : null,

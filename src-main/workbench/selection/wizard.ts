@@ -1,20 +1,34 @@
-import { decisionSchema, type Decision, type Selection } from '../../../src-shared/api/selection.ts'
+import {
+  decisionSchema,
+  type Decision,
+  type OwnChoices,
+  type Selection,
+} from '../../../src-shared/api/selection.ts'
 import { activeBranch, setsAlong } from '../../../src-shared/choice.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
-import { formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
+import { countOf, formatEstimate, formatIndex, formatList } from '../../../src-shared/format.ts'
 import { describeReason } from '../../../src-shared/present/selection-path.ts'
 import type { Archive } from '../../evaluation/archive.ts'
-import { isAtEnd, lastSet, type Move, type Path } from '../../selection/path.ts'
+import { ownChoices, termsAfter } from '../../selection/own-steps.ts'
+import { isAtEnd, lastSet, type Path } from '../../selection/path.ts'
 import { createProblem, pinnedBy, type SelectionProblem } from '../../selection/problem.ts'
 import { suggest, type Search } from '../../selection/suggest.ts'
-import { takeStep } from '../../selection/walk.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { quoted, suggestion } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { selectionProvenance } from '../dependencies.ts'
 import { archiveOf, lastForProject, requireDecision } from './decision.ts'
-import { columnsOf, pathOf, saveRecord, selectionDocument, selectionStatus } from './record.ts'
+import {
+  columnsOf,
+  keepOf,
+  pathOf,
+  saveRecord,
+  selectionDocument,
+  selectionStatus,
+  termsOf,
+} from './record.ts'
 import type { BranchRecord, SelectionRecord } from './record.ts'
+import { withSteps } from './set-aside.ts'
 import { selectionView, standingSuggestion } from './view.ts'
 
 const lastProblem = lastForProject<SelectionProblem>()
@@ -49,10 +63,16 @@ export class Wizard {
   readonly context: Context
   readonly archive: Archive
   record: SelectionRecord
+  /** The record before this job's first step. Only its steps are ever set aside, and not those that a run tries. */
+  #beforeSteps: SelectionRecord | null = null
 
   constructor(context: Context, record = requireRecord(context.project)) {
     this.context = context
-    this.record = record
+    const withPins = (branch: BranchRecord) => ({
+      ...branch,
+      keep: keepOf(record, branch, context.project.setup),
+    })
+    this.record = { ...record, branches: record.branches.map(withPins) }
     context.project.study()
     const closed = whyClosed(context.project, record)
     if (closed) throw badRequest(`${closed} Start the exclusion again.`)
@@ -76,6 +96,10 @@ export class Wizard {
     return pinnedBy(this.record.variables, this.context.project.setup.keep)
   }
 
+  get own(): OwnChoices {
+    return ownChoices(this.path, this.pinned)
+  }
+
   get level(): number {
     return this.context.project.setup.level
   }
@@ -90,15 +114,15 @@ export class Wizard {
     const ranking = strategy.ordering === 'cxplain' ? this.record.ranking : null
     return {
       ...strategy,
+      ...termsOf(this.record, this.branch, this.context.project.setup),
       problem: problemOf(this.context.project),
-      pinned: this.pinned,
       ranking,
       forecasts: true,
     }
   }
 
   get suggestion(): BranchRecord['suggestion'] {
-    return standingSuggestion(this.branch, this.pinned, this.level)
+    return standingSuggestion(this.branch, termsAfter(this.path, this.search), this.level)
   }
 
   /** The name of the variable that `column` is, or is part of. */
@@ -124,7 +148,22 @@ export class Wizard {
     )
   }
 
-  /** Makes `path` the branch's steps, and logs the last of them. */
+  /** Goes to a branch, and makes its pins the setup's. */
+  enter(branch: BranchRecord, entry: LogEntry): void {
+    const { project } = this.context
+    const branches = this.record.branches.toSpliced(branch.id - 1, 1, branch)
+    project.store.transaction(() => {
+      this.save({ branches, activeBranch: branch.id }, entry)
+      project.configure({ keep: branch.keep })
+    })
+  }
+
+  /** Makes `path` the branch's steps. */
+  savePath({ steps }: Path, entry?: LogEntry): void {
+    this.save(withSteps((this.#beforeSteps ??= this.record), steps), entry)
+  }
+
+  /** The same, and logs the last of them. */
   saveStep(path: Path): void {
     const { steps } = path
     const { kind, removed, returned, predicted, reason, note } = steps[steps.length - 1]
@@ -134,39 +173,36 @@ export class Wizard {
     const forecast = predicted.sobol === undefined ? '' : `, foretold ${formatIndex(predicted.sobol)}`
     const where = this.record.branches.length > 1 ? ` in ${quoted(this.branch.name)}` : ''
     const text = `${verb} ${formatList([...removed, ...returned])}${where}. Measured loss ${measured}${forecast}.`
-    this.saveBranch({ steps, position: steps.length, suggestion: null }, [
-      kind,
-      text,
-      note ?? describeReason(reason),
-    ])
-  }
-
-  async take(move: Move): Promise<void> {
-    this.saveStep(await takeStep(this.search, this.archive, this.path, move, this.context.run))
+    this.savePath(path, [kind, text, note ?? describeReason(reason)])
   }
 
   async suggest(): Promise<BranchRecord['suggestion']> {
-    const { kept, pinned, level } = this
+    const { kept, level } = this
+    const search = termsAfter(this.path, this.search)
+    const { pinned } = search
     if (isAtEnd(kept, pinned)) return null
     if (!this.suggestion)
       this.saveBranch({
-        suggestion: { ...(await suggest(this.search, kept, this.context.run)), pinned, level },
+        suggestion: { ...(await suggest(search, kept, this.context.run)), pinned, level },
       })
     return this.suggestion
   }
 
+  #tellOfSetAside(): void {
+    const aside = this.#beforeSteps && this.record.branches.at(this.#beforeSteps.branches.length)
+    if (!aside) return
+    const text = `The path has taken another way. Its ${countOf(aside.steps.length, 'earlier step')}, with any notes, ${aside.steps.length === 1 ? 'is' : 'are'} kept as the branch ${quoted(aside.name)}.`
+    this.context.project.store.log('branch', text)
+    this.context.run.notice(text)
+  }
+
   /** Ends a job: what it shows is saved as the decision and the verdicts in force. */
   view(): Selection {
+    this.#tellOfSetAside()
     const view = selectionView(this.context.project, this.record)
     const recommendations = view.branches.map(({ recommendation }) => recommendation)
     const verdicts = { pinned: view.pinned, recommendations, conclusion: view.holdout }
     this.save({ decision: decisionSchema.parse(view), verdicts })
     return view
-  }
-
-  /** The view once the next step has been found. */
-  async ready(): Promise<Selection> {
-    await this.suggest()
-    return this.view()
   }
 }

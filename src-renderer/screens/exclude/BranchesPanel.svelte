@@ -30,7 +30,7 @@
 
 <Card
   title="Branches"
-  hint="Try another order, or another choice from some step on, without losing this one."
+  hint="Try another order, or another choice from some step on, without losing this one. Each branch has its own pins."
 >
   {#snippet actions()}
     <button onclick={onrestart}>Start again…</button>
@@ -55,7 +55,18 @@
       {#each branches as branch (branch.id)}
         {const { kept, position, provisional } = $derived(branch.recommendation)}
         <tr>
-          <th scope="row">{branch.name}</th>
+          <th scope="row">
+            {branch.name}
+            {#if branch.pinned.length > 0}<p class="muted small">
+                Pinned: {formatList(branch.pinned, 3)}
+              </p>{/if}
+            {#if branch.own.removed.length > 0}<p class="muted small">
+                Removed by hand: {formatList(branch.own.removed, 3)}
+              </p>{/if}
+            {#if branch.own.held.length > 0}<p class="muted small">
+                Brought back: {formatList(branch.own.held, 3)}
+              </p>{/if}
+          </th>
           <td>{orderingCatalog[branch.ordering].label}</td>
           <td>{formatCount(kept.length)}{provisional ? ' so far' : ''}: {formatList(kept, 5)}</td>
           <td class="number">{format(pathPoints(branch)[position].score.value)}</td>
@@ -100,10 +111,19 @@
 </Card>
 
 {#if creating}
-  <BranchDialog from={activeBranch(selection)} onbranched={onswitched} onclose={() => (creating = false)} />
+  <BranchDialog
+    from={activeBranch(selection)}
+    takenNames={branches.map(({ name }) => name)}
+    onbranched={onswitched}
+    onclose={() => (creating = false)}
+  />
 {/if}
 
 <style>
+  th p {
+    font-weight: 400;
+  }
+
   .recommends {
     width: 36%;
   }

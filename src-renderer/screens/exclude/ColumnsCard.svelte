@@ -16,7 +16,7 @@
   let search = $state('')
   const unranked = (name: string): Candidate => ({
     name,
-    pinned: selection.pinned.includes(name),
+    pinned: false,
     sobol: null,
     shapley: null,
     cxplain: null,
@@ -60,8 +60,12 @@
     <ColumnSearch bind:search />
   {/snippet}
   <VirtualTable label="Columns" {headings} items={columns}>
-    {#snippet row({ name, pinned, sobol, shapley, cxplain, fitted })}
-      <th scope="row" class={{ muted: !kept.has(name) }} title={name}>{name}</th>
+    {#snippet row({ name, sobol, shapley, cxplain, fitted })}
+      {const pinned = $derived(branch.pinned.includes(name))}
+      <th scope="row" class={{ muted: !kept.has(name) }} title={name}>
+        {name}
+        {#if branch.own.held.includes(name)}<span class="badge">Brought back</span>{/if}
+      </th>
       {#if kept.has(name)}
         {#each sources as source (source)}
           <td class="number">{describeBar(fitted?.[source])}</td>

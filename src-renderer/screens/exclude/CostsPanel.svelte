@@ -3,8 +3,9 @@
   import { costFrontier } from '../../../src-shared/charts/exclusion.ts'
   import { countOf, formatList, formatNumber } from '../../../src-shared/format.ts'
   import { metricFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
+  import { budgetsHint, describeOwnSteps, noBudgets } from '../../../src-shared/present/selection-stop.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
-  import { isClosed } from '../../../src-shared/choice.ts'
+  import { activeBranch, isClosed } from '../../../src-shared/choice.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import { setCost } from '../../lib/costs.ts'
@@ -21,7 +22,7 @@
   let { selection, setup, onfinish }: Props = $props()
 
   const { budgets } = $derived(selection)
-  const label = $derived(metricLabel(selection.metric, selection.task))
+  const ownSteps = $derived(describeOwnSteps(activeBranch(selection)))
   const costOf = $derived(new Map(setup.costs.map(({ column, cost }) => [column, cost])))
   const groups = $derived(new Set(setup.columnGroups.map(({ name }) => name)))
 </script>
@@ -56,26 +57,26 @@
     </VirtualTable>
   </Card>
 
-  {#if budgets}
-    <Card
-      title="The best score for each budget"
-      hint="These scores are optimistic, since the same rows chose the columns."
-    >
+  {#if budgets?.length === 0}
+    <Card title="The best score for each budget" hint={ownSteps}><p>{noBudgets}</p></Card>
+  {:else if budgets}
+    {const { metric } = $derived(budgets[0])}
+    <Card title="The best score for each budget" hint="{budgetsHint} {ownSteps}">
       {#if budgets.length > 1}
         <Chart
           title="Score by cost"
           description="The same budgets are listed below."
-          option={(palette) => costFrontier(palette, budgets, selection)}
+          option={(palette) => costFrontier(palette, budgets, selection.task)}
           height={220}
         />
       {:else}
-        <p>Paying more buys nothing: the cheapest set that was found also scores best.</p>
+        <p>Paying more buys nothing beyond noise.</p>
       {/if}
       <VirtualTable
         label="Best set for each budget"
         headings={[
           { title: 'Cost', width: '76px', number: true },
-          { title: label, width: '86px', number: true },
+          { title: metricLabel(metric, selection.task), width: '86px', number: true },
           { title: 'Columns' },
           { title: 'Actions', width: '96px', number: true },
         ]}
@@ -84,15 +85,15 @@
       >
         {#snippet row({ cost, score, kept })}
           <td class="number">{formatNumber(cost)}</td>
-          <td class="number">{metricFormat(selection.metric)(score.value)}</td>
+          <td class="number">{metricFormat(metric)(score.value)}</td>
           <td title={formatList(kept)}>
-            {kept.length === 0 ? 'None' : `${kept.length}: ${kept.join(', ')}`}
+            {kept.length}: {kept.join(', ')}
           </td>
           <td class="number">
             <button
               class="quiet small"
               aria-label="Choose the {countOf(kept.length, 'column')} that cost {formatNumber(cost)}"
-              disabled={isClosed(selection) || kept.length === 0}
+              disabled={isClosed(selection)}
               onclick={() => onfinish(kept)}
             >
               Choose…

@@ -111,7 +111,10 @@
     {/snippet}
   </Chart>
   <Banner {tone}>
-    <span class="small">{recommendation.provisional ? 'So far: ' : ''}{recommendation.text}</span>
+    <span class="small">
+      {#if recommendation.provisional}<strong>Not final.</strong>{/if}
+      {recommendation.text}
+    </span>
   </Banner>
   <div class="row">
     {#if recommendation.provisional}

@@ -49,7 +49,7 @@
           <Banner tone={isClosed(result) ? 'warn' : 'info'}>
             {isClosed(result)
               ? 'Starting again replaces these steps and their final choice. The log keeps its record of them.'
-              : 'This starts a new branch. Your other branches stay.'}
+              : 'This starts a new branch, with the present pins. Your other branches stay.'}
             {#snippet actions()}<button class="small" onclick={() => (restarting = false)}>
                 Go back
               </button>{/snippet}

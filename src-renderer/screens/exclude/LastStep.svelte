@@ -8,7 +8,8 @@
 
 <div class="small" role="status" aria-label="Last step">
   {#if step.removed.length > 0}Removed <strong>{formatList(step.removed, 2)}</strong>.{/if}
-  {#if step.returned.length > 0}Brought back <strong>{formatList(step.returned, 2)}</strong>.{/if}
+  {#if step.reason.code === 'held'}Kept <strong>{step.reason.column}</strong>, which you had brought back.
+  {:else if step.returned.length > 0}Brought back <strong>{formatList(step.returned, 2)}</strong>.{/if}
   <p class="muted">
     {#if forecast === undefined}Measured loss{:else}Foretold {formatIndex(forecast)}, measured{/if}
     {formatEstimate(step.measured)}.

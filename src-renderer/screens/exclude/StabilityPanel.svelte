@@ -2,8 +2,9 @@
   import { defaultOuterFolds, type Selection, type TestKind } from '../../../src-shared/api/selection.ts'
   import { stabilityChart, stabilityChartHeight } from '../../../src-shared/charts/stability.ts'
   import { countOf, formatIndex, formatList, formatPercent } from '../../../src-shared/format.ts'
-  import { isClosed } from '../../../src-shared/choice.ts'
+  import { activeBranch, isClosed } from '../../../src-shared/choice.ts'
   import { describeWeighing } from '../../../src-shared/present/final-test.ts'
+  import { describeOwnSteps } from '../../../src-shared/present/selection-stop.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import Pager from '../../lib/Pager.svelte'
@@ -17,6 +18,7 @@
   const pageSize = 15
   let from = $state(0)
   const { stability, nested } = $derived(selection)
+  const ownSteps = $derived(describeOwnSteps(activeBranch(selection)))
 </script>
 
 <Card
@@ -46,6 +48,7 @@
           chance.
         {/if}
         {#if never.length > 0}Never kept: {formatList(never, 5)}.{/if}
+        {ownSteps}
       </p>
       <Pager noun="columns" total={everKept.length} size={pageSize} bind:from />
     </div>
@@ -84,7 +87,7 @@
     {#if nested}
       <ComparisonTable label="Nested validation" metrics={nested.metrics} {selection} />
       <FoldChoices folds={nested.folds} />
-      {#if selection.holdout}<p class="muted small">{describeWeighing(selection)}</p>{/if}
+      <p class="muted small">{ownSteps} {describeWeighing(selection)}</p>
     {/if}
   </Card>
 {/if}

@@ -31,7 +31,7 @@
   title="Steps"
   hint="Losses are shares of {spreadOf(
     project.task,
-  )}; below zero is a gain. Grey steps are undone, and can be redone."
+  )}; below zero is a gain. Grey steps are undone. If you take another way, they are kept as a branch."
 >
   <VirtualTable
     label="Steps"

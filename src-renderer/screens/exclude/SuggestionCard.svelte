@@ -21,7 +21,7 @@
   const job = $derived(activeJob('selection.'))
 
   // Whatever the analyst picked holds only for the suggestion that it was picked against.
-  const suggestionKey = $derived(JSON.stringify([branch.id, position, suggestion?.columns]))
+  const suggestionKey = $derived(JSON.stringify([branch.id, position, branch.pinned, suggestion?.columns]))
   let picked = $derived.by((): string | null => (void suggestionKey, null))
   const other = $derived(suggestion?.candidates.find(({ name }) => name === picked))
   const single = $derived(other?.name ?? (suggestion?.kind === 'removed' ? suggestion.columns[0] : undefined))

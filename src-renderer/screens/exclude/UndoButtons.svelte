@@ -8,8 +8,8 @@
 
   let { selection, branch }: { selection: Selection; branch: Branch } = $props()
 
-  const canUndo = $derived(!isClosed(selection) && branch.position > 0)
-  const canRedo = $derived(!isClosed(selection) && branch.position < branch.steps.length)
+  const canUndo = $derived(!isClosed(selection) && branch.canUndo)
+  const canRedo = $derived(!isClosed(selection) && branch.canRedo)
   const undo = () => canUndo && act('selection.undo', {})
   const redo = () => canRedo && act('selection.redo', {})
 

@@ -24,13 +24,13 @@ import {
 } from '../../../../src-shared/format.ts'
 import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
 import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
-import { describeCurve, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
+import { describeCurve, noBudgets, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../../src-shared/present/simpler.ts'
 import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
 import { describeProtection } from '../../../../src-shared/present/protection.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
-import type { MetricName, Task } from '../../../../src-shared/setup.ts'
+import type { Task } from '../../../../src-shared/setup.ts'
 import { formatTable, warningLine } from '../output.ts'
 
 const mostStableShown = 30
@@ -113,8 +113,10 @@ function describeHoldout(holdout: Holdout, task: Task): string[] {
   ]
 }
 
-const describeBudgets = (budgets: Budgets, metric: MetricName, task: Task): string =>
-  `Best set for each budget (optimistic)\n${formatTable(
+function describeBudgets(budgets: Budgets, task: Task): string {
+  if (budgets.length === 0) return noBudgets
+  const [{ metric }] = budgets
+  return `Best set for each budget (optimistic)\n${formatTable(
     ['Cost', metricLabel(metric, task), 'Columns'],
     budgets.map(({ cost, score, kept }) => [
       formatNumber(cost),
@@ -122,6 +124,7 @@ const describeBudgets = (budgets: Budgets, metric: MetricName, task: Task): stri
       formatList(kept, 12),
     ]),
   )}`
+}
 
 const describeSubstitutes = (substitutes: Substitutes): string =>
   `Substitutes\n${formatTable(
@@ -187,7 +190,7 @@ export function describeSelection(
     ...describeSimpler(extras.simpler),
     ...describeReasons(extras),
     ...describeHoldout(holdout, task),
-    budgets && describeBudgets(budgets, selection.metric, task),
+    budgets && describeBudgets(budgets, task),
     substitutes && describeSubstitutes(substitutes),
     stability && describeStability(stability),
     nested && holdout.test === 'sealed' ? describeNested(nested, task) : undefined,

@@ -182,7 +182,7 @@ export const command = addModelOptions(selectCommand).action(async (file: string
     options,
     async (call, project) => {
       await wrapFromOptions(call, options)
-      await call('selection.start', { ordering, screen, race })
+      await call('selection.start', { ordering, screen, race, resume: true })
       let selection = await call('selection.run', { until: 'recommendation' })
       const simpler = await call('simpler.compare', { columns: activeBranch(selection).kept })
       const { fields, paragraphs } = await monotoneCostOf(call, project, options)
