@@ -28,7 +28,9 @@
 
 <style>
   dialog {
+    bottom: var(--messages-height);
     width: 520px;
+    max-height: calc(100% - 38px - var(--messages-height));
     padding: 20px;
     border: 1px solid var(--line);
     border-radius: var(--radius);

@@ -1,5 +1,6 @@
 <script lang="ts" generics="Name extends string">
   import type { Snippet } from 'svelte'
+  import { dismissSeenErrors } from './messages.svelte.ts'
 
   interface Props {
     label: string
@@ -9,6 +10,11 @@
   }
   let { label, tabs, selected = $bindable(), children }: Props = $props()
   const id = $props.id()
+
+  function select(name: Name) {
+    dismissSeenErrors()
+    selected = name
+  }
 
   function move(event: KeyboardEvent, from: number) {
     const targets: Partial<Record<string, number>> = {
@@ -20,7 +26,7 @@
     const target = targets[event.key]
     if (target === undefined) return
     event.preventDefault()
-    selected = tabs[(target + tabs.length) % tabs.length].name
+    select(tabs[(target + tabs.length) % tabs.length].name)
     document.getElementById(`${id}-${selected}`)?.focus()
   }
 </script>
@@ -34,7 +40,7 @@
         aria-selected={name === selected}
         aria-controls="{id}-panel"
         tabindex={name === selected ? 0 : -1}
-        onclick={() => (selected = name)}
+        onclick={() => select(name)}
         onkeydown={(event) => move(event, index)}
       >
         {title}

@@ -1,5 +1,5 @@
 import { init, type EChartsType } from 'echarts'
-import type { ChartOption } from '../../src-shared/charts/parts.ts'
+import { withSafeNames, type ChartOption } from '../../src-shared/charts/parts.ts'
 
 const exportScale = 2
 
@@ -21,7 +21,7 @@ function withPlainTooltip(option: ChartOption): ChartOption {
 }
 
 export function draw(chart: EChartsType, option: ChartOption): void {
-  chart.setOption(withPlainTooltip(option), { notMerge: true })
+  chart.setOption(withPlainTooltip(withSafeNames(option)), { notMerge: true })
 }
 
 export type ImageFormat = 'png' | 'svg'
@@ -33,7 +33,7 @@ export function encodeImage(option: ChartOption, format: ImageFormat, width: num
       ? init(null, null, { renderer: 'svg', ssr: true, width, height })
       : init(document.createElement('canvas'), null, { width, height, devicePixelRatio: exportScale })
   try {
-    chart.setOption(option)
+    chart.setOption(withSafeNames(option))
     if (format === 'png') return chart.getDataURL({ type: 'png', pixelRatio: exportScale }).split(',')[1]
     return new TextEncoder().encode(chart.renderToSVGString()).toBase64()
   } finally {

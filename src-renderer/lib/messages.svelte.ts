@@ -11,6 +11,8 @@ interface Toast {
 const noticeMilliseconds = 8000
 const mostShown = 4
 let nextId = 0
+/** The messages below this id were on screen at the analyst's last click or key. */
+let firstUnseen = 0
 
 export const messages = $state<{ list: Toast[] }>({ list: [] })
 
@@ -34,20 +36,29 @@ export function notify(message: Message): void {
 /** Gives the message's id. */
 export const showRefusal = (text: string): number => show('danger', text)
 
-export function dismissErrors(): void {
-  messages.list = messages.list.filter(({ tone }) => tone !== 'danger')
+export function markMessagesSeen(): void {
+  firstUnseen = nextId
 }
 
-/** An error stays until it is dismissed. Cancelling is the analyst's own act, and no error. */
+/** Spares one that the same click caused, as when it first commits a field that is refused. */
+export function dismissSeenErrors(before = firstUnseen): void {
+  const isOver = ({ id, tone }: Toast) => tone === 'danger' && id < before
+  if (messages.list.some(isOver)) messages.list = messages.list.filter((message) => !isOver(message))
+}
+
+/** An error stays until the analyst has moved on. Cancelling is the analyst's own act, and no error. */
 export function showError(error: unknown): void {
   if (error instanceof WinnowError && error.code === 'cancelled') return
   showRefusal(messageOf(error))
 }
 
-/** Does what the analyst asked for. A failure is shown, and gives `undefined`. */
+/** Does what the analyst asked for. A failure is shown, and gives `undefined`; a success ends the errors before it. */
 export async function attempt<Result>(action: () => Promise<Result>): Promise<Result | undefined> {
+  const seen = firstUnseen
   try {
-    return await action()
+    const result = await action()
+    dismissSeenErrors(seen)
+    return result
   } catch (error) {
     showError(error)
     return undefined

@@ -1,3 +1,6 @@
+import { untrack } from 'svelte'
+import { dismissSeenErrors } from './messages.svelte.ts'
+
 export const steps = [
   { name: 'data', title: 'Data' },
   { name: 'model', title: 'Model' },
@@ -13,6 +16,7 @@ export type StepName = (typeof steps)[number]['name']
 export const navigation = $state<{ step: StepName; tab?: string }>({ step: 'data' })
 
 export function go(step: StepName, tab?: string): void {
+  untrack(dismissSeenErrors)
   navigation.step = step
   navigation.tab = tab
 }

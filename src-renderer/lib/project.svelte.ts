@@ -1,7 +1,7 @@
 import type { ProjectState } from '../../src-shared/api/project.ts'
 import type { Setup } from '../../src-shared/setup.ts'
 import { call } from './host/index.ts'
-import { attempt, dismissErrors } from './messages.svelte.ts'
+import { attempt, dismissSeenErrors } from './messages.svelte.ts'
 
 let state = $state.raw<ProjectState | null>(null)
 let revision = $state(0)
@@ -31,7 +31,7 @@ export function refreshProject(): Promise<void> {
     if (request !== latestRequest) return lastRefresh
     if (fresh === undefined) return
     // They would be read as errors of the next project.
-    if (fresh?.path !== state?.path) dismissErrors()
+    if (fresh?.path !== state?.path) dismissSeenErrors(Infinity)
     state = fresh
     revision++
   })

@@ -1,7 +1,11 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x'
   import Banner from '../lib/Banner.svelte'
-  import { dismiss, messages } from '../lib/messages.svelte.ts'
+  import { dismiss, markMessagesSeen, messages } from '../lib/messages.svelte.ts'
+
+  // The screens and dialogs leave this much room, so that a message covers nothing.
+  let height = $state(0)
+  $effect(() => document.documentElement.style.setProperty('--messages-height', `${height}px`))
 
   // Shown anew with each message, which lifts it above a dialog that opened since.
   function raise(region: HTMLElement) {
@@ -11,7 +15,9 @@
   }
 </script>
 
-<div class="messages stack tight" popover="manual" role="status" {@attach raise}>
+<svelte:window onpointerdowncapture={markMessagesSeen} onkeydowncapture={markMessagesSeen} />
+
+<div class="messages" popover="manual" role="status" bind:offsetHeight={height} {@attach raise}>
   {#each messages.list as { id, tone, text } (id)}
     <div class="message">
       <Banner {tone}>
@@ -28,18 +34,17 @@
 
 <style>
   .messages {
-    inset: auto 20px 20px auto;
-    max-width: 460px;
+    inset: auto 0 0;
+    width: auto;
+    max-height: 40vh;
     padding: 0;
-    overflow: visible;
     border: none;
-    background: none;
+    background: var(--surface);
     color: inherit;
   }
 
   .message {
-    border: 1px solid var(--line-strong);
-    border-radius: 9px;
-    box-shadow: var(--shadow);
+    padding: 6px 12px;
+    border-top: 1px solid var(--line);
   }
 </style>

@@ -54,7 +54,7 @@
   div {
     display: grid;
     grid-template-columns: 208px minmax(0, 1fr);
-    height: 100vh;
+    height: calc(100vh - var(--messages-height, 0px));
   }
 
   main {

@@ -15,12 +15,23 @@ export const baseOption = (palette: Palette) =>
     grid: { left: 4, right: 16, top: 36, bottom: 4, outerBoundsMode: 'same', outerBoundsContain: 'all' },
   }) satisfies ChartOption
 
+/** ECharts keys plain objects by names and texts, where `__proto__` or `hasOwnProperty` would break every later chart. */
+const asKey = (text: string) => (text in Object.prototype ? `${text}\u200a` : text)
+
+/** Every chart is drawn through this, since a series may be named by the analyst. */
+export const withSafeNames = (option: ChartOption): ChartOption => ({
+  ...option,
+  series: [option.series ?? []]
+    .flat()
+    .map((one) => (typeof one.name === 'string' ? { ...one, name: asKey(one.name) } : one)),
+})
+
 export const legend = (palette: Palette, names?: string[]) =>
   ({
     top: 0,
     left: 0,
     padding: [4, 0],
-    data: names,
+    data: names?.map(asKey),
     itemWidth: 14,
     itemHeight: 9,
     itemGap: 16,
@@ -84,10 +95,8 @@ export const tooltip = (
 
 /** Cuts the middle out of a long name, since names often differ only at their ends. */
 export function shorten(text: string, longest: number): string {
-  // ECharts keeps the widths of texts in a plain object, where such a name would write to every object's prototype.
-  if (text in Object.prototype) return `${text}\u200a`
   const letters = [...text.replace(/\s+/g, ' ')]
-  if (letters.length <= longest) return letters.join('')
+  if (letters.length <= longest) return asKey(letters.join(''))
   const tail = Math.floor((longest - 1) / 3)
   return `${letters.slice(0, longest - 1 - tail).join('')}…${letters.slice(-tail).join('')}`
 }

@@ -65,6 +65,7 @@ test('the analyst wraps a model, answers its question, and measures what it uses
   await expectAccessible(page)
 
   await choose(table, () => click(page, 'Choose a table…'))
+  await page.getByLabel('Format of tables').selectOption('CSV for spreadsheets')
   const out = await save(() => click(page, 'Save as CSV…'))
   const [first] = Papa.parse(readFileSync(out, 'utf8'), { header: true }).data
   const expected = JSON.parse(readFileSync(fixture('expected.json'), 'utf8'))['pipeline.onnx'].predictions[0]

@@ -63,11 +63,11 @@ export async function openSealedTest(page) {
   return kept.getByRole('listitem').allInnerTexts()
 }
 
-export const exportCsv = async ({ page, save }, title) =>
-  Papa.parse(readFileSync(await save(() => click(page, `${title} as CSV`)), 'utf8'), {
-    header: true,
-    skipEmptyLines: true,
-  }).data
+export async function exportCsv({ page, save }, title) {
+  await page.getByLabel('Format of tables').selectOption('CSV for programs')
+  const path = await save(() => click(page, `${title} as CSV`))
+  return Papa.parse(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true }).data
+}
 
 export async function exportPdf({ page, save }) {
   const bytes = readFileSync(await save(() => click(page, 'Save the PDF…')))

@@ -2,17 +2,17 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Papa from 'papaparse'
 import Database from 'better-sqlite3'
-import { extractText, getDocumentProxy } from 'unpdf'
 import { expect, test } from 'vitest'
 import { writeAtomically } from '../../src-main/compute/write-atomically.ts'
 import { snippetsFor } from '../../src-main/report/snippets.ts'
 import { formatEstimate } from '../../src-shared/format.ts'
+import { reportOf } from '../support/pdf.ts'
 import { scratchFile, scratchFolder } from '../support/scratch.ts'
 import { smallTable } from '../support/small-table.ts'
 import { createWorkbench } from '../support/workbench.ts'
 
 const longName = 'a_very_long_name_'.repeat(12)
-const names = ['=SUM(A1)', 'Größe Ωμέγα Вес', '<b>{x|y}</b> & 温度', longName]
+const names = ['=SUM(A1)', 'Größe Ωμέγα Вес', '<b>{x|y}</b> & 温度 収入ひら 고객 ก', longName]
 
 async function finishedProject() {
   const { call, events } = createWorkbench()
@@ -31,11 +31,7 @@ async function finishedProject() {
     file,
     ranking,
     selection,
-    async pdf(paper) {
-      const { path } = await call('report.pdf', { path: join(folder, 'report.pdf'), paper })
-      const document = await getDocumentProxy(new Uint8Array(readFileSync(path)))
-      return { document, text: (await extractText(document, { mergePages: true })).text.replace(/\s+/g, ' ') }
-    },
+    pdf: (paper) => reportOf(call, paper),
     csv: async (table) =>
       readCsv((await call('report.csv', { path: join(folder, 'table.csv'), table })).path),
   }
@@ -65,13 +61,13 @@ test('the PDF gives the conclusion first, and the figures and names as they are'
     formatEstimate(ranking.features[0].total),
     formatEstimate(selection.branches[0].steps[0].measured),
     'Größe Ωμέγα Вес',
-    '<b>{x|y}</b> & <U+6E29><U+5EA6>',
+    '<b>{x|y}</b> & 温度 収入ひら 고객 <U+0E01>',
     '@risk: costly to collect',
     `Page ${document.numPages} of ${document.numPages}`,
   ]) {
     expect(text).toContain(expected)
   }
-  expect(events).toContainEqual({ kind: 'notice', text: expect.stringContaining('cannot draw 2 characters') })
+  expect(events).toContainEqual({ kind: 'notice', text: expect.stringContaining('cannot draw 1 character') })
 
   for (let number = 1; number <= document.numPages; number++) {
     const page = await document.getPage(number)

@@ -12,16 +12,19 @@ const anchors = new Map([
   ['end', 1],
 ])
 
-/** Sets each run of a label as a label of its own, since pdfmake would put spaces between `tspan`s. */
+/** Sets each run of a label beyond ASCII as a label of its own, since pdfmake would put spaces between `tspan`s. */
 export const typesetLabels = (svg: string): string =>
-  svg.replace(/<text([^>]*)>([^<]+)<\/text>/g, (_, attributes: string, label: string) => {
+  svg.replace(/<text([^>]*)>([^<]*[^ -~][^<]*)<\/text>/g, (_, attributes: string, label: string) => {
     const size = Number(/([\d.]+)px/.exec(attributes)?.[1])
     const anchor = anchors.get(/text-anchor="(\w+)"/.exec(attributes)?.[1] ?? '') ?? 0
     const runs = typeset(unescape(label))
-    const widths = runs.map(({ text }) => size * widthInEms(text, 'normal'))
+    const widthOf = (text: string) => size * widthInEms(text, 'normal')
+    const widths = runs.map(({ text }) => widthOf(text))
     const labels = runs.map(({ text, font }, at) => {
-      const shift = sum(widths.slice(0, at)) + anchor * (widths[at] - sum(widths))
-      return `<text dx="${shift.toFixed(2)}"${attributes.replace(/(?<=font-family:)[^;"]+/, font)}>${escape(text)}</text>`
+      // pdfmake trims each label.
+      const start = sum(widths.slice(0, at + 1)) - widthOf(text.trimStart())
+      const shift = start + anchor * (widthOf(text.trim()) - sum(widths))
+      return `<text dx="${shift.toFixed(2)}"${attributes.replace(/(?<=font-family:)[^;"]+/, font)}>${escape(text.trim())}</text>`
     })
     return labels.join('')
   })

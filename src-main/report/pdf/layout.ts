@@ -1,6 +1,7 @@
 import { init } from 'echarts'
 import type { Content, CustomTableLayout } from 'pdfmake/interfaces.js'
 import { lightPalette } from '../../../src-shared/charts/palette.ts'
+import { withSafeNames } from '../../../src-shared/charts/parts.ts'
 import type { Block, Chart, TableColumn } from '../blocks.ts'
 import { typesetLabels } from './chart-labels.ts'
 import { mainFamily } from './fonts.ts'
@@ -25,7 +26,7 @@ export const drawText = (text: string, width: number, fontSize = bodySize) => ({
 
 function drawChart({ option, height }: Chart, width: number): Content {
   const chart = init(null, null, { renderer: 'svg', ssr: true, width: width / pointsPerPixel, height })
-  chart.setOption(option(palette))
+  chart.setOption(withSafeNames(option(palette)))
   const svg = typesetLabels(chart.renderToSVGString())
   chart.dispose()
   return { svg, width, font: mainFamily.name }

@@ -26,16 +26,12 @@ export function keptFileColumns(project: OpenProject, selection: Selection): str
 }
 
 /** Every row as the file spells it, with the kept columns and those that have a role. */
-async function* reducedRows({ project, run }: Context, selection: Selection): AsyncGenerator<Cell[]> {
-  const { source, setup } = project
+function reducedRows({ project, run }: Context, selection: Selection): AsyncGenerator<Cell[]> {
+  const { setup } = project
   const { exposure, event, time, weight, testColumn } = setup
   const { group } = project.study().repeats
   const roles = [...targetsOf(setup), exposure, event, group, time, weight, testColumn]
-  const wanted = new Set([...keptFileColumns(project, selection), ...roles])
-  const columns = source.columns.filter((name) => wanted.has(name))
-  const { header, rows } = await fileRows(project.sourceFile(), source.reading, run.signal, columns)
-  yield header
-  yield* rows
+  return fileRows(project, new Set([...keptFileColumns(project, selection), ...roles]), run.signal)
 }
 
 async function* explainedRows(call: Call, run: Run, { layout, global }: Explanation): AsyncGenerator<Cell[]> {

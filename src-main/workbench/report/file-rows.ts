@@ -1,10 +1,10 @@
-import type { Reading } from '../../../src-shared/reading.ts'
 import type { Cell } from '../../report/cells.ts'
-import { columnNamed, hasLevels } from '../../table/columns.ts'
+import { hasLevels } from '../../table/columns.ts'
 import { textOf, type Cell as FileCell } from '../../table/read/grid.ts'
-import { readOriginalCells, type SourceFile } from '../../table/read/index.ts'
+import { readOriginalCells } from '../../table/read/index.ts'
 import { isMissingMark } from '../../table/read/marks.ts'
 import type { Column } from '../../table/table.ts'
+import type { OpenProject } from '../context.ts'
 
 /** A word among numbers or dates stays a word. */
 export function withValue(cell: FileCell, column: Column, row: number): Cell {
@@ -15,22 +15,24 @@ export function withValue(cell: FileCell, column: Column, row: number): Cell {
   return typeof cell === 'number' ? cell : { text: cell, value }
 }
 
-/** The `wanted` columns of a file, or all, for `writeTable`: names and cells as the file spells them. */
-export async function fileRows(
-  file: SourceFile,
-  reading: Reading,
+/** Every row of the imported file, with the `wanted` columns' names and cells as it spells them. */
+export async function* fileRows(
+  project: OpenProject,
+  wanted: Set<string | null>,
   signal: AbortSignal,
-  wanted?: string[],
-): Promise<{ header: string[]; rows: AsyncIterable<Cell[]> }> {
-  const { table, spellings, rows } = await readOriginalCells(file, reading, signal)
-  const columns = wanted?.map((name) => columnNamed(table, name, `in ${file.name}`)) ?? table.columns
-  const places = columns.map((column) => table.columns.indexOf(column))
-  async function* cells() {
-    let row = 0
-    for await (const original of rows) {
-      yield columns.map((column, at) => withValue(original[places[at]], column, row))
-      row++
-    }
+): AsyncGenerator<Cell[]> {
+  const { columns: names, reading } = project.source
+  const { table, spellings, rows } = await readOriginalCells(project.sourceFile(), reading, signal)
+  const places = names.flatMap((name, saved) => {
+    if (!wanted.has(name)) return []
+    // An earlier Winnow may have named the column otherwise.
+    const place = table.columns.findIndex((column) => column.name === name)
+    return place < 0 ? saved : place
+  })
+  yield places.map((place) => spellings.get(table.columns[place].name) ?? table.columns[place].name)
+  let row = 0
+  for await (const cells of rows) {
+    yield places.map((place) => withValue(cells[place], table.columns[place], row))
+    row++
   }
-  return { header: columns.map(({ name }) => spellings.get(name) ?? name), rows: cells() }
 }

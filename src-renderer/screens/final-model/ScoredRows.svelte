@@ -11,7 +11,8 @@
   import { call } from '../../lib/host/index.ts'
   import NumberInput from '../../lib/NumberInput.svelte'
   import { withControls } from '../../lib/remedy-controls.ts'
-  import { saveAs } from '../../lib/save.ts'
+  import { saveTable, tableFormat, tableFormats } from '../../lib/table-format.svelte.ts'
+  import TableFormat from '../../lib/TableFormat.svelte'
   import CellsTable from '../data/CellsTable.svelte'
 
   let {
@@ -32,10 +33,10 @@
     ...cells.slice(0, Math.min(carried, 40)),
   ]
 
-  function save(extension: string) {
+  function save() {
     const stem = request.file.replace(/^.*[\\/]|(\.\w+)?(\.gz)?$/g, '')
-    return saveAs(`${stem} scored.${extension}`, (out) =>
-      call('model.predictFile', { ...request, out, ids, reasons }),
+    return saveTable(`${stem} scored`, (out, verbatim) =>
+      call('model.predictFile', { ...request, out, ids, reasons, verbatim }),
     )
   }
 </script>
@@ -62,9 +63,9 @@
     <NumberInput bind:value={reasons} min={0} step={1} />
   </Field>
   <div class="row">
-    <button disabled={busy} onclick={() => save('csv')}><Download size={14} /> Save as CSV…</button>
-    <button class="primary" disabled={busy} onclick={() => save('xlsx')}>
-      <Download size={14} /> Save as Excel…
+    <TableFormat />
+    <button class="primary" disabled={busy} onclick={save}>
+      <Download size={14} /> Save as {tableFormats[tableFormat.chosen].name}…
     </button>
   </div>
 </div>

@@ -7,6 +7,8 @@
   import { query } from '../../lib/query.svelte.ts'
   import { getResults } from '../../lib/results.ts'
   import { saveAs } from '../../lib/save.ts'
+  import { saveTable, tableFormat, tableFormats } from '../../lib/table-format.svelte.ts'
+  import TableFormat from '../../lib/TableFormat.svelte'
 
   let { name }: { name: string } = $props()
 
@@ -34,9 +36,10 @@
     save: () => saveAs(`${name} model.${extension}`, (path) => call('selection.exportModel', { path })),
   })
 
-  const csv = (table: CsvTable) => ({
-    format: 'CSV',
-    save: () => saveAs(`${name} ${table}.csv`, (path) => call('report.csv', { path, table })),
+  const exported = (table: CsvTable) => ({
+    format: tableFormats[tableFormat.chosen].name,
+    save: () =>
+      saveTable(`${name} ${table}`, (path, verbatim) => call('report.csv', { path, table, verbatim })),
   })
 
   const files = $derived([
@@ -44,43 +47,43 @@
       title: 'Summary',
       text: 'Each column with its indices and its fate.',
       first: needsRanking && needsPath && needsRanking,
-      ...csv('summary'),
+      ...exported('summary'),
     },
     {
       title: 'Indices',
       text: 'Sobol and Shapley, with their intervals.',
       first: needsRanking,
-      ...csv('indices'),
+      ...exported('indices'),
     },
     {
       title: 'Steps',
       text: 'The foretold and the measured loss of each.',
       first: needsPath,
-      ...csv('steps'),
+      ...exported('steps'),
     },
     {
       title: 'Explanations',
       text: 'What mattered in each row.',
       first: needs(explanation.value, 'Explain the rows first.'),
-      ...csv('explanations'),
+      ...exported('explanations'),
     },
     {
       title: 'Shapley values',
       text: 'Each row’s prediction, shared out among the columns.',
       first: needs(rowShapley.value, 'Compute them under Explain first.'),
-      ...csv('row-shapley'),
+      ...exported('row-shapley'),
     },
     {
       title: 'Reduced table',
       text: 'The kept columns, with their original values.',
       first: needsPath,
-      ...csv('reduced'),
+      ...exported('reduced'),
     },
     {
       title: 'Tested rows',
       text: 'The number, target and predictions of each, to recount the scores.',
       first: needsFinal,
-      ...csv('sealed'),
+      ...exported('sealed'),
     },
     {
       title: 'Final model',
@@ -92,10 +95,18 @@
       text: 'The same model, for a database.',
       ...model('sql', 'Only a linear or an additive one can be a query.'),
     },
+    {
+      title: 'A copy of the project',
+      text: 'The data, every result and the log, to open elsewhere.',
+      first: null,
+      format: 'Winnow',
+      save: () => saveAs(`${name} copy.winnow`, (path) => call('project.saveCopy', { path })),
+    },
   ])
 </script>
 
 <Card title="Files to take away">
+  {#snippet actions()}<TableFormat />{/snippet}
   <ul class="plain-list divided">
     {#each files as { title, text, first, format, save } (title)}
       <li>
@@ -115,7 +126,7 @@
 <style>
   li {
     display: grid;
-    grid-template-columns: 1fr 92px;
+    grid-template-columns: 1fr 104px;
     gap: 12px;
     align-items: center;
   }
