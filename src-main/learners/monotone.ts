@@ -77,6 +77,6 @@ export function checkDirections(
     )
   if (!learnerCatalog[learner].takesDirections)
     throw badSetup(
-      `"${learnerCatalog[learner].label}" cannot keep to the direction of ${quoted(columns[0])}. These learners can: ${formatList(constrainedLearners)}.`,
+      `"${learnerCatalog[learner].label}" cannot keep to the direction of ${quoted(columns[0])}. Take the direction away, or first choose a learner that can: ${formatList(constrainedLearners)}.`,
     )
 }

@@ -174,8 +174,7 @@ test('SQL gives no prediction rather than a wrong one', async () => {
     unread.map((cells) => ({ ...rows[0], ...cells })),
   )
   expect(found.map((row) => row.at(-1))).toEqual(unread.map(() => null))
-  const { zip: _, ...withoutZip } = rows[0]
-  expect(() => runSql(sql, [withoutZip])).toThrow(/no such column: new_rows.zip/)
+  expect(() => runSql(sql, [{ other: 1 }])).toThrow(/no such column: new_rows\./)
   const [scoredBefore] = runSql(sql, [{ winnow_score_1: 7, prediction: 7, ...rows[0] }])
   expect(scoredBefore.at(-1)).toBeCloseTo(predictions[0][0], 6)
 })

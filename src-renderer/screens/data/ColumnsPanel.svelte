@@ -31,13 +31,13 @@
   const headings = [
     { title: 'Column' },
     { title: 'Type', width: '108px' },
-    { title: 'Distribution', width: '110px' },
+    { title: 'Distribution', width: '92px' },
     { title: 'Values', width: '172px' },
-    { title: 'Gaps', width: '62px', number: true },
+    { title: 'Gaps', width: '58px', number: true },
     { title: 'Role', width: '144px' },
-    { title: 'Direction', width: '92px' },
-    { title: 'Cost', width: '82px' },
-    { title: 'Checks', width: '124px' },
+    { title: 'Direction', width: '88px' },
+    { title: 'Cost', width: '72px' },
+    { title: 'Checks', width: '116px' },
   ]
 
   function valuesOf({ kind, range, distinct }: ColumnProfile): string {

@@ -6,7 +6,7 @@
   /** One that is set can always be taken away, even where the column can no longer have it. */
   let { column, setup, isOffered }: { column: string; setup: Setup; isOffered: boolean } = $props()
 
-  const labels = { free: 'Free', up: '↗ Up', down: '↘ Down' }
+  const labels = { free: 'Free', up: 'Up', down: 'Down' }
   const value = $derived(setup.monotone.find((own) => own.column === column)?.direction ?? 'free')
 
   const choose = (direction: Direction | 'free') =>
