@@ -72,11 +72,15 @@ export const forEachTarget = remembered((learner: BuiltInLearner): BuiltInLearne
     }
   },
 
-  async fit(data, variables, seed, run) {
+  async fit(data, variables, seed, run, like) {
     const { name, parts } = data.target
-    if (!parts) return learner.fit(data, variables, seed, run)
+    if (!parts) return learner.fit(data, variables, seed, run, like)
+    const likes = like?.kind === 'several' ? like.parts : []
     const fitted = await Promise.all(
-      byTarget(data).map(async (own) => (await learner.fit(own, variables, seed, run)).stored as StoredModel),
+      byTarget(data).map(
+        async (own, part) =>
+          (await learner.fit(own, variables, seed, run, likes[part])).stored as StoredModel,
+      ),
     )
     return fittedModelOf(
       {

@@ -4,7 +4,7 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import type { Run } from '../compute/run.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
-import type { StoredModel } from './stored-model.ts'
+import type { ModelParameters, StoredModel } from './stored-model.ts'
 import type { Model } from '../models/model.ts'
 
 /** Indices into a dataset's `variables`, in any order. */
@@ -65,8 +65,8 @@ export interface Learner {
   predictOutOfFold(request: CrossFitRequest, run: Run, deliver: Deliver): Promise<void>
   /** Where a fit can tell which variables it needs least. The requests are shuffles of the same rows. */
   weigh?(requests: WeighingRequest[], run: Run): Promise<Weighing[][]>
-  /** Fits to every row of `data`. */
-  fit(data: Dataset, variables: Subset, seed: number, run: Run): Promise<FittedModel>
+  /** Fits to every row of `data`. A blend takes its weights from `like`, which spares it its inner folds. */
+  fit(data: Dataset, variables: Subset, seed: number, run: Run, like?: ModelParameters): Promise<FittedModel>
 }
 
 export const identityOf = (name: LearnerName, version: number, settings: object) => ({

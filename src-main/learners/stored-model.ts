@@ -116,7 +116,7 @@ export const storedModelOf = (
   parameters,
 })
 
-export const blendOf = (model: StoredModel | null) =>
+export const blendOf = (model: Pick<StoredModel, 'parameters'> | null) =>
   model?.parameters.kind === 'blend'
     ? model.parameters.members.map(({ learner, weight, parameters: { link } }) => ({
         learner,

@@ -1,4 +1,5 @@
 import type { Explanation } from '../../src-shared/api/cxplain.ts'
+import type { Description } from '../../src-shared/api/description.ts'
 import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
 import type { LearnerScores } from '../../src-shared/api/learner-scores.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
@@ -33,6 +34,8 @@ export interface ReportContents {
   ranking: Ranking | null
   interactions: Interactions | null
   selection: Selection | null
+  /** Of the final model. It takes refits, so only the PDF asks for it. */
+  description?: Description
   reasons: Reasons | null
   explanation: Explanation | null
   rowShapley: RowShapley | null

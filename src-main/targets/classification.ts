@@ -70,6 +70,14 @@ export const classification: TargetKind = {
   strata: (target) => ({ count: classesOf(target).length, ofRow: target.values }),
   evenness: (shares) => Math.min(1, 2 * (1 - sum(shares.map((share) => share ** 2)))),
 
+  readouts(target) {
+    const each = classesOf(target).map((name, k) => ({
+      class: name,
+      of: (chances: Float64Array) => chances[k],
+    }))
+    return each.length === 2 ? [{ of: each[1].of }] : each
+  },
+
   cases(target) {
     const counts = classesOf(target).map(() => 0)
     for (const value of target.values) counts[value]++

@@ -119,6 +119,7 @@ export const ordinal: TargetKind = {
   ...classification,
   isSquaredError: false,
   training,
+  readouts: () => [{ of: (chances) => chances.reduce((grade, chance, k) => grade + k * chance, 0) }],
 
   rowLoss({ classes, values }, predictions, row) {
     const { length } = classes as string[]

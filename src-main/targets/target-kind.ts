@@ -42,6 +42,8 @@ export interface TrainingTarget {
   classCount: number
   /** The loss is a log-likelihood only up to a factor, which a fit must estimate. Squared error needs no saying. */
   isDispersed?: boolean
+  /** Under a log link: the variance rises with this power of the mean. */
+  power?: number
   /** What the link needs beside the scores. */
   cuts?: number[]
   /** Where a row has one score and the loss has parameters of its own: the same target, with those fitted to the scores. */
@@ -65,6 +67,8 @@ export type TargetKind = OwnLoss & {
   outcome(target: EncodedTarget, row: number, output: number): number
   /** A small share of the variance of the training values, times this, is that share of the loss. By default 1. */
   lossPerVariance?(target: EncodedTarget): number
+  /** What an effect plot follows: one number of a row's prediction, or one for each class. By default the first. */
+  readouts?(target: EncodedTarget): { class?: string; of(prediction: Float64Array): number }[]
   /** Where they are not the outcome less the prediction. */
   residuals?(data: TargetRows, predictions: Float64Array): Float64Array
   /** Whether the loss is the sum of the squared residuals, which allows closed forms. */

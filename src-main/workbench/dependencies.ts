@@ -98,6 +98,16 @@ export const recheckProvenance = (project: OpenProject, kept: object | null): Pr
     { settings: { kept } },
   )
 
+/** `final` is what tells one final model and its test from another. */
+export const descriptionProvenance = (project: OpenProject, final: unknown): Provenance =>
+  dataProvenance(
+    project,
+    selectionProvenance(project),
+    settings(project, 'metric', 'cutoff', 'level'),
+    { settings: { final: fingerprint(final) } },
+    version('description'),
+  )
+
 export const isAlwaysCompared = (learner: LearnerName): boolean =>
   learner === 'auto' || members.some(({ name }) => name === learner)
 

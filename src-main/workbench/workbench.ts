@@ -12,6 +12,7 @@ import { explainStoreError } from '../store/store-errors.ts'
 import type { Context, Handlers } from './context.ts'
 import { cxplainHandlers } from './cxplain/handlers.ts'
 import { dataHandlers } from './data/handlers.ts'
+import { descriptionHandlers } from './final-model/description.ts'
 import { simplerHandlers } from './final-model/simpler.ts'
 import { finalModelHandlers } from './final-model/handlers.ts'
 import { importanceHandlers } from './importance/handlers.ts'
@@ -79,6 +80,7 @@ export class Workbench {
       ...selectionHandlers,
       ...simplerHandlers,
       ...finalModelHandlers,
+      ...descriptionHandlers,
       ...reasonsHandlers,
       ...cxplainHandlers,
       ...recheckHandlers,

@@ -3,6 +3,7 @@ import type { ErrorReport } from '../errors.ts'
 import { cxplainRoutes } from './cxplain.ts'
 import { dataRoutes } from './data.ts'
 import { finalModelRoutes } from './final-model.ts'
+import { descriptionRoutes } from './description.ts'
 import { importanceRoutes } from './importance.ts'
 import { learnerScoresRoutes } from './learner-scores.ts'
 import { modelRoutes } from './model.ts'
@@ -25,6 +26,7 @@ export const routes = {
   ...selectionRoutes,
   ...simplerRoutes,
   ...finalModelRoutes,
+  ...descriptionRoutes,
   ...reasonsRoutes,
   ...cxplainRoutes,
   ...recheckRoutes,

@@ -5,6 +5,8 @@ interface LearnerRecord {
   label: string
   /** One line, for the Model screen. */
   description: string
+  /** How it treats a gap, for the report. */
+  gaps: string
   tasks: readonly Task[]
   /** Whether its fitted model can be written as ONNX. */
   exports: boolean
@@ -18,10 +20,15 @@ interface LearnerRecord {
 
 const everyTask = namesIn(targetCatalog)
 
+const smoothGaps = 'A gap has a coefficient of its own; in a column that had none, it counts as the average.'
+const treeGaps =
+  'Each split of a tree learns which way gaps go; where it saw none, they follow most of the rows.'
+
 const learners = {
   auto: {
     label: 'Automatic blend',
     description: 'Linear, additive and boosted, weighted as the folds favour.',
+    gaps: `${smoothGaps} ${treeGaps}`,
     tasks: everyTask,
     exports: true,
     takesDirections: true,
@@ -30,6 +37,7 @@ const learners = {
   boosted: {
     label: 'Boosted trees',
     description: 'Finds steps and interactions. Best with many rows.',
+    gaps: treeGaps,
     tasks: everyTask,
     exports: true,
     takesDirections: true,
@@ -37,18 +45,21 @@ const learners = {
   forest: {
     label: 'Random forest',
     description: 'Steady on small, wide or noisy tables.',
+    gaps: treeGaps,
     tasks: ['regression', 'classification', 'several'],
     exports: true,
   },
   tree: {
     label: 'Decision tree',
     description: 'One set of rules that you can read. Less accurate.',
+    gaps: treeGaps,
     tasks: ['regression', 'classification', 'several'],
     exports: true,
   },
   linear: {
     label: 'Linear model',
     description: 'For when the final model is a straight line.',
+    gaps: smoothGaps,
     tasks: everyTask,
     exports: true,
     takesDirections: true,
@@ -57,6 +68,7 @@ const learners = {
   additive: {
     label: 'Additive model',
     description: 'A smooth curve for each column, added up.',
+    gaps: smoothGaps,
     tasks: everyTask,
     exports: true,
     takesDirections: true,
@@ -65,12 +77,14 @@ const learners = {
   mlp: {
     label: 'Neural network',
     description: 'For smooth effects and many rows. The slowest.',
+    gaps: 'A gap is an input of its own, and a missing number counts as the mean.',
     tasks: ['regression', 'classification', 'several'],
     exports: false,
   },
   wrapped: {
     label: 'Your own pipeline',
     description: 'Refits your command’s model.',
+    gaps: 'Gaps are passed on to your pipeline, which treats them in its own way.',
     tasks: ['regression', 'classification'],
     exports: false,
     isExternal: true,

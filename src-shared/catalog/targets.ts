@@ -19,6 +19,8 @@ interface TargetRecord {
   headlineMetric: string
   /** Can be given for any rows, even where they all have the same value. */
   fallbackMetric: string
+  /** What the exponential of a linear model's coefficient is called. Null where it has no link. */
+  ratioLabel: string | null
   /** Those by which CXPlain can explain it, the default first. */
   explainLosses: readonly string[]
 }
@@ -45,6 +47,7 @@ export const targetCatalog = {
     orderMetric: null,
     headlineMetric: 'r2',
     fallbackMetric: 'rmse',
+    ratioLabel: null,
     explainLosses: ['squared', 'absolute'],
   },
   classification: {
@@ -56,10 +59,11 @@ export const targetCatalog = {
     orderMetric: 'auc',
     headlineMetric: 'accuracy',
     fallbackMetric: 'accuracy',
+    ratioLabel: 'Odds ratio',
     explainLosses: ['cross-entropy', 'log-odds', 'squared', 'absolute'],
   },
-  count: { ...underDeviance, label: 'A count' },
-  amount: { ...underDeviance, label: 'A skewed amount' },
+  count: { ...underDeviance, label: 'A count', ratioLabel: 'Rate ratio' },
+  amount: { ...underDeviance, label: 'A skewed amount', ratioLabel: 'Relativity' },
   ordinal: {
     label: 'Ordered grades',
     predicts: 'probabilities',
@@ -69,6 +73,7 @@ export const targetCatalog = {
     orderMetric: 'auc',
     headlineMetric: 'ranked-probability',
     fallbackMetric: 'accuracy',
+    ratioLabel: 'Odds ratio',
     explainLosses: ['own', 'cross-entropy'],
   },
   survival: {
@@ -78,6 +83,7 @@ export const targetCatalog = {
     orderMetric: 'concordance',
     headlineMetric: 'concordance',
     fallbackMetric: 'brier',
+    ratioLabel: 'Hazard ratio',
   },
   several: {
     label: 'Several targets',
@@ -88,6 +94,7 @@ export const targetCatalog = {
     orderMetric: null,
     headlineMetric: 'r2',
     fallbackMetric: 'r2',
+    ratioLabel: null,
     explainLosses: ['own'],
   },
 } as const satisfies Record<string, TargetRecord>

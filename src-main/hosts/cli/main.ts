@@ -12,6 +12,7 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   rank: () => import('./commands/rank.ts'),
   select: () => import('./commands/select.ts'),
   score: () => import('./commands/score.ts'),
+  model: () => import('./commands/model.ts'),
   predict: () => import('./commands/predict.ts'),
   explain: () => import('./commands/explain.ts'),
   recheck: () => import('./commands/recheck.ts'),

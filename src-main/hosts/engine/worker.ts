@@ -8,5 +8,6 @@ serveTasks(parentPort as MessagePort, {
   networks: () => import('../../networks/tasks.ts'),
   importance: () => import('../../importance/tasks.ts'),
   selection: () => import('../../selection/tasks.ts'),
+  'final-model': () => import('../../final-model/tasks.ts'),
   report: () => import('../../report/tasks.ts'),
 })

@@ -12,6 +12,8 @@ export interface Term {
 }
 
 export interface Fit {
+  /** From the guess, the intercept's first. Each column has one for each score that is fitted. */
+  coefficients: Float64Array
   /** Twice the loss: the deviance, or the residual sum of squares. */
   deviance: number
   /** The rows times the dispersion that their gradients show. */
@@ -106,9 +108,14 @@ function waldStatistic(inverse: Float64Array, coefficients: Float64Array, own: n
   return -matrix[matrix.length - 1]
 }
 
+export const withIntercept = (terms: Term[], { values }: TrainingTarget): Term[] => [
+  { width: 1, codes: null, values: new Float64Array(values.length).fill(1) },
+  ...terms,
+]
+
 /** With an intercept. */
 export function regress(given: Term[], target: TrainingTarget): Fit {
-  const terms = [{ width: 1, codes: null, values: new Float64Array(target.values.length).fill(1) }, ...given]
+  const terms = withIntercept(given, target)
   const fitted = scoresFitted(target)
   let size = 0
   const firsts = terms.map(({ width }) => (size += width * fitted) - width * fitted)
@@ -134,7 +141,7 @@ export function regress(given: Term[], target: TrainingTarget): Fit {
     )
     return { statistic: waldStatistic(here.matrix, coefficients, own), freedom: own.length }
   })
-  return { deviance: 2 * here.loss, pearson: here.pearson, rank, tests }
+  return { coefficients, deviance: 2 * here.loss, pearson: here.pearson, rank, tests }
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Blend } from '../../../src-shared/api/learner-scores.ts'
 import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { remembered } from '../../compute/remembered.ts'
@@ -14,7 +15,7 @@ import { fittedModelOf } from '../fitted-model.ts'
 import { identityOf, type CrossFitRequest, type Subset, type Weighing } from '../learner.ts'
 import { linearLearner } from '../linear/learner.ts'
 import type { AdditiveParameters } from '../scores.ts'
-import type { StoredModel } from '../stored-model.ts'
+import { blendOf, type ModelParameters, type StoredModel } from '../stored-model.ts'
 import { blended, blendWeights } from './weights.ts'
 
 const innerFolds = 5
@@ -55,6 +56,15 @@ async function weightsWithin(
     return subsets.map(() => membersFor(data).map((_, __, { length }) => 1 / length))
   const predicted = await predictByMember({ data, folds, subsets, seed }, run)
   return predicted.map((byMember) => blendWeights(data, [byMember]))
+}
+
+function weightsOf(data: Dataset, parameters?: ModelParameters): number[] | undefined {
+  const blend = parameters && blendOf({ parameters })
+  const isOf =
+    (member: BuiltInLearner) =>
+    ({ learner, isPlain = false }: Blend[number]) =>
+      learner === member.name && isPlain === (member === plainMember)
+  return blend ? membersFor(data).map((member) => blend.find(isOf(member))?.weight ?? 0) : undefined
 }
 
 function spread(data: Dataset, folds: readonly Fold[], weighings: Weighing[]): Float64Array {
@@ -112,8 +122,9 @@ export const autoLearner = (): BuiltInLearner => ({
     )
   },
 
-  async fit(data, variables, seed, run) {
-    const [weights] = variables.length > 0 ? await weightsWithin(data, [variables], seed, run) : [[1]]
+  async fit(data, variables, seed, run, like) {
+    const given = variables.length > 0 ? weightsOf(data, like) : [1]
+    const weights = given ?? (await weightsWithin(data, [variables], seed, run))[0]
     const fitted = await Promise.all(
       membersFor(data)
         .map((member, place) => ({ member, weight: weights[place] }))

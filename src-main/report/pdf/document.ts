@@ -10,6 +10,7 @@ import { conclusionSection } from '../sections/conclusion.ts'
 import { dataSection } from '../sections/data.ts'
 import { decisionsSection } from '../sections/decisions.ts'
 import { explanationsSection } from '../sections/explanations.ts'
+import { finalModelSection } from '../sections/final-model.ts'
 import { importanceSection } from '../sections/importance.ts'
 import { methodsSection, reproductionSection } from '../sections/methods.ts'
 import { modelSection } from '../sections/model.ts'
@@ -22,6 +23,7 @@ import { mainFamily, spellOutUndrawable } from './fonts.ts'
 import { bodySize, drawBlock, drawText, palette } from './layout.ts'
 
 const laterSections = [
+  finalModelSection,
   dataSection,
   modelSection,
   importanceSection,

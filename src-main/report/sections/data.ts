@@ -6,6 +6,7 @@ import { describeSplit } from '../../../src-shared/present/split.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import { facts, heading, list, section, text, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
+import { rowsAndGaps } from './review.ts'
 
 function describeTarget({ setup, study: { task, classes, followUp, targets } }: ReportContents): string {
   if (targets) return targets.map((own) => `${own.name}, ${taskWords(own.task)}`).join('; ')
@@ -18,7 +19,7 @@ function describeTarget({ setup, study: { task, classes, followUp, targets } }: 
 }
 
 export function dataSection(contents: ReportContents): Part {
-  const { source, setup, study, selection } = contents
+  const { source, setup, study, selection, description } = contents
   const told = [...source.notes, ...study.notes].map(withoutRemedies)
   // The study's note on a repair adds what it changed.
   const repairs = setup.repairs
@@ -50,5 +51,6 @@ export function dataSection(contents: ReportContents): Part {
     list(repairs),
     heading('Notes and warnings'),
     list(notes) || text('The checks found nothing to report.'),
+    description && rowsAndGaps(description),
   ]
 }

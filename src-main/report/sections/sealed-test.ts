@@ -25,6 +25,7 @@ import { range } from '../../compute/statistics.ts'
 import { aside, charts, figures, heading, section, table, text, textTable, words } from '../blocks.ts'
 import type { Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
+import { calibrationFigures } from './review.ts'
 
 const mostConfusionClasses = 16
 
@@ -100,7 +101,7 @@ const protectedColumns = (holdout: Holdout, task: Task): Part =>
     holdout.subgroups.map((one) => textTable(subgroupTable(one, task), sliceWidths)),
   ]
 
-export function sealedTestSection({ selection }: ReportContents): Part {
+export function sealedTestSection({ description, selection }: ReportContents): Part {
   const holdout = selection?.holdout
   if (!holdout) return []
   const { task, cutoff, timesOpened } = selection
@@ -119,6 +120,7 @@ export function sealedTestSection({ selection }: ReportContents): Part {
       heading('The wrapped model beside the refits'),
       textTable(modelsTable(holdout, task), [2, 3, 3, 3]),
     ],
+    description && calibrationFigures(description),
     holdout.targets.length > 0 ? eachTarget(holdout) : [diagnostics(holdout), perClass(holdout)],
     protectedColumns(holdout, task),
   ]

@@ -1,6 +1,7 @@
 import {
   followUpOf as readFollowUp,
   horizonOf,
+  riskOf,
   type FollowUp,
 } from '../../../src-shared/scoring/follow-up.ts'
 import { perPredictedRow } from '../../../src-shared/scoring/row-scores.ts'
@@ -71,6 +72,7 @@ function coxTraining(followUp: FollowUp, weights: Float64Array, horizon: number)
 export const survival: TargetKind = {
   outputs: () => 1,
   outcome: (target, row) => outcomesOf(target)[row],
+  readouts: () => [{ of: ([hazard]) => riskOf(hazard) }],
   isSquaredError: false,
   strata: (target) => ({ count: 2, ofRow: followUpOf(target).events }),
   cases: (target) => sum(followUpOf(target).events),

@@ -5,6 +5,7 @@ import type { Run } from '../../compute/run.ts'
 import { snippetsFor } from '../../report/snippets.ts'
 import { pdfTask } from '../../report/tasks.ts'
 import type { Handlers } from '../context.ts'
+import { descriptionForReport } from '../final-model/description.ts'
 import { measureMonotoneCost } from '../model/monotone-cost.ts'
 import { writeOutput } from '../output.ts'
 import { csvRows, keptFileColumns } from './csv-rows.ts'
@@ -21,7 +22,9 @@ export const reportHandlers = (call: Call): Handlers<typeof reportRoutes> => ({
   async 'report.pdf'({ path, paper }, context) {
     const { project, run } = context
     await measureMonotoneCost(context)
-    const { bytes, warnings } = await run.pool.run(pdfTask, await gather(call, run), paper, run.signal)
+    const contents = await gather(call, run)
+    if (contents.selection?.holdout) contents.description = await descriptionForReport(context)
+    const { bytes, warnings } = await run.pool.run(pdfTask, contents, paper, run.signal)
     await writeOutput(project, { path }, [bytes])
     warnings.forEach(run.notice)
     return { path }

@@ -7,6 +7,7 @@
   import { query } from '../../lib/query.svelte.ts'
   import { getResults } from '../../lib/results.ts'
   import Screen from '../../lib/Screen.svelte'
+  import ModelDescription from './ModelDescription.svelte'
   import ScoreCard from './ScoreCard.svelte'
 
   const { selection } = getResults()
@@ -31,6 +32,7 @@
           <p>{describeFinalModel(model).join(' ')}</p>
         </Card>
         <ScoreCard using="final" title="Score new rows" />
+        <ModelDescription learner={model.learner} />
       {:else}
         <Card>
           <EmptyState

@@ -1,0 +1,53 @@
+import type { ColumnSummary } from '../../../src-shared/api/description.ts'
+import { largestFirst, quantileOfSorted } from '../../compute/statistics.ts'
+import { tally } from '../../table/columns.ts'
+import type { Dataset, Feature, Target } from '../../table/dataset.ts'
+
+type Values = Pick<Feature, 'column' | 'levels' | 'values'> & Partial<Pick<Feature, 'datePart'>>
+
+export const columnKindOf = ({ levels, datePart }: Omit<Values, 'values'>): ColumnSummary['kind'] =>
+  levels ? 'category' : datePart === 'days' ? 'date' : 'number'
+
+const targetColumns = ({ name, classes, values, sources = {}, extras = {}, parts }: Target): Values[] =>
+  parts?.flatMap(targetColumns) ?? [
+    { column: name, levels: classes, values },
+    ...Object.entries(sources).map(([extra, source]) => ({ ...source, values: extras[extra] })),
+  ]
+
+function quartilesOf(values: Float64Array): number[] | null {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+  return sorted.length > 0 ? [0.25, 0.5, 0.75].map((share) => quantileOfSorted(sorted, share)) : null
+}
+
+/** `bySet` is one column in each set of rows, of which the first holds all the others. */
+function summarise(bySet: Values[], isTarget: boolean): ColumnSummary {
+  const [{ column: name, levels }] = bySet
+  const tallies = bySet.map(({ values }) => tally(values))
+  const common = { name, isTarget, kind: columnKindOf(bySet[0]), gaps: tallies.map(({ missing }) => missing) }
+  if (!levels) return { ...common, quartiles: bySet.map(({ values }) => quartilesOf(values)), levels: [] }
+  const rowsOf = tallies.map(
+    ({ values, counts }) => new Map(Array.from(values, (code, at) => [code, counts[at]])),
+  )
+  const codes = largestFirst(tallies[0].counts).map((at) => tallies[0].values[at])
+  return {
+    ...common,
+    quartiles: [],
+    levels: codes.map((code) => ({ level: levels[code], rows: rowsOf.map((rows) => rows.get(code) ?? 0) })),
+  }
+}
+
+/** The target's columns, and then those named in `kept`. */
+export function summariseColumns(sets: Dataset[], kept: string[]): ColumnSummary[] {
+  const targets = sets.map(({ target }) => targetColumns(target))
+  const features = sets.map((set) =>
+    set.features.filter(({ column, datePart }) => kept.includes(column) && (datePart ?? 'days') === 'days'),
+  )
+  return [targets, features].flatMap((bySet) =>
+    bySet[0].map((_, at) =>
+      summarise(
+        bySet.map((columns) => columns[at]),
+        bySet === targets,
+      ),
+    ),
+  )
+}

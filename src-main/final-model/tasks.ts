@@ -1,0 +1,2 @@
+export { calibrate } from './description/calibration.ts'
+export { refitUnpenalised } from './description/coefficients.ts'
