@@ -2,6 +2,7 @@ import type { Description, TargetDescription, Term } from '../api/description.ts
 import { targetCatalog } from '../catalog/targets.ts'
 import type { Estimate } from '../estimate.ts'
 import { formatEstimate, formatList, formatNumber, formatPercent } from '../format.ts'
+import { fewestRows } from './description.ts'
 import type { TextTable } from './tables.ts'
 
 const ratioLabel = ({ task, classes }: TargetDescription) =>
@@ -55,7 +56,7 @@ export function coefficientNotes(target: TargetDescription, { level, allowsFor }
   const allowing = allowsFor.length > 0 ? ` that allow for the ${formatList(allowsFor)}` : ''
   const has = (isApproximate: boolean) => target.terms.some((term) => term.isApproximate === isApproximate)
   const source = has(false)
-    ? 'They are from a refit without a penalty; the model that scores rows has one, so its own may be a little smaller.'
+    ? 'The terms are from a refit without a penalty. The model that scores rows has one, so its own are mostly smaller.'
     : ''
   return [
     `${comparedIn(target)}Each term holds the others fixed, with ${formatPercent(level)} intervals${allowing}. ${source}`.trim(),
@@ -63,6 +64,9 @@ export function coefficientNotes(target: TargetDescription, { level, allowsFor }
       ? [
           'An approximate term is the penalised model’s own: it is drawn towards no effect, and so is its interval. No refit without a penalty gives it, since the rows are too few, a column repeats others or settles the outcome alone, or the refit goes against a direction that was set.',
         ]
+      : []),
+    ...(target.terms.some((term) => term.level !== undefined)
+      ? [`A level or gap of under ${fewestRows} rows is left out where only a penalty would settle it.`]
       : []),
     'These rows also chose the columns, which the intervals ignore: for a column that was only just kept, the coefficient is likely too large and its interval too narrow.',
   ]

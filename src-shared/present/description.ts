@@ -73,7 +73,7 @@ export const describeFit = ({ learner, rows }: Description): string =>
   `${learnerCatalog[learner].label}, fitted on ${countOf(rows, 'row')}.`
 
 export const directionsHint =
-  'The other columns are held as they are. The swing is from the lowest to the highest point of the effect. This is what the model does, and no proof of cause.'
+  'On average over the rows, with the other columns as they are. The swing is from the lowest to the highest point of the effect. This is what the model does, and no proof of cause.'
 
 export const describePlots = (target: TargetDescription, { level }: Description): string =>
   `Each plot gives the change in ${outcomeOf(target)}, against the column’s average. The ${formatPercent(level)} band shows how far the curve moves when the model is fitted again on other rows.`

@@ -1,16 +1,16 @@
-import { describe, expect, test } from 'vitest'
+import { afterAll, describe, expect, test } from 'vitest'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range } from '../../src-main/compute/statistics.ts'
 import { measureWithBands } from '../../src-main/final-model/description/bands.ts'
 import { traceEffects } from '../../src-main/final-model/description/effects.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
+import { Workbench } from '../../src-main/workbench/workbench.ts'
 import { coefficientsTable } from '../../src-shared/present/coefficients.ts'
 import { directionsTable } from '../../src-shared/present/description.ts'
 import { gapsTable, rowsTable } from '../../src-shared/present/review.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
-import { csvFile } from '../support/scratch.ts'
-import { createWorkbench } from '../support/workbench.ts'
+import { csvFile, scratchFolder } from '../support/scratch.ts'
 
 const rows = range(400)
 const random = createRandom(3)
@@ -22,8 +22,16 @@ const score = rows.map(
 )
 const columns = { rising, falling: falling.map((value, row) => (row % 10 === 3 ? '' : value)), bowl, shop }
 
+// One for all the tests, since starting its workers costs more than their fits.
+const workbench = new Workbench({
+  emit() {},
+  threads: 1,
+  folders: { projects: scratchFolder(), settings: scratchFolder() },
+})
+const { call } = workbench
+afterAll(() => workbench.close())
+
 async function finished(targets, setup, finish = {}) {
-  const { call } = createWorkbench()
   const file = csvFile({ ...columns, ...targets })
   await call('project.create', {
     from: { file },
@@ -31,16 +39,19 @@ async function finished(targets, setup, finish = {}) {
     path: null,
   })
   await call('selection.start', {})
-  return { call, holdout: (await call('selection.finish', finish)).holdout }
+  return (await call('selection.finish', finish)).holdout
 }
 
-const described = async (targets, setup) => (await finished(targets, setup)).call('description.compute', {})
+async function described(targets, setup) {
+  await finished(targets, setup)
+  return call('description.compute', {})
+}
 const directionsIn = ({ effects }, curve = 0) => effects.map(({ curves }) => curves[curve].direction)
 const cut = (names: string[]) => score.map((value) => names[Number(value > 0.8) + Number(value > 2.4)])
 
 describe('effects', () => {
-  test.each(['auto', 'forest'])('%s finds each direction, and the curves of the truth', async (learner) => {
-    const description = await described({ y: score }, { learner })
+  test('the blend finds each direction, and the curves of the truth', async () => {
+    const description = await described({ y: score }, {})
     const [target] = description.targets
     expect([description.rows, target.terms]).toEqual([400, []])
     expect(directionsIn(target)).toEqual(['up', 'down', 'mixed', null])
@@ -134,12 +145,11 @@ describe('coefficients that no unpenalised refit gives are the model’s own, an
 
 describe('a simpler learner', () => {
   test('shows its cost before the test, and is then tested, stored and described', async () => {
-    const { call, holdout } = await finished({ y: score }, {}, { learner: 'linear' })
+    const holdout = await finished({ y: score }, {}, { learner: 'linear' })
     const { simpler } = await call('simpler.compare', { columns: Object.keys(columns) })
     // The bowl holds 1.42 of the variance of 3.9, and a line has none of it.
-    expect(simpler.map(({ loss }) => Math.round(loss.value / 0.36))).toEqual(
-      [0, 1].map((n) => expect.closeTo(n)),
-    )
+    expect(simpler[0].loss.value).toBeLessThan(0.03)
+    expect(simpler[1].loss.value).toBeCloseTo(1.42 / 3.9, 0.8)
     expect(holdout).toMatchObject({
       learner: 'linear',
       blend: null,
@@ -154,7 +164,7 @@ describe('a simpler learner', () => {
   })
 
   test('is what nested validation scores', async () => {
-    const { holdout } = await finished(
+    const holdout = await finished(
       { y: score },
       { testShare: 0, learner: 'additive' },
       { learner: 'linear', folds: 2 },

@@ -24,7 +24,7 @@ describeWithShared('`winnow model` for the linear learner', () => {
       const { terms } = JSON.parse(readFileSync(sharedPath('outcomes', 'reference.json'), 'utf8'))[name]
       const columns = Object.keys(terms).filter((term) => term !== 'const')
       const path = join(scratchFolder(), 'model.winnow')
-      const { call, workbench } = createWorkbench()
+      const { call, workbench } = createWorkbench({ threads: 1 })
       const { source } = await call('project.create', { from: { file: sharedPath(file) }, path })
       const ignore = source.columns.filter(
         (column) => ![...columns, ...Object.values(setup)].includes(column),
@@ -34,7 +34,7 @@ describeWithShared('`winnow model` for the linear learner', () => {
       await call('selection.finish', {})
       await workbench.close()
 
-      const model = (await winnow(['model', path, '--json'])).json
+      const model = (await winnow(['model', path, '--json', '--threads', '1'])).json
       for (const [term, { value, standardError }] of Object.entries<Record<string, number>>(terms)) {
         const { estimate } =
           term === 'const' ? model.intercepts[0] : model.terms.find(({ column }) => column === term)

@@ -39,11 +39,23 @@ async function finishedProject() {
 
 const readCsv = (path) => Papa.parse(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true }).data
 
+test('a sealed test or a later check that failed is on page 1', async () => {
+  const { call, pdf, file } = await finishedProject()
+  await call('selection.finish', { columns: [names[1]] })
+  const reversed = readCsv(file).map((row) => ({ ...row, y: -row.y }))
+  await call('recheck.compute', { path: scratchFile('march.csv', Papa.unparse(reversed)), select: false })
+  const [page] = (await extractText((await pdf('a4')).document)).text
+  expect(page.replace(/\s+/g, ' ')).toMatch(
+    /failed the sealed test.*later check on march.csv .* failed.*Conclusion/,
+  )
+})
+
 test('the PDF gives the conclusion first, and the figures and names as they are', async () => {
   const { pdf, ranking, selection, events } = await finishedProject()
   const { document, text } = await pdf('letter')
   const order = [
     'Conclusion',
+    'The final model',
     'Data',
     'Model',
     'Importance',
@@ -60,6 +72,10 @@ test('the PDF gives the conclusion first, and the figures and names as they are'
     selection.holdout.text,
     formatEstimate(ranking.features[0].total),
     formatEstimate(selection.branches[0].steps[0].measured),
+    'Higher =SUM(A1) raises the predicted y.',
+    'These rows also chose the columns',
+    'Calibration slope and intercept',
+    'No kept column has a gap.',
     'Größe Ωμέγα Вес',
     '<b>{x|y}</b> & 温度 収入ひら 고객 <U+0E01>',
     '@risk: costly to collect',

@@ -10,6 +10,7 @@ import { conclusionSection } from '../sections/conclusion.ts'
 import { dataSection } from '../sections/data.ts'
 import { decisionsSection } from '../sections/decisions.ts'
 import { explanationsSection } from '../sections/explanations.ts'
+import { failuresSection } from '../sections/failures.ts'
 import { finalModelSection } from '../sections/final-model.ts'
 import { importanceSection } from '../sections/importance.ts'
 import { methodsSection, reproductionSection } from '../sections/methods.ts'
@@ -71,7 +72,12 @@ export async function renderPdf(
         ]
       : []
   const later = laterSections.map((section) => section(contents))
-  const blocks = blocksOf([conclusionSection(contents), warnings.map(warning), later])
+  const blocks = blocksOf([
+    failuresSection(contents),
+    conclusionSection(contents),
+    warnings.map(warning),
+    later,
+  ])
   const { name, setup, version, writtenAt } = contents
   const width = pages[paper].width - 2 * margin
   const footerName = drawText(shorten(name, 60), width, 8)

@@ -87,7 +87,7 @@ export async function finish(
 
   store.transaction(() => {
     const arrays = arraysIn(store)
-    const { opened, isOnlyChoice, rule } = recordOpening(project, kept, decision)
+    const { opened, isOnlyChoice, rule } = recordOpening(project, kept, simpler, decision)
     if (!isOnlyChoice) warnings.push({ code: 'reopened', times: opened })
     const final = {
       branch: branch.id,
