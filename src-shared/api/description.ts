@@ -88,7 +88,7 @@ export const columnSummarySchema = z.object({
   kind: kindSchema,
   gaps: z.array(z.int()),
   /** Null where the set has no value. Empty for a category. */
-  quartiles: z.array(z.array(z.number()).nullable()),
+  numbers: z.array(z.object({ mean: z.number(), quartiles: z.array(z.number()) }).nullable()),
   /** Commonest first. */
   levels: z.array(z.object({ level: z.string(), rows: z.array(z.int()) })),
 })

@@ -29,7 +29,7 @@ export function outcomeOf({ name, task, classes, horizon }: TargetDescription, c
       which === undefined ? `the chance of each class of ${name}` : `the chance that ${name} is ${which}`,
     count: `the rate of ${name}`,
     ordinal: `the mean grade of ${name}`,
-    survival: `the risk of the event by ${name} ${formatNumber(horizon ?? 0)}`,
+    survival: `the risk of the event before ${name} passes ${formatNumber(horizon ?? 0)}`,
   }
   return outcomes[task] ?? `the predicted ${name}`
 }

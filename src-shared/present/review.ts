@@ -15,16 +15,17 @@ const setNames = { all: 'All', working: 'Working', sealed: 'Sealed' }
 const countAmong = (count: number, rows: number) => `${formatCount(count)} (${formatPercent(count / rows)})`
 
 function summaryRows(
-  { name, kind, quartiles, levels, gaps }: ColumnSummary,
+  { name, kind, numbers, levels, gaps }: ColumnSummary,
   { rowSets }: Description,
 ): string[][] {
   const counted = (label: string, counts: number[]) => [
     `${name}: ${label}`,
     ...counts.map((count, set) => countAmong(count, rowSets[set].rows)),
   ]
-  const spread = quartiles.map((three) => {
-    const [lower, median, upper] = three?.map((value) => formatValue(kind, value)) ?? []
-    return three ? `${median} (${lower} to ${upper})` : '–'
+  const spread = numbers.map((set) => {
+    if (!set) return '–'
+    const [mean, lower, median, upper] = [set.mean, ...set.quartiles].map((value) => formatValue(kind, value))
+    return `${median} (${lower} to ${upper}); ${mean}`
   })
   const rest = levels.slice(mostLevels)
   const ofRest = rowSets.map((_, set) => rest.reduce((total, { rows }) => total + rows[set], 0))
@@ -45,7 +46,7 @@ export const rowsTable = (description: Description): TextTable => ({
 })
 
 export const rowsHint =
-  'The target and the kept columns, after any repairs and without weights. A number has its median and quartiles, and a level its rows.'
+  'The target and the kept columns, after any repairs and without weights. A number has its median (quartiles) and then its mean, and a level its rows.'
 
 const withGaps = ({ summaries }: Description) =>
   summaries.filter(({ isTarget, gaps }) => !isTarget && gaps[0] > 0)

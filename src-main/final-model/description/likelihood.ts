@@ -3,6 +3,9 @@ import type { Blocks } from '../../evaluation/blocks.ts'
 import { scoresFitted, withIntercept, type Term } from '../../importance/textbook/regression.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 
+/** Sets of rows that are independent of each other. */
+export type Clusters = Pick<Blocks, 'count' | 'ofRow'>
+
 /** The loss at some coefficients. */
 export interface Expansion {
   coefficients: Float64Array
@@ -83,7 +86,7 @@ export class Likelihood {
   }
 
   /** In how many clusters each column is ever other than 0. */
-  clustersByColumn({ ofRow }: Blocks): number[] {
+  clustersByColumn({ ofRow }: Clusters): number[] {
     const seen: Set<number>[] = []
     this.#forEachEntry((row, column) => (seen[column] ??= new Set()).add(ofRow[row]))
     return seen.map(({ size }) => size)

@@ -1,5 +1,5 @@
 import type { ColumnSummary } from '../../../src-shared/api/description.ts'
-import { largestFirst, quantileOfSorted } from '../../compute/statistics.ts'
+import { largestFirst, mean, quantileOfSorted } from '../../compute/statistics.ts'
 import { tally } from '../../table/columns.ts'
 import type { Dataset, Feature, Target } from '../../table/dataset.ts'
 
@@ -14,9 +14,10 @@ const targetColumns = ({ name, classes, values, sources = {}, extras = {}, parts
     ...Object.entries(sources).map(([extra, source]) => ({ ...source, values: extras[extra] })),
   ]
 
-function quartilesOf(values: Float64Array): number[] | null {
+function centreOf(values: Float64Array): ColumnSummary['numbers'][number] {
   const sorted = values.filter((value) => !Number.isNaN(value)).sort()
-  return sorted.length > 0 ? [0.25, 0.5, 0.75].map((share) => quantileOfSorted(sorted, share)) : null
+  if (sorted.length === 0) return null
+  return { mean: mean(sorted), quartiles: [0.25, 0.5, 0.75].map((share) => quantileOfSorted(sorted, share)) }
 }
 
 /** `bySet` is one column in each set of rows, of which the first holds all the others. */
@@ -24,14 +25,14 @@ function summarise(bySet: Values[], isTarget: boolean): ColumnSummary {
   const [{ column: name, levels }] = bySet
   const tallies = bySet.map(({ values }) => tally(values))
   const common = { name, isTarget, kind: columnKindOf(bySet[0]), gaps: tallies.map(({ missing }) => missing) }
-  if (!levels) return { ...common, quartiles: bySet.map(({ values }) => quartilesOf(values)), levels: [] }
+  if (!levels) return { ...common, numbers: bySet.map(({ values }) => centreOf(values)), levels: [] }
   const rowsOf = tallies.map(
     ({ values, counts }) => new Map(Array.from(values, (code, at) => [code, counts[at]])),
   )
   const codes = largestFirst(tallies[0].counts).map((at) => tallies[0].values[at])
   return {
     ...common,
-    quartiles: [],
+    numbers: [],
     levels: codes.map((code) => ({ level: levels[code], rows: rowsOf.map((rows) => rows.get(code) ?? 0) })),
   }
 }

@@ -3,14 +3,14 @@
 import type { Estimate } from '../../../src-shared/estimate.ts'
 import { dot, gram, inverseRoot, rowOf, zeros, type Matrix } from '../../compute/matrices.ts'
 import { mean, range, sum } from '../../compute/statistics.ts'
-import { makeBlocks, sumByBlock, type Blocks } from '../../evaluation/blocks.ts'
+import { makeBlocks, sumByBlock } from '../../evaluation/blocks.ts'
 import type { Truth } from '../../evaluation/comparison.ts'
 import { marginOf, withMargin } from '../../evaluation/intervals.ts'
 import { regress, scoresFitted, workOfStep, type Term } from '../../importance/textbook/regression.ts'
 import { distinctCodes } from '../../table/bands.ts'
 import { kindOf } from '../../targets/kinds.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
-import { Likelihood, type Expansion } from './likelihood.ts'
+import { Likelihood, type Clusters } from './likelihood.ts'
 
 const mostWork = 3e9
 const mostSteps = 8
@@ -23,7 +23,7 @@ const mostClusters = 10_000
 const fewestClusters = 10
 
 /** The independent units of a sandwich estimate. Null where the rows are independent and weigh alike. */
-function clustersOf(truth: Truth): Blocks | null {
+function clustersOf(truth: Truth): Clusters | null {
   if (truth.times) return makeBlocks(truth)
   if (!truth.groups && !truth.weights) return null
   const { codes, count } = distinctCodes(truth.groups ?? range(truth.rows))
@@ -55,12 +55,12 @@ const timesTransposed = (matrix: Matrix) =>
   })
 
 /** Finishes the fit by Newton's method. Null if it does not settle. */
-function maximise(likelihood: Likelihood, start: Float64Array, clusters: Blocks | null) {
+function maximise(likelihood: Likelihood, start: Float64Array, clusters: Clusters | null) {
   const { length: size } = start
   const { weights } = likelihood.target
   const ridges = new Float64Array(size).fill(ridge * weights.length)
   for (let steps = 0, coefficients = start; steps < mostSteps; steps++) {
-    const here: Expansion = likelihood.at(coefficients)
+    const here = likelihood.at(coefficients)
     const [information, clusterScores] = [zeros(size, size), zeros(size, clusters?.count ?? 0)]
     for (const index of likelihood.free) {
       const { gradient, losses } = likelihood.ratesOfChange(here, index)

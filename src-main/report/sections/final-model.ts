@@ -43,7 +43,7 @@ function aboutTarget(target: TargetDescription, description: Description): Part 
     aside(directionsHint),
     target.terms.length > 0 && [
       heading(`Coefficients${on}`),
-      textTable(coefficientsTable(target), [5, 5.4, 4, 1.4]),
+      textTable(coefficientsTable(target), [5, 5.4, 4, 2]),
       coefficientNotes(target, description).map(aside),
     ],
     heading(`Effects${on}`),

@@ -11,7 +11,7 @@ import { aside, heading, text, textTable, type Part } from '../blocks.ts'
 
 export const rowsAndGaps = (description: Description): Part => [
   heading('The rows'),
-  textTable(rowsTable(description), [4, 3, 3, 3]),
+  textTable(rowsTable(description), [3.4, 4, 4, 4]),
   aside(rowsHint),
   heading('Gaps in the kept columns'),
   textTable(gapsTable(description), [4, 3, 6]),
