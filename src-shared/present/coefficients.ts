@@ -19,11 +19,18 @@ function nameOf({ column, level, against }: Term): string {
   return `${column}: ${level}, against ${typeof against === 'number' ? formatNumber(against) : against}`
 }
 
+const mostTermsOfColumn = 20
+
+const shownTerms = ({ terms }: TargetDescription): Term[] =>
+  [...Map.groupBy(terms, (term) => JSON.stringify([term.class, term.column])).values()].flatMap((own) =>
+    own.slice(0, mostTermsOfColumn),
+  )
+
 export function coefficientsTable(target: TargetDescription): TextTable {
   const ratio = ratioLabel(target)
   const named = (name: string, ofClass: string | undefined) =>
     ofClass === undefined ? name : `${ofClass} · ${name}`
-  const terms = target.terms.map((term) => [
+  const terms = shownTerms(target).map((term) => [
     named(nameOf(term), term.class) + (term.isApproximate ? ' (approximate)' : ''),
     formatEstimate(term.estimate, formatNumber),
     ...(ratio
@@ -67,6 +74,9 @@ export function coefficientNotes(target: TargetDescription, { level, allowsFor }
       : []),
     ...(target.terms.some((term) => term.level !== undefined)
       ? [`A level or gap of under ${fewestRows} rows is left out where only a penalty would settle it.`]
+      : []),
+    ...(shownTerms(target).length < target.terms.length
+      ? [`A column’s ${mostTermsOfColumn} commonest levels are shown.`]
       : []),
     'These rows also chose the columns, which the intervals ignore: for a column that was only just kept, the coefficient is likely too large and its interval too narrow.',
   ]

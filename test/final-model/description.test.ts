@@ -116,7 +116,11 @@ describe('effects', () => {
       )
       const fit = await learner.fit(data, [0], seed, run)
       const [{ measure, effectOf }] = traceEffects(data, seed, run)
-      const [estimates] = await measureWithBands({ data, fit, learner, level: 0.9, seed }, [measure], run)
+      const [estimates] = await measureWithBands(
+        { data, kept: ['x'], fit, learner, level: 0.9, seed },
+        [measure],
+        run,
+      )
       const { at, low, high } = effectOf(estimates, 0).curves[0].shape[1]
       held.push(Number(low < Number(at) - mean(x) && Number(at) - mean(x) < high))
     }

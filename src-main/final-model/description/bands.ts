@@ -4,9 +4,11 @@ import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import type { Run } from '../../compute/run.ts'
 import { mean, range, sampleVariance } from '../../compute/statistics.ts'
 import { makeBlocks } from '../../evaluation/blocks.ts'
+import { variablesNamed } from '../../evaluation/cross-validation.ts'
 import { marginOf, withMargin } from '../../evaluation/intervals.ts'
-import type { FittedModel, Learner } from '../../learners/learner.ts'
-import { takeRows, type Dataset } from '../../table/dataset.ts'
+import type { FittedModel } from '../../learners/learner.ts'
+import { takeRows } from '../../table/dataset.ts'
+import type { FinalModel } from '../final-model.ts'
 
 export const refits = 16
 const mostRefitRows = 4000
@@ -14,11 +16,8 @@ const mostRefitRows = 4000
 /** Some figures of a model. Where they are means over a sample of rows, each `round` has a sample of its own. */
 export type Measure = (fit: FittedModel, round: number) => Float64Array | Promise<Float64Array>
 
-export interface BandRequest {
-  /** `fit` has seen all its rows and variables. */
-  data: Dataset
-  fit: FittedModel
-  learner: Learner
+/** `data` has the removed columns too, since a learner may tune itself on them. */
+export interface BandRequest extends Pick<FinalModel, 'data' | 'kept' | 'fit' | 'learner'> {
   level: number
   seed: number
 }
@@ -28,7 +27,7 @@ export interface BandRequest {
  * the variance of that one. What a smaller fit misses by shrinking counts as straying.
  */
 export async function measureWithBands(
-  { data, fit, learner, level, seed }: BandRequest,
+  { data, kept, fit, learner, level, seed }: BandRequest,
   measures: Measure[],
   run: Run,
 ): Promise<Estimate[][]> {
@@ -44,13 +43,7 @@ export async function measureWithBands(
       data,
       range(data.rows).filter((row) => blocks.has(ofRow[row])),
     )
-    const refit = await learner.fit(
-      part,
-      range(data.variables.length),
-      roundSeed,
-      run,
-      fit.stored?.parameters,
-    )
+    const refit = await learner.fit(part, variablesNamed(data, kept), roundSeed, run, fit.stored?.parameters)
     const [own, refitted] = await Promise.all([measure(fit, round), measure(refit, round)]).finally(
       refit.close,
     )

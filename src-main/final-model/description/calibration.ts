@@ -7,7 +7,6 @@ import { mean, range, sampleVariance } from '../../compute/statistics.ts'
 import { defineTask } from '../../compute/worker-task.ts'
 import type { Truth } from '../../evaluation/comparison.ts'
 import { pairedInterval, withMargin } from '../../evaluation/intervals.ts'
-import { takeRows, type Dataset } from '../../table/dataset.ts'
 import { classTarget } from '../../targets/classification.ts'
 import { kindOf } from '../../targets/kinds.ts'
 import { predictionsByPart } from '../../targets/parts.ts'
@@ -69,27 +68,14 @@ const calibrators: Record<Exclude<Prediction, 'each'>, Calibrate> = {
   },
 }
 
-/** Rows that weigh nothing have no place in a likelihood. */
-export const weighedRows = ({ rows, weights }: Truth): number[] =>
-  range(rows).filter((row) => weights?.[row] !== 0)
-
 /** For each target. Of more than two classes, each is set against the rest. */
 export const calibrate = defineTask(
   'final-model.calibrate',
-  (all: Truth, { predictions, level }: { predictions: Float64Array; level: number }): Calibration[][] => {
-    const rows = weighedRows(all)
-    const empty = { features: [], variables: [], tableRows: new Int32Array(all.rows) }
-    const truth: Dataset = takeRows({ ...all, ...empty }, rows)
+  (truth: Truth, { predictions, level }: { predictions: Float64Array; level: number }): Calibration[][] => {
     const parts = truth.target.parts ?? [truth.target]
-    const outputs = predictions.length / all.rows
-    const weighed = predictions.filter((_, at) => all.weights?.[Math.floor(at / outputs)] !== 0)
-    return predictionsByPart(parts, weighed).map((own, part) => {
-      const target = parts[part]
-      return calibrators[targetCatalog[target.task].predicts as keyof typeof calibrators](
-        { ...truth, target },
-        own,
-        level,
-      )
+    return predictionsByPart(parts, predictions).map((own, part) => {
+      const { predicts } = targetCatalog[parts[part].task]
+      return predicts === 'each' ? [] : calibrators[predicts]({ ...truth, target: parts[part] }, own, level)
     })
   },
 )

@@ -37,7 +37,7 @@ function numberContrasts({ name, values }: Feature): Contrast[] {
   const known = values.filter((value) => !Number.isNaN(value))
   if (known.length === 0) return []
   const [against, spread] = [mean(known), Math.sqrt(sampleVariance(known)) || 1]
-  const step = Math.max(10 ** Math.floor(Math.log10(spread)), Number(known.every(Number.isInteger)))
+  const step = Math.max(10 ** Math.floor(Math.log10(2 * spread)), Number(known.every(Number.isInteger)))
   const common = { feature: name, against }
   const slope = {
     ...common,

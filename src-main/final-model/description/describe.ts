@@ -4,21 +4,19 @@ import type { Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { withDirections } from '../../learners/monotone.ts'
 import type { StoredModel } from '../../learners/stored-model.ts'
-import { takeRows, type Dataset, type Feature } from '../../table/dataset.ts'
+import type { Dataset, Feature } from '../../table/dataset.ts'
 import type { FinalModel } from '../final-model.ts'
 import { measureWithBands, type Measure } from './bands.ts'
-import { calibrate, weighedRows } from './calibration.ts'
+import { calibrate } from './calibration.ts'
 import { contrastsOf, penalisedCoefficients, refitUnpenalised, termsOf } from './coefficients.ts'
 import { traceEffects } from './effects.ts'
 
-/** The rows that count and the features that the model reads, each as a variable. The analyst's pipeline gets a date whole. */
+/** With only the features that the model reads. The analyst's pipeline gets a date whole. */
 function dataRead({ data, fit: { stored, inputs } }: FinalModel): Dataset {
   const isRead = ({ name, column, datePart }: Feature) =>
     stored?.features.some((feature) => feature.name === name) ??
     (inputs.includes(column) && (datePart ?? 'days') === 'days')
-  const features = data.features.filter(isRead)
-  const variables = features.map(({ name }, feature) => ({ name, features: [feature] }))
-  return takeRows({ ...data, features, variables }, weighedRows(data))
+  return { ...data, features: data.features.filter(isRead), variables: [] }
 }
 
 /** How each kept column acts on each target, and how well the test found the model calibrated. */
@@ -27,7 +25,7 @@ export async function describeTargets(
   setup: Setup,
   run: Run,
 ): Promise<TargetDescription[]> {
-  const { fit, learner, tested } = model
+  const { learner, tested } = model
   const { level, seed } = setup
   const { pool, signal } = run
   const data = dataRead(model)
@@ -42,7 +40,7 @@ export async function describeTargets(
   )
   const measures = [...tracings.map(({ measure }) => measure), ...ofCoefficients]
   const [measured, calibrations, refitted] = await Promise.all([
-    measureWithBands({ data, fit, learner, level, seed }, measures, run),
+    measureWithBands({ ...model, level, seed }, measures, run),
     pool.run(calibrate, tested.truth, { predictions: tested.predictions.kept, level }, signal),
     Promise.all(
       targets.map((target) =>

@@ -89,7 +89,7 @@ export interface UnpenalisedFit {
   estimate(score: number, factors: [column: number, factor: number][]): Estimate | null
 }
 
-/** Every weight must be above 0. Null where there are too few rows, or too many coefficients. */
+/** Null where there are too few rows, or too many coefficients. */
 export function fitUnpenalised(
   truth: Truth,
   terms: Term[],
