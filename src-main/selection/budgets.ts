@@ -81,9 +81,12 @@ async function searchByCost(
   ).map(({ kept }) => kept)
 }
 
+/** A stricter level would give up real columns in a table of some hundred rows. */
+const oneStandardError = 0.68
+
 /** The deciding metric gets a say too, since skill sees little of a rare class. */
 const beatsBeyondNoise = (archive: Archive, { metric, level }: Decision, set: string[], other: string[]) =>
-  archive.gain(set, level, other).low > 0 ||
+  archive.gain(set, oneStandardError, other).low > 0 ||
   archive.loss(rankingMetric(metric), set, other, noiseLevel(level)).low > 0
 
 /** Removes free columns, the weakest first, until that would lose more than noise. */

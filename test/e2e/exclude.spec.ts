@@ -178,3 +178,38 @@ test('tolerance, branches, costs, substitutes and stability', async ({ launch })
   await click(page, 'Go step by step')
   await expectLeft(page, 5)
 })
+
+test('pins, going back and starting again lose nothing, and the opened test stays opened', async ({
+  launch,
+}) => {
+  const page = await begin(launch)
+  await runToRecommendation(page)
+  expect(await openSealedTest(page)).toEqual(['area', 'age'])
+
+  await openTab(page, 'Path')
+  await click(page, 'Go here: step 1')
+  await expectLeft(page, 4)
+  await page.getByLabel('Pick another column').selectOption('rooms')
+  await click(page, 'Pin')
+  await expect(button(page, 'Pin rooms')).toHaveAttribute('aria-pressed', 'true')
+  await expect(page.getByRole('heading', { name: /remove rooms/i })).toBeHidden()
+  await runToRecommendation(page)
+  await expectLeft(page, 3)
+
+  await openTab(page, 'Branches')
+  await expect(page.getByRole('row', { name: /^By Sobol \(earlier\)/ })).toContainText('2: area and age')
+  await click(page, 'New branch…')
+  await page.getByLabel('Name (optional)').fill('By Sobol')
+  await expect(page.getByRole('dialog')).toContainText('has this name already')
+  await click(page, 'Cancel')
+  await goTo(page, 'Report')
+  await expect(page.getByRole('main')).toContainText('that you finished with: area and age')
+
+  await goTo(page, 'Model')
+  await page.getByRole('radio', { name: /^Decision tree/ }).check()
+  await goTo(page, 'Exclude')
+  await click(page, 'Start again…')
+  await click(page, 'Go step by step')
+  await openTab(page, 'Sealed test')
+  await expect(page.getByRole('main')).toContainText('opened once already')
+})

@@ -1,5 +1,6 @@
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Database from 'better-sqlite3'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
@@ -15,8 +16,7 @@ async function exported(call, table) {
   return readFileSync(path, 'utf8')
 }
 
-async function reopened(path, statement) {
-  editProject(path, statement)
+async function reopened(path) {
   const made = createWorkbench()
   await made.call('project.open', { path })
   return made
@@ -51,11 +51,12 @@ test("an earlier rule's verdicts stand until the analyst changes what decides th
   const { branch } = await first.select()
   await first.workbench.close()
   change(methodVersions, { selection: methodVersions.selection + 1 })
-  const { call } = await reopened(
+  editProject(
     path,
     `UPDATE documents SET body = json_set(body, '$.verdicts.recommendations[0].position', 1,
       '$.verdicts.conclusion.text', 'As it was.') WHERE kind = 'selection'`,
   )
+  const { call } = await reopened(path)
   async function verdictsUnder(setup) {
     await call('project.configure', setup)
     const selection = await call('selection.get', {})
@@ -72,7 +73,8 @@ const fixture = (name) => packagePath('test', 'fixtures', 'projects', name)
 async function openFormat1(statement = '') {
   const path = join(scratchFolder(), 'kept.winnow')
   copyFileSync(fixture('format-1.winnow'), path)
-  return (await reopened(path, statement)).call
+  new Database(path).exec(statement).close()
+  return (await reopened(path)).call
 }
 
 function withoutReasons(csv) {

@@ -199,7 +199,7 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
   const archive = archiveOf(store, record, decision.cutoff)
   const pinned = pinnedBy(record.variables, setup.keep)
   const isAsSaved = isDeepStrictEqual([decision, pinned], [record.decision, record.verdicts?.pinned])
-  const verdicts = isAsSaved ? record.verdicts : null
+  const verdicts = (status.stale || status.earlier) && isAsSaved ? record.verdicts : null
   const costs = setup.costs.length > 0 ? costsOf(record.variables, setup.costs) : null
   const view = { archive, decision, setup, costs }
   const branch = activeBranch(record)

@@ -1,13 +1,20 @@
 <script lang="ts">
-  import type { Comparison, Selection } from '../../../src-shared/api/selection.ts'
+  import type { Comparison } from '../../../src-shared/api/selection.ts'
   import { comparisonTable } from '../../../src-shared/present/tables.ts'
+  import type { MetricName, Task } from '../../../src-shared/setup.ts'
   import FigureTable from '../../lib/FigureTable.svelte'
 
-  let { label, metrics, selection }: { label: string; metrics: Comparison[]; selection: Selection } = $props()
+  interface Props {
+    label: string
+    metrics: Comparison[]
+    task: Task
+    deciding: MetricName
+  }
+  let { label, metrics, task, deciding }: Props = $props()
 </script>
 
-<FigureTable {label} table={comparisonTable(metrics, selection.task)}>
+<FigureTable {label} table={comparisonTable(metrics, task)}>
   {#snippet badge(row)}
-    {#if metrics[row].metric === selection.metric}<span class="badge accent">Decides</span>{/if}
+    {#if metrics[row].metric === deciding}<span class="badge accent">Decides</span>{/if}
   {/snippet}
 </FigureTable>

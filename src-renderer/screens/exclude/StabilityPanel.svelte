@@ -85,7 +85,12 @@
       />
     {/snippet}
     {#if nested}
-      <ComparisonTable label="Nested validation" metrics={nested.metrics} {selection} />
+      <ComparisonTable
+        label="Nested validation"
+        metrics={nested.metrics}
+        task={selection.task}
+        deciding={selection.metric}
+      />
       <FoldChoices folds={nested.folds} />
       <p class="muted small">{ownSteps} {describeWeighing(selection)}</p>
     {/if}

@@ -46,7 +46,12 @@
     title="Every metric"
     hint="The loss is paired: both models are scored on the same rows. Below 0 it is a gain."
   >
-    <ComparisonTable label={testWords[holdout.test].title} metrics={holdout.metrics} {selection} />
+    <ComparisonTable
+      label={testWords[holdout.test].title}
+      metrics={holdout.metrics}
+      {task}
+      deciding={holdout.rule.metric}
+    />
   </Card>
   {#if holdout.folds}
     <Card title="What each fold kept" hint={describeFolds(holdout.folds)}>
