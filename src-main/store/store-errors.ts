@@ -11,7 +11,7 @@ const explanations: [prefix: string, code: ErrorCode, cause: Message][] = [
   [
     movedCode,
     'cannot-write',
-    message`was deleted, moved or replaced while it was open, so this change is not saved. Put the file back, or close the project and open it where it is now[. If it is gone, ${remedy('copy-project')} rescues the work so far]`,
+    message`was deleted, moved or replaced while it was open, so this change is not saved. Put the file back, or close the project and open it where it is now[. If it is gone, save the work anew with ${remedy('copy-project')}]`,
   ],
   [
     'SQLITE_FULL',

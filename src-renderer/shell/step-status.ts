@@ -50,7 +50,7 @@ export const stepStatuses = (
   exclude: selectionStatus(results.selection.value),
   'final-model': finalModelStatus(results.selection.value),
   explain: explanationStatus(results.explanation.value),
-  report: { text: 'PDF, CSV and code' },
+  report: { text: 'PDF, tables and code' },
 })
 
 /** Where a project opens when this machine has not seen it before. */

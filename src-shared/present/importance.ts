@@ -1,6 +1,5 @@
 import type { ColumnIndices, Cost, Ranking } from '../api/importance.ts'
 import { estimatorCatalog } from '../catalog/estimators.ts'
-import { metricCatalog } from '../catalog/metrics.ts'
 import { countOf, formatCount, formatIndex, formatInterval, formatList } from '../format.ts'
 import type { Caveat, ColumnFacts, CostFacts, RankingFacts } from '../importance-facts.ts'
 import { message, remedy, type Message } from '../message.ts'

@@ -71,8 +71,8 @@ test('columns, levels, classes and branches may be named like what every object 
     predictions.map((row) => row.map((chance) => expect.closeTo(chance, 4))),
   )
 
-  for (const _ of range(2))
-    expect((await reportOf(call)).pages[0]).toContain('__proto__, constructor and toString')
+  for (const paper of ['a4', 'letter'])
+    expect((await reportOf(call, paper)).pages[0]).toContain('__proto__, constructor and toString')
   expect(Object.getOwnPropertyDescriptors(Object.prototype)).toEqual(before)
 })
 

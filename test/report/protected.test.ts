@@ -1,11 +1,14 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
+import { packagePath } from '../../src-main/compute/locations.ts'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { describeMembers } from '../../src-shared/column-groups.ts'
 import { describeProtection } from '../../src-shared/present/protection.ts'
 import { reportOf } from '../support/pdf.ts'
-import { csvFile, scratchFolder } from '../support/scratch.ts'
+import { csvFile, scratchFile, scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
 
 const rows = range(360)
@@ -72,4 +75,17 @@ test('a wrapped model that reads a protected column is named, and no export take
     'a',
     'f*, without flag',
   ])
+})
+
+test('a project of the first release tells which protected columns its tested model read', async () => {
+  const path = scratchFile(
+    'old.winnow',
+    readFileSync(packagePath('test', 'fixtures', 'projects', 'format-1.winnow')),
+  )
+  const reads = `UPDATE documents SET body = json_set(body, '$.binding.inputs[0].column', 'Island') WHERE kind = 'wrapped-model'`
+  new Database(path).exec(reads).close()
+  const { call } = createWorkbench()
+  await call('project.open', { path })
+  const { models } = (await call('selection.get', {})).holdout
+  expect(models.map(({ protectedInputs }) => protectedInputs)).toEqual([['Island'], [], []])
 })

@@ -45,7 +45,7 @@ const flags: Record<Remedy['remedy'], string> = {
   'explain-text': '--text',
   'set-block': '--block',
   'set-mask': '--mask',
-  'copy-project': 'running the command again',
+  'copy-project': '--project',
   'export-unchanged': '--verbatim or an .xlsx file',
 }
 

@@ -36,8 +36,10 @@
 
 <style>
   tbody th {
-    width: 30%;
+    width: 50%;
     min-width: 130px;
+    font-size: 12px;
+    line-height: 1.3;
     overflow-wrap: anywhere;
     white-space: normal;
   }
