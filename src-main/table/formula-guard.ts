@@ -4,9 +4,9 @@
  * A signed figure, such as -1.5, -1,5 or -12%, is no formula. Text that has such apostrophes of its own gets one
  * more, so that taking one off always gives the text back.
  */
-const needsGuard = /^'*(?![+-][\d\s.,'’%$€£]*(?:[eE][+-]?\d+)?$)(?:\s*[=+\-@]|[\t\r\n])/
+const needsGuard = /^(?: *')*(?![+-][\d\s.,'’%$€£]*(?:[eE][+-]?\d+)?$)(?:\s*[=+\-@]|[\t\r\n])/
 
 export const guarded = (text: string): string => (needsGuard.test(text) ? `'${text}` : text)
 
 export const unguarded = (text: string): string =>
-  text.startsWith("'") && needsGuard.test(text) ? text.slice(1) : text
+  /^ *'/.test(text) && needsGuard.test(text) ? text.replace("'", '') : text

@@ -54,6 +54,7 @@ test.each([
   [' =1', true],
   ['=1\n+2', true],
   ["'=1", true],
+  [" '=1", true],
   ['-1.5e-3', false],
   ['-1,5', false],
   ['-', false],
