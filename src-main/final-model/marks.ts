@@ -1,5 +1,5 @@
 // Cells on which a prediction cannot be trusted as the test's scores would suggest.
-import type { MarkedCells, MarkKind } from '../../src-shared/api/final-model.ts'
+import { markKindSchema, type MarkedCells, type MarkKind } from '../../src-shared/api/final-model.ts'
 import { describeMark } from '../../src-shared/present/final-model.ts'
 import { cellValue, columnNamed, hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
 import { levelFinder } from '../table/features.ts'
@@ -52,7 +52,8 @@ export class Marker {
   }
 
   get summary(): MarkedCells[] {
-    return [...this.#found.values()].sort((a, b) => b.count - a.count)
+    const rank = ({ kind }: MarkedCells) => markKindSchema.options.indexOf(kind)
+    return [...this.#found.values()].sort((a, b) => rank(a) - rank(b) || b.count - a.count)
   }
 
   /** For each row, its marks in words. */

@@ -30,7 +30,7 @@ function selectionStatus(selection: Results['selection']['value']): StepStatus {
 
 function finalModelStatus(selection: Results['selection']['value']): StepStatus {
   if (!selection?.holdout) return { text: 'Score new rows' }
-  return selection.stale ? outOfDate : { text: 'Ready to score new rows', state: 'done' }
+  return selection.stale ? outOfDate : { text: 'Ready to score', state: 'done' }
 }
 
 function explanationStatus(explanation: Results['explanation']['value']): StepStatus {

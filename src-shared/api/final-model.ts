@@ -29,7 +29,8 @@ export const finalModelSchema = z.object({
 })
 export type FinalModelSummary = z.infer<typeof finalModelSchema>
 
-const markKindSchema = z.enum(['unreadable', 'unknown', 'outside', 'gap'])
+/** The gravest first. */
+export const markKindSchema = z.enum(['unreadable', 'unknown', 'outside', 'gap'])
 export type MarkKind = z.infer<typeof markKindSchema>
 
 const markedCellsSchema = z.object({

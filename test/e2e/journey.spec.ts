@@ -5,6 +5,7 @@ import {
   button,
   cellsOf,
   click,
+  enter,
   exportCsv,
   goTo,
   importTable,
@@ -43,7 +44,20 @@ test('from a file to a CSV of the choice, with the app closed on the way', async
   await runToRecommendation(page)
   expect(await openSealedTest(page)).toEqual(['area', 'age'])
 
+  await click(page, 'Next: Final model')
+  await expect(page.getByText('then refitted on every row: 300 in all')).toBeVisible()
+  const offers = scratchFile('offers.csv', 'age;offer;area\n10;A;1,200\nold;B;90\n')
+  await app.choose(offers, () => click(page, 'Choose a table…'))
+  await expect(page.getByRole('alert')).toContainText('could be 1200 or 1.2')
+  await page.getByLabel('Decimal mark').selectOption('.')
+  await expect(page.getByText('2 rows scored, 2 with a marked cell')).toBeVisible()
+  await enter(page.getByLabel('Reasons for each row'), '1')
+  await expectAccessible(page)
+  const scored = readFileSync(await app.save(() => click(page, 'Save as CSV…')), 'utf8')
+  expect(scored).toMatch(/\n10,A,.*,area,.*outside the training range.*\r\nold,B,.*unreadable/)
+
   await goTo(page, 'Report')
+  expect(await exportCsv(app, 'Tested rows')).toHaveLength(60)
   const reduced = await exportCsv(app, 'Reduced table')
   expect(reduced).toHaveLength(300)
   expect(Object.keys(reduced[0])).toEqual(['area', 'age', 'price'])

@@ -59,7 +59,7 @@
   rows={previewCells(scored.preview).slice(0, shownRows).map(addedFirst)}
 />
 <div class="row spread">
-  <Field label="Reasons for each row" hint="The columns that move its prediction most.">
+  <Field label="Reasons for each row" hint="The saved file names the columns that move its prediction most.">
     <NumberInput bind:value={reasons} min={0} step={1} />
   </Field>
   <div class="row">

@@ -54,7 +54,7 @@
         <FileDrop
           kind="table"
           title="Add a later file"
-          hint="Winnow scores the frozen choice on it and shows what has drifted. It needs the kept columns, and the target for scores."
+          hint="Winnow scores the final model on it and shows what has drifted. It needs the kept columns, and the target for scores."
           onpath={check}
         />
         <label class="check small">
