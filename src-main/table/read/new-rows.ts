@@ -14,7 +14,8 @@ import { openGrid } from './index.ts'
 import { findLayout, type Layout } from './layout.ts'
 import { Survey } from './survey.ts'
 
-const cellsPerBlock = 100_000
+/** Few enough that a block's cells die young, which keeps the heap small. */
+const cellsPerBlock = 20_000
 
 /** The file that a model was made from. */
 export interface FirstFile {

@@ -78,11 +78,9 @@ const spreadRows = (rows: number, count: number) =>
 /** As rows of JSON. */
 export function listPredictions(model: Model, values: Float64Array): (number | null)[][] {
   const width = widthOf(model)
-  return range(values.length / width).map((row) =>
-    Array.from(values.subarray(row * width, (row + 1) * width), (value) =>
-      Number.isFinite(value) ? value : null,
-    ),
-  )
+  const places = range(width)
+  const numberAt = (at: number) => (Number.isFinite(values[at]) ? values[at] : null)
+  return range(values.length / width).map((row) => places.map((place) => numberAt(row * width + place)))
 }
 
 /** On the columns that the model reads and the setup's repairs change. */
