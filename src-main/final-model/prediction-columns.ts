@@ -88,13 +88,14 @@ export const predictionColumns = (
   })
 
 /** Numbers each added name that the file has already, as one that was scored before does. */
-export function headerOf(carried: string[], added: { name: string }[]): string[] {
-  const taken = new Set(carried)
+export function headerOf(carried: { name: string }[], added: { name: string }[]): string[] {
+  const names = carried.map(({ name }) => name)
+  const taken = new Set(names)
   const own = added.map(({ name }) => {
     let unique = name
     for (let copy = 2; taken.has(unique); copy++) unique = `${name}_${copy}`
     taken.add(unique)
     return unique
   })
-  return [...carried, ...own]
+  return [...names, ...own]
 }

@@ -1,5 +1,6 @@
 import type { Explanation } from '../../src-shared/api/cxplain.ts'
 import type { Description } from '../../src-shared/api/description.ts'
+import type { FinalModelSummary } from '../../src-shared/api/final-model.ts'
 import type { Interactions, Ranking } from '../../src-shared/api/importance.ts'
 import type { LearnerScores } from '../../src-shared/api/learner-scores.ts'
 import type { ModelUse, RowShapley, WrappedModel } from '../../src-shared/api/model.ts'
@@ -36,6 +37,7 @@ export interface ReportContents {
   selection: Selection | null
   /** Of the final model. It takes refits, so only the PDF asks for it. */
   description?: Description
+  finalModel: FinalModelSummary | null
   reasons: Reasons | null
   explanation: Explanation | null
   rowShapley: RowShapley | null

@@ -61,8 +61,9 @@ export const scoredFileSchema = z.object({
   notes: z.array(messageSchema),
   /** The top of the scored table. The first `carried` columns are the file's. */
   preview: z.object({ header: names, carried: z.int(), rows: z.array(z.array(cell)) }),
-  /** With `list`: each row's predictions, and the ids and added columns of the scored table. */
-  listed: z.object({ predictions: predictionsSchema, columns: z.array(addedColumnSchema) }).nullable(),
+  listed: z
+    .object({ predictions: predictionsSchema, columns: z.array(addedColumnSchema).optional() })
+    .nullable(),
 })
 export type ScoredFile = z.infer<typeof scoredFileSchema>
 
@@ -83,7 +84,9 @@ export const finalModelRoutes = {
       /** How many of each row's main reasons are given. */
       reasons: z.int().min(0).default(0),
       verbatim: verbatimSchema,
+      /** Whether the answer holds every row's predictions, and with them its ids and added columns. */
       list: z.boolean().default(false),
+      listColumns: z.boolean().default(false),
     }),
     result: scoredFileSchema,
   },

@@ -1,7 +1,6 @@
 // Which way each kept column acts.
 import type { Description, Effect, EffectCurve, TargetDescription } from '../api/description.ts'
-import { learnerCatalog } from '../catalog/learners.ts'
-import { countOf, formatNumber, formatPercent } from '../format.ts'
+import { formatNumber, formatPercent } from '../format.ts'
 import type { Task } from '../setup.ts'
 import type { TextTable } from './tables.ts'
 
@@ -68,9 +67,6 @@ export const directionsTable = (target: TargetDescription): TextTable => ({
     ]),
   ),
 })
-
-export const describeFit = ({ learner, rows }: Description): string =>
-  `${learnerCatalog[learner].label}, fitted on ${countOf(rows, 'row')}.`
 
 export const directionsHint =
   'On average over the rows, with the other columns as they are. The swing is from the lowest to the highest point of the effect. This is what the model does, and no proof of cause.'

@@ -52,6 +52,7 @@ test('from a file to a CSV of the choice, with the app closed on the way', async
   await page.getByLabel('Decimal mark').selectOption('.')
   await expect(page.getByText('2 rows scored, 2 with a marked cell')).toBeVisible()
   await enter(page.getByLabel('Reasons for each row'), '1')
+  await page.getByLabel('Format of tables').selectOption('CSV for programs')
   await expectAccessible(page)
   const scored = readFileSync(await app.save(() => click(page, 'Save as CSV…')), 'utf8')
   expect(scored).toMatch(/\n10,A,.*,area,.*outside the training range.*\r\nold,B,.*unreadable/)

@@ -33,6 +33,7 @@ export async function finished(table, setup = {}, columns = ['age', 'plan'], pat
     const { listed, ...result } = await call('model.predictFile', {
       file: fileOf(rows),
       list: true,
+      listColumns: true,
       ...request,
     })
     const added = Object.fromEntries(listed.columns.map(({ name, values }) => [name, values]))

@@ -3,12 +3,12 @@ import { effectPlot, effectPlotHeight } from '../../../src-shared/charts/effects
 import { countOf } from '../../../src-shared/format.ts'
 import { coefficientNotes, coefficientsTable } from '../../../src-shared/present/coefficients.ts'
 import {
-  describeFit,
   describePlots,
   directionsHint,
   directionsTable,
   strongestFirst,
 } from '../../../src-shared/present/description.ts'
+import { describeFinalModel } from '../../../src-shared/present/final-model.ts'
 import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../src-shared/present/simpler.ts'
 import { range } from '../../compute/statistics.ts'
 import { aside, charts, heading, section, text, textTable, type Chart, type Part } from '../blocks.ts'
@@ -52,12 +52,12 @@ function aboutTarget(target: TargetDescription, description: Description): Part 
   ]
 }
 
-export const finalModelSection = ({ description }: ReportContents): Part =>
-  description && [
+export const finalModelSection = ({ finalModel, description }: ReportContents): Part =>
+  finalModel && [
     section('The final model'),
-    text(describeFit(description)),
-    description.targets.map((target) => aboutTarget(target, description)),
-    description.simpler && [
+    text(describeFinalModel(finalModel).join(' ')),
+    description?.targets.map((target) => aboutTarget(target, description)),
+    description?.simpler && [
       heading(simplerTitle),
       textTable(simplerTable(description.simpler), [1, 1, 1]),
       aside(describeSimplerCosts(description.simpler)),

@@ -127,8 +127,13 @@ export function migrateSelection(database: Database): void {
     }
   })
   rewriteDocuments<SelectionOfFormat1>(database, 'selection', (old) => toArchive(database, old))
-  rewriteDocuments<{ result: Pick<Recheck, 'scores'> }>(database, 'recheck', ({ result, ...rest }) => {
-    const task = result.scores.some(({ metric }) => metric === 'rmse') ? 'regression' : 'classification'
-    return { ...rest, result: { ...result, task, test: 'sealed' } }
-  })
+  rewriteDocuments<{ result: Pick<Recheck, 'scores' | 'summary'> }>(
+    database,
+    'recheck',
+    ({ result, ...rest }) => {
+      const task = result.scores.some(({ metric }) => metric === 'rmse') ? 'regression' : 'classification'
+      const failures = result.summary.filter((sentence) => /clearly worse|scores are too good/.test(sentence))
+      return { ...rest, result: { ...result, task, test: 'sealed', failures } }
+    },
+  )
 }

@@ -41,7 +41,15 @@ export function* sealedRows(context: Context): Generator<Cell[]> {
   const roles = [setup.weight, project.study().repeats.group, setup.time].filter((name) => name !== null)
   const names = [...new Set([...columnsOfTarget(rules.target), ...roles])]
   const columns = names.map((name) => columnNamed(table, name))
+  // A number is given as it was scored: in nested validation a wild one is limited.
+  const scored = new Map(
+    (truth.target.parts ?? [truth.target]).flatMap((one) => (one.classes ? [] : [[one.name, one.values]])),
+  )
   yield headerOf([], [{ name: 'row' }, ...columns, ...added])
   for (const [at, row] of rows.entries())
-    yield [row, ...columns.map((column) => cellOf(column, row)), ...added.map((column) => column.values[at])]
+    yield [
+      row,
+      ...columns.map((column) => scored.get(column.name)?.[at] ?? cellOf(column, row)),
+      ...added.map((column) => column.values[at]),
+    ]
 }

@@ -40,6 +40,7 @@ export async function gatherContents(call: Call): Promise<ReportContents> {
     ranking: current('the indices', await call('importance.get', {})),
     interactions: current('the interactions', await call('importance.interactions.get', {})),
     selection: current('the exclusion', selection),
+    finalModel: await call('finalModel.get', {}),
     reasons: await call('reasons.list', {}),
     explanation: current('the explanations', await call('cxplain.get', {})),
     rowShapley: current('the Shapley values for rows', await call('rowShapley.get', {})),

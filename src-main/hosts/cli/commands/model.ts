@@ -1,12 +1,9 @@
 import { Command } from 'commander'
 import type { Description, TargetDescription } from '../../../../src-shared/api/description.ts'
+import type { FinalModelSummary } from '../../../../src-shared/api/final-model.ts'
 import { coefficientNotes, coefficientsTable } from '../../../../src-shared/present/coefficients.ts'
-import {
-  describeFit,
-  directionsHint,
-  directionsTable,
-  outcomeOf,
-} from '../../../../src-shared/present/description.ts'
+import { directionsHint, directionsTable, outcomeOf } from '../../../../src-shared/present/description.ts'
+import { describeFinalModel } from '../../../../src-shared/present/final-model.ts'
 import {
   calibrationTable,
   describeCalibration,
@@ -57,9 +54,9 @@ function toJson(description: Description) {
 const withNotes = ({ headings, rows }: TextTable, ...notes: string[]) =>
   [...(rows.length > 0 ? [formatTable(headings, rows)] : []), ...notes].join('\n')
 
-const toText = (description: Description): string =>
+const toText = (description: Description, model: FinalModelSummary): string =>
   [
-    describeFit(description),
+    describeFinalModel(model).join('\n'),
     ...description.targets.flatMap((target) => [
       withNotes(directionsTable(target), directionsHint),
       ...(target.terms.length > 0
@@ -78,6 +75,7 @@ export const command = addRunOptions(
   withWorkbench(options, async (call) => {
     await call('project.open', { path: project })
     const description = await call('description.compute', {})
-    printResult(options, toJson(description), () => toText(description))
+    const model = (await call('finalModel.get', {})) as FinalModelSummary
+    printResult(options, toJson(description), () => toText(description, model))
   }),
 )

@@ -50,6 +50,7 @@ export const command = addReadingOptions(
       reasons,
       verbatim,
       list: json,
+      listColumns: json && !out && (ids ?? reasons) !== undefined,
     })
     const model = await call('finalModel.get', {})
     const { classes, warnings, marks, notes, rows, preview, listed } = scored
