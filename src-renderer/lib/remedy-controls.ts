@@ -6,10 +6,15 @@ function controlOf({ remedy, value }: Remedy): string | undefined {
     'choose-delimiter': '“Delimiter”',
     'choose-sheet': '“Sheet”',
     'skip-lines': '“Lines to skip”',
+    'set-header-rows': '“Header rows”',
+    'keep-totals': '“Totals: Keep” under Reading options',
+    'read-as-written': '“Cells: As written” under Reading options',
     'first-row-is-names': '“First row: Column names”',
     'first-row-is-data': '“First row: Data”',
     'choose-decimal-mark': value ? (value === '.' ? '“Point”' : '“Comma”') : '“Decimal mark”',
-    'choose-date-order': value === 'dmy' ? '“Dates: Day first”' : '“Dates: Month first”',
+    'choose-date-order': value
+      ? `“Dates: ${{ dmy: 'Day', mdy: 'Month', ymd: 'Year' }[value]} first”`
+      : '“Dates”',
     'set-kind': value && `the type “${value}”`,
     'mark-missing': '“Mark values as missing” under Repairs',
     'merge-classes': '“Merge classes” under Repairs',

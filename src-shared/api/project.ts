@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { messageSchema } from '../message.ts'
-import { readingSchema } from '../reading.ts'
+import { columnNotationSchema, readingSchema } from '../reading.ts'
 import { dataSetupSchema, setupSchema, taskSchema } from '../setup.ts'
 import { dataDoubtSchema } from './data.ts'
 import type { Routes } from './route.ts'
@@ -19,6 +19,7 @@ export const sourceSchema = z.object({
   rows: z.int(),
   columns: z.array(z.string()),
   reading: readingSchema,
+  notations: z.array(columnNotationSchema).optional(),
   notes: z.array(messageSchema),
   credit: z.string().nullable(),
 })

@@ -40,8 +40,11 @@ const describeReading = ({
   decimal,
   dateOrder,
   header,
+  headerRows,
   skipRows,
   sheet,
+  totals,
+  asWritten,
   kinds,
 }: Reading) =>
   [
@@ -49,9 +52,13 @@ const describeReading = ({
     encoding && `the encoding ${encoding}`,
     delimiter && `${delimiterNames[delimiter] ?? `“${delimiter}”`} between cells`,
     decimal && `a decimal ${decimal === '.' ? 'point' : 'comma'}`,
-    dateOrder && `the ${dateOrder === 'dmy' ? 'day' : 'month'} first in dates`,
+    dateOrder && `the ${{ dmy: 'day', mdy: 'month', ymd: 'year' }[dateOrder]} first in dates`,
     skipRows && `${countOf(skipRows, 'line')} skipped`,
     header !== undefined && `${header ? 'column names' : 'data'} in the first row`,
+    headerRows && `a header of ${countOf(headerRows, 'row')}`,
+    totals &&
+      { drop: 'totals dropped', last: 'only named totals at the end dropped', keep: 'totals kept' }[totals],
+    asWritten && 'cells as written',
     ...(kinds ?? []).map(({ column, kind }) => `${column} as ${kind}`),
   ]
     .filter(Boolean)

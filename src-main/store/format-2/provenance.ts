@@ -12,10 +12,11 @@ import type { Table } from '../../table/table.ts'
 import { addedSettings } from '../added-settings.ts'
 import { ProjectStore } from '../project-store.ts'
 import { readDocument, rewriteDocuments } from './documents.ts'
+import { keptReading, type SavedSource } from './reading.ts'
 import { keptTask } from './task.ts'
 
 type Named = { name: string }[]
-type Source = { sha256: string; reading: object; rows: number }
+type Source = SavedSource & { sha256: string; rows: number }
 type Selection = { basis: string; players: Named; final: { kept: string[]; cutoff: number } | null }
 type Wrapped = {
   kept: { command?: ModelCommand }
@@ -63,6 +64,8 @@ export function migrateProvenance(database: Database): void {
   const table = new ProjectStore(database, null).getTable(source.rows)
   const task = keptTask(table, { ...addedSettings, ...setup })
   rewriteDocuments<Setup>(database, 'setup', (saved) => ({ ...saved, task }))
+  const read = keptReading(source)
+  rewriteDocuments<Source>(database, 'source', (saved) => ({ ...saved, ...read }))
   const wrapped = readDocument<Wrapped>(database, 'wrapped-model')
   const body = wrapped?.kept.command ? commandFingerprint(wrapped.kept.command) : wrapped?.kept
   const inSample = wrapped && wrapped.wrapping.trainedOnTheseRows !== false
@@ -73,7 +76,7 @@ export function migrateProvenance(database: Database): void {
   const settings = {
     ...setup,
     task,
-    source: fingerprint(source.sha256, source.reading),
+    source: fingerprint(source.sha256, read.reading),
     model: wrapped && fingerprint(body, binding),
     pipeline: pipeline && fingerprint([wrapped?.kept, binding]),
     inSample,

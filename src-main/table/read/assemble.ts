@@ -1,7 +1,7 @@
 import { badFile, badSetup } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
-import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
+import type { ColumnKind, ColumnNotation, Notation, Reading } from '../../../src-shared/reading.ts'
 import { createPause } from '../../compute/pause.ts'
 import type { Column, Table } from '../table.ts'
 import { quoted, quotedList, suggestion } from '../wording.ts'
@@ -12,7 +12,8 @@ import { dateOrderOf, decimalOf, kindOf, shownDateOrder, shownDecimal, unsureNum
 import { dateOfNumber, readDate } from './dates.ts'
 import { textOf, type Cell, type Grid } from './grid.ts'
 import type { Layout } from './layout.ts'
-import { isMissingMark, truthOf } from './marks.ts'
+import { isMissingMark, truthOf, unsavedFormula } from './marks.ts'
+import { hintsAtNotation, inPlainNotation, notationNotes, notationsOf } from './notations.ts'
 import { readNumber } from './numbers.ts'
 import { Sightings, Survey } from './survey.ts'
 import { levelColumn, valuesFromCells } from './typed-columns.ts'
@@ -21,7 +22,16 @@ export interface ReadResult {
   table: Table
   /** As it was settled. Reading the file again with it gives the same table. */
   reading: Reading
+  notations: ColumnNotation[]
   notes: Message[]
+}
+
+export interface Assembled {
+  result: ReadResult
+  /** Where in a row each column's cell is. */
+  places: number[]
+  /** The line of each row. */
+  lines: number[]
 }
 
 type Collector = NumberCollector | CellCollector
@@ -36,16 +46,53 @@ function chosenKinds({ names }: Layout, { kinds = [] }: Reading): (ColumnKind | 
   return names.map((name) => chosen.get(name))
 }
 
+const isStoredAsText = ({ format }: Grid, cells: Cell[]) =>
+  format !== 'text' && cells.every((cell) => typeof cell === 'string')
+
+/** Numbers that a file stores as text are codes where they recur, and two of them, as 1.1 and 1.10, would become one. */
+function areCodes({ cells }: CellCollector, rows: number): boolean {
+  const numbers = [...new Set(cells.map(textOf))].map((text) => readNumber(text, '.')).filter(Number.isFinite)
+  return new Set(numbers).size < numbers.length && cells.length <= Math.max(12, rows / 2)
+}
+
+/** Rewrites the cells as plain numbers, if the column is one of numbers in some notation. */
+function applyNotations(
+  name: string,
+  collector: CellCollector,
+  notations: Notation[],
+  isChosen: boolean,
+  notes: Message[],
+): ColumnNotation[] {
+  if (notations.length === 0) return []
+  const plain = collector.cells.map((cell) => notations.reduce(inPlainNotation, cell))
+  if (!isChosen && kindOf(collector.survey(plain)) !== 'number') return []
+  notes.push(...notations.flatMap((notation) => notationNotes(name, notation, collector.cells)))
+  collector.cells = plain
+  return notations.map((notation) => ({ ...notation, column: name }))
+}
+
 /** A guess from the first rows. A wrong one costs a second pass over the file, and never a wrong value. */
-function firstCollectors({ names, sample }: Layout, chosen: (ColumnKind | undefined)[], reading: Reading) {
+function firstCollectors(
+  { names, sample, notations }: Layout,
+  grid: Grid,
+  chosen: (ColumnKind | undefined)[],
+  reading: Reading,
+) {
   const surveys = names.map((_, column) => {
     const survey = new Survey('.')
     sample.forEach((cells, row) => survey.see(cells[column] ?? '', row, 1))
     return survey
   })
   const decimal = reading.decimal ?? shownDecimal(surveys) ?? '.'
+  const needsSpelling = (column: number) =>
+    chosen[column] ||
+    notations?.has(names[column]) ||
+    isStoredAsText(
+      grid,
+      sample.map((row) => row[column] ?? ''),
+    )
   return surveys.map((survey, column): Collector =>
-    !chosen[column] && kindOf(survey) === 'number'
+    !needsSpelling(column) && kindOf(survey) === 'number'
       ? new NumberCollector(shownDecimal([survey]) ?? decimal)
       : new CellCollector(),
   )
@@ -60,18 +107,18 @@ function straysOf(collector: CellCollector, values: Float64Array): Sightings {
   return strays
 }
 
-/** Turns the rows of data into typed columns. `places` says where in a row each one's cell is. */
+/** Turns the rows of data into typed columns. */
 export async function assemble(
   file: string,
   grid: Grid,
   layout: Layout,
   given: Reading,
   signal?: AbortSignal,
-): Promise<{ result: ReadResult; places: number[] }> {
+): Promise<Assembled> {
   const { names } = layout
   const notes = [...layout.notes]
   const chosen = chosenKinds(layout, given)
-  const collectors = firstCollectors(layout, chosen, given)
+  const collectors = firstCollectors(layout, grid, chosen, given)
   const lines: number[] = []
   for await (const batch of bodyOf(file, grid, layout, notes, signal)) {
     collectors.forEach((collector, column) => collector.add(batch.rows, column, lines.length))
@@ -81,21 +128,49 @@ export async function assemble(
   if (rows === 0) throw badFile(`${file} has no rows of data. Choose a file with rows.`)
   const locate = (row: number) => (grid.names ? `row ${row}` : `row ${row} (line ${lines[row]})`)
 
-  collectors.forEach((collector, column) => {
-    if (collector instanceof NumberCollector || (chosen[column] ?? 'number') !== 'number') return
-    // A few values with a unit, such as "36 months" and "60 months", serve as well as categories.
-    const unit = collector.removeUnit(chosen[column] ? 1 : 12)
-    if (unit) notes.push(`${quoted(names[column])} is read as numbers, without the unit ${quoted(unit)}.`)
+  async function collectAgain(needsCells: (survey: Survey, column: number) => unknown): Promise<number[]> {
+    const again = [...collectors.keys()].filter((column) => {
+      const collector = collectors[column]
+      return collector instanceof NumberCollector && needsCells(collector.survey, column)
+    })
+    if (again.length === 0) return again
+    for (const column of again) collectors[column] = new CellCollector()
+    let row = 0
+    for await (const batch of bodyOf(file, grid, layout, [], signal)) {
+      for (const column of again) collectors[column].add(batch.rows, column, row)
+      row += batch.rows.length
+    }
+    return again
+  }
+
+  const hinted = await collectAgain(hintsAtNotation)
+  const notations = collectors.flatMap((collector, column) => {
+    if (collector instanceof NumberCollector || (chosen[column] ?? 'number') !== 'number') return []
+    const options = {
+      fewest: chosen[column] ? 1 : 12,
+      mostlyPlain: hinted.includes(column),
+      asWritten: given.asWritten ?? false,
+    }
+    const found = layout.notations?.get(names[column]) ?? notationsOf(collector.cells, options)
+    return applyNotations(names[column], collector, found, chosen[column] !== undefined, notes)
   })
   const surveys = collectors.map((collector) =>
-    collector instanceof NumberCollector ? collector.survey : collector.survey('.'),
+    collector instanceof NumberCollector ? collector.survey : collector.survey(),
   )
-  const kinds = surveys.map((survey, column) => chosen[column] ?? kindOf(survey))
+  const kinds = collectors.map((collector, column) => {
+    const holdsCodes =
+      collector instanceof CellCollector &&
+      !given.asWritten &&
+      isStoredAsText(grid, collector.cells) &&
+      areCodes(collector, rows)
+    return chosen[column] ?? (holdsCodes ? 'category' : kindOf(surveys[column]))
+  })
   const ofKind = (kind: ColumnKind) => surveys.filter((_, column) => kinds[column] === kind)
   const reading: Reading = {
     ...given,
     ...grid.reading,
     ...(grid.names ? {} : { header: layout.header !== null, skipRows: layout.skipRows }),
+    headerRows: layout.headerRows > 1 ? layout.headerRows : given.headerRows,
     decimal: given.decimal ?? shownDecimal(ofKind('number')),
     dateOrder: given.dateOrder ?? shownDateOrder(ofKind('date')),
   }
@@ -103,22 +178,12 @@ export async function assemble(
     kinds[column] === 'number' ? decimalOf(names[column], survey, reading, locate) : '.',
   )
 
-  const misread = [...names.keys()].filter((column) => {
-    const survey = surveys[column]
-    const wrongMark = unsureNumber(survey) && decimals[column] !== survey.decimal
-    return (
-      collectors[column] instanceof NumberCollector &&
-      (kinds[column] !== 'number' || wrongMark || survey.dates > 0)
-    )
-  })
-  if (misread.length > 0) {
-    for (const column of misread) collectors[column] = new CellCollector()
-    let row = 0
-    for await (const batch of bodyOf(file, grid, layout, [], signal)) {
-      for (const column of misread) collectors[column].add(batch.rows, column, row)
-      row += batch.rows.length
-    }
-  }
+  await collectAgain(
+    (survey, column) =>
+      kinds[column] !== 'number' ||
+      survey.dates > 0 ||
+      (unsureNumber(survey) && decimals[column] !== survey.decimal),
+  )
 
   const marks = new Set<string>()
   const valued: ReadColumn[] = []
@@ -171,11 +236,22 @@ export async function assemble(
     notes.push(
       `Columns without a name are called by their place: ${quotedList(unnamed.map((place) => names[place]))}.`,
     )
+  const unsaved = places
+    .filter((place) => surveys[place].marks.has(unsavedFormula))
+    .map((place) => names[place])
+  if (marks.delete(unsavedFormula))
+    notes.push(
+      `The formulas in ${quotedList(unsaved)} have no saved results, so they are read as missing. Open the workbook in Excel or LibreOffice, save it, and import it again.`,
+    )
   if (marks.size > 0) notes.push(`Read as missing: ${quotedList([...marks], 10)}.`)
   if (reading.decimal === ',' && !given.decimal) notes.push('Numbers are read with a decimal comma.')
   notes.push(...valueNotes(valued, locate), ...categoryNotes(categories, locate))
   const settled: Reading = Object.fromEntries(
     Object.entries(reading).filter(([, value]) => value !== undefined),
   )
-  return { result: { table: { rows, columns }, reading: settled, notes: [...grid.notes, ...notes] }, places }
+  return {
+    result: { table: { rows, columns }, reading: settled, notations, notes: [...grid.notes, ...notes] },
+    places,
+    lines,
+  }
 }

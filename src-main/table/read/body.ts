@@ -57,7 +57,7 @@ export async function* bodyOf(
       row.findIndex((cell) => !isBlank(cell)),
     ).map(textOf)
     if (above.filter((text) => text === label).length > 1) return false
-    if (totalWord.test(label)) return true
+    if (totalWord.test(label)) return !layout.keepsTotals
     if (isKept(row) || named < 2 || filledCount(row) > 1 || !isPresent(label) || isValue(label)) return false
     // A lone text may also be a row that lacks its other cells, if the column holds such texts.
     const alike = above.filter((text) => !isValue(text) && remark.test(text) === remark.test(label))
@@ -65,6 +65,7 @@ export async function* bodyOf(
   }
 
   function admit(row: Cell[], line: number): boolean {
+    if (layout.summaryLines?.has(line)) return false
     if (recorded) return true
     if (isBlank(row[0]) && filledWidth(row) === 0 && !isKept(row)) empty.add(line)
     else if (row.length < named && textOf(row[0]).startsWith('#')) comments.add(line)
@@ -112,7 +113,7 @@ export async function* bodyOf(
   if (repeats.count > 0) notes.push(`Dropped the column names where they are repeated (${repeats}).`)
   if (footers.length > 0)
     notes.push(
-      `Dropped ${countOf(footers.length, 'row')} of totals or remarks below the table: ${listed(footers)}.`,
+      message`Dropped ${countOf(footers.length, 'row')} of totals or remarks below the table: ${listed(footers)}[ (${remedy('keep-totals')} keeps totals)].`,
     )
   if (short.count > 0)
     notes.push(

@@ -1,18 +1,11 @@
 import { sharedFloat64 } from '../../compute/shared-arrays.ts'
-import { isNumber, isPresent } from './cells.ts'
-import { textOf, type Cell } from './grid.ts'
+import type { Cell } from './grid.ts'
 import type { DecimalMark } from './numbers.ts'
 import { Survey } from './survey.ts'
 
 /** Frees the old memory at once, where a copy would leave it to the garbage collector. */
 const withRoom = (buffer: ArrayBuffer, bytes: number): ArrayBuffer =>
   bytes <= buffer.byteLength ? buffer : buffer.transferToFixedLength(8 * Math.ceil((1.5 * bytes) / 8))
-
-/** Null unless the cell is a number with a unit, as "12 kg" is. */
-export function splitUnit(cell: Cell): { number: string; unit: string } | null {
-  const [, number, unit] = /^(.*\d)\s?([\p{L}°][\p{L}°/²³]{0,7})$/u.exec(textOf(cell)) ?? []
-  return unit && isNumber(number) ? { number, unit } : null
-}
 
 /** For a column that starts with numbers: keeps their values and forgets their spelling. */
 export class NumberCollector {
@@ -42,7 +35,7 @@ export class NumberCollector {
 /** For any column: keeps each distinct cell once, from which every kind of column can be made. */
 export class CellCollector {
   codes = new Int32Array(0)
-  readonly cells: Cell[] = []
+  cells: Cell[] = []
   readonly counts: number[] = []
   readonly firstRows: number[] = []
   #known = new Map<Cell, number>()
@@ -57,22 +50,10 @@ export class CellCollector {
     }
   }
 
-  /** Where many different numbers all carry one unit, as in "12 kg", takes it off them and gives it. */
-  removeUnit(fewest: number): string | null {
-    const sample = this.cells.slice(0, 1000).filter(isPresent)
-    const unit = sample.map(splitUnit).find((parts) => parts)?.unit
-    const bare = (cell: Cell) => {
-      const parts = splitUnit(cell)
-      return parts && parts.unit === unit ? parts.number : cell
-    }
-    if (!unit || sample.length < fewest || !sample.map(bare).every(isNumber)) return null
-    this.cells.forEach((cell, code) => (this.cells[code] = bare(cell)))
-    return unit
-  }
-
-  survey(decimal: DecimalMark): Survey {
-    const survey = new Survey(decimal)
-    this.cells.forEach((cell, code) => survey.see(cell, this.firstRows[code], this.counts[code]))
+  /** Of the distinct cells, or of others that stand for them. */
+  survey(cells = this.cells): Survey {
+    const survey = new Survey('.')
+    cells.forEach((cell, code) => survey.see(cell, this.firstRows[code], this.counts[code]))
     return survey
   }
 

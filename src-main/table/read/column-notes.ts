@@ -1,10 +1,11 @@
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
+import { dateText } from '../columns.ts'
 import type { LevelColumn, NumberColumn } from '../table.ts'
 import { listed, quoted, quotedList } from '../wording.ts'
-import type { Locate } from './conventions.ts'
+import { shownDecimal, unsureNumber, type Locate } from './conventions.ts'
 import { dateOfNumber } from './dates.ts'
-import { clue } from './numbers.ts'
+import { clue, readNumber } from './numbers.ts'
 import type { Sighting, Survey } from './survey.ts'
 
 const mostNotesOfASort = 20
@@ -15,6 +16,37 @@ export interface ReadColumn {
   survey: Survey
   /** The cells that hold something, though no value of the column's kind. */
   strays: { count: number; first: Sighting[] }
+}
+
+/** Names the columns whose own cells do not tell thousands from decimals, unless a point is read as a decimal point. */
+function unsureMarkNotes(columns: ReadColumn[]): Message[] {
+  const unsure = columns.flatMap(({ column, survey }) => {
+    const cell = column.kind === 'number' && !shownDecimal([survey]) && unsureNumber(survey)
+    if (!cell) return []
+    const isUsual =
+      !(survey.clues & clue.unsureComma) && column.values[cell.row] === readNumber(cell.text, '.')
+    return isUsual ? [] : { name: column.name, text: cell.text, value: column.values[cell.row] }
+  })
+  if (unsure.length === 0) return []
+  const [{ name, text, value }, ...others] = unsure
+  const likewise =
+    others.length > 0
+      ? `, and likewise in ${quotedList(
+          others.map(({ name }) => name),
+          mostNotesOfASort,
+        )}`
+      : ''
+  return [
+    message`${quoted(text)} in ${quoted(name)} is read as ${value}${likewise}[ (${remedy('choose-decimal-mark')} sets the decimal mark)].`,
+  ]
+}
+
+function yearFirstNotes(columns: ReadColumn[]): Message[] {
+  return columns.flatMap(({ column: { kind, name, values }, survey: { order } }) => {
+    const cell = kind === 'date' && order.yearFirst !== 'no' && order.threePairs
+    if (!cell || Number.isNaN(values[cell.row])) return []
+    return message`${quoted(cell.text)} in ${quoted(name)} is read as ${dateText(values[cell.row])}[ (${remedy('choose-date-order')} sets the order of day, month and year)].`
+  })
 }
 
 /** What the analyst should know of how the number and date columns were read. */
@@ -50,14 +82,7 @@ export function valueNotes(columns: ReadColumn[], locate: Locate): Message[] {
     notes.push(
       message`The numbers in ${namesOf(dated)} may be dates[ (${remedy('set-kind', { column: dated[0].column.name, value: 'date' })} reads them so)].`,
     )
-  for (const { column, survey } of columns
-    .filter(({ survey }) => survey.clues === clue.unsureComma)
-    .slice(0, 1)) {
-    const { text, row } = survey.firstWith.get(clue.unsureComma) as Sighting
-    notes.push(
-      message`${quoted(text)} in ${quoted(column.name)} is read as ${column.values[row]}[ (${remedy('choose-decimal-mark')} sets the decimal mark)].`,
-    )
-  }
+  notes.push(...unsureMarkNotes(columns), ...yearFirstNotes(columns))
   const mixed = showing(clue.decimalPoint | clue.decimalComma)
   if (mixed.length > 0)
     notes.push(`Both the point and the comma are read as decimal marks in ${namesOf(mixed)}.`)
@@ -83,6 +108,8 @@ export function categoryNotes(columns: ReadCategory[], locate: Locate): Message[
     const [code, word] = [firstWith.get(clue.code), words.first.at(0)]
     if (!word && code)
       return message`${quoted(name)} holds codes such as ${quoted(code.text)}, so it is a category[ (${mend} reads numbers)].`
+    if (!word && Math.min(numbers, dates) === 0)
+      return message`${quoted(name)} holds ${numbers > 0 ? 'numbers stored as text, which differ only in their spelling' : 'days without a year'}, so it is a category[ (${mend} reads ${kind}s)].`
     const example = word ? `words such as ${quoted(word.text)} in ${locate(word.row)}` : 'dates'
     return message`${quoted(name)} mixes ${word ? kind : 'number'}s with ${example}, so it is a category[ (${mend} makes the others gaps)].`
   })

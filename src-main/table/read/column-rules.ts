@@ -1,29 +1,29 @@
 import { orRefusal } from '../../../src-shared/errors.ts'
 import type { Message } from '../../../src-shared/message.ts'
-import type { Reading } from '../../../src-shared/reading.ts'
+import type { Notation, Reading } from '../../../src-shared/reading.ts'
 import { hasLevels } from '../columns.ts'
 import type { Column } from '../table.ts'
 import { quoted } from '../wording.ts'
 import { assemble } from './assemble.ts'
-import { isNumber, isPresent } from './cells.ts'
-import { splitUnit } from './collectors.ts'
+import { isPresent } from './cells.ts'
 import { dateOrderOf, decimalOf, unsureNumber, type Locate } from './conventions.ts'
 import { textOf, type Cell, type Grid } from './grid.ts'
 import type { Layout } from './layout.ts'
+import { inPlainNotation } from './notations.ts'
 import { Survey } from './survey.ts'
 
 /** Reads a column of a later file as the first file's was read, whatever its own cells look like. */
 export class ColumnRules {
   readonly survey = new Survey('.')
   readonly #first: Column
-  readonly #unit: string | null
+  readonly #notations: Notation[]
   readonly #levels: Set<string>
   #reading: Reading = {}
 
-  /** `unit` is the one that the first file's numbers had. */
-  constructor(first: Column, unit: string | null) {
+  /** `notations` are those of the first file's numbers. */
+  constructor(first: Column, notations: Notation[]) {
     this.#first = first
-    this.#unit = unit
+    this.#notations = notations
     this.#levels = new Set(hasLevels(first) ? first.levels : [])
   }
 
@@ -41,7 +41,7 @@ export class ColumnRules {
     const choice = decide(name, this.survey, { ...shown, [rule]: shown[rule] ?? earlier[rule] }, locate)
     this.#reading = { [rule]: choice }
     const isOpen = choice !== orRefusal(() => decide(name, this.survey, shown, locate))
-    const hasDoubt = kind === 'date' ? this.survey.eitherOrder : unsureNumber(this.survey)
+    const hasDoubt = kind === 'date' ? this.survey.order.eitherOrder : unsureNumber(this.survey)
     return isOpen && hasDoubt
       ? [`The ${kind}s in ${quoted(name)} could be read two ways, and are read as in the first file.`]
       : []
@@ -53,7 +53,7 @@ export class ColumnRules {
     const names = [name]
     const batch = { rows, lines: rows.map(() => layout.firstLine) }
     const grid: Grid = { format: 'text', names, batches: () => [batch], reading: {}, notes: [] }
-    const alone = { ...layout, header: names, names, sample: [] }
+    const alone = { ...layout, header: names, names, sample: [], notations: new Map([[name, []]]) }
     const { result } = await assemble(name, grid, alone, {
       ...this.#reading,
       kinds: [{ column: name, kind }],
@@ -64,7 +64,6 @@ export class ColumnRules {
   /** "NA" is a category only if it was one, and a number in another unit is not read. */
   #tidied(cell: Cell): Cell {
     if (hasLevels(this.#first)) return isPresent(cell) || this.#levels.has(textOf(cell)) ? cell : ''
-    const parts = this.#first.kind === 'number' && !isNumber(cell) && splitUnit(cell)
-    return parts ? (parts.unit === this.#unit ? parts.number : '') : cell
+    return this.#notations.reduce(inPlainNotation, cell)
   }
 }

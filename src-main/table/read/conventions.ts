@@ -2,7 +2,8 @@ import { ambiguousFile } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
 import { quoted } from '../wording.ts'
-import type { DateOrder } from './dates.ts'
+import { dateText } from '../columns.ts'
+import { readDate, type DateOrder } from './dates.ts'
 import { clue, readNumber, type DecimalMark } from './numbers.ts'
 import type { Sighting, Survey } from './survey.ts'
 
@@ -24,7 +25,7 @@ function mostStrays(survey: Survey, values: number): number {
 export function kindOf(survey: Survey): ColumnKind {
   const { numbers, dates, words, clues } = survey
   if (words.count + Math.min(numbers, dates) > mostStrays(survey, Math.max(numbers, dates))) return 'category'
-  if (dates > numbers) return 'date'
+  if (dates > numbers) return survey.order.lacksYears ? 'category' : 'date'
   return clues === clue.code ? 'category' : 'number'
 }
 
@@ -44,7 +45,10 @@ export const shownDecimal = (surveys: Survey[]): DecimalMark | undefined =>
 
 export const shownDateOrder = (surveys: Survey[]): DateOrder | undefined =>
   unanimous<DateOrder>(
-    surveys.flatMap(({ dayFirst, monthFirst }) => [dayFirst && 'dmy', monthFirst && 'mdy']),
+    surveys.flatMap(({ order: { yearFirst, dayFirst, monthFirst } }) => {
+      if (yearFirst === 'certain' || yearFirst === 'likely') return 'ymd'
+      return yearFirst === 'open' ? [] : [dayFirst && 'dmy', monthFirst && 'mdy']
+    }),
   )
 
 export const unsureNumber = ({ firstWith }: Survey): Sighting | undefined =>
@@ -64,15 +68,35 @@ export function decimalOf(name: string, survey: Survey, reading: Reading, locate
   )
 }
 
+/** Whether the year comes first. Where the cells only hint at it, the order that was `chosen` decides. */
+function startsWithYear(
+  name: string,
+  { order }: Survey,
+  chosen: DateOrder | undefined,
+  locate: Locate,
+): boolean {
+  const { yearFirst, threePairs } = order
+  if (!threePairs || yearFirst === 'no' || yearFirst === 'certain') return yearFirst === 'certain'
+  if (chosen) return chosen === 'ymd'
+  if (yearFirst !== 'open') return yearFirst === 'likely'
+  const readings = Object.values(readDate(threePairs.text) ?? {}).filter((time) => !Number.isNaN(time))
+  const [dmy, mdy, ymd] = ['dmy', 'mdy', 'ymd'].map((value) => remedy('choose-date-order', { value }))
+  throw ambiguousFile(
+    message`The date ${quoted(threePairs.text)} in the column ${quoted(name)}, ${locate(threePairs.row)}, could be ${[...new Set(readings)].map(dateText).join(' or ')}.[ Say which with ${dmy}, ${mdy} or ${ymd}.]`,
+  )
+}
+
 export function dateOrderOf(name: string, survey: Survey, reading: Reading, locate: Locate): DateOrder {
-  const { dayFirst, monthFirst, eitherOrder } = survey
+  if (startsWithYear(name, survey, reading.dateOrder, locate)) return 'ymd'
+  const { dayFirst, monthFirst, eitherOrder } = survey.order
+  const chosen = reading.dateOrder === 'ymd' ? undefined : reading.dateOrder
   const [dmy, mdy] = ['dmy', 'mdy'].map((value) => remedy('choose-date-order', { value }))
   const at = ({ text, row }: Sighting) => `${quoted(text)} in ${locate(row)}`
-  if (dayFirst && monthFirst && !reading.dateOrder)
+  if (dayFirst && monthFirst && !chosen)
     throw ambiguousFile(
       message`The column ${quoted(name)} has dates with the day first (${at(dayFirst)}) and with the month first (${at(monthFirst)}). Correct the file[, or choose with ${dmy} or ${mdy}].`,
     )
-  const settled = shownDateOrder([survey]) ?? reading.dateOrder
+  const settled = unanimous<DateOrder>([dayFirst && 'dmy', monthFirst && 'mdy']) ?? chosen
   if (settled || !eitherOrder) return settled ?? 'dmy'
   throw ambiguousFile(
     message`The date ${quoted(eitherOrder.text)} in the column ${quoted(name)}, ${locate(eitherOrder.row)}, could have the day or the month first.[ Say which with ${dmy} or ${mdy}.]`,

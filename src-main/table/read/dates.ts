@@ -1,6 +1,6 @@
-export type DateOrder = 'dmy' | 'mdy'
+export type DateOrder = 'dmy' | 'mdy' | 'ymd'
 
-/** Milliseconds since 1970 in UTC under each order of day and month; NaN where that order gives no date. */
+/** Milliseconds since 1970 in UTC under each order of its parts; NaN where that order gives no date. */
 export type DateReadings = Record<DateOrder, number>
 
 const months = 'january february march april may june july august september october november december'.split(
@@ -12,9 +12,11 @@ const clock =
 const weekday = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +/i
 const yearFirst = /^(\d{4})([-/.])(\d{1,2})\2(\d{1,2})$/
 const yearAndMonth = /^((?:19|20)\d\d)-(\d\d)$/
+const monthAndYear = /^(\d\d)[-/]((?:19|20)\d\d)$/
+const yearAndQuarter = /^(?:Q([1-4])[- /]?((?:19|20)\d\d)|((?:19|20)\d\d)[- /]?Q([1-4]))$/
 // A short year needs two digits for both day and month after dots or dashes, or 1.2.10 would be a date.
 const yearLast = /^(?!\d[-.]\d\d?[-.]\d\d$|\d\d[-.]\d[-.]\d\d$)(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)$/
-const dayThenName = /^(?:(\d{1,2})(?:st|nd|rd|th|\.)?[- /]?)?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i
+const dayThenName = /^(?:(\d{1,2})(?:st|nd|rd|th|\.)?[- /]?)?([a-z]{3,9})\.?,?[- /']?(\d{4}|\d\d)$/i
 const nameThenDay = /^([a-z]{3,9})\.?[- ](\d{1,2})(?:st|nd|rd|th)?,?[- ](\d{4})$/i
 
 const monthNamed = (name: string) => months.findIndex((month) => month.startsWith(name.toLowerCase())) + 1
@@ -35,16 +37,20 @@ function sinceMidnight([, hours, minutes, seconds, fraction, half, sign, zoneHou
 }
 
 function readDay(text: string): DateReadings {
-  const either = (time: number) => ({ dmy: time, mdy: time })
+  const either = (time: number) => ({ dmy: time, mdy: time, ymd: time })
   let parts
   if ((parts = yearFirst.exec(text))) return either(midnight(parts[1], Number(parts[3]), Number(parts[4])))
   if ((parts = yearAndMonth.exec(text))) return either(midnight(parts[1], Number(parts[2]), 1))
+  if ((parts = monthAndYear.exec(text))) return either(midnight(parts[2], Number(parts[1]), 1))
+  if ((parts = yearAndQuarter.exec(text)))
+    return either(midnight(parts[2] ?? parts[3], 3 * Number(parts[1] ?? parts[4]) - 2, 1))
   if ((parts = yearLast.exec(text))) {
     const [first, second] = [Number(parts[1]), Number(parts[3])]
-    return { dmy: midnight(parts[4], second, first), mdy: midnight(parts[4], first, second) }
+    const ymd =
+      text.length === 8 && parts[4].length === 2 ? midnight(parts[1], second, Number(parts[4])) : NaN
+    return { dmy: midnight(parts[4], second, first), mdy: midnight(parts[4], first, second), ymd }
   }
-  // "Mar-25" could be a month of 2025 or a day of March.
-  if ((parts = dayThenName.exec(text)) && (parts[1] || parts[3].length === 4))
+  if ((parts = dayThenName.exec(text)))
     return either(midnight(parts[3], monthNamed(parts[2]), Number(parts[1] ?? 1)))
   if ((parts = nameThenDay.exec(text)))
     return either(midnight(parts[3], monthNamed(parts[1]), Number(parts[2])))
@@ -53,12 +59,12 @@ function readDay(text: string): DateReadings {
 
 /** Null for a text that is no date. A time without a zone is taken as UTC, so that every machine agrees. */
 export function readDate(text: string): DateReadings | null {
-  if (text.length < 6 || text.length > 60) return null
+  if (text.length < 5 || text.length > 60) return null
   const time = clock.exec(text)
-  const { dmy, mdy } = readDay(text.slice(0, time?.index).replace(weekday, ''))
+  const { dmy, mdy, ymd } = readDay(text.slice(0, time?.index).replace(weekday, ''))
   const offset = time ? sinceMidnight(time) : 0
-  if (Number.isNaN(offset) || (Number.isNaN(dmy) && Number.isNaN(mdy))) return null
-  return { dmy: dmy + offset, mdy: mdy + offset }
+  if (Number.isNaN(offset) || [dmy, mdy, ymd].every(Number.isNaN)) return null
+  return { dmy: dmy + offset, mdy: mdy + offset, ymd: ymd + offset }
 }
 
 /** For a column that is known to hold dates: 20250304, a year, or a spreadsheet's count of days. Else NaN. */

@@ -1,14 +1,15 @@
 import Papa from 'papaparse'
 import { badFile, tooLarge } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
-import type { Message } from '../../../src-shared/message.ts'
+import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { unguarded } from '../formula-guard.ts'
 import { quoted } from '../wording.ts'
-import { chosenDelimiter, detectDelimiter, requoted, unpadded } from './delimiter.ts'
-import type { Batch, Grid, SourceFile } from './grid.ts'
+import { chosenDelimiter, detectDelimiter, isRunningText, requoted, unpadded } from './delimiter.ts'
+import type { Batch, Grid } from './grid.ts'
 import { checkSize, limits } from './limits.ts'
-import { textChunks } from './text.ts'
+import { strayQuoteNotes, withSwallowedRows } from './stray-quotes.ts'
+import { markedEncoding, textChunks, type TextFile } from './text.ts'
 
 const separatorLine = /^"?sep=(.)"?[^\w\n]*\n/i
 
@@ -18,14 +19,14 @@ function countNewlines(text: string): number {
   return count
 }
 
-const overlongRow = (file: SourceFile, line: number) =>
+const overlongRow = (file: TextFile, line: number) =>
   badFile(
     `The row at line ${line} of ${file.name} runs on for over ${formatCount(limits.charactersPerRow)} ` +
       `characters. Look there for a quotation mark that is never closed.`,
   )
 
 /** Whole lines at a time, each ending in \n whatever the file has. */
-async function* lineChunks(file: SourceFile, encoding: string): AsyncGenerator<string> {
+async function* lineChunks(file: TextFile, encoding: string): AsyncGenerator<string> {
   let rest = ''
   let afterReturn = false
   for await (const chunk of textChunks(file, encoding)) {
@@ -42,7 +43,13 @@ async function* lineChunks(file: SourceFile, encoding: string): AsyncGenerator<s
   if (rest) yield `${rest}\n`
 }
 
-async function* parse(file: SourceFile, encoding: string, delimiter: string): AsyncGenerator<Batch> {
+/** `strayQuotes` gathers the lines of such marks. Without it, every quoted cell stands. */
+async function* parse(
+  file: TextFile,
+  encoding: string,
+  delimiter: string,
+  strayQuotes: Set<string> | null,
+): AsyncGenerator<Batch> {
   const cut = (text: string): Papa.ParseResult<string[]> =>
     new Papa.Parser({ delimiter, newline: '\n' }).parse(text, 0, true)
   let line = 1
@@ -67,17 +74,15 @@ async function* parse(file: SourceFile, encoding: string, delimiter: string): As
     if (rest.length > limits.charactersPerRow) throw overlongRow(file, line)
     // Empty lines count too, though at a discount, or a file of nothing else would be read to its end.
     checkSize(file.name, line / 3, 1)
-    yield { rows, lines }
+    yield quotes && strayQuotes
+      ? withSwallowedRows({ rows, lines }, text, delimiter, strayQuotes)
+      : { rows, lines }
   }
   if (rest)
     throw badFile(
       `Line ${line} of ${file.name} opens a quotation mark that is never closed. Close or remove it.`,
     )
 }
-
-/** Winnow writes one exactly where it guards against formulas. */
-const hasByteOrderMark = ({ bytes }: SourceFile) =>
-  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf
 
 async function* withoutGuards(batches: AsyncIterable<Batch>, notes: Message[]): AsyncGenerator<Batch> {
   for await (const batch of batches) {
@@ -91,7 +96,7 @@ async function* withoutGuards(batches: AsyncIterable<Batch>, notes: Message[]): 
   }
 }
 
-async function firstLines(file: SourceFile, encoding: string, count: number): Promise<string> {
+async function firstLines(file: TextFile, encoding: string, count: number): Promise<string> {
   let sample = ''
   for await (const chunk of lineChunks(file, encoding)) {
     sample += chunk
@@ -100,24 +105,31 @@ async function firstLines(file: SourceFile, encoding: string, count: number): Pr
   return sample
 }
 
-export async function openDelimited(file: SourceFile, reading: Reading): Promise<Grid> {
-  const { encoding = 'utf-8', skipRows = 0 } = reading
-  const sample = await firstLines(file, encoding, skipRows + 50)
-  if (/^\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*[[{]|<[?!]?(?:xml|doctype|html|table)|%PDF)/i.test(sample))
+export async function openDelimited(file: TextFile, reading: Reading, anyLines: boolean): Promise<Grid> {
+  const marked = await markedEncoding(file)
+  const encoding = marked ?? reading.encoding ?? 'utf-8'
+  const sample = await firstLines(file, encoding, (reading.skipRows ?? 0) + 50)
+  if (/^\s*(?:\{\s*"[^"\n]*"\s*:|\[\s*[[{]|<[?!]?(?:xml|doctype|html|table))/i.test(sample))
     throw badFile(
-      `${file.name} holds JSON, HTML, XML or PDF, which Winnow does not read. Save it as CSV, Excel or Parquet.`,
+      `${file.name} holds ${sample.trimStart().startsWith('<') ? 'HTML or XML' : 'JSON'}, which Winnow does not read. Save it as CSV, Excel or Parquet.`,
     )
-  const delimiter = chosenDelimiter(
-    reading.delimiter ??
-      separatorLine.exec(sample)?.[1] ??
-      detectDelimiter(sample.split('\n').slice(skipRows).join('\n')),
-  )
-  const notes: Message[] = []
-  const batches = () => parse(file, encoding, delimiter)
+  const lines = sample.split('\n').slice(reading.skipRows).join('\n')
+  const named = reading.delimiter ?? separatorLine.exec(sample)?.[1]
+  const delimiter = chosenDelimiter(named ?? detectDelimiter(lines))
+  if (named === undefined && !anyLines && isRunningText(lines, delimiter))
+    throw badFile(
+      message`${file.name} is no table: it holds running text, such as notes or a script, whose lines do not fall into columns. Choose a CSV, Excel or Parquet file[, or set ${remedy('choose-delimiter')} if it is a table after all].`,
+    )
+  const guardNotes: Message[] = []
+  const strayQuotes = new Set<string>()
+  const batches = () => parse(file, encoding, delimiter, reading.asWritten ? null : strayQuotes)
   return {
     format: 'text',
-    batches: hasByteOrderMark(file) ? () => withoutGuards(batches(), notes) : batches,
+    // Winnow writes this byte-order mark exactly where it guards against formulas.
+    batches: marked === 'utf-8' && !reading.asWritten ? () => withoutGuards(batches(), guardNotes) : batches,
     reading: { encoding, delimiter },
-    notes,
+    get notes() {
+      return [...guardNotes, ...strayQuoteNotes([...strayQuotes])]
+    },
   }
 }

@@ -3,7 +3,7 @@ import { badRequest } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { quoted } from '../wording.ts'
 import { isBlank } from './grid.ts'
-import { isNumber } from './cells.ts'
+import { isNumber, isValue } from './cells.ts'
 
 /** Stands for any run of spaces and tabs. */
 export const spaces = ' '
@@ -62,6 +62,26 @@ function fitOf(sample: string, delimiter: string): { share: number; rows: string
   // A title has one cell under any delimiter, so it counts for little. Rows cut short still count for something.
   const share = (rows.length + (split - rows.length) / 2) / (split + (filled.length - split) / 2 || 1)
   return { share: parsed.errors.some(({ code }) => code === 'InvalidQuotes') ? share * 0.9 : share, rows }
+}
+
+/** Notes and scripts have lines of sentences or statements, no column of values, and no steady number of cells. */
+export function isRunningText(sample: string, delimiter: string): boolean {
+  const { data } = Papa.parse<string[]>(unpadded(sample, delimiter), {
+    delimiter,
+    newline: '\n',
+    preview: 200,
+  })
+  const lines = data.filter((row) => !row.every(isBlank))
+  // Titles and comments may fill the top of a table.
+  const lower = lines.slice(Math.max(0, Math.min(lines.length >> 1, lines.length - 6)))
+  const [commonest = []] = [...Map.groupBy(lower, ({ length }) => length).values()].sort(
+    (a, b) => b.length - a.length,
+  )
+  const mostly = (test: (row: string[]) => boolean) => lower.filter(test).length >= lower.length / 2
+  const isSteady = commonest[0]?.length > 1 && commonest.length >= 0.8 * lower.length
+  const hasValues = (commonest[0] ?? []).some((_, at) => mostly((row) => isValue(row[at] ?? '')))
+  const isWordy = (cell: string) => /\S\s+\S+\s+\S|[=(){}]/.test(cell)
+  return lower.length > 1 && !isSteady && !hasValues && mostly((row) => row.some(isWordy))
 }
 
 /** Of equal fits the rarer character wins: commas also turn up in numbers and sentences, and tabs do not. */

@@ -15,6 +15,13 @@ export interface Batch {
   lines: number[]
 }
 
+/** Cells of one line of a sheet that are merged into one. Columns count from 0. */
+export interface Span {
+  line: number
+  first: number
+  last: number
+}
+
 /** A file's cells, before anything is known of headers or kinds. */
 export interface Grid {
   format: 'text' | 'workbook' | 'parquet'
@@ -25,6 +32,7 @@ export interface Grid {
   /** Given where the format records them, and then every row is data. */
   names?: string[]
   sheets?: string[]
+  merged?: Span[]
   /** Complete once the batches have been read. */
   notes: Message[]
 }

@@ -88,16 +88,3 @@ export function hasHeader(file: string, first: Line, below: Cell[][]): boolean {
     message`Line ${first.line} of ${file} (${quotedList(first.cells.map(textOf), 4)}) could be column names or data.[ Say which with ${remedy('first-row-is-names')} or ${remedy('first-row-is-data')}.]`,
   )
 }
-
-/** A line under the header with words, or nothing at all, above every column of numbers or dates. */
-export function isUnitsRow(cells: Cell[], below: Cell[][]): boolean {
-  if (below.length < 2 || cells.some(isValue)) return false
-  const aboveValues = cells.filter((_, column) => areMostlyValues(cellsIn(below, column)))
-  const units = aboveValues.filter(isPresent).length
-  const repeatsACategory = cells.some((cell, column) => cellsIn(below, column).includes(cell))
-  return (
-    aboveValues.length > 0 &&
-    !repeatsACategory &&
-    (units >= Math.min(2, cells.length) || units === cells.filter(isPresent).length)
-  )
-}

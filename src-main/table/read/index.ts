@@ -3,15 +3,17 @@ import { basename } from 'node:path'
 import { badFile, messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import type { Table } from '../table.ts'
-import { assemble, type ReadResult } from './assemble.ts'
-import { openParquet, openWorkbook } from './binary/open.ts'
+import type { ReadResult } from './assemble.ts'
 import { bodyOf } from './body.ts'
-import { openDelimited } from './delimited.ts'
 import type { Cell, Grid, SourceFile } from './grid.ts'
-import { laterReading } from './later-reading.ts'
+import { laterReading, notationsByColumn, type FirstSource } from './later-reading.ts'
 import { findLayout } from './layout.ts'
 import { checkBytes } from './limits.ts'
+import { unsavedFormula } from './marks.ts'
+import { openGrid } from './open-grid.ts'
+import { assembleData } from './summary-rows/index.ts'
 
+export { openGrid }
 export type { ReadResult, SourceFile }
 
 export async function readSourceFile(path: string): Promise<SourceFile> {
@@ -32,14 +34,6 @@ export async function readSourceFile(path: string): Promise<SourceFile> {
   }
 }
 
-/** By its first bytes, since exports often carry the wrong extension. */
-export function openGrid(file: SourceFile, reading: Reading, signal?: AbortSignal): Promise<Grid> {
-  const signature = Buffer.from(file.bytes.subarray(0, 5)).toString('latin1')
-  if (signature.startsWith('PK\x03\x04') || signature.startsWith('\xD0\xCF\x11\xE0'))
-    return openWorkbook(file, reading, signal)
-  return signature === 'PAR1\x15' ? openParquet(file, signal) : openDelimited(file, reading)
-}
-
 export async function readGrid(
   name: string,
   grid: Grid,
@@ -47,7 +41,7 @@ export async function readGrid(
   signal?: AbortSignal,
 ): Promise<ReadResult> {
   const layout = await findLayout(name, grid, reading)
-  return (await assemble(name, grid, layout, reading, signal)).result
+  return (await assembleData(name, grid, layout, reading, signal)).result
 }
 
 export async function readTable(
@@ -71,22 +65,30 @@ export const readTableFile = async (
 export async function readLaterTable(
   file: SourceFile,
   given: Reading,
-  first: { table: Table; source: { reading: Reading } },
+  first: { table: Table; source: FirstSource },
   signal?: AbortSignal,
 ): Promise<ReadResult> {
   const earlier = laterReading(first.table, first.source.reading)
-  const grid = await openGrid(file, given, signal)
-  const { names } = await findLayout(file.name, grid, given)
+  // A few dates of its own rarely show that the year comes first.
+  const {
+    asWritten = earlier.asWritten,
+    dateOrder: order = earlier.dateOrder === 'ymd' ? 'ymd' : undefined,
+  } = given
+  const own = { ...given, asWritten, dateOrder: order }
+  const grid = await openGrid(file, own, signal, { anyLines: true })
+  const layout = { ...(await findLayout(file.name, grid, own)), notations: notationsByColumn(first.source) }
   const kinds = [
-    ...(earlier.kinds ?? []).filter(({ column }) => names.includes(column)),
+    ...(earlier.kinds ?? []).filter(({ column }) => layout.names.includes(column)),
     ...(given.kinds ?? []),
   ]
+  const read = async (reading: Reading) =>
+    (await assembleData(file.name, grid, layout, { ...own, kinds, ...reading }, signal)).result
   try {
-    return await readGrid(file.name, grid, { ...given, kinds }, signal)
+    return await read({})
   } catch (error) {
     if (!(error instanceof WinnowError && error.code === 'ambiguous-file')) throw error
     const { decimal = earlier.decimal, dateOrder = earlier.dateOrder } = given
-    const result = await readGrid(file.name, grid, { ...given, kinds, decimal, dateOrder }, signal)
+    const result = await read({ decimal, dateOrder })
     return {
       ...result,
       notes: [...result.notes, 'Numbers or dates that could be read two ways are read as in the first file.'],
@@ -101,11 +103,12 @@ export async function readOriginalCells(
   signal?: AbortSignal,
 ): Promise<{ table: Table; spellings: Map<string, string>; rows: AsyncIterable<Cell[]> }> {
   const grid = await openGrid(file, reading, signal)
-  const layout = await findLayout(file.name, grid, reading)
-  const { result, places } = await assemble(file.name, grid, layout, reading, signal)
+  const found = await findLayout(file.name, grid, reading)
+  const { result, places, layout } = await assembleData(file.name, grid, found, reading, signal)
   async function* rows() {
     for await (const batch of bodyOf(file.name, grid, layout, [], signal))
-      for (const row of batch.rows) yield places.map((place) => row[place])
+      for (const row of batch.rows)
+        yield places.map((place) => (row[place] === unsavedFormula ? '' : row[place]))
   }
   return { table: result.table, spellings: layout.spellings, rows: rows() }
 }

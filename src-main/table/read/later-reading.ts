@@ -1,10 +1,18 @@
-import type { Reading } from '../../../src-shared/reading.ts'
+import type { Source } from '../../../src-shared/api/project.ts'
+import type { Notation, Reading } from '../../../src-shared/reading.ts'
 import type { Table } from '../table.ts'
+import { readDate } from './dates.ts'
 
-/** "NA" and "-" are categories only in the right company, and "1.1" and "1.10" differ only beside words. */
+export type FirstSource = Pick<Source, 'reading' | 'notations'>
+
+export const notationsByColumn = ({ notations = [] }: FirstSource): Map<string, Notation[]> =>
+  new Map(Map.groupBy(notations, ({ column }) => column))
+
+/** "NA" and "-" are categories only in the right company, as are "1.10" beside "1.1", and "Mar-25" among days. */
 function needsItsCompany(levels: readonly string[]): boolean {
   const numbers = levels.map(Number).filter(Number.isFinite)
-  return levels.includes('NA') || levels.includes('-') || new Set(numbers).size < numbers.length
+  const areDates = levels.slice(0, 100).every(readDate)
+  return levels.includes('NA') || levels.includes('-') || areDates || new Set(numbers).size < numbers.length
 }
 
 /** What a later file inherits from the first. It may hold only a few of a column's categories, and must keep them. */

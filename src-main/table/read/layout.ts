@@ -1,10 +1,11 @@
 import { badFile } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../../src-shared/message.ts'
-import type { Reading } from '../../../src-shared/reading.ts'
+import type { Notation, Reading } from '../../../src-shared/reading.ts'
 import { listed, quoted, quotedList } from '../wording.ts'
 import { filledWidth, firstText, isBlank, textOf, type Cell, type Grid } from './grid.ts'
-import { countTitles, hasHeader, isUnitsRow, median, type Line } from './header.ts'
+import { isGroupRow, takeHeader, type HeaderRows } from './header-rows.ts'
+import { countTitles, hasHeader, median, type Line } from './header.ts'
 import { checkSize, limits } from './limits.ts'
 
 /** Where the table is in the grid. */
@@ -13,6 +14,8 @@ export interface Layout {
   skipRows: number
   /** As written; null without one. */
   header: string[] | null
+  /** With the groups above the names, and the units or questions below. */
+  headerRows: number
   /** Of the first row of data. */
   firstLine: number
   names: string[]
@@ -22,6 +25,11 @@ export interface Layout {
   sample: Cell[][]
   /** Whether a line with every cell is a row, however little they hold. Each row to score must come out. */
   keepsSparseRows?: boolean
+  keepsTotals?: boolean
+  /** The lines that sum up other rows, and are left out. */
+  summaryLines?: Set<number>
+  /** A later file's columns are read in the notations of the first file's. */
+  notations?: Map<string, Notation[]>
   notes: Message[]
 }
 
@@ -85,17 +93,39 @@ function alignedHeader(cells: Cell[], sample: Cell[][], { delimiter }: Reading):
   )
     return names.slice(1)
   // R names every column but that of its row names.
-  const hasRowNames = sample.every(
-    (row, at) => row.length === cells.length + 1 && !isBlank(row.at(-1)) && textOf(row[0]) === String(at + 1),
-  )
-  return hasRowNames && sample.length > 2 ? ['', ...names] : names
+  const rowNames = sample.map((row) => textOf(row[0]))
+  const hasRowNames =
+    sample.length > 2 &&
+    sample.every((row) => row.length === cells.length + 1) &&
+    sample.some((row) => !isBlank(row.at(-1))) &&
+    // Between commas, one cell too many is more often a decimal comma.
+    (delimiter === ','
+      ? rowNames.every((name, at) => name === String(at + 1))
+      : new Set(rowNames).size === sample.length)
+  return hasRowNames ? ['', ...names] : names
+}
+
+function headerNotes({ names, named, labels }: HeaderRows): Message[] {
+  const linesOf = (rows: Line[]) =>
+    `${rows.length === 1 ? 'line' : 'lines'} ${listed(rows.map(({ line }) => String(line)))}`
+  const takeBack = message`[ (${remedy('set-header-rows')} sets how many rows the header has)]`
+  const example = names.find((name, at) => named.every(({ cells }) => textOf(cells[at]) !== name)) ?? ''
+  const notes =
+    named.length > 1
+      ? [message`Joined ${linesOf(named)} into names such as ${quoted(textOf(example))}${takeBack}.`]
+      : []
+  if (labels.length > 0)
+    notes.push(
+      message`Dropped ${linesOf(labels)}, which ${labels.length === 1 ? 'has' : 'have'} units or remarks (${quotedList(labels.map(({ cells }) => firstText(cells)))}) and no values${takeBack}.`,
+    )
+  return notes
 }
 
 export async function findLayout(
   file: string,
   grid: Grid,
   reading: Reading,
-  { keepsSparseRows = false } = {},
+  { keepsSparseRows = false, findsLabels = true } = {},
 ): Promise<Layout> {
   const top = await topOf(grid, grid.names ? 0 : (reading.skipRows ?? 0))
   const notes: Message[] = []
@@ -111,33 +141,38 @@ export async function findLayout(
     return {
       skipRows: 0,
       header: grid.names,
+      headerRows: 1,
       firstLine: 1,
       ...uniqueNames(grid.names, notes),
       sample: cellsOf(top),
       notes,
     }
 
-  const titles = top.splice(0, reading.skipRows === undefined ? countTitles(top) : 0)
+  const merged = grid.merged ?? []
+  const namesAt = reading.skipRows === undefined ? countTitles(top) : 0
+  let start = namesAt
+  if (reading.header !== false && reading.headerRows !== 1)
+    while (start > 0 && isGroupRow(top[start - 1], top[start], merged)) start--
+  const titles = top.splice(0, start)
   if (titles.length > 0)
     notes.push(
       message`Dropped ${countOf(titles.length, 'title line')} above the table, starting ${quoted(firstText(titles[0].cells))}[ (${remedy('skip-lines')} sets how many lines go)].`,
     )
   if (reading.skipRows) notes.push(`Skipped the first ${countOf(reading.skipRows, 'line')}.`)
-  const [first, ...rest] = top
-  const headed = reading.header ?? hasHeader(file, first, cellsOf(rest))
-  const body = headed ? rest : top
-  if (body.length === 0)
+  const [first] = top
+  const isTall = start < namesAt || (reading.headerRows ?? 1) > 1
+  const headed = reading.header ?? (isTall || hasHeader(file, first, cellsOf(top.slice(1))))
+  const header = headed
+    ? takeHeader(top, merged, { count: reading.headerRows, fewest: 1 + namesAt - start, findsLabels })
+    : null
+  if (top.length === 0)
     throw badFile(`${file} has column names but no rows of data. Choose a file with rows.`)
-  if (headed && !keepsSparseRows && isUnitsRow(body[0].cells, cellsOf(body.slice(1)))) {
-    const [{ cells, line }] = body.splice(0, 1)
-    notes.push(
-      `Dropped line ${line}, which has units or remarks (${quoted(firstText(cells))}) and no values.`,
-    )
-  }
-  const sample = cellsOf(body)
+  if (header) notes.push(...headerNotes(header))
+  const headerLines = header ? [...header.named, ...header.labels] : []
+  const sample = cellsOf(top)
   const width = Math.max(first.cells.length, median(sample.map(filledWidth)))
   const written = (
-    headed ? alignedHeader(first.cells, sample, grid.reading) : Array<string>(width).fill('')
+    header ? alignedHeader(header.names, sample, grid.reading) : Array<string>(width).fill('')
   ).slice(0, limits.columns)
   const { names, spellings } = uniqueNames(written, notes)
   if (!headed && reading.header === undefined)
@@ -147,8 +182,10 @@ export async function findLayout(
   return {
     skipRows: first.line - 1,
     header: headed ? written.map(textOf) : null,
-    firstLine: headed && keepsSparseRows ? first.line + 1 : body[0].line,
+    headerRows: headerLines.length,
+    firstLine: headed && keepsSparseRows ? headerLines[headerLines.length - 1].line + 1 : top[0].line,
     keepsSparseRows,
+    keepsTotals: reading.totals === 'keep',
     names,
     spellings,
     sample,

@@ -12,7 +12,7 @@ export const limits = {
   charactersPerRow: 8_000_000,
 }
 
-export const overLimit = (file: string, what: string, mend: string): WinnowError =>
+const overLimit = (file: string, what: string, mend: string): WinnowError =>
   tooLarge(`${file} is too large: Winnow reads up to ${what}. ${mend}`)
 
 export function checkSize(file: string, rows: number, columns: number): void {
@@ -20,6 +20,11 @@ export function checkSize(file: string, rows: number, columns: number): void {
     (measure) => ({ rows, columns, cells: rows * columns })[measure] > limits[measure],
   )
   if (over) throw overLimit(file, `${formatCount(limits[over])} ${over}`, 'Save a part of it as a new file.')
+}
+
+export function checkWorkbookBytes(file: string, bytes: number): void {
+  if (bytes > limits.workbookBytes)
+    throw overLimit(file, `${limits.workbookBytes / 1e6} MB of workbook, unpacked`, 'Save the sheet as CSV.')
 }
 
 export function checkBytes(file: string, bytes: number): void {

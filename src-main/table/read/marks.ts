@@ -1,9 +1,13 @@
 const words = (list: string) => new Set(list.split('|'))
 
+/** Stands for a workbook's formula that has no saved result. */
+export const unsavedFormula = '=…'
+
 /** Nobody names a category so. */
 const sureMarks = words(
   '|?|??|n/a|#n/a|#na|n.a.|n.a|n/d|n.d.|k.a.|k. a.|nan|-nan|nat|null|(null)|<null>|<na>|\\n|(blank)|' +
-    '#div/0!|#value!|#ref!|#num!|#name?|#null!|#nv|#wert!|.|..|...|--|---|–|—',
+    '#div/0!|#value!|#ref!|#num!|#name?|#null!|#nv|#wert!|.|..|...|--|---|–|—|' +
+    unsavedFormula,
 )
 
 /** A gap among numbers or dates, but perhaps a real category: Namibia, no insurance, a blood group's sign. */

@@ -6,12 +6,12 @@ import { columnNamed } from '../columns.ts'
 import type { Table } from '../table.ts'
 import { quotedColumns, suggestion } from '../wording.ts'
 import { bodyOf } from './body.ts'
-import { CellCollector, splitUnit } from './collectors.ts'
 import { ColumnRules } from './column-rules.ts'
 import { kindOf, shownDateOrder, shownDecimal } from './conventions.ts'
 import type { Cell, SourceFile } from './grid.ts'
-import { openGrid } from './index.ts'
+import { notationsByColumn, type FirstSource } from './later-reading.ts'
 import { findLayout, type Layout } from './layout.ts'
+import { openGrid } from './open-grid.ts'
 import { Survey } from './survey.ts'
 
 /** Few enough that a block's cells die young, which keeps the heap small. */
@@ -20,8 +20,7 @@ const cellsPerBlock = 20_000
 /** The file that a model was made from. */
 export interface FirstFile {
   table: Table
-  source: { reading: Reading }
-  sourceFile(): SourceFile
+  source: FirstSource
 }
 
 export interface Wanted {
@@ -45,24 +44,6 @@ export interface NewRows {
   blocks(): AsyncGenerator<Block>
 }
 
-/** The units of the first file's numbers, as in "12 kg". It is opened only if the new rows have any. */
-async function unitsOf(first: FirstFile, names: string[], later: Layout): Promise<(string | null)[]> {
-  const numbers = names.filter((name) => columnNamed(first.table, name).kind === 'number')
-  const places = numbers.map((name) => later.names.indexOf(name))
-  if (!later.sample.some((row) => places.some((place) => splitUnit(row[place] ?? '')))) return []
-  const [file, { reading }] = [first.sourceFile(), first.source]
-  const layout = await findLayout(file.name, await openGrid(file, reading), reading)
-  return names.map((name) => {
-    const collector = new CellCollector()
-    collector.add(
-      layout.sample.map((row) => [row[layout.names.indexOf(name)] ?? '']),
-      0,
-      0,
-    )
-    return collector.removeUnit(1)
-  })
-}
-
 /** What the columns show of how numbers and dates are written. Those that are not read show it in their first rows. */
 function conventionsOf({ names, sample }: Layout, read: Survey[]): Reading {
   const others = names.map((_, place) => {
@@ -82,9 +63,15 @@ async function openWith(
   signal: AbortSignal,
 ): Promise<NewRows & { readsOnlyAscii: boolean }> {
   const earlier = first.source.reading
-  const grid = await openGrid(file, given, signal)
+  const grid = await openGrid(file, given, signal, { anyLines: true })
   const header = given.header ?? (earlier.header === false ? undefined : true)
-  const layout = await findLayout(file.name, grid, { ...given, header }, { keepsSparseRows: true })
+  const findsLabels = (earlier.headerRows ?? 1) > 1
+  const layout = await findLayout(
+    file.name,
+    grid,
+    { ...given, header },
+    { keepsSparseRows: true, findsLabels },
+  )
   const lacking = needed.filter((name) => !layout.names.includes(name))
   if (lacking.length > 0)
     throw badFile(
@@ -92,11 +79,11 @@ async function openWith(
     )
 
   const names = [...new Set([...needed, ...optional])].filter((name) => layout.names.includes(name))
-  const units = await unitsOf(first, names, layout)
-  const found = names.map((name, at) => ({
+  const notations = notationsByColumn(first.source)
+  const found = names.map((name) => ({
     name,
     place: layout.names.indexOf(name),
-    rules: new ColumnRules(columnNamed(first.table, name), units[at] ?? null),
+    rules: new ColumnRules(columnNamed(first.table, name), notations.get(name) ?? []),
   }))
   const notes = [...layout.notes]
   let [rows, readsOnlyAscii] = [0, true]
@@ -113,7 +100,7 @@ async function openWith(
     layout,
     found.map(({ rules }) => rules.survey),
   )
-  const { decimal = shown.decimal, dateOrder = shown.dateOrder } = given
+  const { decimal = shown.decimal, dateOrder = earlier.dateOrder === 'ymd' ? 'ymd' : shown.dateOrder } = given
   const reading = { ...grid.reading, decimal, dateOrder }
   // Another delimiter means another program, whose decimal mark may differ too.
   const isAlike = [undefined, earlier.delimiter].includes(reading.delimiter)

@@ -1,3 +1,4 @@
+import { DateSurvey } from './date-survey.ts'
 import { readDate } from './dates.ts'
 import { textOf, type Cell } from './grid.ts'
 import { isMissingMark } from './marks.ts'
@@ -32,10 +33,9 @@ export class Survey {
   /** A workbook's and a Parquet file's numbers have no spelling to show this. */
   storedFractions = false
   currencies = new Set<string>()
+  percentages = 0
   dates = 0
-  dayFirst: Sighting | null = null
-  monthFirst: Sighting | null = null
-  eitherOrder: Sighting | null = null
+  readonly order = new DateSurvey()
   marks = new Set<string>()
   infinite = new Sightings()
   words = new Sightings()
@@ -57,11 +57,13 @@ export class Survey {
     if (value < this.lowest) this.lowest = value
     if (value > this.highest) this.highest = value
     if (typeof cell === 'number') this.storedFractions ||= !Number.isInteger(cell)
-    else if (lastNumber.clues & (~this.clues | clue.currency)) this.#noteClues(cell, row)
+    else if (lastNumber.clues & (~this.clues | clue.currency | clue.percent))
+      this.#noteClues(cell, row, count)
     return value
   }
 
-  #noteClues(text: string, row: number): void {
+  #noteClues(text: string, row: number, count: number): void {
+    if (lastNumber.clues & clue.percent) this.percentages += count
     if (lastNumber.clues & clue.currency) this.currencies.add(lastNumber.currency)
     const fresh = lastNumber.clues & ~this.clues
     if (fresh)
@@ -77,8 +79,6 @@ export class Survey {
     const date = readDate(text)
     if (!date) return this.words.add(text, row, count)
     this.dates += count
-    if (Number.isNaN(date.mdy)) this.dayFirst ??= { text, row }
-    else if (Number.isNaN(date.dmy)) this.monthFirst ??= { text, row }
-    else if (date.dmy !== date.mdy) this.eitherOrder ??= { text, row }
+    this.order.see(date, { text, row })
   }
 }

@@ -1,4 +1,5 @@
 import { createGunzip } from 'node:zlib'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { badFile, badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { quoted } from '../wording.ts'
@@ -8,8 +9,12 @@ import { checkBytes } from './limits.ts'
 // Small enough that a chunk's cells die young, which is what keeps garbage collection cheap.
 const chunkBytes = 64 * 1024
 
-async function* unpacked({ name, bytes }: SourceFile): AsyncGenerator<Uint8Array> {
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) {
+export interface TextFile extends SourceFile {
+  isGzipped: boolean
+}
+
+async function* unpacked({ name, bytes, isGzipped }: TextFile): AsyncGenerator<Uint8Array> {
+  if (!isGzipped) {
     for (let start = 0; start < bytes.length; start += chunkBytes)
       yield bytes.subarray(start, start + chunkBytes)
     return
@@ -38,12 +43,18 @@ function decoderFor(encoding: string): TextDecoder {
   }
 }
 
+/** The encoding that the file's byte-order mark names, if it has one. */
+export async function markedEncoding(file: TextFile): Promise<string | null> {
+  for await (const chunk of unpacked(file)) return getBOMEncoding(chunk)
+  return null
+}
+
 /** The file's text in pieces, unpacked if it is gzipped. */
-export async function* textChunks(file: SourceFile, encoding: string): AsyncGenerator<string> {
+export async function* textChunks(file: TextFile, encoding: string): AsyncGenerator<string> {
   const decoder = decoderFor(encoding)
   const notText = () =>
     badFile(
-      message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text. Choose its encoding[ with ${remedy('choose-encoding')}] (Excel on Windows saves windows-1252 or utf-16le), or save it as CSV UTF-8, Excel or Parquet.`,
+      message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text, nor an Excel or Parquet file. Save it as one of these[, or, if it is text, name its encoding with ${remedy('choose-encoding')} (Excel on Windows saves windows-1252)].`,
     )
   function decode(chunk?: Uint8Array): string {
     try {
@@ -54,10 +65,7 @@ export async function* textChunks(file: SourceFile, encoding: string): AsyncGene
   }
   for await (const chunk of unpacked(file)) {
     const text = decode(chunk)
-    if (text.includes('\0'))
-      throw badFile(
-        message`${file.name} has NUL characters, so it is damaged, no text, or UTF-16. Export it again[, or choose utf-16le with ${remedy('choose-encoding')}].`,
-      )
+    if (text.includes('\0')) throw notText()
     yield text
   }
   yield decode()

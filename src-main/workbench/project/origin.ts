@@ -25,10 +25,10 @@ export interface Origin {
 
 function imported(
   about: Pick<Source, 'name' | 'sha256' | 'credit'>,
-  { table, reading, notes }: ReadResult,
+  { table, reading, notations, notes }: ReadResult,
 ): Imported {
   const columns = table.columns.map(({ name }) => name)
-  return { table, source: { ...about, rows: table.rows, columns, reading, notes } }
+  return { table, source: { ...about, rows: table.rows, columns, reading, notations, notes } }
 }
 
 export function fileOrigin(file: SourceFile, credit: string | null, signal: AbortSignal): Origin {
@@ -43,7 +43,7 @@ async function folderOrigin(path: string, signal: AbortSignal): Promise<Origin> 
   const setup = table.columns.some(({ name }) => name === 'class') ? { target: 'class' } : {}
   const whole = imported(
     { name: basename(resolve(path)), sha256, credit: null },
-    { table, notes, reading: {} },
+    { table, notes, reading: {}, notations: [] },
   )
   return { sha256, file: null, setup, read: async () => whole }
 }

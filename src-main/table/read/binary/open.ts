@@ -1,17 +1,22 @@
 // The libraries for these formats work in one piece, and some damaged files send them into an endless loop.
 // So they run in a thread that can be ended.
 import { badFile, WinnowError } from '../../../../src-shared/errors.ts'
+import { message, remedy } from '../../../../src-shared/message.ts'
 import type { Reading } from '../../../../src-shared/reading.ts'
 import { Pool } from '../../../compute/pool.ts'
 import type { WorkerTask } from '../../../compute/worker-task.ts'
+import { quoted } from '../../wording.ts'
 import type { Grid, SourceFile } from '../grid.ts'
-import { limits, overLimit } from '../limits.ts'
+import { checkWorkbookBytes } from '../limits.ts'
 import { batchesOf, type PackedColumn } from './packed.ts'
 import { decodeParquetColumn, describeParquet } from './parquet.ts'
-import { decodeWorkbook, unpackedSize } from './workbook.ts'
+import { decodeWorkbook } from './workbook.ts'
 
 /** Processor time, so that a busy machine does not condemn a sound file. Many times what decoding takes. */
 const secondsFor = (bytesOrCells: number) => 4 + bytesOrCells / 200_000
+
+/** How many times its own size a workbook unpacks to. */
+const usualPacking = 20
 
 /** Stays warm for a preview whose options change. A large file gets a thread that goes, with its memory. */
 const forSmallFiles = new Pool(1)
@@ -52,20 +57,23 @@ async function isolated(
 export async function openWorkbook(
   file: SourceFile,
   { sheet: wanted }: Reading,
+  isZipped: boolean,
   signal?: AbortSignal,
 ): Promise<Grid> {
-  const size = Math.max(file.bytes.length, unpackedSize(file.bytes))
-  if (size > limits.workbookBytes)
-    throw overLimit(
-      file.name,
-      `${limits.workbookBytes / 1e6} MB of workbook, unpacked`,
-      'Save the sheet as CSV.',
-    )
+  checkWorkbookBytes(file.name, file.bytes.length)
+  const size = file.bytes.length * (isZipped ? usualPacking : 1)
   const damaged =
     'is damaged, or is an archive and no Excel workbook. Unpack it, or save it again as .xlsx or CSV.'
   return isolated(file, damaged, signal, async (decode) => {
-    const { columns, rows, sheet, sheets, notes } = await decode(decodeWorkbook, wanted, size)
-    return { format: 'workbook', batches: () => batchesOf(columns, rows), reading: { sheet }, sheets, notes }
+    const { cells, sheet, sheets, merged, notes } = await decode(decodeWorkbook, { wanted, isZipped }, size)
+    // Refused only here, so that a preview still offers the other sheets.
+    function batches() {
+      if (cells) return batchesOf(cells.columns, cells.rows)
+      throw badFile(
+        message`The sheet ${quoted(sheet)} of ${file.name} is damaged. Save the workbook again[, or pick another with ${remedy('choose-sheet')}].`,
+      )
+    }
+    return { format: 'workbook', batches, reading: { sheet }, sheets, merged, notes }
   })
 }
 

@@ -1,0 +1,57 @@
+import { cellValue, hasLevels } from '../../columns.ts'
+import type { Column, Table } from '../../table.ts'
+import { stepOf } from './evidence.ts'
+
+/** The cells that are looked at. A long or wide table is judged by its last columns, where totals are wanted most. */
+const budget = { cells: 2_000_000, fewestColumns: 4, mostColumns: 50 }
+
+export interface Figures {
+  values: Float64Array
+  /** The place of the last digit that the cells show. */
+  step: number
+}
+
+/** A table, as the search for summaries sees it. */
+export interface Rows {
+  figures: Figures[]
+  /** Of each row, how rare it is to stand out as it does by a gap or a label of its own: -ln(share), or 0. */
+  oddness: Float32Array
+  /** The codes of the first column whose categories recur, by which the rows may be grouped. */
+  groups: Int32Array | null
+  haveSameLabels(one: number, other: number): boolean
+}
+
+/** The rows with a gap where most have none, or with a category of their own where most share theirs. */
+function oddRowsOf(column: Column, rows: number): number[] {
+  const uses = new Int32Array(hasLevels(column) ? column.levels.length : 0)
+  if (hasLevels(column)) for (const code of column.codes) if (code >= 0) uses[code]++
+  const [gaps, loners]: number[][] = [[], []]
+  for (let row = 0; row < rows; row++) {
+    const value = cellValue(column, row)
+    if (Number.isNaN(value)) gaps.push(row)
+    else if (hasLevels(column) && uses[value] === 1) loners.push(row)
+  }
+  return [gaps, loners].flatMap((odd) => (odd.length < 0.4 * rows ? odd : []))
+}
+
+export function rowsOf({ rows, columns }: Table): Rows {
+  const most = Math.min(budget.mostColumns, Math.max(budget.fewestColumns, Math.floor(budget.cells / rows)))
+  const numbers = columns.flatMap((column) => (column.kind === 'number' ? column : [])).slice(-most)
+  const labels = columns.filter(({ kind }) => kind !== 'number').slice(0, most)
+  const oddness = new Float32Array(rows)
+  // A word such as "Total" leaves a gap in a first column of years.
+  for (const column of new Set([...columns.slice(0, 1), ...labels, ...numbers]))
+    for (const row of oddRowsOf(column, rows)) oddness[row] = 1
+  const share = oddness.reduce((count, odd) => count + odd, 0) / rows
+  const figures = numbers.map(({ values }) => ({
+    values,
+    step: Math.min(1, ...values.subarray(0, 100).filter(Number.isFinite).map(stepOf)),
+  }))
+  return {
+    figures,
+    oddness: oddness.map((odd) => (odd && share < 0.5 ? -Math.log(share) : 0)),
+    groups: labels.filter(hasLevels).find(({ levels }) => levels.length < 0.75 * rows)?.codes ?? null,
+    haveSameLabels: (one, other) =>
+      labels.every((column) => Object.is(cellValue(column, one), cellValue(column, other))),
+  }
+}

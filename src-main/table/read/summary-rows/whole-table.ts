@@ -1,0 +1,80 @@
+// Rows that sum up all the others.
+import { highest, sum } from '../../../compute/statistics.ts'
+import {
+  average,
+  convincing,
+  evidenceOf,
+  extendRun,
+  noMatch,
+  spreads,
+  startRun,
+  total,
+  type Moments,
+  type Statistic,
+} from './evidence.ts'
+import type { Rows } from './rows.ts'
+
+const mostAtAnEnd = 10
+
+/** A last row's number is the count of the others too, so this proves nothing alone. */
+const count: Statistic = (value, run) => (value === run.count ? 0 : noMatch)
+
+/** The minimum, a quartile or the maximum of the `body`. Data has these values too, so only an odd row counts. */
+function orderStatistics(body: Int32Array, isOdd: boolean): Statistic[] {
+  return [0, 0.25, 0.5, 0.75, 1].map((share) => (value, run, { values }) => {
+    if (value < run.lowest || value > run.highest) return noMatch
+    let [below, ties] = [0, 0]
+    for (const row of body) {
+      if (values[row] < value) below++
+      else if (values[row] === value) ties++
+    }
+    const [rank, slack] = [share * run.count, share % 1 === 0 ? 0 : 1]
+    if (rank < below - slack || rank > below + ties + slack) return noMatch
+    return isOdd ? Math.max(0, Math.log(run.count / (5 * (ties + 2)))) : 0
+  })
+}
+
+function evidenceAtEnd(table: Rows, row: number, body: Int32Array, run: Moments[]): number {
+  const evidenceFor = (statistics: Statistic[]) => evidenceOf(table, row, (column) => run[column], statistics)
+  const isOdd = table.oddness[row] > 0
+  const found = highest([[total, average], [count], ...spreads.map((spread) => [spread])].map(evidenceFor))
+  if (found > 0) return found
+  // An odd row may also be a statistic that is not tried here.
+  return Math.max(
+    found,
+    isOdd ? -1 : noMatch,
+    ...orderStatistics(body, isOdd).map((one) => evidenceFor([one])),
+  )
+}
+
+/** The last few of the `rows`, if each is a statistic of those above them all. */
+export function closingSummaries(table: Rows, rows: Int32Array): number[] {
+  const run = startRun(table)
+  let best = { evidence: convincing, from: rows.length }
+  for (let from = 1; from < rows.length; from++) {
+    extendRun(run, table, rows[from - 1])
+    if (rows.length - from > Math.min(mostAtAnEnd, from)) continue
+    const found: number[] = []
+    for (let at = from; at < rows.length && !found.includes(noMatch); at++)
+      found.push(evidenceAtEnd(table, rows[at], rows.subarray(0, from), run))
+    if (sum(found) >= best.evidence) best = { evidence: sum(found), from }
+  }
+  return [...rows.subarray(best.from)]
+}
+
+/** A total that sorting has put among the `rows`. A row of means may be data whose gaps were filled, unless it is odd. */
+export function innerSummary(table: Rows, rows: Int32Array): number[] {
+  const run = startRun(table)
+  for (const row of rows) extendRun(run, table, row)
+  const isSummary = (row: number) => {
+    const others = (column: number) => run[column].without(table.figures[column].values[row])
+    const isOdd = table.oddness[row] > 0
+    const needed = convincing + Math.log(rows.length)
+    return (
+      (isOdd || evidenceOf(table, row, others, [total]) > noMatch) &&
+      evidenceOf(table, row, others, [total, average]) > needed
+    )
+  }
+  const found = rows.find(isSummary)
+  return found === undefined ? [] : [found]
+}
