@@ -1,5 +1,6 @@
-import { badSetup } from '../../src-shared/errors.ts'
+import { badSetup, orRefusal, WinnowError } from '../../src-shared/errors.ts'
 import { countOf } from '../../src-shared/format.ts'
+import { message } from '../../src-shared/message.ts'
 import { describeRepair, type Repair } from '../../src-shared/repairs.ts'
 import { sharedFloat64, sharedInt32 } from '../compute/shared-arrays.ts'
 import { cellValue, columnNamed, everyRow, hasLevels, tally, valuesAt, valueText } from './columns.ts'
@@ -116,12 +117,7 @@ function checkCategories(column: Column, repair: Repair): void {
     throw badSetup(`${quoted(column.name)} has no value ${quoted(unknown)}. ${suggestion(unknown, levels)}`)
 }
 
-/** Applies the repairs in order. `lenient` is for a file other than the one that they were written for. */
-export function applyRepairs(
-  imported: Table,
-  repairs: readonly Repair[],
-  { lenient = false } = {},
-): Repaired {
+function applyInOrder(imported: Table, repairs: readonly Repair[], lenient: boolean): Repaired {
   const table = { ...imported, columns: [...imported.columns] }
   let rows = everyRow(table.rows)
   const notes = repairs.map((repair) => {
@@ -131,8 +127,7 @@ export function applyRepairs(
       const passes = rowTest(found, repair)
       const before = rows.length
       rows = rows.filter((row) => passes(cellValue(found, row)))
-      if (rows.length === 0)
-        throw badSetup(`${describeRepair(repair)} That leaves no row: change or remove the filter.`)
+      if (rows.length === 0) throw badSetup('That leaves no row: change or remove the filter.')
       return `${describeRepair(repair)} That leaves out ${countOf(before - rows.length, 'row')}.`
     }
     const column = repair.kind === 'merge-classes' ? asCategory(found) : found
@@ -146,4 +141,28 @@ export function applyRepairs(
     return `${describeRepair(repair)} That changes ${countOf(cells, 'cell')}.`
   })
   return { table, rows, notes }
+}
+
+/** A sentence that names the last of the repairs without which `attempt` is not refused, if there is one. */
+export function repairAtFault(repairs: readonly Repair[], attempt: (repairs: Repair[]) => unknown): string {
+  const culprit = repairs.findLast(
+    (_, at) => !(orRefusal(() => attempt(repairs.toSpliced(at, 1))) instanceof WinnowError),
+  )
+  return culprit ? ` This follows from a repair: ${describeRepair(culprit)}` : ''
+}
+
+/** Applies the repairs in order. `lenient` is for a file other than the one that they were written for. */
+export function applyRepairs(
+  imported: Table,
+  repairs: readonly Repair[],
+  { lenient = false } = {},
+): Repaired {
+  const attempt = (some: readonly Repair[]) => applyInOrder(imported, some, lenient)
+  const repaired = orRefusal(() => attempt(repairs))
+  if (!(repaired instanceof WinnowError)) return repaired
+  const at = repairs.findIndex(
+    (_, last) => orRefusal(() => attempt(repairs.slice(0, last + 1))) instanceof WinnowError,
+  )
+  const cause = repairAtFault(repairs.slice(0, at), (earlier) => attempt([...earlier, repairs[at]]))
+  throw badSetup(message`This repair cannot apply: ${describeRepair(repairs[at])} ${repaired.full}${cause}`)
 }

@@ -55,6 +55,18 @@ export function columnGroupsOf(table: Table, setup: DataSetup): Map<string, stri
   return groupOf
 }
 
+/** Two entries of one name make one group, so `columnGroupsOf` lets a column stand in both. */
+export function checkGroupsApart(table: Table, groups: DataSetup['columnGroups']): void {
+  const groupOf = new Map<string, string>()
+  for (const group of groups)
+    for (const member of new Set(membersOf(table, group))) {
+      const other = groupOf.get(member)
+      if (other !== undefined)
+        throw badSetup(`${quoted(member)} is already in the column group ${quoted(other)}.`)
+      groupOf.set(member, group.name)
+    }
+}
+
 export function checkColumnNames(table: Table, setup: DataSetup): void {
   const known = new Set(table.columns.map(({ name }) => name))
   const check = (name: string, purpose: string) => known.has(name) || columnNamed(table, name, purpose)

@@ -5,6 +5,7 @@ import { dataSetupSchema } from '../setup.ts'
 import type { Routes } from './route.ts'
 
 export const findingKindSchema = z.enum([
+  'empty',
   'constant',
   'identifier',
   'free-text',

@@ -14,7 +14,7 @@ export type Dropped = z.infer<typeof droppedSchema>
 
 export const leftOutSchema = z.object({
   column: z.string(),
-  reason: z.enum(['ignored', 'protected', 'constant', 'identifier', 'free-text']),
+  reason: z.enum(['ignored', 'protected', 'empty', 'constant', 'identifier', 'free-text']),
   text: z.string(),
 })
 export type LeftOut = z.infer<typeof leftOutSchema>

@@ -49,6 +49,7 @@ export function presentRemoval(removal: Removal): Dropped {
 const leftOutBecause: Record<LeftOut['reason'], string> = {
   ignored: 'it is set to be ignored',
   protected: 'it is protected',
+  empty: 'it has no values',
   constant: 'it is constant',
   identifier: 'it looks like an identifier',
   'free-text': 'it is free text',

@@ -41,7 +41,8 @@ test('a column that the model does not read cannot block it', async () => {
   const others = 'joined,age,fee,idle,plan,name\n01/02/2025,30,"1,250",none at all,gold,José\n'
   expect((await score(others)).predictions).toEqual(predictions)
   const western = await score(Buffer.from(others, 'latin1'), { ids: ['name'] })
-  expect(western).toMatchObject({ predictions, added: { name: ['José'] } })
+  expect(western).toMatchObject({ predictions, added: { name: ['Jos\uFFFD'] } })
+  expect(western.warnings.join()).toContain('is not UTF-8')
   await expect(score(Buffer.from('age,plan\n30,göld\n', 'latin1'))).rejects.toThrow(/encoding/)
 })
 

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander'
+import type { Preview } from '../../../src-shared/api/data.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { repairSchema, type Repair } from '../../../src-shared/repairs.ts'
 import { parseList, parsePairs, toNumber } from './option-values.ts'
@@ -6,17 +7,13 @@ import { parseList, parsePairs, toNumber } from './option-values.ts'
 export interface RepairOptions {
   target?: string[]
   event?: string | null
-  missing?: Repair[]
+  missing?: { column: string; text: string }[]
   range?: Repair[]
   filter?: Repair[]
   merge?: { classes: string[]; into: string }[]
 }
 
-const parseMissing = parsePairs<Repair>((column, codes) => ({
-  kind: 'missing-codes',
-  column,
-  codes: parseList(codes),
-}))
+const parseMissing = parsePairs((column, text) => ({ column, text }))
 
 const parseRange = parsePairs<Repair>((column, text) => {
   const ends = text.split(':').map((end) => (end === '' ? null : toNumber(end)))
@@ -43,6 +40,30 @@ export const addRepairOptions = (command: Command): Command =>
     .option('--merge <classes=name>', 'merge classes of the target, or values of --event', parseMerge)
     .optionsGroup('Options:')
 
+/** In a file with decimal commas, 9,99 may be one number or two, and 1,250 a little over 1 or over 1000. */
+export async function checkCommas(
+  { missing = [], filter = [] }: RepairOptions,
+  preview: () => Promise<Preview>,
+): Promise<void> {
+  const unsure = [
+    ...missing.filter(({ text }) => /\d,\d/.test(text.replace(/"[^"]*,(?!\d{3}")\d+"/g, ''))),
+    ...filter.flatMap((repair) =>
+      repair.kind === 'row-filter' && /\d,\d{3}$/.test(repair.value)
+        ? { column: repair.column, text: repair.value }
+        : [],
+    ),
+  ]
+  if (unsure.length === 0) return
+  const { table } = await preview()
+  const found = unsure.find(({ column }) =>
+    table?.columns.some(({ name, kind }) => name === column && kind === 'number'),
+  )
+  if (found && table?.reading.decimal === ',')
+    throw badRequest(
+      `The file has decimal commas, so ${found.text} for "${found.column}" could be read two ways. Write a number with a point (9.99), and put a space after a comma between two ("9, 99").`,
+    )
+}
+
 export function repairsOf({
   target,
   event,
@@ -55,6 +76,11 @@ export function repairsOf({
     if (!target) throw badRequest('--merge joins classes of the target, so it needs --target.')
     return { kind: 'merge-classes', column: event ?? target[0], ...merged }
   })
-  const repairs = [...missing, ...range, ...filter, ...merges]
+  const codes = missing.map(({ column, text }): Repair => ({
+    kind: 'missing-codes',
+    column,
+    codes: parseList(text),
+  }))
+  const repairs = [...codes, ...range, ...filter, ...merges]
   return repairs.length > 0 ? repairs : undefined
 }

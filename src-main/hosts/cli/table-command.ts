@@ -15,7 +15,7 @@ import {
 import { parseList, parseNumber, parsePairList, parsePairs } from './option-values.ts'
 import { printNote } from './output.ts'
 import { addReadingOptions, readingOf, type ReadingOptions } from './reading-options.ts'
-import { addRepairOptions, repairsOf, type RepairOptions } from './repair-options.ts'
+import { addRepairOptions, checkCommas, repairsOf, type RepairOptions } from './repair-options.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from './workbench-client.ts'
 
 /** An option that is named like a setting (`--test-share` for `testShare`) sets it, in any command. */
@@ -141,6 +141,7 @@ export function withTable(
   { setup = {}, notes = 'all' }: TableUse = {},
 ): Promise<void> {
   return withWorkbench(options, async (call) => {
+    await checkCommas(options, () => call('data.preview', { path: file, reading: readingOf(options) }))
     const project = await call('project.create', {
       from: { file },
       reading: readingOf(options),

@@ -6,7 +6,7 @@ import type { Column, LevelColumn, NumberColumn, Table } from '../table.ts'
 import { quotedColumns } from '../wording.ts'
 import { isNamedLikeAnId, patientKey, wordsOf, type Scanned } from './scan.ts'
 
-export type Flaw = 'constant' | 'identifier' | 'free-text'
+export type Flaw = 'empty' | 'constant' | 'identifier' | 'free-text'
 
 const fewestForAnIdentifier = 10
 const measureWord =
@@ -75,7 +75,8 @@ function isWrittenIndex({ column, seen, values }: Scanned, { columns }: Table): 
 
 export function flawOf(scanned: Scanned, table: Table, rows: Int32Array, isFollowUp = false): Flaw | null {
   const { column } = scanned
-  if (scanned.seen.values.length < 2 && isConstant(column, rows)) return 'constant'
+  if (scanned.seen.values.length < 2 && isConstant(column, rows))
+    return scanned.seen.values.length === 0 ? 'empty' : 'constant'
   if (column.kind === 'text') return 'free-text'
   if (column.kind === 'date') return null
   const identifies = hasLevels(column)
@@ -85,6 +86,7 @@ export function flawOf(scanned: Scanned, table: Table, rows: Int32Array, isFollo
 }
 
 const reasons: Record<Flaw, [one: string, many: string]> = {
+  empty: ['has no values', 'have no values'],
   constant: ['is constant', 'are constant'],
   identifier: ['looks like an identifier', 'look like identifiers'],
   'free-text': ['is free text', 'are free text'],

@@ -105,7 +105,7 @@ async function firstLines(file: TextFile, encoding: string, count: number): Prom
   return sample
 }
 
-export async function openDelimited(file: TextFile, reading: Reading, anyLines: boolean): Promise<Grid> {
+export async function openDelimited(file: TextFile, reading: Reading): Promise<Grid> {
   const marked = await markedEncoding(file)
   const encoding = marked ?? reading.encoding ?? 'utf-8'
   const sample = await firstLines(file, encoding, (reading.skipRows ?? 0) + 50)
@@ -116,7 +116,7 @@ export async function openDelimited(file: TextFile, reading: Reading, anyLines: 
   const lines = sample.split('\n').slice(reading.skipRows).join('\n')
   const named = reading.delimiter ?? separatorLine.exec(sample)?.[1]
   const delimiter = chosenDelimiter(named ?? detectDelimiter(lines))
-  if (named === undefined && !anyLines && isRunningText(lines, delimiter))
+  if (named === undefined && !file.anyLines && isRunningText(lines, delimiter))
     throw badFile(
       message`${file.name} is no table: it holds running text, such as notes or a script, whose lines do not fall into columns. Choose a CSV, Excel or Parquet file[, or set ${remedy('choose-delimiter')} if it is a table after all].`,
     )

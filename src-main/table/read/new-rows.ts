@@ -61,9 +61,10 @@ async function openWith(
   first: FirstFile,
   { needed, optional }: Wanted,
   signal: AbortSignal,
-): Promise<NewRows & { readsOnlyAscii: boolean }> {
+  anyBytes: boolean,
+): Promise<NewRows & { readsBadBytes: boolean }> {
   const earlier = first.source.reading
-  const grid = await openGrid(file, given, signal, { anyLines: true })
+  const grid = await openGrid(file, given, signal, { anyLines: true, anyBytes })
   const header = given.header ?? (earlier.header === false ? undefined : true)
   const findsLabels = (earlier.headerRows ?? 1) > 1
   const layout = await findLayout(
@@ -86,12 +87,12 @@ async function openWith(
     rules: new ColumnRules(columnNamed(first.table, name), notations.get(name) ?? []),
   }))
   const notes = [...layout.notes]
-  let [rows, readsOnlyAscii] = [0, true]
+  let [rows, readsBadBytes] = [0, false]
   for await (const batch of bodyOf(file.name, grid, layout, notes, signal))
     for (const cells of batch.rows) {
       for (const { place, rules } of found) {
         rules.see(cells[place], rows)
-        readsOnlyAscii &&= !/\P{ASCII}/u.test(String(cells[place]))
+        readsBadBytes ||= anyBytes && String(cells[place]).includes('\uFFFD')
       }
       rows++
     }
@@ -134,7 +135,7 @@ async function openWith(
     reading: { ...reading, decimal: decimal ?? inherited.decimal },
     notes: [...grid.notes, ...notes],
     blocks,
-    readsOnlyAscii,
+    readsBadBytes,
   }
 }
 
@@ -149,9 +150,10 @@ export async function openNewRows(
   signal: AbortSignal,
 ): Promise<NewRows> {
   const earlier = first.source.reading
-  const open = (assumed: Reading) => openWith(file, { ...given, ...assumed }, first, wanted, signal)
-  const unlessBad = (assumed: Reading) =>
-    open(assumed).catch((error) => (isBadFile(error) ? null : Promise.reject(error)))
+  const open = (assumed: Reading, anyBytes = false) =>
+    openWith(file, { ...given, ...assumed }, first, wanted, signal, anyBytes)
+  const unlessBad = (assumed: Reading, anyBytes = false) =>
+    open(assumed, anyBytes).catch((error) => (isBadFile(error) ? null : Promise.reject(error)))
   const { delimiter = earlier.delimiter, sheet = earlier.sheet } = given
   try {
     // A lone column cannot show its delimiter, so the first file's is tried first.
@@ -159,12 +161,15 @@ export async function openNewRows(
   } catch (error) {
     if (!isBadFile(error) || given.encoding) throw error
     // Where the first file was UTF-8, a stray byte is let pass only in a column that the model does not read.
-    const isKnown = (earlier.encoding ?? 'utf-8') !== 'utf-8'
-    const encoding = isKnown ? earlier.encoding : 'windows-1252'
-    const opened = await unlessBad({ encoding })
-    if (!opened || !(isKnown || opened.readsOnlyAscii)) throw error
+    const { encoding = 'utf-8' } = earlier
+    const isUnknown = encoding.startsWith('utf-')
+    const opened = await (isUnknown ? unlessBad({}, true) : unlessBad({ encoding }))
+    if (!opened || opened.readsBadBytes) throw error
+    const outcome = isUnknown
+      ? 'some letters in columns that the model does not read become \uFFFD'
+      : `its text is read as ${encoding}, like the first file's`
     opened.notes.push(
-      message`${file.name} is not UTF-8, so its text is read as ${encoding ?? ''}[ (${remedy('choose-encoding')} names another)].`,
+      message`${file.name} is not UTF-8, so ${outcome}[ (${remedy('choose-encoding')} names its encoding)].`,
     )
     return opened
   }

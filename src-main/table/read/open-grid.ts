@@ -6,18 +6,19 @@ import { openParquet, openWorkbook } from './binary/open.ts'
 import { openDelimited } from './delimited.ts'
 import { foreignFile } from './foreign-files.ts'
 import type { Grid, SourceFile } from './grid.ts'
+import type { Leniency } from './text.ts'
 
 const zippedWorkbooks = ['xlsx', 'xlsm', 'xltx', 'xltm', 'ods', 'numbers', 'zip']
 
-/**
- * By its contents, since exports often carry the wrong extension. `anyLines` lets a later file be one column of
- * sentences, which as a first file would be taken for notes.
- */
+/** Their lines can fall into columns by chance. */
+const textsThatAreNoTables = ['py', 'r', 'sql', 'sh', 'js', 'ts', 'sas', 'do', 'sps', 'por']
+
+/** By its contents, since exports often carry the wrong extension. */
 export async function openGrid(
   file: SourceFile,
   reading: Reading,
   signal?: AbortSignal,
-  { anyLines = false } = {},
+  leniency: Leniency = {},
 ): Promise<Grid> {
   const format = (await fileTypeFromBuffer(file.bytes))?.ext ?? ''
   if (zippedWorkbooks.includes(format) || format === 'cfb')
@@ -26,9 +27,11 @@ export async function openGrid(
   if (format === 'parquet' && file.bytes.includes(0)) return openParquet(file, signal)
   const foreign = ['bmp', 'gif'].includes(format) ? null : foreignFile(file.name, format)
   if (foreign) throw foreign
-  return openDelimited({ ...file, isGzipped: format === 'gz' }, reading, anyLines).catch((error) => {
-    if (!(error instanceof WinnowError) || error.code === 'bad-request') throw error
-    // It is no table of text either, so its name is all that can say what it is.
-    throw foreignFile(file.name, extname(file.name).slice(1).toLowerCase()) ?? error
+  // Pickles and Stata and SAS files have no signature that is told. Once they fail as text, their name says what they are.
+  const extension = extname(file.name).slice(1).toLowerCase()
+  const named = foreignFile(file.name, extension)
+  if (named && textsThatAreNoTables.includes(extension)) throw named
+  return openDelimited({ ...file, isGzipped: format === 'gz', ...leniency }, reading).catch((error) => {
+    throw named && error instanceof WinnowError && error.code !== 'bad-request' ? named : error
   })
 }

@@ -9,7 +9,14 @@ import { checkBytes } from './limits.ts'
 // Small enough that a chunk's cells die young, which is what keeps garbage collection cheap.
 const chunkBytes = 64 * 1024
 
-export interface TextFile extends SourceFile {
+export interface Leniency {
+  /** A later file may be one column of sentences, which as a first file would be taken for notes. */
+  anyLines?: boolean
+  /** Bytes that are not valid become U+FFFD, for a reader that may not need the cells that hold them. */
+  anyBytes?: boolean
+}
+
+export interface TextFile extends SourceFile, Leniency {
   isGzipped: boolean
 }
 
@@ -33,9 +40,9 @@ async function* unpacked({ name, bytes, isGzipped }: TextFile): AsyncGenerator<U
   }
 }
 
-function decoderFor(encoding: string): TextDecoder {
+function decoderFor(encoding: string, fatal: boolean): TextDecoder {
   try {
-    return new TextDecoder(encoding, { fatal: true })
+    return new TextDecoder(encoding, { fatal })
   } catch {
     throw badRequest(
       message`There is no encoding ${quoted(encoding)}.[ Give ${remedy('choose-encoding')} a name such as utf-8, windows-1252 or utf-16le.]`,
@@ -51,7 +58,7 @@ export async function markedEncoding(file: TextFile): Promise<string | null> {
 
 /** The file's text in pieces, unpacked if it is gzipped. */
 export async function* textChunks(file: TextFile, encoding: string): AsyncGenerator<string> {
-  const decoder = decoderFor(encoding)
+  const decoder = decoderFor(encoding, !file.anyBytes)
   const notText = () =>
     badFile(
       message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text, nor an Excel or Parquet file. Save it as one of these[, or, if it is text, name its encoding with ${remedy('choose-encoding')} (Excel on Windows saves windows-1252)].`,

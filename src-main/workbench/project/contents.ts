@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { sourceSchema, type Source } from '../../../src-shared/api/project.ts'
 import { suits } from '../../../src-shared/catalog/metrics.ts'
 import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { badProject, orRefusal, WinnowError } from '../../../src-shared/errors.ts'
+import { message } from '../../../src-shared/message.ts'
 import { defaultSetup, setupSchema, type Setup } from '../../../src-shared/setup.ts'
 import { checkDirections } from '../../learners/monotone.ts'
 import { addedSettings } from '../../store/added-settings.ts'
@@ -11,6 +13,8 @@ import type { ProjectStore } from '../../store/project-store.ts'
 import { checkSetupNames } from '../../table/build-dataset.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { Target } from '../../table/dataset.ts'
+import { OpenQuestion } from '../../table/open-question.ts'
+import { repairAtFault } from '../../table/repairs.ts'
 import type { Table } from '../../table/table.ts'
 import { dataSetupKey, prepareStudyData, type StudyData } from '../study.ts'
 import { describeChanges } from './setup-changes.ts'
@@ -20,6 +24,15 @@ export const setupDocument = defineDocument(
   'setup',
   z.preprocess((saved: object) => ({ ...addedSettings, ...saved }), setupSchema),
 )
+
+function studyOrRefusal(source: Source, table: Table, setup: Setup): StudyData | WinnowError {
+  const data = orRefusal(() => prepareStudyData(source, table, setup))
+  if (!(data instanceof WinnowError) || data instanceof OpenQuestion) return data
+  const cause = repairAtFault(setup.repairs, (repairs) =>
+    prepareStudyData(source, table, { ...setup, repairs }),
+  )
+  return cause ? new WinnowError(data.code, message`${data.full}${cause}`) : data
+}
 
 /** A table and its setup, with the study that they give or the reason why they give none. */
 export class Contents {
@@ -38,7 +51,7 @@ export class Contents {
     this.table = table
     this.setup = setup
     const isSameData = earlier?.table === table && dataSetupKey(earlier.setup) === dataSetupKey(setup)
-    const prepared = isSameData ? earlier.#prepared : orRefusal(() => prepareStudyData(source, table, setup))
+    const prepared = isSameData ? earlier.#prepared : studyOrRefusal(source, table, setup)
     this.#prepared = prepared
     this.data =
       prepared instanceof WinnowError
@@ -48,6 +61,19 @@ export class Contents {
 
   get #target(): Target | null {
     return this.#prepared instanceof WinnowError ? null : this.#prepared.all.target
+  }
+
+  /** Other rows or repairs give other classes, and a positive class that was chosen among the old ones must not block them. */
+  withoutStaleClass(before: Contents): Contents {
+    const { source, table, setup } = this
+    const hasOtherRows = table !== before.table || !isDeepStrictEqual(setup.repairs, before.setup.repairs)
+    const isStale =
+      setup.positiveClass !== null &&
+      setup.positiveClass === before.setup.positiveClass &&
+      setup.event === null
+    if (this.#target || !hasOtherRows || !isStale) return this
+    const freed = new Contents(source, table, { ...setup, positiveClass: null })
+    return freed.#target ? freed : this
   }
 
   /** A new target is judged by its own skill, unless a metric is asked for now, or one was chosen that suits it too. */

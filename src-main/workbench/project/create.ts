@@ -4,11 +4,13 @@ import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { projectRoutes } from '../../../src-shared/api/project.ts'
 import { badProject, WinnowError } from '../../../src-shared/errors.ts'
+import { withoutRemedies } from '../../../src-shared/message.ts'
 import { describeRepair } from '../../../src-shared/repairs.ts'
 import { defaultSetup, type Setup } from '../../../src-shared/setup.ts'
 import type { Run } from '../../compute/run.ts'
 import { copyProjectFile, createProjectFile, openProjectFile } from '../../store/project-file.ts'
 import { explainStoreError } from '../../store/store-errors.ts'
+import { quoted } from '../../table/wording.ts'
 import { rememberInput } from '../output.ts'
 import { Contents } from './contents.ts'
 import type { Desk } from './desk.ts'
@@ -46,9 +48,13 @@ export function copyIntoFolder(desk: Desk, path: string): string {
 }
 
 /** A caller who names a target means to run, so an unusable one is refused before anything is written. */
-function requireStudy(contents: Contents, asked: Partial<Setup>): Contents {
-  if (asked.target && contents.data instanceof WinnowError) throw contents.data
-  return contents
+function requireStudy(contents: Contents, asked: Partial<Setup>, run: Run): Contents {
+  const { source, data } = contents
+  if (!asked.target || !(data instanceof WinnowError)) return contents
+  // How the target was read may be the cause.
+  const name = quoted(asked.target)
+  source.notes.filter((note) => withoutRemedies(note).includes(name)).forEach(run.notice)
+  throw data
 }
 
 async function reuse(project: Project, origin: Origin, request: CreateRequest, run: Run): Promise<void> {
@@ -58,14 +64,17 @@ async function reuse(project: Project, origin: Origin, request: CreateRequest, r
       `"${project.store.path}" already holds other data (${source.name}). Name a new project file, or use recheck to compare the two.`,
     )
   }
-  const reading = { ...source.reading, ...request.reading }
+  // What was settled for one sheet says nothing of another.
+  const isOtherSheet = (request.reading.sheet ?? source.reading.sheet) !== source.reading.sheet
+  const reading = isOtherSheet ? request.reading : { ...source.reading, ...request.reading }
   const read = isDeepStrictEqual(reading, source.reading) ? { source, table } : await origin.read(reading)
-  const merged = { ...setup, ...request.setup }
-  const changed = new Contents(read.source, read.table, merged, contents).withOwnMetric(
+  const merged = { ...project.setupFor(read), ...request.setup }
+  const asked = new Contents(read.source, read.table, merged, contents)
+  const changed = (request.setup.positiveClass ? asked : asked.withoutStaleClass(contents)).withOwnMetric(
     request.setup,
     contents,
   )
-  project.change(requireStudy(changed, request.setup))
+  project.change(requireStudy(changed, request.setup, run))
   if ('file' in request.from) rememberInput(project.store, request.from.file)
   const fresh = new Contents(
     read.source,
@@ -97,6 +106,7 @@ export async function createProject(desk: Desk, request: CreateRequest, run: Run
   const contents = requireStudy(
     new Contents(source, table, setup).withOwnMetric(request.setup),
     request.setup,
+    run,
   )
   run.signal.throwIfAborted()
   const store = createProjectFile(

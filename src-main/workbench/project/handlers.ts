@@ -6,6 +6,7 @@ import { Contents } from './contents.ts'
 import { copyIntoFolder, createProject, openProject } from './create.ts'
 import type { Desk } from './desk.ts'
 import { fileOrigin } from './origin.ts'
+import { describeChanges } from './setup-changes.ts'
 
 export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof projectRoutes> => ({
   async 'project.create'(request, { run }) {
@@ -53,10 +54,13 @@ export const projectHandlers = (desk: Desk, jobs: JobQueue): Handlers<typeof pro
 
   async 'project.reread'({ reading }, { run }) {
     const { project } = desk
-    const { source, table } = await fileOrigin(project.sourceFile(), project.source.credit, run.signal).read(
-      reading,
-    )
-    project.change(new Contents(source, table, project.setup).withOwnMetric({}, project.contents))
+    const before = project.contents
+    const read = await fileOrigin(project.sourceFile(), project.source.credit, run.signal).read(reading)
+    const changed = new Contents(read.source, read.table, project.setupFor(read)).withoutStaleClass(before)
+    project.change(changed.withOwnMetric({}, before))
+    const lost = describeChanges(before.setup, changed.setup)
+    if (lost.length > 0)
+      run.notice(`Some settings do not fit the table as it is now read, and are changed. ${lost.join(' ')}`)
     return project.state()
   },
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { ProjectState, Source, StudySummary } from '../../../src-shared/api/project.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { requireTask } from '../../../src-shared/catalog/targets.ts'
@@ -15,13 +16,16 @@ import type { ProjectStore } from '../../store/project-store.ts'
 import type { Target } from '../../table/dataset.ts'
 import { OpenQuestion } from '../../table/open-question.ts'
 import { readSpellings, type SourceFile } from '../../table/read/index.ts'
+import { checkGroupsApart } from '../../table/roles.ts'
 import type { Table } from '../../table/table.ts'
 import { outputNamesOf } from '../../targets/parts.ts'
 import type { OpenProject } from '../context.ts'
 import { wrappingDocument } from '../model/stored-wrapping.ts'
 import { wrappedLearner } from '../model/wrapped-learner.ts'
 import type { Study } from '../study.ts'
+import { carriedSetup } from './carried-setup.ts'
 import { Contents } from './contents.ts'
+import type { Imported } from './origin.ts'
 
 export const projectExtension = '.winnow'
 
@@ -71,7 +75,17 @@ export class Project implements OpenProject {
 
   configure(patch: Partial<Setup>): void {
     const changed = new Contents(this.source, this.table, { ...this.setup, ...patch }, this.contents)
-    this.change(changed.withOwnMetric(patch, this.contents))
+    if (changed.setup.columnGroups.length > this.setup.columnGroups.length)
+      checkGroupsApart(this.table, changed.setup.columnGroups)
+    this.change(changed.withoutStaleClass(this.contents).withOwnMetric(patch, this.contents))
+  }
+
+  /** The setup for the table as it has been read again. Only a change of columns or sheet takes settings away. */
+  setupFor({ source, table }: Imported): Setup {
+    const layoutOf = ({ columns, reading }: Source) => [columns, reading.sheet]
+    return isDeepStrictEqual(layoutOf(source), layoutOf(this.source))
+      ? this.setup
+      : carriedSetup(this.setup, table)
   }
 
   sourceFile(): SourceFile {

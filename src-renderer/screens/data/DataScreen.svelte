@@ -12,6 +12,7 @@
   import { withControls } from '../../lib/remedy-controls.ts'
   import Screen from '../../lib/Screen.svelte'
   import Tabs from '../../lib/Tabs.svelte'
+  import { openDropped } from '../start/opening.svelte.ts'
   import ColumnsPanel from './ColumnsPanel.svelte'
   import Findings from './Findings.svelte'
   import GroupsPanel from './GroupsPanel.svelte'
@@ -39,6 +40,8 @@
     if (await runJob('project.reread', { reading })) rereading = false
   }
 </script>
+
+<svelte:document ondrop={openDropped} />
 
 {#if project}
   {const { source, setup, study } = $derived(project)}
@@ -87,7 +90,7 @@
             {:else if tab === 'rows'}
               <RowsPanel {source} />
             {:else if tab === 'repairs'}
-              <RepairsPanel {setup} profile={value} />
+              <RepairsPanel {setup} reading={source.reading} profile={value} />
             {:else if tab === 'groups'}
               <GroupsPanel {project} />
             {:else if tab === 'split'}

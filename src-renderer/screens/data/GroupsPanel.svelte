@@ -12,6 +12,10 @@
   let draft = $state<{ name: string; pattern: string; chosen: string[] } | null>(null)
   const members = $derived(draft ? [...draft.chosen, draft.pattern.trim()].filter(Boolean) : [])
 
+  const taken = $derived(
+    new Set([setup.target, ...setup.protect, ...setup.columnGroups.flatMap((group) => group.members)]),
+  )
+
   async function add(name: string) {
     const group = { name, members }
     if (await configure(({ columnGroups }) => ({ columnGroups: [...columnGroups, group] }))) draft = null
@@ -39,21 +43,24 @@
 </div>
 {#if draft}
   {const name = $derived(draft.name.trim())}
+  {const isInUse = $derived(setup.columnGroups.some((group) => group.name === name))}
   <Dialog title="Add a column group" wide onclose={() => (draft = null)}>
     <div class="fields">
-      <Field label="Name"><input bind:value={draft.name} /></Field>
+      <Field label="Name" hint={isInUse ? 'Another group has this name.' : undefined}>
+        <input bind:value={draft.name} />
+      </Field>
       <Field label="Columns named like" hint="* stands for any text, as in V1_*">
         <input bind:value={draft.pattern} />
       </Field>
     </div>
     <ColumnPicker
       label="Members"
-      columns={source.columns.filter((column) => column !== setup.target && !setup.protect.includes(column))}
+      columns={source.columns.filter((column) => !taken.has(column))}
       bind:chosen={draft.chosen}
     />
     {#snippet actions()}
       <button onclick={() => (draft = null)}>Cancel</button>
-      <button class="primary" disabled={!name || members.length === 0} onclick={() => add(name)}>
+      <button class="primary" disabled={!name || isInUse || members.length === 0} onclick={() => add(name)}>
         Add the group
       </button>
     {/snippet}

@@ -25,10 +25,17 @@
   let { path, initial = {}, action, busy = false, onread, onclose }: Props = $props()
   let reading = $state(untrack(() => initial))
   const preview = query('data.preview', () => ({ path, reading }))
+  const isReadable = $derived(Boolean(preview.value?.table))
+  // A refusal that offers no remedy, of a file that did not even open, is of its format.
+  const isForeign = $derived(preview.value?.format === null && typeof preview.value.problem === 'string')
 </script>
 
-<Dialog title="How should this file be read?" wide {onclose}>
-  <ReadingFields bind:reading preview={preview.value} />
+<Dialog
+  title={isForeign ? 'This file cannot be read' : 'How should this file be read?'}
+  wide={!isForeign}
+  {onclose}
+>
+  {#if !isForeign}<ReadingFields bind:reading preview={preview.value} />{/if}
   <Loaded query={preview}>
     {#snippet children({ table, problem, firstLines })}
       {#if table}
@@ -61,7 +68,12 @@
   </Loaded>
   {#snippet actions()}
     <button onclick={onclose}>Cancel</button>
-    <button class="primary" aria-disabled={busy} onclick={() => onread($state.snapshot(reading))}>
+    <button
+      class="primary"
+      disabled={!isReadable}
+      aria-disabled={busy}
+      onclick={() => onread($state.snapshot(reading))}
+    >
       {action}
     </button>
   {/snippet}

@@ -7,7 +7,7 @@
 
   let { reading = $bindable(), preview }: { reading: Reading; preview: Preview | undefined } = $props()
 
-  type Chosen = 'encoding' | 'delimiter' | 'decimal' | 'dateOrder' | 'header'
+  type Chosen = 'encoding' | 'delimiter' | 'decimal' | 'dateOrder' | 'header' | 'totals' | 'asWritten'
   type Options<Name extends Chosen> = [NonNullable<Reading[Name]>, string][]
 
   const encodings: Options<'encoding'> = [
@@ -39,18 +39,28 @@
   const dateOrders: Options<'dateOrder'> = [
     ['dmy', 'Day first: 31/12/2025'],
     ['mdy', 'Month first: 12/31/2025'],
+    ['ymd', 'Year first: 25-12-31'],
   ]
   const headers: Options<'header'> = [
     [true, 'Column names'],
     [false, 'Data'],
   ]
+  const totals: Options<'totals'> = [
+    ['drop', 'Drop'],
+    ['last', 'Drop only named ones at the end'],
+    ['keep', 'Keep'],
+  ]
+  const asWritten: Options<'asWritten'> = [
+    [false, 'Mended by their column'],
+    [true, 'As written'],
+  ]
 
   const found = $derived(preview?.table?.reading)
   const format = $derived(preview?.format ?? 'text')
 
-  /** The options but the last two decide which columns there are, so the chosen types go with them. */
+  /** Most options decide which columns there are, so the chosen types go with them. */
   function change(patch: Reading) {
-    const keepsColumns = 'decimal' in patch || 'dateOrder' in patch
+    const keepsColumns = ['decimal', 'dateOrder', 'totals', 'asWritten'].some((name) => name in patch)
     reading = { ...reading, ...(keepsColumns ? {} : { kinds: undefined }), ...patch }
   }
 </script>
@@ -95,12 +105,25 @@
         min={0}
         step={1}
         placeholder={found ? `Automatic (${found.skipRows})` : 'Automatic'}
-        onchange={(skipRows) => change({ skipRows })}
-        onclear={() => change({ skipRows: undefined })}
+        onchange={(skipRows) => change({ skipRows, headerRows: undefined })}
+        onclear={() => change({ skipRows: undefined, headerRows: undefined })}
       />
     </Field>
     {@render choice('header', 'First row', headers)}
+    <Field label="Header rows">
+      <NumberInput
+        value={reading.headerRows ?? null}
+        min={1}
+        max={20}
+        step={1}
+        placeholder={found?.header ? `Automatic (${found.headerRows ?? 1})` : 'Automatic'}
+        onchange={(headerRows) => change({ headerRows })}
+        onclear={() => change({ headerRows: undefined })}
+      />
+    </Field>
   {/if}
   {@render choice('decimal', 'Decimal mark', decimals)}
   {@render choice('dateOrder', 'Dates', dateOrders)}
+  {@render choice('totals', 'Totals', totals)}
+  {@render choice('asWritten', 'Cells', asWritten)}
 </div>

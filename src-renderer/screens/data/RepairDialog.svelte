@@ -2,7 +2,9 @@
   import type { ColumnProfile } from '../../../src-shared/api/data.ts'
   import { namesIn } from '../../../src-shared/catalog/names.ts'
   import { formatCount } from '../../../src-shared/format.ts'
-  import type { Repair } from '../../../src-shared/repairs.ts'
+  import type { Reading } from '../../../src-shared/reading.ts'
+  import { describeRepair, type Repair } from '../../../src-shared/repairs.ts'
+  import { hasDecimalComma, typedNumbers, withDecimalPoint } from '../../../src-shared/typed-numbers.ts'
   import Choice from '../../lib/Choice.svelte'
   import Dialog from '../../lib/Dialog.svelte'
   import Field from '../../lib/Field.svelte'
@@ -13,12 +15,13 @@
     kind: Repair['kind']
     title: string
     columns: ColumnProfile[]
+    reading: Reading
     /** The column that is offered first, if it is among them. */
     first: string | null
     onadd: (repair: Repair) => unknown
     onclose: () => void
   }
-  let { kind, title, columns, first, onadd, onclose }: Props = $props()
+  let { kind, title, columns, reading, first, onadd, onclose }: Props = $props()
   const id = $props.id()
 
   let chosenName = $state<string | null>(null)
@@ -27,8 +30,8 @@
   const values = query('data.values', () => (picksValues || !profile.range ? { column: profile.name } : null))
   let picked = $state<string[]>([])
   let text = $state('')
-  let min = $state<number | null>(null)
-  let max = $state<number | null>(null)
+  // As text, since a number field drops a decimal comma.
+  const ends = $state(['', ''])
   const comparisons = {
     '=': 'is',
     '!=': 'is not',
@@ -45,11 +48,20 @@
   const repair = $derived.by((): Repair | null => {
     const column = profile.name
     const typed = text.trim()
-    if (kind === 'valid-range') return min === null && max === null ? null : { kind, column, min, max }
-    if (kind === 'row-filter') return typed ? { kind, column, comparison, value: typed } : null
+    if (kind === 'valid-range') {
+      const [min, max] = ends.map((end) => (end.trim() ? Number(withDecimalPoint(end, reading)) : null))
+      const given = [min, max].filter((end) => end !== null)
+      return given.length > 0 && given.every(Number.isFinite) ? { kind, column, min, max } : null
+    }
+    const value = profile.kind === 'number' ? withDecimalPoint(typed, reading) : typed
+    if (kind === 'row-filter') return typed ? { kind, column, comparison, value } : null
     if (kind === 'merge-classes')
       return picked.length > 0 && typed ? { kind, column, classes: picked, into: typed } : null
-    const codes = picksValues ? picked : typed.split(/[\s,;]+/).filter(Boolean)
+    const codes = picksValues
+      ? picked
+      : profile.kind === 'number'
+        ? typedNumbers(typed, reading)
+        : typed.split(/[\s,;]+/).filter(Boolean)
     return codes.length > 0 ? { kind, column, codes } : null
   })
 
@@ -90,8 +102,8 @@
       <Field label="Name of the merged class"><input bind:value={text} /></Field>
     {:else if kind === 'valid-range'}
       <div class="fields">
-        <Field label="Lowest valid value"><input type="number" step="any" bind:value={min} /></Field>
-        <Field label="Highest valid value"><input type="number" step="any" bind:value={max} /></Field>
+        <Field label="Lowest valid value"><input inputmode="decimal" bind:value={ends[0]} /></Field>
+        <Field label="Highest valid value"><input inputmode="decimal" bind:value={ends[1]} /></Field>
       </div>
     {:else if kind === 'row-filter'}
       <div class="fields">
@@ -104,10 +116,16 @@
         </datalist>
       </div>
     {:else if !picksValues}
-      <Field label="Values that mean “not recorded”" hint="Separate several by commas: 0, 99999">
+      <Field
+        label="Values that mean “not recorded”"
+        hint={hasDecimalComma(reading)
+          ? 'Separate several by semicolons: 9,99; 99999'
+          : 'Separate several by commas: 0, 99999'}
+      >
         <input bind:value={text} />
       </Field>
     {/if}
+    <p class="muted small" role="status">{repair ? describeRepair(repair) : '\u00A0'}</p>
   </form>
   {#snippet actions()}
     <button onclick={onclose}>Cancel</button>

@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { Profile } from '../../../src-shared/api/data.ts'
+  import type { Reading } from '../../../src-shared/reading.ts'
   import { describeRepair, type Repair } from '../../../src-shared/repairs.ts'
   import type { Setup } from '../../../src-shared/setup.ts'
   import { configure } from '../../lib/project.svelte.ts'
   import RemovableList from './RemovableList.svelte'
   import RepairDialog from './RepairDialog.svelte'
 
-  let { setup, profile }: { setup: Setup; profile: Profile } = $props()
+  let { setup, reading, profile }: { setup: Setup; reading: Reading; profile: Profile } = $props()
   const titles: Record<Repair['kind'], string> = {
     'missing-codes': 'Mark values as missing',
     'valid-range': 'Set a valid range',
@@ -20,19 +21,18 @@
       kind === 'valid-range' ? column.kind === 'number' : kind !== 'merge-classes' || column.distinct <= 200,
     )
 
-  // Merging changes which classes there are to call positive.
-  const edit = (changed: Repair, change: (repairs: Repair[]) => Repair[]) =>
-    configure(({ repairs, target, positiveClass }) => ({
-      repairs: change(repairs),
-      positiveClass: changed.kind === 'merge-classes' && changed.column === target ? null : positiveClass,
-    }))
-
   async function add(repair: Repair) {
-    if (await edit(repair, (repairs) => [...repairs, repair])) adding = null
+    if (await configure(({ repairs }) => ({ repairs: [...repairs, repair] }))) adding = null
   }
 
-  const remove = (repair: Repair) =>
-    edit(repair, (repairs) => repairs.filter((other) => describeRepair(other) !== describeRepair(repair)))
+  /** An earlier removal that is still on its way may have moved it up. */
+  function remove(at: number) {
+    const text = describeRepair(setup.repairs[at])
+    return configure(({ repairs }) => {
+      const now = repairs.findLastIndex((repair, place) => place <= at && describeRepair(repair) === text)
+      return { repairs: repairs.filter((_, place) => place !== now) }
+    })
+  }
 </script>
 
 <p class="muted small">
@@ -41,7 +41,7 @@
 <RemovableList
   label="Repairs"
   items={setup.repairs.map((repair, at) => profile.repairs[at] ?? describeRepair(repair))}
-  onremove={(at) => remove(setup.repairs[at])}
+  onremove={remove}
 />
 <div class="row">
   {#each Object.keys(titles) as Repair['kind'][] as kind (kind)}
@@ -53,6 +53,7 @@
     kind={adding}
     title={titles[adding]}
     columns={columnsFor(adding)}
+    {reading}
     first={adding === 'merge-classes' ? (setup.event ?? setup.target) : null}
     onadd={add}
     onclose={() => (adding = null)}

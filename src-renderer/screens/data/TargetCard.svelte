@@ -71,6 +71,15 @@
       <Field label="Positive class">
         <Choice value={study.classes[1]} options={study.classes} onchange={setPositive} />
       </Field>
+    {:else if !study && setup.positiveClass !== null && task !== 'survival' && setup.event === null}
+      <Field label="Positive class">
+        <Choice
+          value={setup.positiveClass}
+          options={['', setup.positiveClass]}
+          label={(name) => name || 'Automatic'}
+          onchange={() => configure({ positiveClass: null })}
+        />
+      </Field>
     {/if}
   </div>
   {#if study?.taskReason}

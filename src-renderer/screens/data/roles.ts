@@ -26,6 +26,7 @@ export const kindLabels: Record<ColumnKind, string> = {
 }
 
 export const flagLabels: Record<FindingKind, string> = {
+  empty: 'Empty',
   constant: 'Constant',
   identifier: 'Identifier',
   'free-text': 'Free text',
@@ -47,7 +48,7 @@ const singles = ['target', 'group', 'time', 'weight', 'exposure', 'event', 'test
 const lists = ['otherTargets', 'protect', 'ignore', 'keep'] as const
 
 export const leavesOut = (flag: FindingKind): boolean =>
-  ['constant', 'identifier', 'free-text'].includes(flag)
+  ['empty', 'constant', 'identifier', 'free-text'].includes(flag)
 
 /** A column that a check leaves out shows as ignored, so that making it a feature puts it back. */
 export const roleOf = (setup: Setup, column: string, flags: FindingKind[]): Role =>

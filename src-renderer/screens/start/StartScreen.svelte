@@ -11,12 +11,14 @@
   import { query } from '../../lib/query.svelte.ts'
   import HelpButton from '../../shell/HelpButton.svelte'
   import ThemeButton from '../../shell/ThemeButton.svelte'
-  import { chooseAndOpen, openFile, openProject } from './opening.svelte.ts'
+  import { chooseAndOpen, openDropped, openFile, openProject } from './opening.svelte.ts'
 
   const recent = query('project.recent', () => ({}))
   const examples = query('data.examples', () => ({}))
   const importing = $derived(activeJob('project.create'))
 </script>
+
+<svelte:document ondrop={openDropped} />
 
 <main class="stack">
   <header>

@@ -29,6 +29,14 @@ export async function openFile(path: string): Promise<void> {
   }
 }
 
+/** For a drop anywhere on a screen. A drop zone has taken its own, and the open project is saved as it stands. */
+export async function openDropped({ dataTransfer, defaultPrevented }: DragEvent): Promise<void> {
+  const file = dataTransfer?.files[0]
+  if (!file || defaultPrevented || document.querySelector('dialog[open]')) return
+  const path = await attempt(() => host.pathOf([file]))
+  if (path) await openFile(path)
+}
+
 export async function importUnread(reading: Reading): Promise<void> {
   if (await runJob('project.create', { from: { file: unread.path as string }, reading })) unread.path = null
 }

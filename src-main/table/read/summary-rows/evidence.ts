@@ -4,6 +4,7 @@ import type { Figures, Rows } from './rows.ts'
 /** The place of a number's last digit that is not 0. */
 export function stepOf(value: number): number {
   if (value === 0) return 1
+  if (Number.isInteger(value) && value % 10 !== 0) return 1
   const [digits, exponent] = value.toExponential(8).split('e')
   return 10 ** (Number(exponent) - digits.replace(/^.*\.|0+$/g, '').length)
 }
@@ -36,6 +37,7 @@ export class Moments {
     rest.sum = this.sum - value
     rest.lowest = -Infinity
     rest.highest = Infinity
+    rest.last = rest.beforeLast = rest.mean
     rest.squaredDeviations = Math.max(0, this.squaredDeviations - (value - this.mean) * (value - rest.mean))
     return rest
   }
@@ -57,13 +59,16 @@ export function extendRun(run: Moments[], { figures }: Rows, row: number): void 
 
 export const noMatch = -Infinity
 
+/** Many digits may hide few possible values, as days do that are written in years. */
+const finestScale = 1000
+
 /** `slack` allows for the rounding of the summed cells, and `scale` is how widely a cell of data would scatter. */
 function agreement(value: number, expected: number, slack: number, scale: number): number {
   const excess = Math.abs(value - expected) - slack - 1e-9 * Math.abs(value)
   if (!(excess <= 0.5)) return noMatch
   const step = stepOf(value)
   if (excess > step / 2) return noMatch
-  return Math.max(0, Math.log(scale / (2 * Math.abs(value - expected) + step)))
+  return Math.log(Math.min(finestScale, Math.max(1, scale / (2 * Math.abs(value - expected) + step))))
 }
 
 export type Statistic = (value: number, run: Moments, column: Figures) => number
@@ -77,16 +82,13 @@ export const total: Statistic = (
   { step },
 ) => {
   // 1, 2, 3 and 1, 2, 4, 8 end near their sums, and so does a run with one cell that is not 0.
-  const [next, double] = [2 * last - beforeLast, 2 * last].map((guess) =>
-    Number.isNaN(guess) ? Infinity : guess,
-  )
-  const distance = (guess: number) => Math.abs(sum - guess)
+  const trend = count > 1 ? 2 * last - beforeLast : last
   const scale = Math.min(
-    distance(mean),
-    distance(next),
-    distance(double),
-    distance(lowest),
-    distance(highest),
+    Math.abs(sum - mean),
+    Math.abs(sum - trend),
+    Math.abs(sum - 2 * last),
+    Math.abs(sum - lowest),
+    Math.abs(sum - highest),
   )
   return agreement(value, sum, rounding * step * Math.sqrt(count), scale)
 }
@@ -122,20 +124,31 @@ export function evidenceOf(
   runOf: (column: number) => Moments,
   statistics: Statistic[],
 ): number {
-  let [evidence, filled, sums, misses, summed] = [0, 0, 0, 0, 1]
+  let evidence = 0
+  let filled = 0
+  let sums = 0
+  let misses = 0
+  let summed = 1
   for (let column = 0; column < figures.length; column++) {
     const value = figures[column].values[row]
     if (Number.isNaN(value)) continue
     filled++
     const run = runOf(column)
-    let [best, isSum] = [noMatch, false]
-    for (const statistic of run.count > 0 ? statistics : []) {
-      const found = statistic(value, run, figures[column])
-      if (found > best) [best, isSum] = [found, statistic === total && found > 1]
-    }
+    let best = noMatch
+    let isSum = false
+    if (run.count > 0)
+      for (const statistic of statistics) {
+        const found = statistic(value, run, figures[column])
+        if (found <= best) continue
+        best = found
+        isSum = statistic === total && found > 1
+      }
     if (best > noMatch) evidence += best
-    else if (++misses > sums + 3) return noMatch
-    if (isSum) [sums, summed] = [sums + 1, run.count]
+    else if (++misses > sums + 2) return noMatch
+    if (isSum) {
+      sums++
+      summed = run.count
+    }
   }
   if (misses === filled || misses > Math.max(0, sums - 1) + Math.sign(oddness[row])) return noMatch
   // Of k + 1 rows, only one can be as large as the others together.

@@ -14,7 +14,7 @@ export interface Figures {
 /** A table, as the search for summaries sees it. */
 export interface Rows {
   figures: Figures[]
-  /** Of each row, how rare it is to stand out as it does by a gap or a label of its own: -ln(share), or 0. */
+  /** Of each row, how rare it is to stand out as it does by a label of its own or by none: -ln(share), or 0. */
   oddness: Float32Array
   /** The codes of the first column whose categories recur, by which the rows may be grouped. */
   groups: Int32Array | null
@@ -40,7 +40,7 @@ export function rowsOf({ rows, columns }: Table): Rows {
   const labels = columns.filter(({ kind }) => kind !== 'number').slice(0, most)
   const oddness = new Float32Array(rows)
   // A word such as "Total" leaves a gap in a first column of years.
-  for (const column of new Set([...columns.slice(0, 1), ...labels, ...numbers]))
+  for (const column of new Set([...columns.slice(0, 1), ...labels]))
     for (const row of oddRowsOf(column, rows)) oddness[row] = 1
   const share = oddness.reduce((count, odd) => count + odd, 0) / rows
   const figures = numbers.map(({ values }) => ({

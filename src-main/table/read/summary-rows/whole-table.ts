@@ -1,5 +1,5 @@
 // Rows that sum up all the others.
-import { highest, sum } from '../../../compute/statistics.ts'
+import { highest, indexOfLargest, sum } from '../../../compute/statistics.ts'
 import {
   average,
   convincing,
@@ -34,17 +34,22 @@ function orderStatistics(body: Int32Array, isOdd: boolean): Statistic[] {
   })
 }
 
-function evidenceAtEnd(table: Rows, row: number, body: Int32Array, run: Moments[]): number {
-  const evidenceFor = (statistics: Statistic[]) => evidenceOf(table, row, (column) => run[column], statistics)
-  const isOdd = table.oddness[row] > 0
-  const found = highest([[total, average], [count], ...spreads.map((spread) => [spread])].map(evidenceFor))
-  if (found > 0) return found
-  // An odd row may also be a statistic that is not tried here.
-  return Math.max(
-    found,
-    isOdd ? -1 : noMatch,
-    ...orderStatistics(body, isOdd).map((one) => evidenceFor([one])),
-  )
+/** The evidence that the `last` rows are each another statistic of the `body`. */
+function evidenceAtEnd(table: Rows, last: Int32Array, body: Int32Array, run: Moments[]): number {
+  const byStatistic: number[] = []
+  let unknown = 0
+  for (const row of last) {
+    const isOdd = table.oddness[row] > 0
+    const singles = [total, average, count, ...spreads, ...orderStatistics(body, isOdd)].map((one) => [one])
+    const found = [...singles, [total, average]].map((some) => evidenceOf(table, row, (column) => run[column], some))
+    const best = indexOfLargest(found)
+    if (found[best] > noMatch) byStatistic[best] = Math.max(found[best] - table.oddness[row], byStatistic[best] ?? 0)
+    // An odd row may be a statistic that is not tried here.
+    else if (isOdd) unknown++
+    else return noMatch
+  }
+  // Odd rows of data come in runs, so their oddness counts once.
+  return sum(Object.values(byStatistic)) + highest(Array.from(last, (row) => table.oddness[row])) - unknown
 }
 
 /** The last few of the `rows`, if each is a statistic of those above them all. */
@@ -54,10 +59,8 @@ export function closingSummaries(table: Rows, rows: Int32Array): number[] {
   for (let from = 1; from < rows.length; from++) {
     extendRun(run, table, rows[from - 1])
     if (rows.length - from > Math.min(mostAtAnEnd, from)) continue
-    const found: number[] = []
-    for (let at = from; at < rows.length && !found.includes(noMatch); at++)
-      found.push(evidenceAtEnd(table, rows[at], rows.subarray(0, from), run))
-    if (sum(found) >= best.evidence) best = { evidence: sum(found), from }
+    const evidence = evidenceAtEnd(table, rows.subarray(from), rows.subarray(0, from), run)
+    if (evidence > best.evidence) best = { evidence, from }
   }
   return [...rows.subarray(best.from)]
 }
