@@ -8,6 +8,7 @@ import { message, remedy, type Message } from '../message.ts'
 
 /** What the conclusion calls each finding. Those without a name are dealt with, or cost the result nothing. */
 const doubtNames: Record<FindingKind, string | null> = {
+  empty: null,
   constant: null,
   identifier: null,
   'free-text': null,

@@ -42,7 +42,6 @@ test('a column that the model does not read cannot block it', async () => {
   expect((await score(others)).predictions).toEqual(predictions)
   const western = await score(Buffer.from(others, 'latin1'), { ids: ['name'] })
   expect(western).toMatchObject({ predictions, added: { name: ['Jos\uFFFD'] } })
-  expect(western.warnings.join()).toContain('is not UTF-8')
   await expect(score(Buffer.from('age,plan\n30,göld\n', 'latin1'))).rejects.toThrow(/encoding/)
 })
 

@@ -40,7 +40,7 @@ function workbook(bookType) {
     ]),
     'Other',
   )
-  return write(book, { bookType, type: 'buffer' })
+  return write(book, { bookType, type: 'buffer', compression: true })
 }
 
 const parquet = Buffer.from(

@@ -19,7 +19,11 @@ describe('numbers that their column explains', () => {
     ['race times', ['45:00', '1:30:00', '54:00', 'DNF'], [0.75, 1.5, 0.9, null]],
     ['credits and debits', ['1,250.50 CR', '20.00 DR', '7.25Cr'], [-1250.5, 20, -7.25]],
     ['debits alone', ['12,50 DR', '20,00', '3,75'], [-12.5, 20, 3.75]],
-    ['one credit far down', [...many, ...many, ...many, ...many, '5 CR'], [...many, ...many, ...many, ...many, -5]],
+    [
+      'one credit far down',
+      [...many, ...many, ...many, ...many, '5 CR'],
+      [...many, ...many, ...many, ...many, -5],
+    ],
     ['dashes for zero', ['1.250,50 €', '-   €', '3,00 €'], [1250.5, 0, 3]],
     ['thousands and millions', [...many, '1.5k', '$2M'], [...many, 1500, 2e6]],
     ['percentages that lost their sign', ['12%', '30', '7.5%', '0.5', '41'], [0.12, 0.3, 0.075, 0.005, 0.41]],
@@ -38,23 +42,36 @@ describe('numbers that their column explains', () => {
     ['a bare dash', ['$1.50', '-', '$3.25'], [1.5, null, 3.25]],
     ['a padded dash among padded numbers', [' 1.5  ', ' -    ', ' 13.25'], [1.5, null, 13.25]],
     ['a stray letter', [...many, '5x'], [...many, null]],
-  ])('%s are read as they stand', async (_, cells, values = cells) => expect(await readColumn(cells)).toEqual(values))
+  ])('%s are read as they stand', async (_, cells, values = cells) =>
+    expect(await readColumn(cells)).toEqual(values),
+  )
 
   test('a later file is read in the first file’s notation, though its own cells do not show it', async () => {
     const first = await readContents('lap,rate,sum\n45:00,12%,5 CR\n1:30:00,30,7\n54:00,41,9')
-    const later = await readLaterTable(fileOf('lap,rate,sum\n30:00,20,4 CR'), {}, { table: first.table, source: first })
+    const later = await readLaterTable(
+      fileOf('lap,rate,sum\n30:00,20,4 CR'),
+      {},
+      { table: first.table, source: first },
+    )
     expect(cellsOf(later.table)).toEqual({ lap: [0.5], rate: [0.2], sum: [-4] })
   })
 
   test('thousands that only the other columns tell from decimals are named', async () => {
     const contents = 'mass;density;ratio\n2,5;1.040;2.100\n3,75;1.055;3.250'
-    expect(await notesOf(contents)).toMatch(/"1.040" in "density" is read as 1040, and likewise in "ratio".*--decimal/)
-    expect(await read(contents, { decimal: '.' })).toMatchObject({ mass: [2.5, 3.75], density: [1.04, 1.055] })
+    expect(await notesOf(contents)).toMatch(
+      /"1.040" in "density" is read as 1040, and likewise in "ratio".*--decimal/,
+    )
+    expect(await read(contents, { decimal: '.' })).toMatchObject({
+      mass: [2.5, 3.75],
+      density: [1.04, 1.055],
+    })
   })
 })
 
 describe('dates with a short year', () => {
-  const days = range(80).map((at) => new Date(Date.UTC(2022, 0, 1 + ((at * 263) % 700))).toISOString().slice(0, 10))
+  const days = range(80).map((at) =>
+    new Date(Date.UTC(2022, 0, 1 + ((at * 263) % 700))).toISOString().slice(0, 10),
+  )
   const months = range(40).map((at) => new Date(Date.UTC(2019, at, 1)).toISOString().slice(0, 10))
   const spelt = (dates, form) => dates.map((date) => date.replace(/\d\d(\d\d)-(\d\d)-(\d\d)/, form))
 
@@ -71,7 +88,10 @@ describe('dates with a short year', () => {
 
   test('too few to tell are a question, and the order can always be named', async () => {
     await expect(readColumn(['23-01-14', '24-02-15'])).rejects.toThrow('could be 2014-01-23 or 2023-01-14')
-    expect(await readColumn(['23-01-14', '24-02-15'], { dateOrder: 'ymd' })).toEqual(['2023-01-14', '2024-02-15'])
+    expect(await readColumn(['23-01-14', '24-02-15'], { dateOrder: 'ymd' })).toEqual([
+      '2023-01-14',
+      '2024-02-15',
+    ])
     expect((await readColumn(spelt(months, '$1-$2-$3'), { dateOrder: 'dmy' }))[0]).toBe('2001-01-19')
   })
 
@@ -84,24 +104,39 @@ describe('dates with a short year', () => {
 
 describe('stray quotation marks', () => {
   const lines = range(12).map((row) => `${many[row]},${['north', 'south'][row % 2]},${row / 4}`)
-  const marked = (marks) => `a,g,y\n${lines.map((line, row) => line.replace(/north|south/, marks[row] ?? '$&')).join('\n')}\n`
+  const marked = (marks) =>
+    `a,g,y\n${lines.map((line, row) => line.replace(/north|south/, marks[row] ?? '$&')).join('\n')}\n`
 
-  test.each([[{ 3: '"', 4: '"' }], [{ 0: '"', 9: '"' }], [{ 2: '"Big', 7: 'nail 5"' }], [{ 1: '"', 3: '"', 8: '"', 11: '"' }]])(
-    '%j swallow no rows',
-    async (marks) => {
-      expect((await read(marked(marks))).a).toEqual(many.slice(0, 12))
-      expect((await read(marked(marks), { asWritten: true })).a.length).toBeLessThan(12)
-    },
-  )
+  test.each([
+    [{ 3: '"', 4: '"' }],
+    [{ 0: '"', 9: '"' }],
+    [{ 2: '"Big', 7: 'nail 5"' }],
+    [{ 1: '"', 3: '"', 8: '"', 11: '"' }],
+  ])('%j swallow no rows', async (marks) => {
+    expect((await read(marked(marks))).a).toEqual(many.slice(0, 12))
+    expect((await read(marked(marks), { asWritten: true })).a.length).toBeLessThan(12)
+  })
 
   test('addresses and letters keep their lines', async () => {
-    const texts = ['Flat 2\n12, High St', 'Dear Sir\nthanks, and\nregards, Bo\nPS, none', 'plain', 'also plain']
-    expect((await read(`id,text\n${texts.map((text, row) => `${row},"${text}"`).join('\n')}`)).text).toEqual(texts)
+    const texts = [
+      'Flat 2\n12, High St',
+      'Dear Sir\nthanks, and\nregards, Bo\nPS, none',
+      'plain',
+      'also plain',
+    ]
+    expect((await read(`id,text\n${texts.map((text, row) => `${row},"${text}"`).join('\n')}`)).text).toEqual(
+      texts,
+    )
   })
 })
 
 describe('a header of several rows', () => {
-  const rows = range(12).map((row) => `${['Oslo', 'Rome'][row % 2]},${many[row]},${many[row + 1]},${many[row + 2]},${row % 5},${row % 3}`).join('\n')
+  const rows = range(12)
+    .map(
+      (row) =>
+        `${['Oslo', 'Rome'][row % 2]},${many[row]},${many[row + 1]},${many[row + 2]},${row % 5},${row % 3}`,
+    )
+    .join('\n')
   const ids = range(6).map((at) => `"{""ImportId"":""QID${at}""}"`)
   const grouped = ['site', 'Before kg', 'Before bpm', 'After kg', 'After bpm', 'y']
 
@@ -109,8 +144,14 @@ describe('a header of several rows', () => {
     ['site,Before,,After,,y\n,kg,bpm,kg,bpm,', grouped],
     [',Before,,After,,\nsite,kg,bpm,kg,bpm,y', grouped],
     ['Trial 7,,,,,\nsite,Before,Before,After,After,y\n,kg,bpm,kg,bpm,', grouped],
-    ['site,Sales,,Cost,,y\n,2023,2024,2023,2024,', ['site', 'Sales 2023', 'Sales 2024', 'Cost 2023', 'Cost 2024', 'y']],
-    [`Q1,Q2,Q3,Q4,Q5,Q6\nWhere?,How old?,How tall?,How heavy?,How often?,How good?\n${ids}`, ['Q1', 'Q2', 'Q3', 'Q4', 'Q5', 'Q6']],
+    [
+      'site,Sales,,Cost,,y\n,2023,2024,2023,2024,',
+      ['site', 'Sales 2023', 'Sales 2024', 'Cost 2023', 'Cost 2024', 'y'],
+    ],
+    [
+      `Q1,Q2,Q3,Q4,Q5,Q6\nWhere?,How old?,How tall?,How heavy?,How often?,How good?\n${ids}`,
+      ['Q1', 'Q2', 'Q3', 'Q4', 'Q5', 'Q6'],
+    ],
     ['Report,March,,,,\n,a,b,c,d,y', ['column1', 'a', 'b', 'c', 'd', 'y']],
   ])('%j', async (header, names) => {
     const { table, reading } = await readContents(`${header}\n${rows}`)
@@ -120,14 +161,19 @@ describe('a header of several rows', () => {
   })
 
   test('a survey of choices alone loses its questions too, unless the header is said to be one row', async () => {
-    const answers = range(30).map((row) => `${['Yes', 'No'][row % 2]},${['Often', 'Never', 'Daily'][row % 3]}`)
+    const answers = range(30).map(
+      (row) => `${['Yes', 'No'][row % 2]},${['Often', 'Never', 'Daily'][row % 3]}`,
+    )
     const contents = `Q1,Q2\nDo you own a car?,How often do you drive?\n${ids.slice(0, 2)}\n${answers.join('\n')}`
     expect((await read(contents)).Q1).toHaveLength(30)
     expect((await read(contents, { headerRows: 1 })).Q1).toHaveLength(32)
   })
 
   test('R’s row names may be words', async () =>
-    expect(await read('a\tb\nMazda\t5\t\nFiat\t7\t8\nVolvo\t9\t4\n')).toMatchObject({ a: [5, 7, 9], b: [null, 8, 4] }))
+    expect(await read('a\tb\nMazda\t5\t\nFiat\t7\t8\nVolvo\t9\t4\n')).toMatchObject({
+      a: [5, 7, 9],
+      b: [null, 8, 4],
+    }))
 })
 
 describe('what a file is', () => {
@@ -142,16 +188,31 @@ describe('what a file is', () => {
     ['frame.pkl', bytes('\x80\x04\x95\x10\0\0'), 'a Python pickle'],
     ['trial.sas7bdat', bytes(`${'\0'.repeat(12)}\xC2\xEA\x81\x60`), /a SAS file.*proc export/],
     ['fit.py', 'a = 1\nb = 2\nc = 3\n', 'a script'],
-    ['fit.txt', 'library(dplyr)\nm <- lm(y ~ a, data = d)\nsummary(m)\nplot(d$a, d$y)\n', 'notes or a script'],
-    ['notes.txt', 'Meeting\n\nWe look at churn, then at price.\nThe data comes on Friday.\nCheck a, b and c.\nThat is all.\n', 'notes or a script'],
+    [
+      'fit.txt',
+      'library(dplyr)\nm <- lm(y ~ a, data = d)\nsummary(m)\nplot(d$a, d$y)\n',
+      'notes or a script',
+    ],
+    [
+      'notes.txt',
+      'Meeting\n\nWe look at churn, then at price.\nThe data comes on Friday.\nCheck a, b and c.\nThat is all.\n',
+      'notes or a script',
+    ],
   ])('%s is named', async (name, contents, what) => {
     const reading = readTable(fileOf(contents, name), {})
     await expect(reading).rejects.toThrow(what)
-    await expect(reading).rejects.toMatchObject({ code: 'bad-file', full: expect.toSatisfy((full) => !withFlags(full).includes('encoding')) })
+    await expect(reading).rejects.toMatchObject({
+      code: 'bad-file',
+      full: expect.toSatisfy((full) => !withFlags(full).includes('encoding')),
+    })
   })
 
-  test.each(['BMI', 'GIF', 'PAR1', 'MZ', 'ID3'])('a table may start with %s, whatever its name', async (name) =>
-    expect(cellsOf((await readTable(fileOf(`${name},a\n5,1\n7,2\n`, 'table.dta'), {})).table)[name]).toEqual([5, 7]),
+  test.each(['BMI', 'GIF', 'PAR1', 'MZ', 'ID3'])(
+    'a table may start with %s, whatever its name',
+    async (name) =>
+      expect(
+        cellsOf((await readTable(fileOf(`${name},a\n5,1\n7,2\n`, 'table.dta'), {})).table)[name],
+      ).toEqual([5, 7]),
   )
 
   test('a byte-order mark names the encoding', async () => {

@@ -20,21 +20,26 @@ function workbook(sheets, { bookType = 'xlsx', ...properties } = {}) {
 function edited(bytes, edits) {
   const zip = CFB.read(bytes, { type: 'buffer' })
   for (const [path, edit] of Object.entries(edits))
-    CFB.utils.cfb_add(zip, `/${path}`, Buffer.from(edit(Buffer.from(CFB.find(zip, `/${path}`).content).toString())))
+    CFB.utils.cfb_add(
+      zip,
+      `/${path}`,
+      Buffer.from(edit(Buffer.from(CFB.find(zip, `/${path}`).content).toString())),
+    )
   return Buffer.from(CFB.write(zip, { type: 'buffer', fileType: 'zip' }))
 }
 
 const formatted = (z, ...values) => [['a', 'y'], ...values.map((v, row) => [{ t: 'n', v, z }, row])]
 
-test.each([
-  ...[5, 8, 41, 44].map((format) => [format, 45720]),
-  [31, '2025-03-04'],
-  [57, '2025-03-04'],
-])('the built-in format %i', async (format, value) => {
-  const styles = (xml) => xml.replace('<xf numFmtId="4"', `<xf numFmtId="${format}"`)
-  const bytes = edited(workbook({ First: formatted('#,##0.00', 45720, 45720), Second: data }), { 'xl/styles.xml': styles })
-  expect((await read(bytes, { sheet: 'First' })).a).toEqual([value, value])
-})
+test.each([...[5, 8, 41, 44].map((format) => [format, 45720]), [31, '2025-03-04'], [57, '2025-03-04']])(
+  'the built-in format %i',
+  async (format, value) => {
+    const styles = (xml) => xml.replace('<xf numFmtId="4"', `<xf numFmtId="${format}"`)
+    const bytes = edited(workbook({ First: formatted('#,##0.00', 45720, 45720), Second: data }), {
+      'xl/styles.xml': styles,
+    })
+    expect((await read(bytes, { sheet: 'First' })).a).toEqual([value, value])
+  },
+)
 
 test.each(['xlsx', 'xls', 'xlsb', 'ods'])('times, durations and dates in %s', async (bookType) => {
   const column = async (...cells) => (await read(workbook({ Data: formatted(...cells) }, { bookType }))).a
@@ -44,27 +49,58 @@ test.each(['xlsx', 'xls', 'xlsb', 'ods'])('times, durations and dates in %s', as
 })
 
 test('a workbook that counts from 1904', async () => {
-  const bytes = workbook({ Data: formatted('yyyy-mm-dd', 1, 366) }, { Workbook: { WBProps: { date1904: true } } })
+  const bytes = workbook(
+    { Data: formatted('yyyy-mm-dd', 1, 366) },
+    { Workbook: { WBProps: { date1904: true } } },
+  )
   expect((await read(bytes)).a).toEqual(['1904-01-02', '1905-01-01'])
 })
 
 test('a cover or a code book is passed over, and a smaller table is not', async () => {
-  const sheetOf = async (first) => (await readContents(workbook({ First: first, Data: [...data, ...data.slice(1), ...data.slice(1), ...data.slice(1)] }))).reading.sheet
-  expect(await sheetOf([['Title', 'Sales'], ['Year', 2025], ['Version', 3], ['Owner', 'Finance']])).toBe('Data')
-  expect(await sheetOf([['name', 'meaning'], ...range(40).map((row) => [`q${row}`, `Question number ${row}`])])).toBe('Data')
+  const sheetOf = async (first) =>
+    (
+      await readContents(
+        workbook({ First: first, Data: [...data, ...data.slice(1), ...data.slice(1), ...data.slice(1)] }),
+      )
+    ).reading.sheet
+  expect(
+    await sheetOf([
+      ['Title', 'Sales'],
+      ['Year', 2025],
+      ['Version', 3],
+      ['Owner', 'Finance'],
+    ]),
+  ).toBe('Data')
+  expect(
+    await sheetOf([['name', 'meaning'], ...range(40).map((row) => [`q${row}`, `Question number ${row}`])]),
+  ).toBe('Data')
   expect(await sheetOf(data)).toBe('First')
 })
 
 test('a damaged sheet is refused by name, and no other is read in its place', async () => {
-  const bytes = edited(workbook({ First: data, Second: data }), { [firstSheet]: (xml) => xml.replace('<c r="A2"', '$& t="s"') })
+  const bytes = edited(workbook({ First: data, Second: data }), {
+    [firstSheet]: (xml) => xml.replace('<c r="A2"', '$& t="s"'),
+  })
   await expect(read(bytes)).rejects.toThrow('The sheet "First" of table.csv is damaged')
   expect((await read(bytes, { sheet: 'Second' })).a).toHaveLength(30)
 })
 
 test('groups are joined as they are merged', async () => {
-  const rows = [[null, 'Before', null, 'After'], ['site', 'kg', 'bpm', 'kg', 'bmi', 'y'], ['Oslo', 1, 2, 3, 4, 5], ['Rome', 7, 5, 9, 2, 6]]
+  const rows = [
+    [null, 'Before', null, 'After'],
+    ['site', 'kg', 'bpm', 'kg', 'bmi', 'y'],
+    ['Oslo', 1, 2, 3, 4, 5],
+    ['Rome', 7, 5, 9, 2, 6],
+  ]
   const sheet = { ...utils.aoa_to_sheet(rows), '!merges': ['B1:C1', 'D1:E1'].map(utils.decode_range) }
-  expect(Object.keys(await read(workbook({ Data: sheet })))).toEqual(['site', 'Before kg', 'Before bpm', 'After kg', 'After bmi', 'y'])
+  expect(Object.keys(await read(workbook({ Data: sheet })))).toEqual([
+    'site',
+    'Before kg',
+    'Before bpm',
+    'After kg',
+    'After bmi',
+    'y',
+  ])
 })
 
 test.each([
@@ -79,12 +115,16 @@ test.each([
   })
   const { table, notes } = await readContents(bytes)
   expect(await flagsOf(table, {})).toEqual({ twice: flags })
-  expect(notes.map(withFlags).join().includes('formulas in "twice" have no saved results')).toBe(flags[0] === 'empty')
+  expect(notes.map(withFlags).join().includes('formulas in "twice" have no saved results')).toBe(
+    flags[0] === 'empty',
+  )
 })
 
 test('rows that hold only formatting never reach the parser', async () => {
   const cells = (row) => [...'ABCDEFGH'].map((column) => `<c r="${column}${row}" s="0"/>`).join('')
-  const empty = range(20_000).map((at) => (at % 2 ? `<row r="${at + 32}" s="0"/>` : `<row r="${at + 32}">${cells(at + 32)}</row>`))
+  const empty = range(20_000).map((at) =>
+    at % 2 ? `<row r="${at + 32}" s="0"/>` : `<row r="${at + 32}">${cells(at + 32)}</row>`,
+  )
   const plain = workbook({ Data: data })
   const bytes = edited(plain, { [firstSheet]: (xml) => xml.replace('</sheetData>', `${empty.join('')}$&`) })
   const sheetOf = async (contents) => String((await workbookParts(fileOf(contents))).get(firstSheet))

@@ -22,9 +22,11 @@ const summary = (label, rows, ...statistics) => [
   }),
 ]
 const deviation = (values) => Math.sqrt(sampleVariance(values))
-const median = (values) => mean(values.toSorted((a, b) => a - b).slice((values.length - 1) >> 1, (values.length >> 1) + 1))
+const median = (values) =>
+  mean(values.toSorted((a, b) => a - b).slice((values.length - 1) >> 1, (values.length >> 1) + 1))
 const [lowest, highest] = [Math.min, Math.max].map((end) => (values) => end(...values))
-const below = (groups, ...how) => groups.flatMap((rows) => [...rows, summary(`${rows[0][0]} Ergebnis`, rows, ...how)])
+const below = (groups, ...how) =>
+  groups.flatMap((rows) => [...rows, summary(`${rows[0][0]} Ergebnis`, rows, ...how)])
 
 describe.each([1, 2, 3])('rows that sum up others are dropped (seed %i)', (seed) => {
   const groups = shops(seed, [14, 1, 9, 2, 21, 13])
@@ -39,17 +41,38 @@ describe.each([1, 2, 3])('rows that sum up others are dropped (seed %i)', (seed)
       'a sum beside a mean': [...rows, summary('Alle', rows, sum, mean)],
       'a block of statistics': [
         ...rows,
-        ...Object.entries({ Min: lowest, Max: highest, Moyenne: mean, Écart: deviation, Médiane: median, n: ({ length }) => length }).map(([label, how]) => summary(label, rows, how)),
+        ...Object.entries({
+          Min: lowest,
+          Max: highest,
+          Moyenne: mean,
+          Écart: deviation,
+          Médiane: median,
+          n: ({ length }) => length,
+        }).map(([label, how]) => summary(label, rows, how)),
       ],
       'a median alone': [...rows, summary('Mediana', rows, median)],
       'subtotals and their total': [...below(groups, sum), summary('Gesamtergebnis', rows, sum)],
       'subtotals of one column': below(groups, null, sum),
       'subtotals without labels': groups.flatMap((some) => [...some, summary('', some, sum)]),
-      'subtotals above their rows': [summary('Alle', rows, sum), ...groups.flatMap((some) => [summary('Zwischensumme', some, sum), ...some])],
+      'subtotals above their rows': [
+        summary('Alle', rows, sum),
+        ...groups.flatMap((some) => [summary('Zwischensumme', some, sum), ...some]),
+      ],
       'means of groups': below(groups, mean),
-      'a sum and a mean of each group': groups.flatMap((some) => [...some, summary(`Σ ${some[0][0]}`, some, sum), summary(`Ø ${some[0][0]}`, some, mean)]),
-      'subtotals of two levels': halves.flatMap((some, at) => [...below(some, sum), summary(`Land ${at}`, some.flat(), sum)]),
-      'a subtotal of one group alone': [...groups.slice(0, 4).flat(), ...below([groups[4]], sum), ...groups[5]],
+      'a sum and a mean of each group': groups.flatMap((some) => [
+        ...some,
+        summary(`Σ ${some[0][0]}`, some, sum),
+        summary(`Ø ${some[0][0]}`, some, mean),
+      ]),
+      'subtotals of two levels': halves.flatMap((some, at) => [
+        ...below(some, sum),
+        summary(`Land ${at}`, some.flat(), sum),
+      ]),
+      'a subtotal of one group alone': [
+        ...groups.slice(0, 4).flat(),
+        ...below([groups[4]], sum),
+        ...groups[5],
+      ],
     }),
   )('%s', async (_, written) => {
     expect(await read(written)).toEqual(await read(rows))
@@ -57,7 +80,9 @@ describe.each([1, 2, 3])('rows that sum up others are dropped (seed %i)', (seed)
   })
 
   test('in a table of numbers alone, or of rounded cells', async () => {
-    const coded = groups.flatMap((some, group) => [...some, summary('', some, sum)].map((row) => row.with(0, group)))
+    const coded = groups.flatMap((some, group) =>
+      [...some, summary('', some, sum)].map((row) => row.with(0, group)),
+    )
     expect((await read(coded)).sales).toEqual(rows.map((row) => row[2]))
     const rounded = [...rows, summary('Σ', rows, sum)].map((row) => row.with(2, Math.round(row[2])))
     expect((await read(rounded)).units).toHaveLength(rows.length)
@@ -66,7 +91,11 @@ describe.each([1, 2, 3])('rows that sum up others are dropped (seed %i)', (seed)
 
 describe('rows of data that look like summaries stay', () => {
   const rows = shops(4, [20, 20, 20]).flat()
-  const orders = [2, 3, 5, 1, 4, 2, 7, 1, 1, 3, 6, 2, 2, 9, 4].map((units, at) => [`No ${at}`, units * 13.37, units * 15.91])
+  const orders = [2, 3, 5, 1, 4, 2, 7, 1, 1, 3, 6, 2, 2, 9, 4].map((units, at) => [
+    `No ${at}`,
+    units * 13.37,
+    units * 15.91,
+  ])
   test.each(
     Object.entries({
       'a company named Total': rows.with(30, ['Total', 40, 212.5]),
@@ -76,7 +105,9 @@ describe('rows of data that look like summaries stay', () => {
       'doubling doses': range(14).map((at) => [`tube ${at}`, 2 ** at, 2 ** at / 4]),
       'even steps': range(7).map((at) => [`t${at}`, at * 1.37, at * 2.113]),
       'an order as large as the two before it': orders,
-      'a running total': rows.map((row, at) => row.with(2, sum(rows.slice(0, at + 1).map(([, units]) => units)))),
+      'a running total': rows.map((row, at) =>
+        row.with(2, sum(rows.slice(0, at + 1).map(([, units]) => units))),
+      ),
       'rows of zeros at the end': [...rows, ...range(4).map(() => ['Ort 2', 0, 0])],
     }),
   )('%s', async (_, written) => expect((await read(written)).units).toHaveLength(written.length))

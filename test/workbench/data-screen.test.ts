@@ -29,7 +29,9 @@ test.each([
   ['9,99', { decimal: '.' }, ['9', '99']],
   ['0,99999 -1,-2', {}, ['0', '99999', '-1', '-2']],
   ['1,000, 9.5', { decimal: '.' }, ['1000', '9.5']],
-])('%j is typed for a file read as %j', (typed, reading, numbers) => expect(typedNumbers(typed, reading)).toEqual(numbers))
+])('%j is typed for a file read as %j', (typed, reading, numbers) =>
+  expect(typedNumbers(typed, reading)).toEqual(numbers),
+)
 
 test('the command line asks what 9,99 is in a file with decimal commas', async () => {
   const file = scratchFile('a.csv', 'x;y\n9,99;1\n9;2\n99;4\n')
@@ -39,11 +41,18 @@ test('the command line asks what 9,99 is in a file with decimal commas', async (
 })
 
 test('another sheet keeps the settings that still apply, and says what goes', async () => {
-  const sheetOf = (names) => utils.aoa_to_sheet([names, ...rows.map((row) => Object.values(columns).map((cells) => cells[row]))])
+  const sheetOf = (names) =>
+    utils.aoa_to_sheet([names, ...rows.map((row) => Object.values(columns).map((cells) => cells[row]))])
   const book = utils.book_new(sheetOf(['a', 'b', 'kind']), 'First')
   utils.book_append_sheet(book, sheetOf(['a', 'c', 'sort']), 'Second')
   const repairs = [filter('a', '>', '0'), filter('kind', '!=', 'eel')]
-  const setup = { target: 'kind', positiveClass: 'cat', keep: ['a', 'g'], columnGroups: [{ name: 'g', members: ['b'] }], repairs }
+  const setup = {
+    target: 'kind',
+    positiveClass: 'cat',
+    keep: ['a', 'g'],
+    columnGroups: [{ name: 'g', members: ['b'] }],
+    repairs,
+  }
   const { call, events } = await opened(setup, scratchFile('two.xlsx', write(book, { type: 'buffer' })))
   expect(await call('project.reread', { reading: { sheet: 'Second' } })).toMatchObject({
     source: { columns: ['a', 'c', 'sort'] },
@@ -54,25 +63,43 @@ test('another sheet keeps the settings that still apply, and says what goes', as
 
 test('taking back a filter takes with it a positive class that no longer fits, and no other', async () => {
   const two = filter('kind', '!=', 'eel')
-  const { call } = await opened({ target: 'kind', positiveClass: 'cat', repairs: [two, filter('a', '>', '0')] })
+  const { call } = await opened({
+    target: 'kind',
+    positiveClass: 'cat',
+    repairs: [two, filter('a', '>', '0')],
+  })
   expect((await call('project.configure', { repairs: [two] })).setup.positiveClass).toBe('cat')
-  expect(await call('project.configure', { repairs: [] })).toMatchObject({ obstacle: null, setup: { positiveClass: null } })
+  expect(await call('project.configure', { repairs: [] })).toMatchObject({
+    obstacle: null,
+    setup: { positiveClass: null },
+  })
 })
 
 test('a refusal names the repair that causes it', async () => {
   const { call } = await opened({ target: 'kind' })
   const merge = { kind: 'merge-classes', column: 'kind', classes: ['cat', 'dog'], into: 'pet' }
   const configure = (...repairs) => call('project.configure', { repairs })
-  await expect(configure(merge, filter('a', '>', '0'), filter('kind', '!=', 'cat'))).rejects.toThrow(/no value "cat".*a repair: .*merged into "pet"/)
-  await expect(configure(filter('a', '>', '9'), filter('a', '<', '5'))).rejects.toThrow(/"a" < 5 .*no row.*a repair: .*"a" > 9/)
-  await expect(configure(filter('kind', '=', 'pet'))).rejects.toThrow(/cannot apply: Only rows where "kind" = pet/)
-  expect(JSON.stringify((await configure(filter('kind', '=', 'cat'))).obstacle)).toMatch(/a repair: Only rows where/)
+  await expect(configure(merge, filter('a', '>', '0'), filter('kind', '!=', 'cat'))).rejects.toThrow(
+    /no value "cat".*a repair: .*merged into "pet"/,
+  )
+  await expect(configure(filter('a', '>', '9'), filter('a', '<', '5'))).rejects.toThrow(
+    /"a" < 5 .*no row.*a repair: .*"a" > 9/,
+  )
+  await expect(configure(filter('kind', '=', 'pet'))).rejects.toThrow(
+    /cannot apply: Only rows where "kind" = pet/,
+  )
+  expect(JSON.stringify((await configure(filter('kind', '=', 'cat'))).obstacle)).toMatch(
+    /a repair: Only rows where/,
+  )
 })
 
 test('a column is in one group, whatever their names', async () => {
   const { call } = await opened({})
   for (const name of ['g', 'h']) {
-    const columnGroups = [{ name: 'g', members: ['a', 'b'] }, { name, members: ['b*'] }]
+    const columnGroups = [
+      { name: 'g', members: ['a', 'b'] },
+      { name, members: ['b*'] },
+    ]
     await expect(call('project.configure', { columnGroups })).rejects.toThrow(/"b" is .* "g"/)
   }
 })
@@ -80,8 +107,15 @@ test('a column is in one group, whatever their names', async () => {
 test('the file of a project of the first release gives the rows and cells that it gave then', async () => {
   const lines = rows.slice(0, 20).map((row) => `${columns.kind[row]},${100 + 3 * row} kg,08:${10 + row}`)
   const contents = `kind,mass,at\n,in kg,hh:mm\n${lines.join('\n')}\nalle,2570 kg,\nTotal,2570 kg,`
-  const notes = ['Dropped line 2, which has units or remarks ("in kg") and no values.', '"mass" is read as numbers, without the unit "kg".']
-  const { reading, notations } = keptReading({ columns: ['kind', 'mass', 'at'], reading: { header: true, skipRows: 0 }, notes })
+  const notes = [
+    'Dropped line 2, which has units or remarks ("in kg") and no values.',
+    '"mass" is read as numbers, without the unit "kg".',
+  ]
+  const { reading, notations } = keptReading({
+    columns: ['kind', 'mass', 'at'],
+    reading: { header: true, skipRows: 0 },
+    notes,
+  })
   const { mass, at } = cellsOf((await readContents(contents, reading)).table)
   expect([mass.length, mass.at(-1), at[0]]).toEqual([21, 2570, '08:10'])
   expect(notations).toEqual([{ column: 'mass', kind: 'unit', unit: 'kg' }])

@@ -28,7 +28,7 @@ const paddedDash = /^ +- {2,}$/
 
 const isCurrencyDash = (cell: Cell) =>
   /^\D*[-–—]\D*$/.test(textOf(cell)) &&
-  readNumber(textOf(cell).replace(/[-–—]/, '0'), '.') === 0 &&
+  readNumber(textOf(cell).replace(/\s*[-–—]\s*/, '0'), '.') === 0 &&
   (lastNumber.clues & clue.currency) > 0
 
 const isPercentage = (cell: Cell) => String(cell).includes('%')

@@ -25,7 +25,7 @@ async function withoutEmptyRows(name: string, chunks: AsyncIterable<Buffer>): Pr
     rest = xml.slice(end)
     checkWorkbookBytes(name, kept.length)
   }
-  return kept + rest
+  return kept + rest.replace(emptyRow, '')
 }
 
 const formulaCell = new RegExp(

@@ -102,6 +102,7 @@ export const decodeWorkbook = defineTask(
     const library = await import('@e965/xlsx')
     const book = await parse(library, file, isZipped)
     const { SheetNames: sheets, Sheets, Workbook } = book
+    if (sheets.length === 0) throw new Error('The workbook has no sheet.')
     if (wanted !== undefined && !sheets.includes(wanted))
       throw badFile(`${file.name} has no sheet ${quoted(wanted)}. ${suggestion(wanted, sheets)}`)
     const cellOf = cellReader(library, book)

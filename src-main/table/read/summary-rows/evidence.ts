@@ -63,12 +63,14 @@ export const noMatch = -Infinity
 const finestScale = 1000
 
 /** `slack` allows for the rounding of the summed cells, and `scale` is how widely a cell of data would scatter. */
-function agreement(value: number, expected: number, slack: number, scale: number): number {
+function agreement(value: number, expected: number, slack: number, scale: number, spacing: number): number {
   const excess = Math.abs(value - expected) - slack - 1e-9 * Math.abs(value)
   if (!(excess <= 0.5)) return noMatch
   const step = stepOf(value)
   if (excess > step / 2) return noMatch
-  return Math.log(Math.min(finestScale, Math.max(1, scale / (2 * Math.abs(value - expected) + step))))
+  const isMultiple = Math.abs(value / spacing - Math.round(value / spacing)) < 0.05
+  const width = 2 * Math.abs(value - expected) + Math.max(step, isMultiple ? spacing : 0)
+  return Math.log(Math.min(finestScale, Math.max(1, scale / width)))
 }
 
 export type Statistic = (value: number, run: Moments, column: Figures) => number
@@ -79,7 +81,7 @@ const rounding = 3 / Math.sqrt(12)
 export const total: Statistic = (
   value,
   { count, sum, mean, lowest, highest, last, beforeLast },
-  { step },
+  { step, spacing },
 ) => {
   // 1, 2, 3 and 1, 2, 4, 8 end near their sums, and so does a run with one cell that is not 0.
   const trend = count > 1 ? 2 * last - beforeLast : last
@@ -90,19 +92,19 @@ export const total: Statistic = (
     Math.abs(sum - lowest),
     Math.abs(sum - highest),
   )
-  return agreement(value, sum, rounding * step * Math.sqrt(count), scale)
+  return agreement(value, sum, rounding * step * Math.sqrt(count), scale, spacing)
 }
 
-export const average: Statistic = (value, run, { step }) => {
+export const average: Statistic = (value, run, { step, spacing }) => {
   const scale = Math.min(run.deviation(), run.mean - run.lowest, run.highest - run.mean)
-  return agreement(value, run.mean, (rounding * step) / Math.sqrt(run.count), Math.max(0, scale))
+  return agreement(value, run.mean, (rounding * step) / Math.sqrt(run.count), Math.max(0, scale), spacing)
 }
 
 const spread =
   (lostDegrees: number, from: (deviation: number, count: number) => number): Statistic =>
-  (value, run) => {
+  (value, run, { spacing }) => {
     const expected = from(run.deviation(lostDegrees), run.count)
-    return agreement(value, expected, 0, expected)
+    return agreement(value, expected, 0, expected, spacing)
   }
 
 /** The standard deviation and the variance, of a sample and of a population, and the standard error. */

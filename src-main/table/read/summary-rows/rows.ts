@@ -1,4 +1,4 @@
-import { cellValue, hasLevels } from '../../columns.ts'
+import { cellValue, hasLevels, tally } from '../../columns.ts'
 import type { Column, Table } from '../../table.ts'
 import { stepOf } from './evidence.ts'
 
@@ -9,6 +9,8 @@ export interface Figures {
   values: Float64Array
   /** The place of the last digit that the cells show. */
   step: number
+  /** The least distance between two values. Orders of whole pieces at one price are multiples of that price. */
+  spacing: number
 }
 
 /** A table, as the search for summaries sees it. */
@@ -18,7 +20,6 @@ export interface Rows {
   oddness: Float32Array
   /** The codes of the first column whose categories recur, by which the rows may be grouped. */
   groups: Int32Array | null
-  haveSameLabels(one: number, other: number): boolean
 }
 
 /** The rows with a gap where most have none, or with a category of their own where most share theirs. */
@@ -34,6 +35,21 @@ function oddRowsOf(column: Column, rows: number): number[] {
   return [gaps, loners].flatMap((odd) => (odd.length < 0.4 * rows ? odd : []))
 }
 
+/** Such columns agree or disagree with their sums together, so only one is evidence. */
+function areProportional(one: Float64Array, other: Float64Array): boolean {
+  const ratios = one
+    .subarray(0, 20)
+    .map((value, row) => value / other[row])
+    .filter((ratio) => !Number.isNaN(ratio))
+  return ratios.length > 2 && ratios.every((ratio) => Math.abs(ratio / ratios[0] - 1) < 0.01)
+}
+
+function figuresOf(values: Float64Array): Figures {
+  const seen = tally(values.subarray(0, 100)).values
+  const spacing = Math.min(...seen.subarray(1).map((value, at) => value - seen[at]))
+  return { values, step: Math.min(1, ...seen.map(stepOf)), spacing }
+}
+
 export function rowsOf({ rows, columns }: Table): Rows {
   const most = Math.min(budget.mostColumns, Math.max(budget.fewestColumns, Math.floor(budget.cells / rows)))
   const numbers = columns.flatMap((column) => (column.kind === 'number' ? column : [])).slice(-most)
@@ -43,15 +59,13 @@ export function rowsOf({ rows, columns }: Table): Rows {
   for (const column of new Set([...columns.slice(0, 1), ...labels]))
     for (const row of oddRowsOf(column, rows)) oddness[row] = 1
   const share = oddness.reduce((count, odd) => count + odd, 0) / rows
-  const figures = numbers.map(({ values }) => ({
-    values,
-    step: Math.min(1, ...values.subarray(0, 100).filter(Number.isFinite).map(stepOf)),
-  }))
+  const figures = numbers
+    .map(({ values }) => values)
+    .filter((values, at, all) => !all.slice(at + 1).some((later) => areProportional(values, later)))
+    .map(figuresOf)
   return {
     figures,
     oddness: oddness.map((odd) => (odd && share < 0.5 ? -Math.log(share) : 0)),
     groups: labels.filter(hasLevels).find(({ levels }) => levels.length < 0.75 * rows)?.codes ?? null,
-    haveSameLabels: (one, other) =>
-      labels.every((column) => Object.is(cellValue(column, one), cellValue(column, other))),
   }
 }

@@ -36,22 +36,23 @@ interface Block {
 
 /** The chain that the row at `at` would make, as the subtotal of this block. */
 function linked(table: Rows, rows: Int32Array, at: number, { chain, start, run }: Block): Chain | null {
+  const link = (evidence: number) => ({
+    evidence,
+    end: at + 1,
+    covered: chain.covered + at - start,
+    previous: chain,
+  })
   const found = evidenceOf(table, rows[at], (column) => run[column], [total, average])
-  // The subtotal of one row is that row under another label. It proves nothing, and costs nothing in a chain.
-  const isCopy = at - start === 1
-  const fits = isCopy
-    ? found > noMatch &&
-      !table.haveSameLabels(rows[start], rows[at]) &&
-      table.figures.every(
-        ({ values }) => Number.isNaN(values[rows[at]]) || values[rows[at]] === values[rows[start]],
-      )
-    : found > 1
-  if (!fits) return null
-  const gain = isCopy ? 0 : found - linkCost
-  const evidence = chain.evidence + gain - Math.log(at - chain.end)
-  return evidence < -convincing
-    ? null
-    : { evidence, end: at + 1, covered: chain.covered + at - start, previous: chain }
+  if (found === noMatch) return null
+  if (at - start === 1) {
+    // The subtotal of one row repeats it. That proves nothing, and costs nothing in a chain.
+    const repeats = table.figures.every(
+      ({ values }) => Number.isNaN(values[rows[at]]) || values[rows[at]] === values[rows[start]],
+    )
+    return repeats ? link(chain.evidence) : null
+  }
+  const evidence = chain.evidence + found - linkCost - Math.log(at - chain.end)
+  return found > 1 && evidence > -convincing ? link(evidence) : null
 }
 
 const bestFirst = (a: Chain, b: Chain) => b.evidence - a.evidence || b.end - a.end

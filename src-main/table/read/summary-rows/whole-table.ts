@@ -19,8 +19,8 @@ const mostAtAnEnd = 10
 /** A last row's number is the count of the others too, so this proves nothing alone. */
 const count: Statistic = (value, run) => (value === run.count ? 0 : noMatch)
 
-/** The minimum, a quartile or the maximum of the `body`. Data has these values too, so only an odd row counts. */
-function orderStatistics(body: Int32Array, isOdd: boolean): Statistic[] {
+/** The minimum, a quartile or the maximum of the `body`. Data has these values too, so they count only in an odd, full row. */
+function orderStatistics(body: Int32Array, counts: boolean): Statistic[] {
   return [0, 0.25, 0.5, 0.75, 1].map((share) => (value, run, { values }) => {
     if (value < run.lowest || value > run.highest) return noMatch
     let [below, ties] = [0, 0]
@@ -28,9 +28,9 @@ function orderStatistics(body: Int32Array, isOdd: boolean): Statistic[] {
       if (values[row] < value) below++
       else if (values[row] === value) ties++
     }
-    const [rank, slack] = [share * run.count, share % 1 === 0 ? 0 : 1]
+    const [rank, slack] = [share * run.count, share % 0.5 === 0 ? 0 : 1]
     if (rank < below - slack || rank > below + ties + slack) return noMatch
-    return isOdd ? Math.max(0, Math.log(run.count / (5 * (ties + 2)))) : 0
+    return counts ? Math.max(0, Math.log(run.count / (ties + 2 + 4 * slack))) : 0
   })
 }
 
@@ -40,10 +40,16 @@ function evidenceAtEnd(table: Rows, last: Int32Array, body: Int32Array, run: Mom
   let unknown = 0
   for (const row of last) {
     const isOdd = table.oddness[row] > 0
-    const singles = [total, average, count, ...spreads, ...orderStatistics(body, isOdd)].map((one) => [one])
-    const found = [...singles, [total, average]].map((some) => evidenceOf(table, row, (column) => run[column], some))
+    const gaps = table.figures.filter(({ values }) => Number.isNaN(values[row])).length
+    const singles = [total, average, count, ...spreads, ...orderStatistics(body, isOdd && gaps <= 1)].map(
+      (one) => [one],
+    )
+    const found = [...singles, [total, average]].map((some) =>
+      evidenceOf(table, row, (column) => run[column], some),
+    )
     const best = indexOfLargest(found)
-    if (found[best] > noMatch) byStatistic[best] = Math.max(found[best] - table.oddness[row], byStatistic[best] ?? 0)
+    if (found[best] > noMatch)
+      byStatistic[best] = Math.max(found[best] - table.oddness[row], byStatistic[best] ?? 0)
     // An odd row may be a statistic that is not tried here.
     else if (isOdd) unknown++
     else return noMatch
@@ -78,6 +84,6 @@ export function innerSummary(table: Rows, rows: Int32Array): number[] {
       evidenceOf(table, row, others, [total, average]) > needed
     )
   }
-  const found = rows.find(isSummary)
+  const found = rows.subarray(1, -1).find(isSummary)
   return found === undefined ? [] : [found]
 }
