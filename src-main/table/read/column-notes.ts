@@ -5,8 +5,9 @@ import type { LevelColumn, NumberColumn } from '../table.ts'
 import { listed, quoted, quotedList } from '../wording.ts'
 import { shownDecimal, unsureNumber, type Locate } from './conventions.ts'
 import { dateOfNumber } from './dates.ts'
+import type { Sighting } from './grid.ts'
 import { clue, readNumber } from './numbers.ts'
-import type { Sighting, Survey } from './survey.ts'
+import type { Survey } from './survey.ts'
 
 const mostNotesOfASort = 20
 const dateWord = /date|datum|day|time|_(?:at|on|dt)$/i

@@ -4,8 +4,9 @@ import type { ColumnKind, Reading } from '../../../src-shared/reading.ts'
 import { quoted } from '../wording.ts'
 import { dateText } from '../columns.ts'
 import { readDate, type DateOrder } from './dates.ts'
+import type { Sighting } from './grid.ts'
 import { clue, readNumber, type DecimalMark } from './numbers.ts'
-import type { Sighting, Survey } from './survey.ts'
+import type { Survey } from './survey.ts'
 
 /** Says where a row is, for a message. */
 export type Locate = (row: number) => string

@@ -1,6 +1,6 @@
 import { highest } from '../../compute/statistics.ts'
 import type { DateOrder, DateReadings } from './dates.ts'
-import type { Sighting } from './survey.ts'
+import type { Sighting } from './grid.ts'
 
 const twoDigitParts = /^(\d\d)([-/.])\d\d\2(\d\d)(?!\d)/
 const monthAndNumber = /^([a-z]{3})[a-z.]*[- /']?(\d\d)$/i

@@ -9,6 +9,12 @@ export interface SourceFile {
 /** A number only where the file stores it as one, so that it needs no guess. An empty cell is ''. */
 export type Cell = string | number
 
+/** A cell that a message can point to. */
+export interface Sighting {
+  text: string
+  row: number
+}
+
 export interface Batch {
   rows: Cell[][]
   /** Where each row starts in the file or sheet, from 1. */

@@ -1,13 +1,8 @@
 import { DateSurvey } from './date-survey.ts'
 import { readDate } from './dates.ts'
-import { textOf, type Cell } from './grid.ts'
+import { textOf, type Cell, type Sighting } from './grid.ts'
 import { isMissingMark } from './marks.ts'
 import { clue, lastNumber, readNumber, type DecimalMark } from './numbers.ts'
-
-export interface Sighting {
-  text: string
-  row: number
-}
 
 const mostSightings = 12
 

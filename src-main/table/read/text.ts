@@ -61,7 +61,7 @@ export async function* textChunks(file: TextFile, encoding: string): AsyncGenera
   const decoder = decoderFor(encoding, !file.anyBytes)
   const notText = () =>
     badFile(
-      message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text, nor an Excel or Parquet file. Save it as one of these[, or, if it is text, name its encoding with ${remedy('choose-encoding')} (Excel on Windows saves windows-1252)].`,
+      message`${file.name} is not valid ${decoder.encoding.toUpperCase()} text, nor an Excel or Parquet file. Save it as one of these or, if it is text, choose its encoding[ with ${remedy('choose-encoding')}] (Excel on Windows saves windows-1252).`,
     )
   function decode(chunk?: Uint8Array): string {
     try {

@@ -1,13 +1,5 @@
 // Evidence that a row sums up others is -ln of the chance that a row of data would agree with them so closely.
-import type { Figures, Rows } from './rows.ts'
-
-/** The place of a number's last digit that is not 0. */
-export function stepOf(value: number): number {
-  if (value === 0) return 1
-  if (Number.isInteger(value) && value % 10 !== 0) return 1
-  const [digits, exponent] = value.toExponential(8).split('e')
-  return 10 ** (Number(exponent) - digits.replace(/^.*\.|0+$/g, '').length)
-}
+import { stepOf, type Figures, type Rows } from './rows.ts'
 
 /** Of one column, over a run of rows. */
 export class Moments {

@@ -1,9 +1,16 @@
 import { cellValue, hasLevels, tally } from '../../columns.ts'
 import type { Column, Table } from '../../table.ts'
-import { stepOf } from './evidence.ts'
 
 /** The cells that are looked at. A long or wide table is judged by its last columns, where totals are wanted most. */
 const budget = { cells: 2_000_000, fewestColumns: 4, mostColumns: 50 }
+
+/** The place of a number's last digit that is not 0. */
+export function stepOf(value: number): number {
+  if (value === 0) return 1
+  if (Number.isInteger(value) && value % 10 !== 0) return 1
+  const [digits, exponent] = value.toExponential(8).split('e')
+  return 10 ** (Number(exponent) - digits.replace(/^.*\.|0+$/g, '').length)
+}
 
 export interface Figures {
   values: Float64Array
