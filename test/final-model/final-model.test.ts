@@ -28,6 +28,20 @@ test('the final model has seen the latest rows, which the tested one had not', a
   ).toBeGreaterThan(35)
 })
 
+test('a later day is neither outside the range nor drift', async () => {
+  const table = (seed, first) => {
+    const { age, y } = customers(seed)
+    const days = range(400).map((row) => new Date(Date.UTC(2024, 0, first + row)))
+    const day = days.map((date) => date.toISOString().slice(0, 10))
+    return { age, day, y: y.map((value, row) => value + 50 * (days[row].getUTCDay() === 0)) }
+  }
+  const { call, score } = await finished(table(1, 1), { time: 'day' }, ['age', 'day'])
+  expect((await score(table(2, 401))).warnings).toEqual([])
+  expect((await call('recheck.compute', { path: csvFile(table(2, 401)), select: false })).failures).toEqual(
+    [],
+  )
+})
+
 test.each([0.2, 0])(
   'the tested rows give the scores and the coverage again, at a test share of %s',
   async (testShare) => {

@@ -73,24 +73,39 @@ test('a wrapped learner names the columns that it does not read, and sealed rows
     sealed: rows.map((row) => (row < 70 ? 'test' : 'train')),
   })
   const select = (...words) =>
-    winnow([
-      'select',
-      table,
-      '--target',
-      'y',
-      '--task',
-      'regression',
-      '--test-column',
-      'sealed',
-      '--threads',
-      '1',
-      ...words,
-    ])
+    winnow(
+      [
+        'select',
+        table,
+        '--target',
+        'y',
+        '--task',
+        'regression',
+        '--test-column',
+        'sealed',
+        '--threads',
+        '1',
+        ...words,
+      ],
+      settings,
+    )
+  const project = join(scratchFolder(), 'pipeline.winnow')
+  const settings = { WINNOW_SETTINGS: scratchFolder() }
   const [refitted, gappy] = await Promise.all([
-    select('--learner', 'wrapped', '--folds', '2', ...modelCommand({ fit: true }, '(x) => x + 1.5')),
+    select(
+      '--learner',
+      'wrapped',
+      '--folds',
+      '2',
+      '--project',
+      project,
+      ...modelCommand({ fit: true }, '(x) => x + 1.5'),
+    ),
     select('--learner', 'linear', ...modelCommand({}, '(x) => (x === 0 ? null : x)')),
   ])
   expect(refitted.stderr).toContain('Your pipeline does not read "unread".')
+  const scored = await winnow(['score', project, csvFile({ x: [1, 2] }), '--json'], settings)
+  expect(scored.json.predictions).toEqual([[2.5], [3.5]])
   expect(gappy.stderr).toContain('gives no prediction for 10 of the 70 sealed rows')
 })
 

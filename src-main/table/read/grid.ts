@@ -4,6 +4,8 @@ import type { Reading } from '../../../src-shared/reading.ts'
 export interface SourceFile {
   name: string
   bytes: Uint8Array
+  /** Where plain text is read from each time that it is needed. `bytes` are then only its start. */
+  streamedFrom?: string
 }
 
 /** A number only where the file stores it as one, so that it needs no guess. An empty cell is ''. */

@@ -1,5 +1,7 @@
+import { createReadStream } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { buffer } from 'node:stream/consumers'
 import { badFile, messageOf, WinnowError } from '../../../src-shared/errors.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import type { Table } from '../table.ts'
@@ -16,10 +18,16 @@ import { assembleData } from './summary-rows/index.ts'
 export { openGrid }
 export type { ReadResult, SourceFile }
 
-export async function readSourceFile(path: string): Promise<SourceFile> {
+const startBytes = 64 * 1024
+
+/** With `streams`, a long file of plain text stays on the disk. Every other format has a NUL near its start. */
+export async function readSourceFile(path: string, { streams = false } = {}): Promise<SourceFile> {
   const name = basename(path)
   try {
-    checkBytes(name, (await stat(path)).size)
+    const { size } = await stat(path)
+    checkBytes(name, size)
+    const start = streams && size > startBytes && (await buffer(createReadStream(path, { end: startBytes })))
+    if (start && !start.includes(0)) return { name, bytes: start, streamedFrom: path }
     return { name, bytes: await readFile(path) }
   } catch (cause) {
     if (cause instanceof WinnowError) throw cause

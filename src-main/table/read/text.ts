@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs'
 import { createGunzip } from 'node:zlib'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { badFile, badRequest, WinnowError } from '../../../src-shared/errors.ts'
@@ -20,7 +21,8 @@ export interface TextFile extends SourceFile, Leniency {
   isGzipped: boolean
 }
 
-async function* unpacked({ name, bytes, isGzipped }: TextFile): AsyncGenerator<Uint8Array> {
+async function* unpacked({ name, bytes, isGzipped, streamedFrom }: TextFile): AsyncGenerator<Uint8Array> {
+  if (streamedFrom) return yield* createReadStream(streamedFrom, { highWaterMark: chunkBytes })
   if (!isGzipped) {
     for (let start = 0; start < bytes.length; start += chunkBytes)
       yield bytes.subarray(start, start + chunkBytes)

@@ -72,7 +72,11 @@ export function withScorer<Result>(
       // On this thread, since each worker would take more memory than the rows do.
       model: fit.stored ? fittedModelOf(fit.stored) : fit,
       rows: data.tableRows,
-      known: columnsOf(fit).map((column) => knownValuesOf(column, data.tableRows)),
+      known: columnsOf(fit).map((column) => {
+        const known = knownValuesOf(column, data.tableRows)
+        // Of the time the model reads only the weekday and the month, which have no range to leave.
+        return column.name === setup.time ? { ...known, ends: [] } : known
+      }),
       warnings: [
         ...(hasEveryRow ? [] : [lacksSealedRows]),
         ...filters.map(

@@ -55,7 +55,8 @@ async function driftByColumn({ project, run }: Context, later: LaterRows, kept: 
   ])
   const drift: Drift[] = []
   for (const [name, levels] of levelsOf) {
-    if (!later.has(name)) continue
+    // Later rows are later, which is no drift.
+    if (!later.has(name) || name === setup.time) continue
     const role = targets.has(name)
       ? 'target'
       : kept.includes(name)
