@@ -51,7 +51,7 @@ export function describeRuleChanges(atOpening: Decision, now: Decision, task: Ta
 export const describeRevision = (changes: string[], conclusion: string): string | null =>
   changes.length === 0
     ? null
-    : `That verdict is by the rule in force when the test was opened. With its scores in view, you changed ${formatList(changes)}. By the later rule: ${conclusion}`
+    : `That verdict is by the rule that was recorded with the test. With its scores in view, you have changed ${formatList(changes)}. By the later rule: ${conclusion}`
 
 /** Which set is reported and exported, once the path has left the one that was tested. */
 export function describeMovedPath(selection: Selection): string | null {

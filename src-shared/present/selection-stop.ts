@@ -38,8 +38,7 @@ function describeLimits({ isConstrained, ruledOut, isOutdated }: Stop, { metric 
     ruledOut &&
       showsIn(rankingMetric(metric), ruledOut.gain) &&
       `A set of ${countOf(ruledOut.columns, 'column')} that your choices rule out is better by ${lossFormat(rankingMetric(metric))(ruledOut.gain)}.`,
-    isOutdated &&
-      'Your pins, costs or steps by hand have changed since some of the suggestions were made, so run again for a final answer.',
+    isOutdated && 'Your pins, costs or steps by hand have changed since some of the suggestions were made.',
   ].filter((sentence) => typeof sentence === 'string')
 }
 

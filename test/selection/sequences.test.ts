@@ -40,6 +40,8 @@ const action = fc.oneof(
   call('price', { column: fc.constantFrom('strong', 'twin') }),
 )
 
+const lastRun = { route: 'run', request: { until: 'recommendation' } }
+
 const withPin = (pins, { column, pinned }) =>
   columns.filter((name) => (name === column ? pinned : pins.includes(name)))
 const moveOf = ({ removed, returned }) => `-${removed.toSorted()} +${returned}`
@@ -137,7 +139,7 @@ test(
       await session('project.create', { from: { file }, path, setup })
       let selection = await session('selection.start', {})
       let previous = null
-      for (const action of [...actions, { route: 'run', request: { until: 'recommendation' } }]) {
+      for (const action of [...actions, lastRun]) {
         const before = selection
         const answer = await perform(action, before).catch((error) => {
           if (error.code !== 'bad-request' || action.route === 'run') throw error
@@ -161,6 +163,7 @@ test(
     await fc.assert(fc.asyncProperty(fc.array(action, { minLength: 1, maxLength: 20, size: 'max' }), play), {
       seed: 1,
       numRuns,
+      examples: [[[lastRun, { route: 'price', request: { column: 'strong' } }]]],
     })
     expect(freshRuns.size, 'different choices were compared').toBeGreaterThan(numRuns ** 0.5)
   },

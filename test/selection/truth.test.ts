@@ -26,6 +26,21 @@ describe('what a selection finds', () => {
     expect(r2Of(holdout).kept.value).toBeGreaterThan(0.5)
   })
 
+  test('a path that is walked step by step is final only if it misses no pair', async () => {
+    const { noise, ...columns } = normalColumns([...numbered(12), 'noise'], 300, 3)
+    const xor = noise.map((value, row) => Math.sign(columns.x3[row] * columns.x8[row]) + 0.3 * value)
+    async function walked(y) {
+      const setup = { shapley: 'off', learner: 'tree', estimator: 'linear', folds: 2 }
+      const { act } = await openTable({ ...columns, y }, setup)
+      let branch = await act('start')
+      while (!branch.atEnd) branch = await act('remove')
+      return branch.recommendation
+    }
+    // The linear estimator cannot see the pair, and drops it.
+    expect(await walked(xor)).toMatchObject({ provisional: true })
+    expect(await walked(columns.x0)).toMatchObject({ kept: ['x0'], provisional: false })
+  })
+
   test.each(['boosted', 'linear'])(
     'nothing, by a %s learner in 60 rows of 500 noise columns',
     async (learner) => {

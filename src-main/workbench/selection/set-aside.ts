@@ -33,18 +33,16 @@ export function withSteps(
   const { final } = record
   const branch = activeBranch(record)
   const { id, name, strategy, steps: old, pinsDone } = branch
+  const left = old.filter((one) => !taken.some((step) => holdsStep(step, one)))
+  // A step that is taken again keeps its note.
+  const steps = taken.map((step) => ({
+    ...step,
+    note: step.note ?? left.find((one) => isSameMove(one, step))?.note ?? null,
+  }))
   const parting = old.findIndex(
-    (step, place) => !taken[place] || !isSameMove(step, taken[place]) || step.curve !== taken[place].curve,
+    (one, place) => !holdsStep(steps[place], one) || steps[place].curve !== one.curve,
   )
   const shared = parting < 0 ? old.length : parting
-  // A step that is taken again keeps its note.
-  const steps = taken.map((step, place) => ({
-    ...step,
-    note:
-      step.note ??
-      (place < shared ? old[place] : old.slice(shared).find((one) => isSameMove(one, step)))?.note ??
-      null,
-  }))
   const branches = record.branches.with(record.branches.indexOf(branch), {
     ...branch,
     steps,
