@@ -1,14 +1,16 @@
 // What a reviewer asks of the rows and of the calibration.
-import type { ColumnSummary, Description, TargetDescription } from '../api/description.ts'
+import type { ColumnSummary, Description } from '../api/description.ts'
 import { learnerCatalog } from '../catalog/learners.ts'
 import type { Estimate } from '../estimate.ts'
 import { countOf, formatCount, formatEstimate, formatPercent } from '../format.ts'
 import type { Task } from '../setup.ts'
-import { fewestRows, formatEffect, formatValue, gapLevel } from './description.ts'
+import { formatEffect, formatValue, gapLevel } from './description.ts'
 import { testWords } from './final-test.ts'
 import type { TextTable } from './tables.ts'
 
 const mostLevels = 12
+/** With fewer, the penalty holds a gap's effect still, and its band would look surer than it is. */
+const fewestGaps = 10
 
 const setNames = { all: 'All', working: 'Working', sealed: 'Sealed' }
 
@@ -64,7 +66,7 @@ export function gapsTable(description: Description): TextTable {
     rows: withGaps(description).map(({ name, gaps }) => [
       name,
       countAmong(gaps[0], rowSets[0].rows),
-      ...(hasOneCurve ? [gaps[0] < fewestRows ? '–' : effectOf(name)] : []),
+      ...(hasOneCurve ? [gaps[0] < fewestGaps ? '–' : effectOf(name)] : []),
     ]),
   }
 }

@@ -1,4 +1,5 @@
 import type { Selection } from '../../../src-shared/api/selection.ts'
+import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { lossFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { formatEstimate, formatList } from '../../../src-shared/format.ts'
 import { testWords } from '../../../src-shared/present/final-test.ts'
@@ -9,7 +10,7 @@ import type { ReportContents } from '../contents.ts'
 const mostChecksTold = 3
 
 /** A loss that may be noise, or that is shown to be small, is no failure. */
-function failureOfTest({ holdout, task }: Selection): string[] {
+function failureOfTest({ holdout, task, learner }: Selection): string[] {
   if (!holdout) return []
   const { test, predicts, headline, pooled, margin } = holdout
   const failed = `The choice failed ${testWords[test].name}`
@@ -18,8 +19,12 @@ function failureOfTest({ holdout, task }: Selection): string[] {
   const { loss } = pooled ?? headline
   const format = lossFormat(headline.metric)
   if (loss.low <= 0 || loss.value <= margin) return []
+  const taken =
+    holdout.learner === learner
+      ? ''
+      : `, with the ${learnerCatalog[holdout.learner].label.toLowerCase()} that was taken,`
   return [
-    `${failed}: the kept columns lose ${formatEstimate(loss, format)} in ${metricLabel(headline.metric, task)}, where ${format(margin)} is allowed.`,
+    `${failed}: the kept columns${taken} lose ${formatEstimate(loss, format)} in ${metricLabel(headline.metric, task)}, where ${format(margin)} is allowed.`,
   ]
 }
 

@@ -22,7 +22,10 @@
   onMount(async () => void (costs = await runJob('simpler.compare', { columns })))
 </script>
 
-<Field label="Final model" hint="A simpler one is easier to read and to defend, and can be written as SQL.">
+<Field
+  label="Final model"
+  hint="A simpler one is easier to read and to defend. The test counts what it loses."
+>
   <select bind:value={taken}>
     <option value={null}>{learnerCatalog[own].label}</option>
     {#each simplerThan(own) as name (name)}<option value={name}>{learnerCatalog[name].label}</option>{/each}
