@@ -69,7 +69,7 @@ export function coefficientNotes(target: TargetDescription, { level, allowsFor }
     `${comparedIn(target)}Each term holds the others fixed, with ${formatPercent(level)} intervals${allowing}. ${source}`.trim(),
     ...(has(true)
       ? [
-          'An approximate term is the penalised model’s own: it is drawn towards no effect, and so is its interval. No refit without a penalty gives it, since the rows are too few, a column repeats others or settles the outcome alone, or the refit goes against a direction that was set.',
+          'An approximate term is the penalised model’s own: it is drawn towards no effect, and so is its interval. No refit without a penalty gives it, since the terms are too many for the rows or for a refit, a column repeats others or settles the outcome alone, or the refit goes against a direction that was set.',
         ]
       : []),
     ...(target.terms.some((term) => term.level !== undefined)

@@ -12,7 +12,8 @@ describeWithShared('`winnow model` for the linear learner', () => {
   test.each([
     ['gbsg', 'outcomes/gbsg.csv', { target: 'rfstime', event: 'status' }],
     ['singapore-auto', 'outcomes/singapore-auto.csv.gz', { target: 'Clm_Count', exposure: 'Exp_weights' }],
-    ['arthritis', 'outcomes/arthritis.csv', { target: 'y' }],
+    // The reference ignores that patients repeat.
+    ['arthritis', 'outcomes/arthritis.csv', { target: 'y', autoGroup: false }],
     [
       'credit_data',
       'league/credit_data.csv.gz',

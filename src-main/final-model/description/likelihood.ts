@@ -39,6 +39,11 @@ export class Likelihood {
     this.free = range(columns * this.#scores).slice(target.given ? this.#scores : 0)
   }
 
+  /** About the multiplications that the rates of change in every coefficient take. */
+  get workOfInformation(): number {
+    return 4 * this.free.length * this.target.weights.length * this.#terms.length * this.#scores
+  }
+
   #forEachEntry(visit: (row: number, column: number, value: number) => void): void {
     this.#terms.forEach(({ codes, values }, term) => {
       const first = this.#firstColumns[term]

@@ -98,9 +98,9 @@ export function fitUnpenalised(
 ): UnpenalisedFit | null {
   const { rows } = truth
   const target = trainingOf(truth, offsets)
-  if (workOfStep(terms, target) > mostWork) return null
   const clusters = clustersOf(truth)
   const likelihood = new Likelihood(terms, target)
+  if (workOfStep(terms, target) + likelihood.workOfInformation > mostWork) return null
   const start = regress(terms, target)
   const fit = maximise(likelihood, start.coefficients, clusters)
   if (!fit) return null
