@@ -26,8 +26,8 @@ if (!hasPeer)
 
 async function explainerOn(pool) {
   const source = fileSource(await readModelFiles(modelPath), pool)
-  const offer = { table, target: 'Outcome', ignored: [], unlikely: [] }
-  const { intake } = planIntake(await source.describe(createRun().signal), offer, {})
+  const offer = { table, target: 'Outcome', ignored: [], unlikely: [], written: async () => new Map() }
+  const { intake } = await planIntake(await source.describe(createRun().signal), offer, {})
   const model = boundModel(source, { ...intake, output: 'probabilities', classes: ['0', '1'], notes: [] })
   const request = {
     variables: model.inputs.map((name) => [name]),

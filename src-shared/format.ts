@@ -5,7 +5,9 @@ const numberFormat = (options: Intl.NumberFormatOptions) =>
   new Intl.NumberFormat('en-US', { signDisplay: 'negative', ...options })
 
 const whole = numberFormat({ maximumFractionDigits: 0 })
-const significant = numberFormat({ maximumSignificantDigits: 4 })
+// Four digits are not grouped, since they may be a year.
+const wholePart = numberFormat({ maximumFractionDigits: 0, useGrouping: 'min2' })
+const significant = numberFormat({ maximumSignificantDigits: 4, useGrouping: false })
 const exact = numberFormat({ maximumSignificantDigits: 12 })
 const twoDigits = numberFormat({ maximumSignificantDigits: 2 })
 const scientific = numberFormat({ notation: 'scientific', maximumSignificantDigits: 3 })
@@ -20,7 +22,7 @@ export const formatIndex = (value: number): string => threeDecimals.format(value
 export function formatNumber(value: number): string {
   const size = Math.abs(value)
   if (size !== 0 && (size < 1e-4 || size >= 1e15)) return scientific.format(value).toLowerCase()
-  return (size >= 1000 ? whole : significant).format(value)
+  return (size >= 1000 ? wholePart : significant).format(value)
 }
 
 /** An error in the target's units. Trailing zeros stay, so that a column of them reads evenly. */

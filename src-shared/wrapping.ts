@@ -3,7 +3,7 @@ import { z } from 'zod'
 export const modelFormatSchema = z.enum(['onnx', 'xgboost', 'lightgbm', 'tfjs', 'command'])
 export type ModelFormat = z.infer<typeof modelFormatSchema>
 
-export const outputKindSchema = z.enum(['value', 'probabilities', 'logits'])
+export const outputKindSchema = z.enum(['value', 'probabilities', 'logits', 'margins'])
 export type OutputKind = z.infer<typeof outputKindSchema>
 
 const side = z.int().min(1)

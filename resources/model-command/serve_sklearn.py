@@ -22,6 +22,7 @@ sys.stdin.reconfigure(encoding="utf-8")
 original = model = joblib.load(sys.argv[1])
 names = getattr(original, "feature_names_in_", None)
 classes = getattr(original, "classes_", None)
+has_margins = classes is not None and not hasattr(original, "predict_proba")
 
 
 def table(question):
@@ -29,11 +30,23 @@ def table(question):
     return frame.to_numpy() if names is None else frame
 
 
+def categories(step, columns):
+    """The texts that the encoders know for each column, which Winnow then sends as its file spells them."""
+    if hasattr(step, "categories_"):
+        # An encoder of other columns than these, as after a step that adds some, says nothing of them.
+        texts = [[level for level in levels if isinstance(level, str)] for levels in step.categories_]
+        return {name: own for name, own in zip(columns, texts) if own and len(texts) == len(columns)}
+    parts = getattr(step, "steps", getattr(step, "transformers_", []))
+    found = [categories(part[1], getattr(part[1], "feature_names_in_", columns)) for part in parts]
+    return {name: texts for own in found for name, texts in own.items()}
+
+
 def describe(_):
     return {
         "inputs": getattr(original, "n_features_in_", None) if names is None else names.tolist(),
         "classes": None if classes is None else classes.tolist(),
-        "output": "value" if classes is None else "probabilities",
+        "categories": {} if names is None else categories(original, names),
+        "output": "value" if classes is None else "margins" if has_margins else "probabilities",
         "fit": True,
     }
 
@@ -41,6 +54,8 @@ def describe(_):
 def predict(question):
     if classes is None:
         return {"predictions": model.predict(table(question)).tolist()}
+    if has_margins:
+        return {"predictions": model.decision_function(table(question)).tolist()}
     # A refitted model may have met only some of the classes.
     known = pd.DataFrame(model.predict_proba(table(question)), columns=model.classes_)
     return {"predictions": known.reindex(columns=classes, fill_value=0).to_numpy().tolist()}

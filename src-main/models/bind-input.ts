@@ -1,11 +1,11 @@
 import { badModel } from '../../src-shared/errors.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import { cellValue, everyRow, hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
-import { levelFinder } from '../table/features.ts'
 import { isGapAmong, isMissingMark, truthOf } from '../table/read/marks.ts'
 import type { Column, LevelColumn } from '../table/table.ts'
 import { quoted, quotedList } from '../table/wording.ts'
 import { knownLevelFinder, type BoundInput } from './binding.ts'
+import { indicatorFinder } from './indicators.ts'
 import { type InputSpec, type Signature } from './runtime.ts'
 
 const byCodePoint = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0)
@@ -23,34 +23,12 @@ export const distinctTexts = (column: Column, rows: number): string[] =>
 const readsAsNumbers = ({ levels }: LevelColumn) =>
   levels.every((level) => Number.isFinite(Number(truthOf(level) ?? level)))
 
-/** Each list goes to the next input that is a category, or whose column holds that list's values. */
-export function placeLevels(
-  specs: InputSpec[],
-  columns: Column[],
-  rows: number,
-  lists: string[][],
-): InputSpec[] {
-  const waiting = [...lists]
-  const placed = specs.map((spec, index) => {
-    if (waiting.length === 0) return spec
-    const find = levelFinder(waiting[0])
-    const known = distinctTexts(columns[index], rows).map((text) => !Number.isNaN(find(text)))
-    const fits = hasLevels(columns[index])
-      ? known.includes(true)
-      : spec.kind === 'category' && known.length > 0 && !known.includes(false)
-    return fits ? { ...spec, levels: waiting.shift() } : spec
-  })
-  if (waiting.length === 0) return placed
-  throw badModel(
-    `The model was trained on a pandas column with the categories ${quotedList(waiting[0])}, and no column here is plainly that one: wrap the model as a command instead.`,
-  )
-}
-
-function guessLevels({ missingText, highestCode = -1 }: InputSpec, column: Column, rows: number): string[] {
-  const levels = sortedLikePython([
-    ...distinctTexts(column, rows),
-    ...(missingText === undefined ? [] : [missingText]),
-  ])
+function guessLevels({ spec, column, textsFor }: Meeting): string[] {
+  const { missingText, highestCode = -1 } = spec
+  const written = textsFor([])
+  // pandas reads "1" and "1.0" as one number.
+  const texts = areNumbers(written) ? new Set(written.map((text) => String(Number(text)))) : written
+  const levels = sortedLikePython([...texts, ...(missingText === undefined ? [] : [missingText])])
   if (levels.length > highestCode) return levels
   throw badModel(
     `The model did not record the categories of ${quoted(column.name)}, and it was trained on more than the ${levels.length} here, so they cannot be numbered: use a table with all of them, name the text that stood for a gap, or train it with a newer version of its library.`,
@@ -79,22 +57,21 @@ export interface Meeting {
   input: string
   column: Column
   rows: number
+  /** The column's distinct cells, as an input that knows these categories is given them. */
+  textsFor(levels: string[]): string[]
 }
 
 /** How one column reaches one input. What the analyst should know of that is added to `notes`. */
-export function bindInput(
-  { spec, input, column, rows }: Meeting,
-  signature: Signature,
-  notes: Message[],
-): BoundInput {
+export function bindInput(meeting: Meeting, signature: Signature, notes: Message[]): BoundInput {
+  const { spec, input, column, rows, textsFor } = meeting
   const bound = { input, column: column.name }
   const name = quoted(column.name)
   if (spec.levels) {
     const find = knownLevelFinder(spec.levels)
-    const unknown = distinctTexts(column, rows).filter((text) => Number.isNaN(find(text)))
+    const unknown = textsFor(spec.levels).filter((text) => Number.isNaN(find(text)))
     if (unknown.length > 0) notes.push(`The model has never met ${quotedList(unknown)} in ${name}.`)
   }
-  if (spec.kind === 'any' && column.kind === 'category' && areNumbers(column.levels))
+  if (spec.kind === 'any' && !spec.levels && column.kind === 'category' && areNumbers(column.levels))
     notes.push(
       message`The codes of ${name} reach the model as text.[ If it was trained on them as numbers, as pandas reads them, use ${remedy('set-kind', { column: column.name, value: 'number' })}.]`,
     )
@@ -114,7 +91,7 @@ export function bindInput(
   }
   const holdsWords = hasLevels(column) && !readsAsNumbers(column)
   if (spec.kind === 'category' && (holdsWords || !signature.codesAreNumbers)) {
-    const levels = guessLevels(spec, column, rows)
+    const levels = guessLevels(meeting)
     notes.push(
       `The model did not record the categories of ${name}, so they are numbered in sorted order, as pandas does. That is right only if it was trained on exactly these ${levels.length}: ${quotedList(levels)}.`,
     )
@@ -128,6 +105,21 @@ export function bindInput(
   if (column.kind === 'date' && !signature.keepsNames)
     notes.push(`The dates of ${name} reach the model as milliseconds since 1970.`)
   return { ...bound, takes: 'number' }
+}
+
+/** Which inputs stand for one column's values, and which of its `texts` have none. */
+export function indicatorNote(column: string, own: BoundInput[], texts: string[]): string {
+  const find = indicatorFinder(own.map(({ indicates }) => indicates ?? ''))
+  const held = new Set(texts.map(find))
+  const unknown = texts.filter((text) => Number.isNaN(find(text)))
+  const idle = own.filter((_, place) => !held.has(place)).map(({ input }) => input)
+  return [
+    `${quoted(column)} reaches the model as 0 or 1 in ${quotedList(own.map(({ input }) => input))}.`,
+    unknown.length > 0 && `All are 0 for ${quotedList(unknown)}.`,
+    idle.length > 0 && `No value here is named by ${quotedList(idle)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /** What the model is given for gaps in columns of text, since only the analyst knows whether that is right. */

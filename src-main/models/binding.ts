@@ -7,7 +7,10 @@ import { cellValue, columnNamed, hasLevels, valueText } from '../table/columns.t
 import { levelFinder, makeFeatures } from '../table/features.ts'
 import { imageAt, resize, valuesPerImage } from '../table/images/images.ts'
 import type { Column, LevelColumn, Table } from '../table/table.ts'
+import { gapValue, indicatorFinder, pandasGaps } from './indicators.ts'
+import { calibrationSchema } from './margins.ts'
 import { type Cells, type Feed } from './runtime.ts'
+import type { KnownCategories } from './written-cells.ts'
 
 const boundInputSchema = z.object({
   input: z.string(),
@@ -16,6 +19,8 @@ const boundInputSchema = z.object({
   /** The categories that the model knows. An input of numbers is given the cell's place among them. */
   levels: z.array(z.string()).optional(),
   missingText: z.string().optional(),
+  /** The input is 1 where the column has this value, and 0 elsewhere. */
+  indicates: z.string().optional(),
 })
 export type BoundInput = z.infer<typeof boundInputSchema>
 
@@ -35,6 +40,8 @@ export const bindingSchema = intakeSchema.extend({
   output: outputKindSchema,
   /** In the order of the model's outputs. A single output is the second of two classes. */
   classes: z.array(z.string()).nullable(),
+  /** Turns margins into probabilities, once there have been rows to fit it on. */
+  calibration: calibrationSchema.optional(),
   /** What was assumed in settling all this. */
   notes: z.array(messageSchema),
 })
@@ -51,11 +58,41 @@ export function inputColumns({ inputs }: Intake, batch: Table): Column[] {
   )
 }
 
-/** Our reader trims cells, and the model may have been trained on padded ones. */
-export const knownLevelFinder = (levels: string[]): ((text: string) => number) =>
-  levelFinder(levels.map((level) => level.trim()))
+/** A model may have been trained on padded cells and be given trimmed ones, or the reverse. */
+export function knownLevelFinder(levels: string[]): (text: string) => number {
+  const tidied = (text: string) => text.trim().normalize()
+  const exact = new Map(levels.map((level, code) => [level, code]))
+  const find = levelFinder(levels.map(tidied))
+  return (text) => exact.get(text) ?? find(tidied(text))
+}
 
 const finderOf = remembered(knownLevelFinder)
+
+/** For each column that has indicators, their values. */
+const indicatedBy = remembered((inputs: BoundInput[]) => {
+  const indicators = inputs.flatMap(({ column, indicates }) =>
+    indicates === undefined ? [] : { column, indicates },
+  )
+  return new Map(
+    Array.from(
+      Map.groupBy(indicators, ({ column }) => column),
+      ([column, own]) => {
+        const values = own.map(({ indicates }) => indicates)
+        return [column, { values, find: indicatorFinder(values), missingText: gapValue }]
+      },
+    ),
+  )
+})
+
+/** What the model knows of each of the table's columns that it reads as categories or text. */
+export function categoriesRead({ inputs }: Intake, { columns }: Table): Map<string, KnownCategories> {
+  const texts = new Set(columns.filter(hasLevels).map(({ name }) => name))
+  const known = new Map<string, KnownCategories>(indicatedBy(inputs))
+  for (const { column, takes, levels, missingText } of inputs)
+    if (levels || takes === 'text' || (takes === 'any' && texts.has(column)))
+      known.set(column, { find: finderOf(levels ?? []), missingText })
+  return known
+}
 
 /** Converts each distinct cell once. */
 function converted<Cell>(column: Column, rows: number, convert: (text: string) => Cell, gap: Cell): Cell[] {
@@ -76,7 +113,7 @@ function cellsFor(
   rows: number,
   divide: number,
 ): Cells {
-  if (takes === 'text' || (takes === 'any' && column.kind !== 'number'))
+  if (takes === 'text' || (takes === 'any' && (levels || column.kind !== 'number')))
     return converted<string | null>(
       column,
       rows,
@@ -84,7 +121,7 @@ function cellsFor(
       missingText ?? null,
     )
   if (levels) {
-    const gap = missingText === undefined ? NaN : finderOf(levels)(missingText.trim())
+    const gap = missingText === undefined ? NaN : finderOf(levels)(missingText)
     return Float64Array.from(converted(column, rows, finderOf(levels), gap))
   }
   const spec = { name: column.name, column: column.name, levels: null, datePart: null }
@@ -126,8 +163,21 @@ function pixelsFor(
 
 /** `batch` holds `inputColumns`. */
 export function feedOf({ inputs, shape, divide, pictures }: Intake, { rows, columns }: Table): Feed {
+  const indicated = new Map(
+    Array.from(indicatedBy(inputs), ([name, { values, find }]) => {
+      const column = columns[inputs.findIndex((input) => input.column === name)]
+      const named = (text: string) => values[find(text)] ?? (pandasGaps.includes(text) ? gapValue : null)
+      return [name, converted<string | null>(column, rows, named, gapValue)]
+    }),
+  )
   const cells = pictures
     ? pixelsFor(columns[0] as LevelColumn, pictures, divide)
-    : inputs.map((input, index) => cellsFor(input, columns[index], rows, divide))
+    : inputs.map((input, index) =>
+        input.indicates === undefined
+          ? cellsFor(input, columns[index], rows, divide)
+          : Float64Array.from(indicated.get(input.column) ?? [], (value) =>
+              Number(value === input.indicates),
+            ),
+      )
   return { rows, cells, shape }
 }

@@ -6,6 +6,7 @@ import { levelFinder } from '../table/features.ts'
 import { quoted, quotedList } from '../table/wording.ts'
 import type { Model, Predictions } from './model.ts'
 import type { Binding } from './binding.ts'
+import { calibratedLogits } from './margins.ts'
 import { areProbabilities, notProbabilities } from './plan-outputs.ts'
 import { type RawOutput } from './runtime.ts'
 import type { ModelSource } from './source.ts'
@@ -19,7 +20,7 @@ function withFirstClass(seconds: Float64Array, firstOf: (second: number) => numb
   return pairs
 }
 
-function predictionsOf({ output, classes }: Binding, raw: RawOutput, rows: number): Predictions {
+function predictionsOf({ output, classes, calibration }: Binding, raw: RawOutput, rows: number): Predictions {
   const outputs = classes?.length ?? 1
   const width = raw.values.length / rows
   if (rows === 0) return { values: raw.values, logits: null }
@@ -33,6 +34,12 @@ function predictionsOf({ output, classes }: Binding, raw: RawOutput, rows: numbe
     const rowAt = (row: number) => raw.values.subarray(row * width, (row + 1) * width)
     throw notProbabilities(rowAt(range(rows).find((row) => !areProbabilities(rowAt(row), width)) as number))
   }
+  if (output === 'margins') {
+    const margins = width === 1 ? withFirstClass(raw.values, (second) => -second) : raw.values
+    if (!calibration) return { values: margins, logits: null }
+    const logits = calibratedLogits(calibration, margins)
+    return { values: softmaxRows(logits.slice(), outputs), logits }
+  }
   const own = output === 'logits' ? raw.values : raw.logits
   if (own) {
     const logits = width === 1 ? withFirstClass(own, () => 0) : own
@@ -42,6 +49,10 @@ function predictionsOf({ output, classes }: Binding, raw: RawOutput, rows: numbe
   const values = raw.values.map((value) => Math.min(1, Math.max(0, value)))
   return { values: width === 1 ? withFirstClass(values, (second) => 1 - second) : values, logits: null }
 }
+
+/** Such a model's predictions are its margins as they are, so nothing may take them for probabilities. */
+export const givesMargins = ({ output, calibration }: Binding): boolean =>
+  output === 'margins' && !calibration
 
 export function boundModel(source: ModelSource, binding: Binding): Model {
   const { inputs, classes } = binding

@@ -1,9 +1,10 @@
-import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { z } from 'zod'
 import { badModel, messageOf } from '../../src-shared/errors.ts'
 import type { ModelCommand } from '../../src-shared/wrapping.ts'
+import { endTree, startTree } from './process-tree.ts'
 import { parseLooseJson } from './runtime.ts'
 
 const keptErrorCharacters = 1500
@@ -33,7 +34,7 @@ export class CommandProcess {
         `The model's command runs in "${folder}", which does not exist here: wrap the model again.`,
       )
     try {
-      this.#child = spawn(program, words, { cwd: folder, shell: false, windowsHide: true })
+      this.#child = startTree(program, words, folder)
     } catch (error) {
       throw badModel(
         `The model's command could not be started (${messageOf(error)}): name a program, not a script for a shell.`,
@@ -57,7 +58,7 @@ export class CommandProcess {
         graceMs / 2,
       ).unref()
     })
-    // Only the deadline of a question keeps Winnow alive. When Winnow ends, the program's input closes.
+    // Only the deadline of a question keeps Winnow alive.
     child.unref()
     for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref()
   }
@@ -77,7 +78,7 @@ export class CommandProcess {
     if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return
     child.stdin.end()
     child.ref()
-    const overdue = setTimeout(() => child.kill('SIGKILL'), graceMs)
+    const overdue = setTimeout(() => endTree(child), graceMs)
     await new Promise((resolve) => child.once('exit', resolve))
     clearTimeout(overdue)
   }
@@ -153,7 +154,7 @@ export class CommandProcess {
   /** Ends the program. The first failure is the one that is told. */
   #fail(what: string): Promise<unknown> {
     this.#failure ??= new Promise((resolve) => setTimeout(resolve, graceMs / 2)).then(() => {
-      this.#child.kill('SIGKILL')
+      endTree(this.#child)
       const tail = this.#errorTail.trim()
       return badModel(`The model's command ${what}.${tail && `\nThe end of its standard error:\n${tail}`}`)
     })

@@ -19,6 +19,7 @@ const descriptionSchema = z.object({
     .array(z.union([z.string(), z.number(), z.boolean()]).transform(String))
     .min(2)
     .nullish(),
+  categories: z.record(z.string(), z.array(z.string())).nullish(),
   output: outputKindSchema.nullish(),
   fit: z.boolean().default(false),
 })
@@ -49,7 +50,7 @@ const asBoolean = (cell: string | number | null) =>
 function rowsOf(intake: Intake, batch: Table) {
   const { rows, cells } = feedOf(intake, batch)
   const width = cells.length / rows
-  const booleans = batch.columns.map(holdsBooleans)
+  const booleans = batch.columns.map((column, place) => !intake.inputs[place].levels && holdsBooleans(column))
   return {
     columns: intake.inputs.map(sentName),
     rows: range(rows).map((row) =>
@@ -94,20 +95,22 @@ export function commandSource(command: ModelCommand): CommandSource {
   return {
     fingerprint: commandFingerprint(command),
     async describe(signal) {
-      const { inputs, classes, output, fit } = await program().ask(
+      const { inputs, classes, categories, output, fit } = await program().ask(
         { call: 'describe' },
         descriptionSchema,
         signal,
       )
       const names = typeof inputs === 'number' ? Array<null>(inputs).fill(null) : inputs
+      const levelsOf = new Map<string | null, string[]>(Object.entries(categories ?? {}))
       return {
         summary: `Command: ${joinWords(command.words)}`,
-        inputs: names?.map((name): InputSpec => ({ name, kind: 'any' })) ?? null,
+        inputs: names?.map((name): InputSpec => ({ name, kind: 'any', levels: levelsOf.get(name) })) ?? null,
         shape: null,
         classes: classes ?? null,
         output: output ?? null,
         keepsNames: true,
-        canFit: fit,
+        // A calibration holds for one fit only.
+        canFit: fit && output !== 'margins',
         notes: [],
       }
     },

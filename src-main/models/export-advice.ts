@@ -4,6 +4,13 @@ import type { ModelFile } from './runtime.ts'
 
 const asCommand = packagePath('resources', 'model-command', 'serve_sklearn.py')
 
+const exporter = packagePath('resources', 'model-command', 'export_sklearn.py')
+
+export const sklearnExportLines = (pickle: string): string => `  import joblib, runpy
+  export = runpy.run_path(${JSON.stringify(exporter)})["export"]
+  # X is the data frame or array that the model was trained on. Its numbers are exported as float32.
+  export(joblib.load(${JSON.stringify(pickle)}), X, "model.onnx")`
+
 /** Formats that only their own library can open, each with the lines that turn it into one that Winnow reads. */
 const kinds: { extensions: string[]; start?: RegExp; advice(name: string): string }[] = [
   {
@@ -19,13 +26,9 @@ const kinds: { extensions: string[]; start?: RegExp; advice(name: string): strin
     start: /^80 0[2-5]/,
     advice: (
       name,
-    ) => `is a Python pickle, which only Python can open. Export it to ONNX there (pip install skl2onnx):
+    ) => `is a Python pickle, which only Python can open. Export it to ONNX there (pip install skl2onnx onnxruntime):
 
-  import joblib, skl2onnx
-  model = joblib.load(${JSON.stringify(name)})
-  # X is the data frame or float32 array that the model was trained on.
-  with open("model.onnx", "wb") as file:
-      file.write(skl2onnx.to_onnx(model, X[:1]).SerializeToString())
+${sklearnExportLines(name)}
 
 Or wrap it as it is, with the command: python "${asCommand}" "${name}"`,
   },
@@ -40,9 +43,9 @@ Or wrap it as it is, with the command: python "${asCommand}" "${name}"`,
   model.export("model.onnx", format="onnx")`,
   },
   {
-    extensions: ['.ubj'],
-    start: /^(7b 4c 00|62 69 6e 66)/,
-    advice: (name) => `is in one of XGBoost's binary formats. Save it as JSON:
+    extensions: [],
+    start: /^62 69 6e 66/,
+    advice: (name) => `is in XGBoost's old binary format. Save it as JSON, with a version before 3.1:
 
   import xgboost
   xgboost.Booster(model_file=${JSON.stringify(name)}).save_model("model.json")`,

@@ -72,6 +72,19 @@ export function layoutOf(
   return { shape: shape.map((side) => side ?? size / fixed), image }
 }
 
+/** The image that a model's pixel columns make, where it was said or the model's input shows it. */
+export function imageShapeOf(shape: number[] | null, wrapping: Wrapping): ImageShape | null {
+  if (wrapping.image) return wrapping.image
+  // Keras takes a grey image without an axis of channels. A square tells it from a series of measurements.
+  if (shape?.length === 2 && shape[0] === shape[1] && shape[0] > mostChannels)
+    return { height: shape[0], width: shape[1], channels: 1 }
+  if (shape?.length !== 3) return null
+  const [height, width, channels] = channelsComeFirst(shape, wrapping)
+    ? [shape[1], shape[2], shape[0]]
+    : shape
+  return { height, width, channels }
+}
+
 /** Pixel columns, which keep a pixel's channels together, in the order of a model that takes channels first. */
 export function planesFirst<Item>(pixels: Item[], { channels }: ImageShape): Item[] {
   const area = pixels.length / channels

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { countOf } from '../../src-shared/format.ts'
+import { highest } from '../compute/statistics.ts'
 import { damagedModel, mostInputs, unsupportedModel, type InputSpec } from './runtime.ts'
 import { buildEnsemble, linkOf, treeRuntime, type TreeRuntime, type TreeSource } from './trees.ts'
 
@@ -99,15 +100,18 @@ function inputsOf(header: Fields, trailer: string, count: number) {
   const declared = /^\[categorical_feature: ([\d,]*)\]/m.exec(trailer)?.[1].split(',') ?? []
   const inputs = names.map((name, index): InputSpec => {
     const listed = /^-?\d/.test(ranges[index] ?? '') || declared.includes(String(index))
-    return { name, kind: listed ? 'category' : 'number' }
+    // Either "[low:high]", or a list of codes in which −1 stands for the rare ones, or "none".
+    const seen = (ranges[index]?.match(/[^[:\]]+/g) ?? [])
+      .map(Number)
+      .filter((end) => (listed ? end >= 0 : !Number.isNaN(end)))
+    return {
+      name,
+      kind: listed ? 'category' : 'number',
+      ...(seen.length > 0 && { range: [seen.reduce((a, b) => Math.min(a, b)), highest(seen)] }),
+    }
   })
-  const levels = pandasLevels(trailer)
-  const categories = inputs.filter(({ kind }) => kind === 'category')
-  // Without pandas' lists, a number is its own code.
-  if (levels.length === 0) return { inputs, codesAreNumbers: true }
-  if (levels.length !== categories.length) return { inputs, unplacedLevels: levels, codesAreNumbers: true }
-  categories.forEach((input, index) => (input.levels = levels[index]))
-  return { inputs }
+  // Without one of pandas' lists, a number is its own code.
+  return { inputs, unplacedLevels: pandasLevels(trailer), codesAreNumbers: true }
 }
 
 export function loadLightGbm(text: string): TreeRuntime {

@@ -8,6 +8,7 @@ import { columnNamed, hasLevels } from '../table/columns.ts'
 import type { Column, Table } from '../table/table.ts'
 import { quoted, quotedList, suggestion } from '../table/wording.ts'
 import { type InputSpec } from './runtime.ts'
+import type { WrittenCells } from './written-cells.ts'
 
 /** The table that a model is to read, and what is known of its columns. */
 export interface Offer {
@@ -17,6 +18,8 @@ export interface Offer {
   ignored: string[]
   /** Identifiers and columns with a role, such as the weight: passed over where that makes the count fit. */
   unlikely: string[]
+  /** These columns as the file spells them. */
+  written(names: string[]): Promise<Map<string, WrittenCells>>
 }
 
 export interface Matching {

@@ -7,6 +7,7 @@ import { exportAdvice } from './export-advice.ts'
 import { damagedModel, parseLooseJson, textOf, type ModelFile, type Runtime } from './runtime.ts'
 import { loadLightGbm } from './lightgbm.ts'
 import type { TreeRuntime } from './trees.ts'
+import { parseUbjson } from './ubjson.ts'
 import { loadXgboost } from './xgboost.ts'
 
 export interface ModelFiles {
@@ -19,11 +20,13 @@ const tfjsSchema = z.looseObject({
   weightsManifest: z.array(z.looseObject({ paths: z.array(z.string()), weights: z.array(z.any()) })),
 })
 
+/** In UBJSON an object's first key begins with the type of its length, where JSON has a quotation mark. */
 function jsonOf({ bytes }: ModelFile): unknown {
+  const isBinary = /^\{[iUIlL]/.test(textOf(bytes.subarray(0, 2)))
   try {
-    return parseLooseJson(textOf(bytes))
+    return isBinary ? parseUbjson(bytes) : parseLooseJson(textOf(bytes))
   } catch (error) {
-    throw damagedModel('JSON', messageOf(error))
+    throw damagedModel(isBinary ? 'UBJSON' : 'JSON', messageOf(error))
   }
 }
 
@@ -55,7 +58,7 @@ async function identify(file: ModelFile): Promise<{ format: ModelFiles['format']
     return { format: 'onnx', needs: externalFiles(decodeOnnx(file.bytes)) }
   }
   throw badModel(
-    `${file.name} is not a model that Winnow reads: give it ONNX, XGBoost's JSON, LightGBM's text or a TensorFlow.js model.json, or wrap the model as a command.`,
+    `${file.name} is not a model that Winnow reads: give it ONNX, XGBoost's JSON or UBJSON, LightGBM's text or a TensorFlow.js model.json, or wrap the model as a command.`,
   )
 }
 

@@ -81,6 +81,8 @@ export interface ChosenOutput {
   /** The tensor that a final softmax or sigmoid is given. */
   logits: string | null
   kind: OutputKind | null
+  /** For two classes, ONNX Runtime gives an SVM's margins in the opposite order to the labels that it predicts. */
+  isReversed: boolean
 }
 
 /** The output with the scores. For a ZipMap, which the runtime cannot return, it is the tensor that feeds it. */
@@ -102,25 +104,31 @@ export function chooseOutput(model: OnnxModel): ChosenOutput {
       `The ONNX model gives ${labels ? 'class labels but no probabilities' : 'no output of real numbers'}: export it with its probabilities, logits or predicted values.`,
     )
   }
-  refuseMargins(model, chosen.name)
   const last = model.producerOf.get(sourceOf(model, chosen.name, ['Identity']))
   const overClasses = last?.opType === 'Softmax' && last.attribute.every(({ i }) => Math.abs(Number(i)) === 1)
   const logits = last && (overClasses || last.opType === 'Sigmoid') ? last.input[0] : null
-  return { name: chosen.name, logits, kind: logits ? 'probabilities' : kindOfOutput(model, chosen.name) }
+  const classes = svmClasses(model, chosen.name)
+  if (classes > 2)
+    throw badModel(
+      'The ONNX model is a support vector classifier that gives a margin for each pair of classes: fit it with decision_function_shape="ovr", and export that.',
+    )
+  const kind = logits ? 'probabilities' : classes > 0 ? 'margins' : kindOfOutput(model, chosen.name)
+  return { name: chosen.name, logits, kind, isReversed: classes === 2 }
 }
 
-/** For two classes, ONNX Runtime gives an SVM's margins in the opposite order to the labels that it predicts. */
-function refuseMargins(model: OnnxModel, name: string): void {
+/** How many classes a kernel SVM has whose own margins the tensor is; 0 for any other tensor. */
+function svmClasses(model: OnnxModel, name: string): number {
   const last = model.producerOf.get(sourceOf(model, name, ['Identity', 'Cast']))
-  if (last?.opType !== 'SVMClassifier' || attributeOf(last, 'prob_a').floats.length > 0) return
-  if (wholesAttribute(last, 'vectors_per_class').length !== 2) return
-  throw badModel(
-    'The ONNX model is a support vector classifier that gives margins but no probabilities: fit it inside CalibratedClassifierCV, and export that.',
-  )
+  const givesMargins = last?.opType === 'SVMClassifier' && attributeOf(last, 'prob_a').floats.length === 0
+  return givesMargins ? wholesAttribute(last, 'vectors_per_class').length : 0
 }
 
 function kindOfOutput(model: OnnxModel, name: string): OutputKind | null {
-  const last = model.producerOf.get(sourceOf(model, name, ['Identity', 'Cast', 'Reshape']))
+  const last = model.producerOf.get(
+    sourceOf(model, name, ['Identity', 'Cast', 'Reshape', 'ArrayFeatureExtractor']),
+  )
+  if (last?.opType === 'LinearClassifier' && ['', 'NONE'].includes(textAttribute(last, 'post_transform')))
+    return 'margins'
   if (last?.opType === 'LogSoftmax' || /logit/i.test(name)) return 'logits'
   if (
     last?.opType.endsWith('Regressor') ||
@@ -133,16 +141,19 @@ function kindOfOutput(model: OnnxModel, name: string): OutputKind | null {
 const metadataOf = ({ proto }: OnnxModel, key: string) =>
   proto.metadataProps.find((entry) => entry.key === key)?.value ?? null
 
+/** Other exporters use such a key in their own ways, or not at all. */
+export function namesInMetadata(model: OnnxModel, key: string): string[] | null {
+  try {
+    return z.array(z.string()).parse(JSON.parse(metadataOf(model, key) ?? ''))
+  } catch {
+    return null
+  }
+}
+
 /** From Winnow's own export, a ZipMap or a classifier node. */
 export function classesOf(model: OnnxModel): string[] | null {
-  try {
-    return z
-      .array(z.string())
-      .min(2)
-      .parse(JSON.parse(metadataOf(model, 'classes') ?? ''))
-  } catch {
-    // Other exporters use this key in their own ways, or not at all.
-  }
+  const recorded = namesInMetadata(model, 'classes')
+  if (recorded && recorded.length >= 2) return recorded
   for (const node of model.nodes.toReversed()) {
     const labels = [
       ...textsAttribute(node, 'classlabels_strings'),

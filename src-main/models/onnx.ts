@@ -1,11 +1,13 @@
 import * as ort from 'onnxruntime-web'
 import { badModel, messageOf } from '../../src-shared/errors.ts'
 import { remembered } from '../compute/remembered.ts'
+import { sklearnExportLines } from './export-advice.ts'
 import { agreeOnProbe, withOpenBatch } from './onnx-batches.ts'
 import {
   chooseOutput,
   classesOf,
   decodeOnnx,
+  namesInMetadata,
   onnx,
   textsKnownTo,
   withOutputs,
@@ -53,7 +55,7 @@ const tensorTypes: Record<number, [ort.Tensor.Type, Elements] | undefined> = {
   [DataType.BOOL]: ['bool', (part, name) => Uint8Array.from(wholeNumbers(part, name))],
 }
 
-type InputTensor = TensorSpec & { make(part: TensorPart): ort.Tensor }
+type InputTensor = TensorSpec & { isDouble?: boolean; make(part: TensorPart): ort.Tensor }
 
 function inputTensors(model: OnnxModel): InputTensor[] {
   // Older exporters list the weights among the inputs.
@@ -74,7 +76,8 @@ function inputTensors(model: OnnxModel): InputTensor[] {
       const dims = type?.shape?.dim?.map(({ dimValue }) =>
         Number(dimValue) > 0 ? Number(dimValue) : null,
       ) ?? [null, null]
-      if (type?.elemType !== DataType.STRING) return { name, holds: 'number', dims, make }
+      if (type?.elemType !== DataType.STRING)
+        return { name, holds: 'number', dims, make, isDouble: type?.elemType === DataType.DOUBLE }
       return { name, holds: 'text', dims, make, ...textsKnownTo(model, name) }
     })
 }
@@ -85,12 +88,20 @@ const causeOf = (error: unknown) =>
     .replace(/\s+/g, ' ')
     .slice(0, 400)
 
-async function createSession(bytes: Uint8Array, weights: ModelFile[]): Promise<ort.InferenceSession> {
+async function createSession(
+  bytes: Uint8Array,
+  weights: ModelFile[],
+  specs: InputTensor[],
+): Promise<ort.InferenceSession> {
   try {
     const externalData = weights.map(({ name, bytes }) => ({ path: name, data: bytes }))
     return await ort.InferenceSession.create(bytes, { externalData, logSeverityLevel: 4 })
   } catch (error) {
     const cause = causeOf(error)
+    if (specs.some(({ isDouble }) => isDouble) && /tensor\(double\)|implementation for/.test(cause))
+      throw badModel(
+        `The ONNX model was exported with float64 inputs, and ONNX Runtime runs its operators only in float32. Export it with float32 inputs, as these lines do for scikit-learn:\n\n${sklearnExportLines('model.pkl')}`,
+      )
     const unknown =
       /No Op registered for (\S+)|(\S+?)\(-?\d+\) is not a registered|implementation for (\S+?)\(/.exec(cause)
     if (!unknown)
@@ -119,7 +130,7 @@ async function openSession(
   fetched: string[],
   batch: number | null,
 ): Promise<Session> {
-  const session = await createSession(bytes, weights)
+  const session = await createSession(bytes, weights, specs)
   return {
     async run(feed) {
       const [values, logits = null] = await runInBatches(feed, batch, async (start, count) => {
@@ -154,12 +165,19 @@ export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<TreeRun
   const output = chooseOutput(model)
   const fetched = output.logits === null ? [output.name] : [output.name, output.logits]
   const { producerName } = model.proto
-  const signature = {
+  const { inputs, shape } = inputsOfTensors(specs)
+  const names = namesInMetadata(model, 'feature_names')
+  const isNamed = names !== null && names.length === inputs?.length
+  const classes = classesOf(model)
+  const signature: Signature = {
     summary: producerName ? `ONNX, exported by ${producerName}` : 'ONNX',
-    ...inputsOfTensors(specs),
-    classes: classesOf(model),
+    inputs: isNamed ? inputs.map((input, place) => ({ ...input, name: names[place] })) : inputs,
+    shape,
+    classes,
     output: output.kind,
-    keepsNames: producerName.toLowerCase() === 'winnow',
+    // A network carries no labels. A classifier that does, and gives no probabilities, gives its decision function.
+    scores: classes && producerName === 'skl2onnx' ? 'margins' : undefined,
+    keepsNames: isNamed || producerName.toLowerCase() === 'winnow',
     notes: [],
   }
   const treesOf = remembered((decoded: OnnxModel) => treesOfOnnx(decoded, output.name, signature))
@@ -171,11 +189,17 @@ export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<TreeRun
     signature.inputs &&
     specs.every((spec) => hasBatchAxis(spec) && spec.holds === 'number')
   ) {
-    const open = withOpenBatch(
-      decodeOnnx(bytes),
+    const plain = withOpenBatch(
+      model,
       specs.map(({ name }) => name),
     )
+    const open = withOutputs(decodeOnnx(plain), plain, fetched)
     session = await fasterOf(session, openSession(open, weights, specs, fetched, null), signature)
   }
-  return { signature, trees: () => treesOf(model), ...session }
+  const { run, release } = session
+  const reversed: Runtime['run'] = async (feed) => ({
+    values: (await run(feed)).values.map((margin) => -margin),
+    logits: null,
+  })
+  return { signature, trees: () => treesOf(model), run: output.isReversed ? reversed : run, release }
 }

@@ -8,11 +8,14 @@ import { hasLevels } from '../table/columns.ts'
 import { describeShape, valuesPerImage, type Images } from '../table/images/images.ts'
 import type { Column, LevelColumn } from '../table/table.ts'
 import { quotedList } from '../table/wording.ts'
-import { bindInput, gapNotes, placeLevels } from './bind-input.ts'
-import type { Intake } from './binding.ts'
+import { bindInput, distinctTexts, gapNotes, indicatorNote } from './bind-input.ts'
+import { knownLevelFinder, type BoundInput, type Intake } from './binding.ts'
 import { layoutOf, planesFirst } from './image-layout.ts'
+import { borneOut, indicatorFinder, possibleIndicators } from './indicators.ts'
 import { answered, columnsInOrder, matchInputs, type Offer } from './match-inputs.ts'
+import { mayCode, placeLevels } from './place-levels.ts'
 import { type InputSpec, type Signature } from './runtime.ts'
+import { asWritten, type KnownCategories, type WrittenCells } from './written-cells.ts'
 
 export interface IntakePlan {
   matches: InputMatch[]
@@ -39,7 +42,11 @@ function planPictures(signature: Signature, column: LevelColumn, wrapping: Wrapp
 }
 
 /** Works out how the table's cells reach the model. What has no answer that the analyst could choose is thrown. */
-export function planIntake(signature: Signature, offer: Offer, wrapping: Wrapping): IntakePlan {
+export async function planIntake(
+  signature: Signature,
+  offer: Offer,
+  wrapping: Wrapping,
+): Promise<IntakePlan> {
   const { table } = offer
   const takesTensor = signature.shape !== null
   const pictures = table.columns.filter(hasLevels).find(({ images }) => images)
@@ -54,7 +61,7 @@ export function planIntake(signature: Signature, offer: Offer, wrapping: Wrappin
     throw badModel(
       `The model takes ${countOf(count, 'column')}, but an image of ${describeShape(image)} has ${valuesPerImage(image)}: give the size that it was trained on.`,
     )
-  let specs = signature.inputs ?? Array<InputSpec>(count).fill(anyInput)
+  const specs = signature.inputs ?? Array<InputSpec>(count).fill(anyInput)
   const arrange = (columns: Column[]) => (image?.channelsFirst ? planesFirst(columns, image) : columns)
   const { matches, notes } = matchInputs(
     specs,
@@ -63,22 +70,68 @@ export function planIntake(signature: Signature, offer: Offer, wrapping: Wrappin
     signature.keepsNames ?? false,
     arrange,
   )
-  if (matches.some(({ column }) => column === null)) return { matches, intake: null, notes }
+  const inputs = await bindInputs(specs, matches, { signature, offer, wrapping }, notes)
+  return { matches, intake: inputs && { inputs, shape, divide: wrapping.divide ?? 1, pictures: null }, notes }
+}
 
-  const byName = new Map(table.columns.map((column) => [column.name, column]))
+/** Null while an input has no column. Indicators are answered in `matches`. */
+async function bindInputs(
+  given: InputSpec[],
+  matches: InputMatch[],
+  { signature, offer, wrapping }: { signature: Signature; offer: Offer; wrapping: Wrapping },
+  notes: Message[],
+): Promise<BoundInput[] | null> {
+  const { rows } = offer.table
+  const byName = new Map(offer.table.columns.map((column) => [column.name, column]))
+  const lists = signature.unplacedLevels ?? []
+  const possible = possibleIndicators(
+    given,
+    matches,
+    [...byName.keys()].filter((name) => name !== offer.target),
+  )
+  const mayHaveLevels = (spec: InputSpec) =>
+    spec.kind === 'category' || spec.levels || lists.some((list) => mayCode(spec, list))
+  const written = await offer.written([
+    ...matches.flatMap(({ column }, place) => (column !== null && mayHaveLevels(given[place]) ? column : [])),
+    ...possible.map(({ column }) => column),
+  ])
+  const textsOf = (name: string, find: KnownCategories['find']) =>
+    distinctTexts(asWritten(byName.get(name) as Column, written.get(name) as WrittenCells, { find }), rows)
+
+  const indicatedIn = (name: string) =>
+    textsOf(name, indicatorFinder(possible.filter(({ column }) => column === name).map(({ value }) => value)))
+  const indicators = new Map(borneOut(possible, indicatedIn).map((own) => [own.place, own]))
+  for (const { place, column, value } of indicators.values())
+    matches[place] = {
+      ...answered(matches[place].input, column, matches[place].by ?? 'name'),
+      indicates: value,
+    }
+  if (matches.some(({ column }) => column === null)) return null
+
   const columns = matches.map(({ column }) => byName.get(column as string) as Column)
-  if (signature.unplacedLevels) specs = placeLevels(specs, columns, table.rows, signature.unplacedLevels)
-  const { rows } = table
-  const inputs = specs.map((own, index) => {
+  const findListed = knownLevelFinder([...new Set(lists.flat())])
+  const specs =
+    lists.length === 0
+      ? given
+      : placeLevels(given, lists, (place) =>
+          indicators.has(place) ? null : textsOf(columns[place].name, findListed),
+        )
+  const inputs = specs.map((own, place): BoundInput => {
+    const [{ input, indicates }, column] = [matches[place], columns[place]]
+    if (indicates !== undefined) return { input, column: column.name, takes: 'number', indicates }
     const spec = { ...own, missingText: wrapping.missingText ?? own.missingText }
-    return bindInput({ spec, input: matches[index].input, column: columns[index], rows }, signature, notes)
+    const textsFor = (levels: string[]) => textsOf(column.name, knownLevelFinder(levels))
+    return bindInput({ spec, input, column, rows, textsFor }, signature, notes)
   })
+  const repeated: string[] = []
+  for (const [name, readers] of Map.groupBy(inputs, ({ column }) => column)) {
+    if (readers.every(({ indicates }) => indicates !== undefined))
+      notes.push(indicatorNote(name, readers, indicatedIn(name)))
+    else if (readers.length > 1) repeated.push(name)
+  }
   notes.push(...gapNotes(inputs, columns, rows))
-  const repeated = [...Map.groupBy(inputs, ({ column }) => column)]
-    .filter(([, readers]) => readers.length > 1)
-    .map(([name]) => name)
   if (repeated.length > 0) notes.push(`More than one input is given ${quotedList(repeated)}.`)
   if (inputs.some(({ column }) => column === offer.target))
     notes.push('The model is given the target itself, so its score means nothing.')
-  return { matches, intake: { inputs, shape, divide: wrapping.divide ?? 1, pictures: null }, notes }
+  return inputs
 }

@@ -28,7 +28,12 @@ export interface Trial {
   width: number
 }
 
-function guessKind({ values, width }: Trial, hasTwoClasses: boolean, notes: string[]): OutputKind {
+function guessKind(
+  { values, width }: Trial,
+  hasTwoClasses: boolean,
+  { scores }: Signature,
+  notes: string[],
+): OutputKind {
   if (width === 1 && !hasTwoClasses) return 'value'
   if (areProbabilities(values, width)) {
     if (width === 1)
@@ -37,6 +42,7 @@ function guessKind({ values, width }: Trial, hasTwoClasses: boolean, notes: stri
       )
     return 'probabilities'
   }
+  if (scores) return scores
   notes.push("The model's outputs are not probabilities, so they are read as logits.")
   return 'logits'
 }
@@ -72,7 +78,9 @@ export function planOutputs(
   const { width, values } = trial
   const named = wrapping.classes ?? signature.classes
   const output =
-    wrapping.output ?? signature.output ?? guessKind(trial, (named ?? targetClasses)?.length === 2, notes)
+    wrapping.output ??
+    signature.output ??
+    guessKind(trial, (named ?? targetClasses)?.length === 2, signature, notes)
   if (output === 'value') {
     if (width > 1)
       throw badModel(

@@ -10,6 +10,10 @@ export interface InputSpec {
   levels?: string[]
   /** The highest code that the model was seen to test. */
   highestCode?: number
+  /** The lowest and the highest value in training, where the model recorded them. */
+  range?: [number, number]
+  /** Trees split it at several places, so it is no flag of 0 and 1. */
+  isMeasure?: boolean
   /** The text that this input knows as a gap. */
   missingText?: string
 }
@@ -22,6 +26,8 @@ export interface Signature {
   shape: (number | null)[] | null
   classes: string[] | null
   output: OutputKind | null
+  /** What its outputs are if they turn out not to be probabilities; by default logits. */
+  scores?: 'margins'
   /** Lists of categories in the order of their inputs, where the model does not say which inputs those are. */
   unplacedLevels?: string[][]
   /** A category without levels was trained on the column's own numbers, not on their ranks. */

@@ -5,6 +5,7 @@ import * as tf from '@tensorflow/tfjs-core'
 import { loadLayersModel } from '@tensorflow/tfjs-layers'
 import { badModel, messageOf, WinnowError } from '../../src-shared/errors.ts'
 import { sum } from '../compute/statistics.ts'
+import { fromKeras3, isKeras3 } from './keras-3.ts'
 import { damagedModel, type ModelFile, type Runtime } from './runtime.ts'
 import { fixedBatch, inputsOfTensors, runInBatches, tensorParts, type TensorSpec } from './tensors.ts'
 
@@ -18,7 +19,9 @@ interface Loaded {
 }
 
 async function loadLayers(artifacts: tf.io.ModelArtifacts): Promise<Loaded> {
-  const model = await loadLayersModel(tf.io.fromMemory(artifacts))
+  const model = await loadLayersModel(
+    tf.io.fromMemory(isKeras3(artifacts) ? fromKeras3(artifacts) : artifacts),
+  )
   const { activation } = model.outputs[0].sourceLayer.getConfig()
   return {
     summary: 'TensorFlow.js Layers model',

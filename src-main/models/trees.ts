@@ -174,6 +174,12 @@ export function treeRuntime(
     const spec = signature.inputs?.[trees.input[node]]
     if (spec) for (const code of codes) spec.highestCode = Math.max(code, spec.highestCode ?? 0)
   }
+  const firstThresholds = new Map<number, number>()
+  trees.input.forEach((input, node) => {
+    const spec = signature.inputs?.[input]
+    if (!firstThresholds.has(input)) firstThresholds.set(input, trees.threshold[node])
+    else if (spec && firstThresholds.get(input) !== trees.threshold[node]) spec.isMeasure = true
+  })
   return {
     signature: { ...signature, shape: null, classes: null, output },
     trees: () => trees,

@@ -53,7 +53,13 @@ function modelPart(project: OpenProject): Part[] {
   const stored = project.store.get(wrappingDocument)
   if (!stored) return [{ settings: { model: null } }, learnerPart(project)]
   const body = stored.kept.format === 'command' ? commandFingerprint(stored.kept.command) : stored.kept
-  return [{ settings: { model: fingerprint(body, bindingOf(stored)) } }]
+  const readsTexts = stored.binding.inputs.some(
+    ({ takes, levels, indicates }) => takes !== 'number' || levels || indicates !== undefined,
+  )
+  return [
+    { settings: { model: fingerprint(body, bindingOf(stored)) } },
+    readsTexts ? version('writtenCells') : {},
+  ]
 }
 
 const refits = (project: OpenProject): Part[] => [learnerPart(project), settings(project, 'folds')]

@@ -3,7 +3,13 @@ import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { metricSchema } from '../setup.ts'
-import { commandSchema, modelFormatSchema, outputKindSchema, wrappingSchema } from '../wrapping.ts'
+import {
+  commandSchema,
+  imageShapeSchema,
+  modelFormatSchema,
+  outputKindSchema,
+  wrappingSchema,
+} from '../wrapping.ts'
 import type { Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
 
@@ -22,6 +28,8 @@ const inputMatchSchema = z.object({
   /** Null until `question` is answered. */
   column: z.string().nullable(),
   by: z.enum(['choice', 'name', 'similar-name', 'position']).nullable(),
+  /** The value of the column for which the input is 1, as `pd.get_dummies` makes it. */
+  indicates: z.string().optional(),
   question: z.string().nullable(),
   suggestions: z.array(z.string()),
 })
@@ -47,6 +55,8 @@ const modelDraftSchema = z.object({
   /** In the order of the model's outputs. */
   classes: z.array(z.string()).nullable(),
   output: outputKindSchema.nullable(),
+  /** The trial's numbers are margins, since there was no target to calibrate them on. */
+  margins: z.boolean(),
   takesImage: z.boolean(),
   notes: z.array(messageSchema),
   /** What must be settled before the model can be wrapped. */
@@ -72,7 +82,9 @@ export const wrappedModelSchema = z.object({
   /** False for a command that has not been approved on this machine, and so has never been run here. */
   approved: z.boolean(),
   canFit: z.boolean(),
-  inputs: z.array(z.object({ input: z.string(), column: z.string() })),
+  inputs: z.array(inputMatchSchema.pick({ input: true, indicates: true }).extend({ column: z.string() })),
+  /** The column that it was wrapped to predict. */
+  target: z.string().nullable(),
   classes: z.array(z.string()).nullable(),
   output: outputKindSchema,
   wrapping: wrappingSchema,
@@ -122,6 +134,12 @@ export const rowShapleySchema = z.object({
   /** Of the intervals of sampled values. */
   level: z.number(),
   backgroundRows: z.int(),
+  /** The table's rows that were chosen as the background. The first release did not record them. */
+  background: z.array(z.int()).optional(),
+  /** The name of the file whose rows these are, where that is not the project's. */
+  file: z.string().optional(),
+  /** Set where the features are an image's pixels. */
+  image: imageShapeSchema.optional(),
   /** The mean prediction over the background. With a row's values it sums to that row's prediction. */
   base: z.number(),
   features: z.array(z.string()),
@@ -167,7 +185,12 @@ export const modelRoutes = {
   'model.predict': {
     job: 'Predicting',
     request: z.strictObject({ rows: rowChoice.optional() }),
-    result: z.object({ classes: z.array(z.string()).nullable(), predictions: predictionsSchema }),
+    result: z.object({
+      classes: z.array(z.string()).nullable(),
+      predictions: predictionsSchema,
+      /** Set where the numbers are a classifier's margins, and not probabilities. */
+      margins: z.literal(true).optional(),
+    }),
   },
   'modelUse.compute': {
     job: 'Measuring what the model uses',
@@ -188,6 +211,12 @@ export const modelRoutes = {
       class: z.string().optional(),
       method: z.enum(['auto', 'exact', 'sampled']).default('auto'),
     }),
+    result: rowShapleySchema.extend(statusSchema.shape),
+  },
+  /** Adds a row of the table to the saved values, by their background, class and method. */
+  'rowShapley.addRow': {
+    job: 'Computing Shapley values for a row',
+    request: z.strictObject({ row }),
     result: rowShapleySchema.extend(statusSchema.shape),
   },
   'rowShapley.get': { request: nothing, result: savedResult(rowShapleySchema) },

@@ -1,18 +1,20 @@
 import type { RowShapley } from '../api/model.ts'
+import { countOf } from '../format.ts'
 import { predictedName } from '../present/model.ts'
 import type { Palette } from './palette.ts'
-import { baseOption, categoryAxis, legend, tooltip, valueAxis, type ChartOption } from './parts.ts'
+import { baseOption, categoryAxis, heading, legend, tooltip, valueAxis, type ChartOption } from './parts.ts'
 import { describeCell, describeValue } from './waterfall.ts'
 
 const mostFeatures = 12
 const laneHeight = 30
 const slots = 80
+const isoDate = /^\d{4}-\d\d-\d\d(T[\d:.]+)?$/
 
 export const strongestFirst = ({ meanAbsolute }: RowShapley): number[] =>
   [...meanAbsolute.keys()].sort((a, b) => meanAbsolute[b] - meanAbsolute[a])
 
 export const beeswarmHeight = ({ features }: RowShapley): number =>
-  84 + laneHeight * Math.min(features.length, mostFeatures)
+  108 + laneHeight * Math.min(features.length, mostFeatures)
 
 /** Dots that would cover each other fan out from the middle of their lane, in pixels. */
 function offsetsOf(values: number[], slotWidth: number): number[] {
@@ -29,11 +31,14 @@ function offsetsOf(values: number[], slotWidth: number): number[] {
 
 /** From 0 to 1 by rank, so that one outlier does not take all the colour. −1 for a category or a gap. */
 function shadesOf(cells: RowShapley['rows'][number]['cells']): number[] {
-  const sorted = [...new Set(cells.filter((cell) => typeof cell === 'number'))].sort((a, b) => a - b)
+  const sizes = cells.map((cell) =>
+    typeof cell === 'string' && isoDate.test(cell) ? Date.parse(cell) : cell,
+  )
+  const sorted = [...new Set(sizes.filter((size) => typeof size === 'number'))].sort((a, b) => a - b)
   const ranks = new Map<unknown, number>(
     sorted.map((cell, rank) => [cell, sorted.length > 1 ? rank / (sorted.length - 1) : 0.5]),
   )
-  return cells.map((cell) => ranks.get(cell) ?? -1)
+  return sizes.map((size) => ranks.get(size) ?? -1)
 }
 
 /** A dot's index, modulo the count of rows, is its row's place in `result.rows`. */
@@ -65,8 +70,14 @@ export function beeswarmChart(palette: Palette, result: RowShapley, picked?: num
     ['High value', orange],
   ]
   if (dots.some(({ value }) => value[2] < 0)) keys.push(['Category or gap', palette.neutral])
+  const base = baseOption(palette)
   return {
-    ...baseOption(palette),
+    ...base,
+    title: heading(
+      palette,
+      `${countOf(rows.length, 'row')}${result.file ? ` of ${result.file}` : ''}, by ${result.model}`,
+    ),
+    grid: { ...base.grid, top: 60 },
     xAxis: valueAxis(palette, `Change in the ${predictedName(result)}`),
     yAxis: categoryAxis(
       palette,
@@ -85,10 +96,13 @@ export function beeswarmChart(palette: Palette, result: RowShapley, picked?: num
       inRange: { color: [blue, blue, orange] },
       outOfRange: { color: [palette.neutral] },
     },
-    legend: legend(
-      palette,
-      keys.map(([name]) => name),
-    ),
+    legend: {
+      ...legend(
+        palette,
+        keys.map(([name]) => name),
+      ),
+      top: 24,
+    },
     tooltip: tooltip(palette, ({ dataIndex }) => {
       const [row, place] = [rows[dataIndex % rows.length], lanes[Math.floor(dataIndex / rows.length)]]
       return [`Row ${row.row}`, describeCell(features[place], row.cells[place]), describeValue(row, place)]

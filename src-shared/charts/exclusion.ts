@@ -144,7 +144,13 @@ export function branchCurves(palette: Palette, branches: Branch[], scale: Scale)
   )
   return {
     ...baseOption(palette),
-    legend: { ...legend(palette), type: 'scroll' },
+    legend: {
+      ...legend(
+        palette,
+        branches.map(({ name }) => name),
+      ),
+      type: 'scroll',
+    },
     tooltip: tooltip(
       palette,
       ({ dataIndex }) => [

@@ -2,6 +2,7 @@ import type { CustomSeriesOption, EChartsOption } from 'echarts'
 import type { Estimate } from '../estimate.ts'
 import { formatNumber } from '../format.ts'
 import type { Palette } from './palette.ts'
+import { cutMiddle, shortNames } from './short-names.ts'
 
 export type ChartOption = EChartsOption
 
@@ -26,6 +27,26 @@ export const withSafeNames = (option: ChartOption): ChartOption => ({
     .map((one) => (typeof one.name === 'string' ? { ...one, name: asKey(one.name) } : one)),
 })
 
+export const shorten = (text: string, longest: number): string => asKey(cutMiddle(text, longest))
+
+function labeller(names: readonly string[], longest: number): (name: string) => string {
+  const short = shortNames(names, longest)
+  return (name) => asKey(short(name))
+}
+
+/** Says in the picture itself what it shows, since a saved one leaves its card behind. */
+export const heading = (palette: Palette, text: string, subtext = '') =>
+  ({
+    left: 0,
+    top: 0,
+    padding: [2, 0],
+    itemGap: 6,
+    text: shorten(text, 64),
+    subtext: shorten(subtext, 76),
+    textStyle: { color: palette.text, fontFamily: palette.font, fontSize: 13, fontWeight: 600 },
+    subtextStyle: { color: palette.muted, fontFamily: palette.font, fontSize: 12 },
+  }) satisfies ChartOption['title']
+
 export const legend = (palette: Palette, names?: string[]) =>
   ({
     top: 0,
@@ -37,7 +58,7 @@ export const legend = (palette: Palette, names?: string[]) =>
     itemGap: 16,
     selectedMode: false,
     textStyle: { color: palette.text, fontFamily: palette.font },
-    formatter: (name: string) => shorten(name, 48),
+    formatter: labeller(names ?? [], 48),
   }) satisfies ChartOption['legend']
 
 const axisName = (palette: Palette, name: string) =>
@@ -65,7 +86,7 @@ export const categoryAxis = (palette: Palette, labels: readonly string[], name =
   data: [...labels],
   axisLine: { lineStyle: { color: palette.neutral } },
   axisTick: { show: false },
-  axisLabel: { color: palette.text, formatter: (label: string) => shorten(label, longest) },
+  axisLabel: { color: palette.text, formatter: labeller(labels, longest) },
 })
 
 export interface Hovered {
@@ -92,14 +113,6 @@ export const tooltip = (
       return lines({ seriesIndex, dataIndex }).join('\n')
     },
   }) satisfies ChartOption['tooltip']
-
-/** Cuts the middle out of a long name, since names often differ only at their ends. */
-export function shorten(text: string, longest: number): string {
-  const letters = [...text.replace(/\s+/g, ' ')]
-  if (letters.length <= longest) return asKey(letters.join(''))
-  const tail = Math.floor((longest - 1) / 3)
-  return `${letters.slice(0, longest - 1 - tail).join('')}…${letters.slice(-tail).join('')}`
-}
 
 /** A shaded band along a curve's intervals. Without `xs`, the points stand on successive categories. */
 export function band(name: string, color: string, estimates: Estimate[], xs?: number[]): CustomSeriesOption {

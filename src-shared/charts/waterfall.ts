@@ -2,7 +2,8 @@ import type { RowShapley } from '../api/model.ts'
 import { countOf, formatNumber } from '../format.ts'
 import { predictedName } from '../present/model.ts'
 import type { Palette } from './palette.ts'
-import { baseOption, categoryAxis, shorten, tooltip, valueAxis, type ChartOption } from './parts.ts'
+import { baseOption, categoryAxis, heading, shorten, tooltip, valueAxis, type ChartOption } from './parts.ts'
+import { shortNames } from './short-names.ts'
 
 type Row = RowShapley['rows'][number]
 
@@ -10,12 +11,16 @@ const mostSteps = 12
 const stepHeight = 30
 
 export const waterfallHeight = ({ features }: RowShapley): number =>
-  84 + stepHeight * Math.min(features.length, mostSteps)
+  108 + stepHeight * Math.min(features.length, mostSteps)
 
-export const describeCell = (name: string, cell: Row['cells'][number]): string =>
-  cell === null ? name : `${name} = ${typeof cell === 'number' ? formatNumber(cell) : shorten(cell, 40)}`
+export const describeCell = (name: string, cell: Row['cells'][number], longest = 40): string =>
+  cell === null ? name : `${name} = ${typeof cell === 'number' ? formatNumber(cell) : shorten(cell, longest)}`
 
-const signed = (value: number) => `${value > 0 ? '+' : ''}${formatNumber(Number(value.toPrecision(3)))}`
+export const rowHeading = ({ model, file }: RowShapley, { row }: Row): string =>
+  `Row ${row}${file ? ` of ${file}` : ''}, by ${model}`
+
+export const signed = (value: number) =>
+  `${value > 0 ? '+' : ''}${formatNumber(Number(value.toPrecision(3)))}`
 
 export const describeValue = ({ value, low, high }: Row, place: number): string =>
   signed(value[place]) + (low && high ? ` (${signed(low[place])} to ${signed(high[place])})` : '')
@@ -24,7 +29,9 @@ export const describeValue = ({ value, low, high }: Row, place: number): string 
 function stepsOf({ features, base }: RowShapley, row: Row) {
   const order = [...features.keys()].sort((a, b) => Math.abs(row.value[b]) - Math.abs(row.value[a]))
   const named = order.length > mostSteps ? order.slice(0, mostSteps - 1) : order
+  const short = shortNames(features, 24)
   const steps = named.map((place) => ({
+    short: describeCell(short(features[place]), row.cells[place], 14),
     label: describeCell(features[place], row.cells[place]),
     value: row.value[place],
     text: describeValue(row, place),
@@ -32,8 +39,8 @@ function stepsOf({ features, base }: RowShapley, row: Row) {
   }))
   const rest = order.slice(named.length).map((place) => row.value[place])
   const value = rest.reduce((total, part) => total + part, 0)
-  if (rest.length > 0)
-    steps.push({ label: countOf(rest.length, 'other column'), value, text: signed(value), margin: 0 })
+  const label = countOf(rest.length, 'other column')
+  if (rest.length > 0) steps.push({ label, short: label, value, text: signed(value), margin: 0 })
   let end = base
   return steps.toReversed().map((step) => ({ ...step, start: end, end: (end += step.value) }))
 }
@@ -49,14 +56,15 @@ export function waterfallChart(palette: Palette, result: RowShapley, row: Row): 
   const base = baseOption(palette)
   return {
     ...base,
-    grid: { ...base.grid, right: 56, top: 40 },
+    title: heading(palette, rowHeading(result, row)),
+    grid: { ...base.grid, right: 56, top: 64 },
     xAxis: { ...valueAxis(palette, name[0].toUpperCase() + name.slice(1)), scale: true },
     yAxis: {
       ...categoryAxis(
         palette,
-        steps.map(({ label }) => label),
+        steps.map(({ short }) => short),
         '',
-        28,
+        Infinity,
       ),
       axisLine: { show: false },
     },

@@ -35,7 +35,7 @@ test('the analyst wraps a model, answers its question, and measures what it uses
 
   await choose(scratchFile('model.pkl', Uint8Array.of(0x80, 4)), () => click(page, 'Choose a model…'))
   await expect(page.getByRole('alert')).toContainText('Python pickle')
-  await expect(page.locator('pre')).toContainText('skl2onnx.to_onnx')
+  await expect(page.locator('pre')).toContainText('export_sklearn.py')
   await click(page, 'Cancel')
 
   await choose(fixture('pipeline.onnx'), () => click(page, 'Choose a model…'))
@@ -77,7 +77,18 @@ test("a command's Shapley values are shown as a beeswarm and a waterfall", async
   const { page } = app
   await importTable(app, commandTable(), 'y')
   await goTo(page, 'Model')
-  await page.getByLabel('Or a command that predicts').fill(joinWords([process.execPath, fixture('serve.ts')]))
+  const line = page.getByLabel('Or a command that predicts')
+  await line.fill('pyhton serve.py')
+  await click(page, 'Run the command')
+  await expect(page.getByRole('alert')).toContainText('no program "pyhton"')
+  await expect(line).toHaveValue('pyhton serve.py')
+  await line.fill(joinWords([process.execPath, fixture('serve.ts'), 'hangs']))
+  await click(page, 'Run the command')
+  await expect(button(page, 'Cancel: Trying the model').first()).toBeVisible()
+  await click(page, 'Cancel')
+  await expect(button(page, 'Cancel: Trying the model')).toHaveCount(0)
+
+  await line.fill(joinWords([process.execPath, fixture('serve.ts')]))
   await click(page, 'Run the command')
   await click(page, 'Use this model')
   await expect(page.getByRole('radio', { name: /^Your own pipeline/ })).toBeVisible()

@@ -1,9 +1,11 @@
 import { init } from 'echarts'
 import { expect, onTestFinished, test } from 'vitest'
+import { beeswarmChart } from '../../src-shared/charts/beeswarm.ts'
 import { scoreCurve } from '../../src-shared/charts/exclusion.ts'
 import { interactionMap } from '../../src-shared/charts/interaction-map.ts'
 import { intervalBars } from '../../src-shared/charts/interval-bars.ts'
 import { lightPalette } from '../../src-shared/charts/palette.ts'
+import { waterfallChart } from '../../src-shared/charts/waterfall.ts'
 
 function draw(option) {
   const chart = init(null, null, { renderer: 'svg', ssr: true, width: 600, height: 300 })
@@ -78,4 +80,32 @@ test('a column named __proto__ is drawn, and changes no other object', () => {
   const series = [{ name: 'total', color: lightPalette.series[0], values: [0.1, 0.2] }]
   expect(draw(intervalBars(lightPalette, ['a', '__proto__'], series, 'share')).svg).toContain('__proto__')
   expect(Object.keys(Object.prototype)).toEqual([])
+})
+
+const explained = {
+  model: 'churn.onnx',
+  class: null,
+  base: 0,
+  features: [
+    'built',
+    'joined',
+    ...['north', 'south'].map((side) => `satisfaction_score_in_the_${side}_last_quarter`),
+  ],
+  meanAbsolute: [4, 3, 2, 1],
+  rows: ['2024-03-01', '2021-07-15T08:30:00'].map((date, row) => ({
+    row: 7 + row,
+    prediction: 10,
+    cells: [2018, date, 1, 1],
+    value: [4, 3, 2, 1],
+  })),
+}
+
+test('a saved waterfall names its row, its model and each column', () => {
+  const { svg } = draw(waterfallChart(lightPalette, explained, explained.rows[0]))
+  for (const text of ['Row 7, by churn.onnx', 'built = 2018', 'north', 'south']) expect(svg).toContain(text)
+})
+
+test('a later date is a higher value in the beeswarm', () => {
+  const [{ data }] = beeswarmChart(lightPalette, explained).series
+  expect(data.filter(({ value: [size] }) => size === 3).map(({ value }) => value[2])).toEqual([1, 0])
 })

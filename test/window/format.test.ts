@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { shortNames } from '../../src-shared/charts/short-names.ts'
 import { shorten } from '../../src-shared/charts/parts.ts'
 import {
   formatDuration,
@@ -51,4 +52,25 @@ test('a list is cut only where that saves more than one name', () => {
 test('shortened names that differ at their ends still differ, and no character is split', () => {
   expect(shorten(`${'sensor_'.repeat(9)}left`, 20)).not.toBe(shorten(`${'sensor_'.repeat(9)}right`, 20))
   expect(shorten('🌾'.repeat(30), 10)).toBe(`${'🌾'.repeat(6)}…${'🌾'.repeat(3)}`)
+})
+
+test('long names that are alike at both ends keep the part that differs', () => {
+  const names = ['north', 'south'].map((side) => `customer_satisfaction_score_${side}_region_last_quarter`)
+  expect(names.map(shortNames(names, 26))).toEqual([
+    'custom…north_region…uarter',
+    'custom…south_region…uarter',
+  ])
+  const part = fc.constantFrom('average_monthly_', 'spend_', 'a', 'b', '0000000000')
+  const name = fc.array(part, { minLength: 1, maxLength: 9 }).map((parts) => parts.join(''))
+  fc.assert(
+    fc.property(
+      fc.uniqueArray(name, { maxLength: 12 }),
+      (all) => new Set(all.map(shortNames(all, 16))).size === all.length,
+    ),
+    { seed: 1, numRuns: 300 },
+  )
+})
+
+test('a year is not grouped', () => {
+  expect([2018, 999.99, 12_345].map(formatNumber)).toEqual(['2018', '1000', '12,345'])
 })

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { createReadStream, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, test, vi } from 'vitest'
@@ -134,6 +135,24 @@ describe('a command that fails is ended, and the error has the end of its standa
     expect((await outcome).message).toMatch(/cancel|abort/i)
     expect(pidsIn(log).some(isRunning)).toBe(false)
   })
+
+  test.skipIf(process.platform === 'win32').each(['timeout', 'cancel'])(
+    "a %s ends a script's children too",
+    async (how) => {
+      const folder = scratchFolder()
+      execFileSync('mkfifo', [join(folder, 'pipe')])
+      const { call, events, wrap } = await opened()
+      const script = ['sh', '-c', '(echo started; exec sleep 600) > pipe & wait']
+      const outcome = wrap(script, { folder, timeoutSeconds: how === 'timeout' ? 1 : 600 }).catch(
+        (thrown) => thrown,
+      )
+      // The pipe ends only when the child that holds it does.
+      for await (const _started of createReadStream(join(folder, 'pipe')))
+        if (how === 'cancel')
+          await call('job.cancel', { id: events.findLast(({ job }) => job?.route === 'model.wrap').job.id })
+      expect((await outcome).message).toMatch(how === 'cancel' ? /cancel|abort/i : /did not answer/)
+    },
+  )
 })
 
 test("someone else's project runs nothing until its command is approved on this machine", async () => {

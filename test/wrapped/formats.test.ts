@@ -139,13 +139,13 @@ describe('a file that cannot be used is refused with the cause', () => {
     )
   })
 
-  test('a support vector classifier of two classes without probabilities', async () => {
+  test('a support vector classifier that gives a margin for each pair of classes', async () => {
     const file = editedOnnx('forest-two.onnx', ({ graph }) => {
       const classifier = graph.node.find(({ opType }) => opType === 'TreeEnsembleClassifier')
-      const attribute = [{ name: 'vectors_per_class', ints: [1, 1] }]
+      const attribute = [{ name: 'vectors_per_class', ints: [1, 1, 1] }]
       Object.assign(classifier, { opType: 'SVMClassifier', attribute })
     })
-    expect(await refusal(file)).toMatch(/margins but no probabilities/)
+    expect(await refusal(file)).toMatch(/each pair of classes/)
   })
 
   test('weights outside the folder of the model are not read', async () => {
@@ -157,12 +157,12 @@ describe('a file that cannot be used is refused with the cause', () => {
   })
 
   test.each([
-    ['model.pkl', [0x80, 0x04, 0x95], /skl2onnx\.to_onnx[^]*serve_sklearn\.py/],
+    ['model.pkl', [0x80, 0x04, 0x95], /export_sklearn\.py[^]*serve_sklearn\.py/],
     ['renamed.onnx', [0x80, 0x05, 0x95], /Python pickle/],
     ['model.keras', [0x50, 0x4b, 3, 4], /model\.export\("model\.onnx", format="onnx"\)/],
     ['weights', [0x89, 0x48, 0x44, 0x46], /Keras file/],
     ['net.pt', [0x50, 0x4b, 3, 4], /torch\.onnx\.export/],
-    ['booster.model', [0x7b, 0x4c, 0, 0], /save_model\("model\.json"\)/],
+    ['booster.model', [0x62, 0x69, 0x6e, 0x66], /save_model\("model\.json"\)/],
     ['empty.onnx', [], /is empty/],
     ['table.csv', [0x61, 0x2c, 0x62], /not a model that Winnow reads/],
   ])('%s', async (name, bytes, advice) => {

@@ -90,13 +90,14 @@ test.each([
   'lightgbm-codes.txt',
   'xgboost3-categories.json',
   'xgboost2-dart.json',
+  'xgboost3-categories.ubj',
   'forest-three.onnx',
   'pipeline.onnx',
   'batch-of-three.onnx',
   'channels-last.onnx',
 ])('a damaged %s is read or refused by name', async (name) => {
   await open(fixture(manifest[name].table), setupFor(manifest[name]))
-  await checkEdits(readFileSync(fixture(name)), name.endsWith('.onnx') ? ofBinary : ofText, (bytes) =>
+  await checkEdits(readFileSync(fixture(name)), /\.(onnx|ubj)$/.test(name) ? ofBinary : ofText, (bytes) =>
     scratchFile(name, bytes),
   )
 })

@@ -7,7 +7,8 @@ import { readModelFiles } from '../../src-main/models/model-files.ts'
 import { planIntake } from '../../src-main/models/plan-intake.ts'
 import { fileSource } from '../../src-main/models/source.ts'
 import { takeTableRows } from '../../src-main/table/columns.ts'
-import { readTableFile } from '../../src-main/table/read/index.ts'
+import { readOriginalCells, readSourceFile } from '../../src-main/table/read/index.ts'
+import { collectWritten } from '../../src-main/workbench/model/model-table.ts'
 import { Pool } from '../../src-main/compute/pool.ts'
 import { createRun } from '../support/run.ts'
 import { csvFile } from '../support/scratch.ts'
@@ -168,13 +169,20 @@ describe('the short cut for trees gives what predicting every mixed row gives', 
 
   test.each(names)('%s', async (name) => {
     const expected = manifest[name]
-    const { table } = await readTableFile(fixture(expected.table))
+    const { table, rows: cells } = await readOriginalCells(await readSourceFile(fixture(expected.table)), {})
+    const written = (wanted) =>
+      collectWritten(
+        table,
+        table.columns.map(({ name }) => name),
+        cells,
+        wanted,
+      )
     const { signal } = createRun()
     const source = fileSource(await readModelFiles(fixture(name)), pool)
     const signature = await source.describe(signal)
-    const { intake } = planIntake(
+    const { intake } = await planIntake(
       signature,
-      { table, target: expected.target, ignored: setupFor(expected).ignore, unlikely: [] },
+      { table, target: expected.target, ignored: setupFor(expected).ignore, unlikely: [], written },
       {},
     )
     const classes = expected.target === 'y' ? null : expected.predictions[0].map((_, place) => String(place))

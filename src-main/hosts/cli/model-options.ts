@@ -36,7 +36,7 @@ const { divide, channels } = wrappingSchema.shape
 export const addModelOptions = (command: Command): Command =>
   command
     .optionsGroup('Your own model:')
-    .option('--model <file>', 'ONNX, XGBoost JSON, LightGBM text, TensorFlow.js, or a project that holds one')
+    .option('--model <file>', 'ONNX, XGBoost, LightGBM, TensorFlow.js, or a project that holds one')
     .addOption(
       new Option(
         '--command <line>',

@@ -1,3 +1,4 @@
+import { constants } from 'node:os'
 import { Option, type Command } from 'commander'
 import { z } from 'zod'
 import type { Call } from '../../../src-shared/api/index.ts'
@@ -35,12 +36,15 @@ export async function withWorkbench(options: RunOptions, use: (call: Call) => Pr
       told.add(text)
     },
   })
-  const interrupt = () => void workbench.close().finally(() => process.exit(130))
-  process.once('SIGINT', interrupt)
+  // A model's command is in a process group of its own, which the terminal's signals do not reach.
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+  const interrupt = (signal: NodeJS.Signals) =>
+    void workbench.close().finally(() => process.exit(128 + constants.signals[signal]))
+  for (const signal of signals) process.once(signal, interrupt)
   try {
     await use(workbench.call)
   } finally {
-    process.off('SIGINT', interrupt)
+    for (const signal of signals) process.off(signal, interrupt)
     await workbench.close()
   }
 }

@@ -9,7 +9,7 @@ const filters: Record<PathKind, FileFilter[]> = {
     { name: 'Tables', extensions: ['csv', 'tsv', 'txt', 'data', 'gz', 'xlsx', 'xls', 'parquet'] },
     anyFile,
   ],
-  model: [{ name: 'Models', extensions: ['onnx', 'json', 'txt'] }, anyFile],
+  model: [{ name: 'Models', extensions: ['onnx', 'json', 'ubj', 'txt'] }, anyFile],
   project: [{ name: 'Winnow projects', extensions: ['winnow'] }],
   folder: [],
 }

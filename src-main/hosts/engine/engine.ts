@@ -28,5 +28,5 @@ process.on('message', async ({ id, route, request }: EngineRequest) => {
 })
 
 process.on('disconnect', () => void workbench.close().finally(() => process.exit(0)))
-// Ctrl+C reaches the whole process group; the parent decides what it means.
-process.on('SIGINT', () => {})
+// Ctrl+C and a closed terminal reach the whole process group; the parent decides what they mean.
+for (const signal of ['SIGINT', 'SIGHUP']) process.on(signal, () => {})

@@ -11,9 +11,9 @@ import { cellsOf, columnsNamed } from '../../cxplain/cells.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import { cellText, hasLevels } from '../../table/columns.ts'
 import { levelFinder, makeFeatures } from '../../table/features.ts'
-import { readLaterTable, readSourceFile } from '../../table/read/index.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { Context, OpenProject } from '../context.ts'
+import { laterModelTable, modelTable } from '../model/model-table.ts'
 import { repairedLike } from '../model/rows.ts'
 import { requireSaved } from './saved.ts'
 import { folderImages } from './subject.ts'
@@ -33,16 +33,22 @@ export function requireApplied(project: OpenProject): Applied {
   throw badRequest('No other file is open for explaining: choose one first.')
 }
 
+/** The project's table as the saved explainer learnt it: before, a wrapped model was given tidied categories. */
+export async function explainedTable(context: Context): Promise<Table> {
+  const { project } = context
+  const learntAsWritten = requireSaved(project).provenance?.versions.writtenCells !== undefined
+  return learntAsWritten ? modelTable(context) : project.study().table
+}
+
 export async function applyTo(
   file: string,
   reading: Reading,
-  { project, run }: Context,
+  context: Context,
 ): Promise<ResultOf<'cxplain.apply'>> {
+  const { project } = context
   const saved = requireSaved(project)
-  const own = project.study().table
-  const read = await readLike(project, file, reading, run.signal)
-  const repaired = repairedLike(project, read.table)
-  const notes = [...read.notes]
+  const own = await explainedTable(context)
+  const { table: repaired, notes } = await readLike(file, reading, context)
   const explained = columnsNamed(repaired, saved.columns)
   const models = columnsNamed(own, saved.columns)
   const conformed = new Map(explained.map((column, place) => [column, conform(column, models[place], notes)]))
@@ -60,14 +66,16 @@ export async function applyTo(
   return { name: basename(file), rows: table.rows, notes }
 }
 
-async function readLike(project: OpenProject, file: string, reading: Reading, signal: AbortSignal) {
+async function readLike(file: string, reading: Reading, context: Context) {
+  const { project, run } = context
   const folder = folderImages(project.table)
-  if (!folder) return readLaterTable(await readSourceFile(file), reading, project, signal)
+  if (!folder) return laterModelTable(file, reading, context)
   const found = await stat(file).catch(() => null)
   if (!found?.isDirectory())
     throw badFile(`${file} is not a folder: give a folder of images, as this project has.`)
   const { readImageFolder } = await import('../../table/images/image-folder.ts')
-  return readImageFolder(file, signal, folder.shape)
+  const { table, notes } = await readImageFolder(file, run.signal, folder.shape)
+  return { table: repairedLike(project, table), notes }
 }
 
 /** The column with the kind, and the spelling of categories, that it has in the project. */

@@ -7,21 +7,22 @@ import { picturesOf } from '../../cxplain/pictures.ts'
 import { textAt, wordsOf } from '../../cxplain/words.ts'
 import { cellText } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
-import type { OpenProject } from '../context.ts'
+import type { Context } from '../context.ts'
 import { variablesOf } from '../model/rows.ts'
-import { requireApplied } from './applied.ts'
+import { explainedTable, requireApplied } from './applied.ts'
 import { requireSaved } from './saved.ts'
 import { folderImages } from './subject.ts'
 
 export async function rowContent(
   source: 'project' | 'applied',
   row: number,
-  project: OpenProject,
+  context: Context,
 ): Promise<ResultOf<'cxplain.content'>> {
+  const { project } = context
   const { columns: names, explanation } = requireSaved(project)
   const { layout } = explanation
   const study = project.study()
-  const { table } = source === 'applied' ? requireApplied(project) : study
+  const table = source === 'applied' ? requireApplied(project).table : await explainedTable(context)
   if (row >= table.rows)
     throw badRequest(`There is no row ${row}: the table has ${countOf(table.rows, 'row')}, counted from 0.`)
   const columns = columnsNamed(table, names)

@@ -24,5 +24,5 @@ export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
   },
   'cxplain.apply': ({ file, reading }, context) => applyTo(file, reading, context),
   'cxplain.rows': explainRows,
-  'cxplain.content': ({ source, row }, { project }) => rowContent(source, row, project),
+  'cxplain.content': ({ source, row }, context) => rowContent(source, row, context),
 }

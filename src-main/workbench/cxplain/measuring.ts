@@ -9,9 +9,11 @@ import type { Ablation } from '../../cxplain/targets.ts'
 import type { Model } from '../../models/model.ts'
 import { columnNamed } from '../../table/columns.ts'
 import type { Dataset } from '../../table/dataset.ts'
+import type { Table } from '../../table/table.ts'
 import { kindOf, lossFittedTo, mapRows } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
 import { currentModel, wrappedModel } from '../model/current-model.ts'
+import { modelTable } from '../model/model-table.ts'
 import { modelRows } from '../model/rows.ts'
 import type { Study } from '../study.ts'
 import { chosenSubject, subjectOf } from './subject.ts'
@@ -38,7 +40,7 @@ const targetByTableRow = ({ table }: Study, data: Dataset) =>
 export const labelsOf = (study: Study, data: Dataset): Float64Array => targetByTableRow(study, data).values
 
 /** A loss with parameters, such as a baseline hazard, keeps those of the unmasked rows. */
-async function ownLossOf(model: Model, { table }: Study, data: Dataset, { run }: Context) {
+async function ownLossOf(model: Model, table: Table, data: Dataset, { run }: Context) {
   const kind = kindOf(data.target)
   if ('rowLoss' in kind) return kind.rowLoss
   return lossFittedTo(data, (await model.predict(modelRows(model, table, data.tableRows), run.signal)).values)
@@ -55,15 +57,16 @@ export async function withMeasuring<Result>(
   const loss = lossFor(settings, data)
   const { model, name } = await openModel(context, settings, data)
   try {
-    const subject = subjectOf(context.project, settings, model.inputs)
+    const table = await modelTable(context)
+    const subject = subjectOf(context.project, table, settings, model.inputs)
     const ablation = {
-      table: study.table,
+      table,
       tableKey: study.dataKey,
       labels: labelsOf(study, data),
       target: targetByTableRow(study, data),
-      ownLoss: await ownLossOf(model, study, data, context),
+      ownLoss: await ownLossOf(model, table, data, context),
       model,
-      masker: subject.maskerFor(study.table),
+      masker: subject.maskerFor(table),
       loss,
       unit: predictsProbabilities(data.target)
         ? 1

@@ -12,7 +12,7 @@ import { columnsOfTarget, type Target } from '../../table/dataset.ts'
 import { makeTarget } from '../../table/features.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
-import { requireApplied, type Applied } from './applied.ts'
+import { explainedTable, requireApplied, type Applied } from './applied.ts'
 import { withMeasuring } from './measuring.ts'
 import {
   asMeasured,
@@ -30,7 +30,7 @@ export async function explainRows(request: RowsRequest, context: Context): Promi
   const saved = requireSaved(project)
   const { layout, level } = saved.explanation
   const applied = request.source === 'applied' ? requireApplied(project) : null
-  const { table } = applied ?? project.study()
+  const table = applied?.table ?? (await explainedTable(context))
   const rows = range(Math.max(0, Math.min(request.count, table.rows - request.from))).map(
     (i) => request.from + i,
   )

@@ -6,6 +6,7 @@ import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { columnsNamed } from '../../cxplain/cells.ts'
 import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
+import { imageShapeOf } from '../../models/image-layout.ts'
 import { columnNamed, hasLevels } from '../../table/columns.ts'
 import { describeShape, valuesPerImage } from '../../table/images/images.ts'
 import { applyRepairs } from '../../table/repairs.ts'
@@ -36,7 +37,12 @@ export function findSubjects(project: OpenProject): ResultOf<'cxplain.subjects'>
   const columns = read ? columnsNamed(project.table, read) : candidateColumns(project.table, project.setup)
   const texts = columns.filter(({ kind }) => kind === 'text').map(({ name }) => name)
   const text = columns.length === 1 ? (texts[0] ?? null) : null
-  return { texts, text, image: wrapped?.wrapping.image ?? null, isFolder: false }
+  return {
+    texts,
+    text,
+    image: wrapped && imageShapeOf(wrapped.binding.shape, wrapped.wrapping),
+    isFolder: false,
+  }
 }
 
 /** The settings' text or image, or the project's own. */
@@ -62,10 +68,15 @@ export function chosenSubject(project: OpenProject, settings: ExplainSettings) {
   return { text, image: null }
 }
 
-/** `inputs` are the columns that the model reads. */
-export function subjectOf(project: OpenProject, settings: ExplainSettings, inputs: string[]): Subject {
+/** `inputs` are the columns of `table` that the model reads. */
+export function subjectOf(
+  project: OpenProject,
+  table: Table,
+  settings: ExplainSettings,
+  inputs: string[],
+): Subject {
   const study = project.study()
-  const { table, setup } = study
+  const { setup } = study
   const { text, image } = chosenSubject(project, settings)
   if (settings.block !== null && !image)
     throw badRequest(

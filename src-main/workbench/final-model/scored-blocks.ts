@@ -8,6 +8,7 @@ import { hasLevels } from '../../table/columns.ts'
 import type { Block, NewRows } from '../../table/read/new-rows.ts'
 import { quotedColumns } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
+import { collectWritten, withWrittenCells } from '../model/model-table.ts'
 import { repairedLike, variablesOf } from '../model/rows.ts'
 import type { Scorer } from './scorer.ts'
 
@@ -26,10 +27,12 @@ export async function* scoredBlocks(
   const { model, target } = scorer
   const study = project.study()
   const variables = reasons > 0 ? variablesOf(model.inputs, study) : []
-  const references = variables.map((variable) => referencesOf(variable, study.table, scorer.rows))
+  const references = variables.map((variable) => referencesOf(variable, scorer.table, scorer.rows))
   for await (const block of blocks()) {
     run.progress({ stage: 'Rows', done: marker.rows, total: rows })
-    const table = repairedLike(project, block.table)
+    const table = await withWrittenCells(scorer.intake, repairedLike(project, block.table), (names) =>
+      collectWritten(block.table, layout.names, block.cells, names),
+    )
     const { values: predictions } = await model.predict(table, run.signal)
     const exposure = table.columns.find(({ name }) => name === target.sources?.exposure?.column)
     const cellAt = (name: string) => {

@@ -1,10 +1,11 @@
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { requireTask } from '../../../src-shared/catalog/targets.ts'
+import { badModel } from '../../../src-shared/errors.ts'
 import { taskSchema, type Setup } from '../../../src-shared/setup.ts'
 import { deriveSeed } from '../../compute/random.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Model } from '../../models/model.ts'
-import { boundModel, placesInTarget, reordered } from '../../models/bound-model.ts'
+import { boundModel, givesMargins, placesInTarget, reordered } from '../../models/bound-model.ts'
 import type { Dataset, Target } from '../../table/dataset.ts'
 import { levelFinder } from '../../table/features.ts'
 import type { Context } from '../context.ts'
@@ -58,6 +59,10 @@ export async function wrappedModel({ project, run, settingsFolder }: Context): P
   const stored = project.store.get(wrappingDocument)
   if (!stored) return null
   requireSameTarget(stored, project.setup)
+  if (givesMargins(stored.binding))
+    throw badModel(
+      `${stored.name} gives margins that have not been calibrated on this target: wrap or score it again.`,
+    )
   const own = boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
   const model = alignedToTarget(own, project.study().all.target, project.setup)
   return { model, name: stored.name, wrapped: true, inSample: isInSample(stored) }

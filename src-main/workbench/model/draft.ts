@@ -7,7 +7,7 @@ import type { Wrapping } from '../../../src-shared/wrapping.ts'
 import { range } from '../../compute/statistics.ts'
 import { widthOf, type Model } from '../../models/model.ts'
 import type { Binding, Intake } from '../../models/binding.ts'
-import { boundModel } from '../../models/bound-model.ts'
+import { boundModel, givesMargins } from '../../models/bound-model.ts'
 import { takesImage } from '../../models/image-layout.ts'
 import { answered, type Offer } from '../../models/match-inputs.ts'
 import { distinctTexts } from '../../models/bind-input.ts'
@@ -22,16 +22,14 @@ import { applyRepairs } from '../../table/repairs.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
+import { calibrated } from './calibration.ts'
 import { alignedToTarget } from './current-model.ts'
-import { modelRows, repairedLike } from './rows.ts'
+import { modelTable, tableOf, writtenCells } from './model-table.ts'
+import { modelRows } from './rows.ts'
 import { scoreModel } from './score.ts'
 
 const trialRows = 64
 const shownRows = 5
-
-/** The table after its repairs. A file without a target, or too short to study, gets them too. */
-export const tableOf = (project: OpenProject): Table =>
-  project.studyOrNull()?.table ?? repairedLike(project, project.table)
 
 function identifiersOf(table: Table): string[] {
   const { rows, columns } = table
@@ -40,11 +38,18 @@ function identifiersOf(table: Table): string[] {
   return columns.filter(isIdentifier).map(({ name }) => name)
 }
 
-function offerOf(project: OpenProject): Offer {
+function offerOf(context: Context): Offer {
+  const { project } = context
   const { target, ignore, protect, group, time, weight, testColumn } = project.setup
   const table = tableOf(project)
   const roles = [group, time, weight, testColumn].filter((name) => name !== null)
-  return { table, target, ignored: ignore, unlikely: [...roles, ...protect, ...identifiersOf(table)] }
+  return {
+    table,
+    target,
+    ignored: ignore,
+    unlikely: [...roles, ...protect, ...identifiersOf(table)],
+    written: (names) => writtenCells(context, names),
+  }
 }
 
 /** The target's classes before any is merged or filtered out. */
@@ -113,29 +118,31 @@ export async function draftWrapping(
   source: ModelSource,
   wrapping: Wrapping,
   settled: Binding | null,
-  { project, run }: Context,
+  context: Context,
 ): Promise<Drafted> {
+  const { project, run } = context
   const signature = await source.describe(run.signal)
-  const offer = offerOf(project)
-  const { table } = offer
+  const offer = offerOf(context)
   const study = project.studyOrNull()
   const draft: Drafted['draft'] = {
     summary: signature.summary,
     inputs: [],
     classes: wrapping.classes ?? signature.classes,
     output: wrapping.output ?? signature.output,
+    margins: false,
     takesImage: takesImage(signature),
-    notes: [...(settled ?? signature).notes],
+    notes: [...signature.notes],
     obstacle: null,
     trial: null,
     score: null,
   }
 
   async function bind(): Promise<Binding> {
-    const { matches, intake, notes } = planIntake(signature, offer, wrapping)
+    const { matches, intake, notes } = await planIntake(signature, offer, wrapping)
     draft.inputs = matches
     draft.notes.push(...notes)
     if (!intake) throw badModel(describeQuestions(matches))
+    const table = await modelTable(context, intake)
     const sample = modelRows(
       { inputs: intake.inputs.map(({ column }) => column) },
       table,
@@ -155,9 +162,24 @@ export async function draftWrapping(
   }
 
   try {
-    const binding = settled ?? (await bind())
-    if (settled) draft.inputs = settled.inputs.map(({ input, column }) => answered(input, column, 'choice'))
-    Object.assign(draft, { classes: binding.classes, output: binding.output })
+    const bound = settled ?? (await bind())
+    const table = await modelTable(context, bound)
+    const binding = await calibrated(source, bound, table, context)
+    if (settled)
+      draft.inputs = settled.inputs.map(({ input, column, indicates }) => ({
+        ...answered(input, column, 'choice'),
+        indicates,
+      }))
+    Object.assign(draft, {
+      classes: binding.classes,
+      output: binding.output,
+      margins: givesMargins(binding),
+      notes: [...binding.notes],
+    })
+    if (draft.margins)
+      draft.notes.push(
+        'The model gives margins, not probabilities: the highest is its class. With a target and enough rows, they are calibrated.',
+      )
     draft.notes.push(...repairNotes(binding, project.setup))
     const model = boundModel(source, binding)
     const rows = study
@@ -171,7 +193,8 @@ export async function draftWrapping(
     // A model that does not suit the target can still predict.
     const aligned = study && orRefusal(() => alignedToTarget(model, study.all.target, project.setup))
     if (aligned instanceof WinnowError) draft.notes.push(aligned.full)
-    else if (study && aligned) draft.score = await scoreModel(aligned, study, run.signal)
+    else if (study && aligned && !draft.margins)
+      draft.score = await scoreModel(aligned, table, study, run.signal)
     return { draft, signature, binding }
   } catch (error) {
     if (!(error instanceof WinnowError) || error.code === 'cancelled') throw error

@@ -3,7 +3,7 @@ import type { Handlers } from '../context.ts'
 import { modelUseProvenance, rowShapleyProvenance } from '../dependencies.ts'
 import { defineResult } from '../provenance.ts'
 import { approve } from './approvals.ts'
-import { explainRows } from './explain-rows.ts'
+import { explainRows, withRow } from './explain-rows.ts'
 import { measureModelUse } from './model-use.ts'
 import { predictTable } from './predict.ts'
 import { wrappingDocument } from './stored-wrapping.ts'
@@ -37,5 +37,7 @@ export const modelHandlers: Handlers<typeof modelRoutes> = {
   'modelUse.get': (_, { project }) => savedModelUse.get(project),
   'rowShapley.compute': async (request, context) =>
     savedRowShapley.save(context.project, await explainRows(request, context)),
+  'rowShapley.addRow': async ({ row }, context) =>
+    savedRowShapley.save(context.project, await withRow(savedRowShapley.get(context.project), row, context)),
   'rowShapley.get': (_, { project }) => savedRowShapley.get(project),
 }

@@ -10,6 +10,7 @@ import { standInLearner } from '../../learners/learners.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
+import { modelTable } from './model-table.ts'
 import { modelRows } from './rows.ts'
 import { predictWorkingRows } from './score.ts'
 import { requireWrapping } from './stored-wrapping.ts'
@@ -25,7 +26,14 @@ export async function measureModelUse(context: Context): Promise<ModelUse> {
   const { level, seed } = setup
   requireWrapping(project.store)
   return withModel(currentModel(context), async ({ model, name, inSample }) => {
-    const { data, predictions, unpredicted } = await predictWorkingRows(model, study, mostRows, run.signal)
+    const whole = await modelTable(context)
+    const { data, predictions, unpredicted } = await predictWorkingRows(
+      model,
+      whole,
+      study,
+      mostRows,
+      run.signal,
+    )
     if (data.rows < fewestRows)
       throw badModel(
         `The model gives predictions for only ${countOf(data.rows, 'row')}, which is too few to measure it: check its inputs for gaps.`,
@@ -33,7 +41,7 @@ export async function measureModelUse(context: Context): Promise<ModelUse> {
     const columnsOf = data.variables.map(({ features }) => [
       ...new Set(features.map((index) => data.features[index].column)),
     ])
-    const table = modelRows(model, study.table, data.tableRows)
+    const table = modelRows(model, whole, data.tableRows)
     const losses = await disturbanceLosses({ model, table, data, level, seed }, columnsOf, run)
 
     const learner = learnerCatalog[setup.learner].isExternal ? standInLearner : project.learner()

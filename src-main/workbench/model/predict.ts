@@ -3,10 +3,11 @@ import type { RowChoice } from '../../../src-shared/api/model.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Run } from '../../compute/run.ts'
 import type { Model } from '../../models/model.ts'
-import { boundModel } from '../../models/bound-model.ts'
+import { boundModel, givesMargins } from '../../models/bound-model.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
-import { listPredictions, tableOf } from './draft.ts'
+import { listPredictions } from './draft.ts'
+import { modelTable } from './model-table.ts'
 import { chosenRows, modelRows } from './rows.ts'
 import { bodyOf, requireWrapping, sourceOf } from './stored-wrapping.ts'
 
@@ -38,12 +39,13 @@ async function predictRows(
 /** With the classes in the model's own order. It needs no target. */
 export async function predictTable(
   choice: RowChoice | undefined,
-  { project, run, settingsFolder }: Context,
+  context: Context,
 ): Promise<ResultOf<'model.predict'>> {
+  const { project, run, settingsFolder } = context
   const stored = requireWrapping(project.store)
-  const table = tableOf(project)
+  const table = await modelTable(context)
   const rows = chosenRows(choice, table.rows, project.setup.seed)
   const model = boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
   const predictions = await predictRows(model, table, rows, run).finally(model.close)
-  return { classes: model.classes, predictions }
+  return { classes: model.classes, predictions, ...(givesMargins(stored.binding) && { margins: true }) }
 }

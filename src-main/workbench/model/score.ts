@@ -7,12 +7,16 @@ import { atMostRows } from '../../table/row-sample.ts'
 import { score } from '../../evaluation/scores.ts'
 import type { Model } from '../../models/model.ts'
 import { outputsOf, takeRows, type Dataset } from '../../table/dataset.ts'
+import type { Table } from '../../table/table.ts'
 import { guessesFor, guessFrom } from '../../targets/kinds.ts'
 import type { Study } from '../study.ts'
 import { modelRows } from './rows.ts'
 
 const fewestSampledRows = 2000
 const sampledCells = 2_000_000
+
+export const scoredRows = ({ inputs }: Model): number =>
+  Math.max(fewestSampledRows, Math.floor(sampledCells / inputs.length))
 
 export interface Predicted {
   data: Dataset
@@ -21,15 +25,16 @@ export interface Predicted {
   unpredicted: number
 }
 
-/** Predictions for the rows that are not sealed, or for a seeded sample of at most `most`. */
+/** Predictions for the rows that are not sealed, or for a seeded sample of at most `most`. `table` is the `modelTable`. */
 export async function predictWorkingRows(
   model: Model,
+  table: Table,
   study: Study,
   most: number,
   signal: AbortSignal,
 ): Promise<Predicted> {
   const sample = atMostRows(study.working, most, study.setup.seed)
-  const { values } = await model.predict(modelRows(model, study.table, sample.tableRows), signal)
+  const { values } = await model.predict(modelRows(model, table, sample.tableRows), signal)
   const outputs = outputsOf(sample.target)
   const kept = range(sample.rows).filter((row) => !Number.isNaN(values[row * outputs]))
   if (kept.length === sample.rows) return { data: sample, predictions: values, unpredicted: 0 }
@@ -43,11 +48,17 @@ export async function predictWorkingRows(
 /** `model` has the target's classes. Null where the rows give no score. */
 export async function scoreModel(
   model: Model,
+  table: Table,
   study: Study,
   signal: AbortSignal,
 ): Promise<ModelScore | null> {
-  const most = Math.max(fewestSampledRows, Math.floor(sampledCells / model.inputs.length))
-  const { data, predictions, unpredicted } = await predictWorkingRows(model, study, most, signal)
+  const { data, predictions, unpredicted } = await predictWorkingRows(
+    model,
+    table,
+    study,
+    scoredRows(model),
+    signal,
+  )
   const metric = targetCatalog[data.target.task].headlineMetric
   const value = score(metric, data, predictions)
   if (value === null) return null

@@ -53,11 +53,19 @@ export function requireWrapping(store: ProjectStore): StoredWrapping {
   )
 }
 
-export function requireSameTarget({ name, target }: StoredWrapping, setup: Setup): void {
-  if (target === null || target === setup.target) return
-  throw badModel(
-    `${name} was wrapped to predict "${target}", which is no longer the target: wrap it again, or remove it.`,
-  )
+/** A model that was wrapped without a target may predict any column but those that it reads. */
+export function requireSameTarget(
+  { name, target, binding }: StoredWrapping,
+  setup: Pick<Setup, 'target'>,
+): void {
+  if (target !== null && target !== setup.target)
+    throw badModel(
+      `${name} was wrapped to predict "${target}", which is no longer the target: make it the target again, or remove the model.`,
+    )
+  if (target === null && binding.inputs.some(({ column }) => column === setup.target))
+    throw badModel(
+      `${name} reads "${setup.target}", so it cannot predict it: choose another target, or remove the model.`,
+    )
 }
 
 /** A stored command is handed out only once it has been approved on this machine. */

@@ -20,6 +20,7 @@ import { draftWrapping, type Drafted } from './draft.ts'
 import {
   bodyOf,
   isInSample,
+  requireSameTarget,
   requireWrapping,
   sourceOf,
   wrappingDocument,
@@ -34,21 +35,29 @@ interface Candidate {
   body: ModelBody
   wrapping: Wrapping
   settled: Binding | null
+  /** What it was wrapped to predict before. */
+  target?: string | null
 }
 
 /** A project's model keeps its binding, unless other answers are given on how it meets the table. */
 function fromProject(
   store: ProjectStore,
   answers: Wrapping | undefined,
-  { settingsFolder }: Context,
+  { project, settingsFolder }: Context,
 ): Candidate {
   const stored = requireWrapping(store)
+  // Another file may have its own name for the target.
+  const isRenamed =
+    stored.target !== null && project.table.columns.every(({ name }) => name !== stored.target)
+  if (project.setup.target !== null)
+    requireSameTarget(isRenamed ? { ...stored, target: null } : stored, project.setup)
   const body = bodyOf(store, stored, settingsFolder)
   return {
     name: stored.name,
     body,
     wrapping: answers ?? stored.wrapping,
     settled: answers ? null : stored.binding,
+    target: stored.target,
   }
 }
 
@@ -116,7 +125,8 @@ export function describeWrapping(stored: StoredWrapping, { project, settingsFold
     command: isCommand ? kept.command : null,
     approved: !isCommand || isApproved(settingsFolder, kept.command),
     canFit: isCommand && kept.canFit,
-    inputs: binding.inputs.map(({ input, column }) => ({ input, column })),
+    inputs: binding.inputs.map(({ input, column, indicates }) => ({ input, column, indicates })),
+    target: stored.target,
     classes: binding.classes,
     output: binding.output,
     wrapping,
@@ -163,7 +173,7 @@ export async function wrapModel(request: WrapRequest, context: Context): Promise
       binding,
       notes: draft.notes,
       score: draft.score,
-      target: project.setup.target,
+      target: project.setup.target ?? candidate.target ?? null,
       provenance: dataProvenance(project),
     }
     store.put(wrappingDocument, made)

@@ -21,6 +21,7 @@ import type { Context } from '../context.ts'
 import { refitOnEveryRow } from '../final-model/refit.ts'
 import { finalLearner } from '../final-model/simpler.ts'
 import { wrappedModel } from '../model/current-model.ts'
+import { modelTable } from '../model/model-table.ts'
 import { resamplingSettings } from './decision.ts'
 import { testInFolds, testOnSealed } from './final-test.ts'
 import { recordOpening } from './openings.ts'
@@ -30,13 +31,16 @@ import type { Wizard } from './wizard.ts'
 
 /** A wrapped model that cannot run must not keep the analyst from the refits' scores. */
 async function predictWrapped(context: Context, tested: Dataset, warnings: Warning[]) {
-  const { table, setup } = context.project.study()
+  const { setup } = context.project
   let wrapped: Awaited<ReturnType<typeof wrappedModel>> = null
   try {
     wrapped = await wrappedModel(context)
     if (!wrapped) return null
     const { model, name, inSample } = wrapped
-    const { values } = await model.predict(takeTableRows(table, tested.tableRows), context.run.signal)
+    const { values } = await model.predict(
+      takeTableRows(await modelTable(context), tested.tableRows),
+      context.run.signal,
+    )
     const unpredicted = values.filter(Number.isNaN).length / (model.classes?.length ?? 1)
     if (unpredicted > 0) warnings.push({ code: 'wrapped-incomplete', unpredicted, rows: tested.rows })
     const protectedInputs = setup.protect.filter((column) => model.inputs.includes(column))

@@ -27,7 +27,7 @@
   </thead>
   <tbody>
     {#each ordered.slice(from, from + size) as match, place (from + place)}
-      {const { input, column, by, suggestions } = $derived(match)}
+      {const { input, column, by, indicates, suggestions } = $derived(match)}
       <tr>
         <th scope="row" class="truncate" title={input}>{input}</th>
         <td>
@@ -48,9 +48,9 @@
               </option>{/each}
           </select>
         </td>
-        <td>
+        <td class="truncate">
           <span class={['badge', { danger: !by, warn: by === 'similar-name' }]}>
-            {by ? reasons[by] : 'Which?'}
+            {indicates === undefined ? (by ? reasons[by] : 'Which?') : `1 if ${indicates}`}
           </span>
         </td>
       </tr>

@@ -16,6 +16,7 @@
   const wrapped = query('model.get', () => ({}))
   /** The model that is being wrapped. Without `from` it is the project's own. */
   let editing = $state.raw<{ from?: ModelOrigin } | null>(null)
+  let refused = $state(false)
 </script>
 
 <Screen
@@ -29,13 +30,16 @@
     <Loaded query={wrapped}>
       {#snippet children(model)}
         {#if editing}
-          <WrapCard
-            from={editing.from}
-            earlier={editing.from ? {} : (model?.wrapping ?? {})}
-            columns={source.columns.filter((name) => name !== setup.target)}
-            targetClasses={study?.classes ?? null}
-            onclose={() => (editing = null)}
-          />
+          {#key editing}
+            <WrapCard
+              bind:refused
+              from={editing.from}
+              earlier={editing.from ? {} : (model?.wrapping ?? {})}
+              columns={source.columns.filter((name) => name !== setup.target)}
+              targetClasses={study?.classes ?? null}
+              onclose={() => (editing = null)}
+            />
+          {/key}
         {:else}
           <LearnerCard
             task={study?.task}
@@ -46,14 +50,18 @@
           {#if study && setup.monotone.length > 0}<DirectionsCard {setup} {study} />{/if}
           {#if study}<LearnerScoresCard learner={setup.learner} />{/if}
           {#if model}
-            <WrappedCard {model} onedit={() => (editing = {})} />
-            {#if model.approved}
+            <WrappedCard {model} target={setup.target} onedit={() => (editing = {})} />
+            {#if model.approved && [null, setup.target].includes(model.target)}
               <ModelUseCard />
               <ScoreCard using="wrapped" title="Score new rows with your model" />
             {/if}
-          {:else}
-            <OriginCard onorigin={(from) => (editing = { from })} />
           {/if}
+        {/if}
+        {#if !model}
+          <!-- Hidden, not removed, so that a command which fails can be corrected. -->
+          <div hidden={editing !== null && !refused}>
+            <OriginCard onorigin={(from) => (editing = { from })} />
+          </div>
         {/if}
       {/snippet}
     </Loaded>

@@ -31,7 +31,7 @@
       plain
       kind="model"
       title="Drop a model file here"
-      hint="ONNX, XGBoost JSON, LightGBM text, or a TensorFlow.js model with its weights"
+      hint="ONNX, XGBoost JSON or UBJSON, LightGBM text, or a TensorFlow.js model with its weights"
       button="Choose a model…"
       onpath={(file) => onorigin({ file })}
     />

@@ -18,7 +18,8 @@
     auto: 'Work it out',
     value: 'A predicted number',
     probabilities: 'Probabilities',
-    logits: 'Logits (raw scores)',
+    logits: 'Logits (log-odds)',
+    margins: 'Margins, to be calibrated',
   }
   const channelLabels = { auto: 'Work it out', first: 'First', last: 'Last' }
   const names = $derived([...new Set([...(targetClasses ?? []), ...(draft.classes ?? [])])])

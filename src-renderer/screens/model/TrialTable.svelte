@@ -2,14 +2,18 @@
   import type { ModelDraft } from '../../../src-shared/api/model.ts'
   import { formatNumber, formatPercent } from '../../../src-shared/format.ts'
 
-  let { trial, classes }: { trial: NonNullable<ModelDraft['trial']>; classes: string[] | null } = $props()
+  let {
+    trial,
+    classes,
+    margins,
+  }: { trial: NonNullable<ModelDraft['trial']>; classes: string[] | null; margins: boolean } = $props()
 
   function describe(cells: (number | null)[]): string {
     const numbers = cells.filter((cell) => cell !== null)
     if (numbers.length < cells.length) return 'No prediction'
     const highest = Math.max(...numbers)
     return classes
-      ? `${classes[numbers.indexOf(highest)]} (${formatPercent(highest)})`
+      ? `${classes[numbers.indexOf(highest)]} (${margins ? `margin ${formatNumber(highest)}` : formatPercent(highest)})`
       : formatNumber(highest)
   }
 </script>

@@ -7,7 +7,7 @@
   import Card from '../../lib/Card.svelte'
   import { call } from '../../lib/host/index.ts'
   import JobProgress from '../../lib/JobProgress.svelte'
-  import { activeJob, isBusy, runJob } from '../../lib/jobs.svelte.ts'
+  import { activeJob, isBusy, jobs, runJob } from '../../lib/jobs.svelte.ts'
   import InputTable from './InputTable.svelte'
   import OutputFields from './OutputFields.svelte'
   import Problem from './Problem.svelte'
@@ -19,9 +19,11 @@
     earlier: Wrapping
     columns: string[]
     targetClasses: string[] | null
+    /** Whether the model could not even be opened. */
+    refused: boolean
     onclose: () => void
   }
-  let { from, earlier, columns, targetClasses, onclose }: Props = $props()
+  let { from, earlier, columns, targetClasses, refused = $bindable(), onclose }: Props = $props()
 
   let wrapping = $state.raw<Wrapping>({})
   let draft = $state.raw<ModelDraft | null>(null)
@@ -35,11 +37,13 @@
     const attempt = ++latest
     wrapping = { ...wrapping, ...answers }
     trying = true
+    refused = false
     const outcome = await call('model.try', { from, wrapping }).catch(messageOf)
     if (attempt !== latest) return
     if (typeof outcome === 'string') failure = outcome
     else [draft, failure] = [outcome, null]
     trying = false
+    refused = draft === null
   }
 
   const chooseColumn = (input: string, column: string) =>
@@ -56,12 +60,26 @@
     { trained: false, text: 'No, it never saw them' },
   ]
 
-  onMount(() => void answer(earlier))
+  /** A trial ends with its card, and so does a command that hangs in it. */
+  function abandon(routes: string[]) {
+    latest++
+    for (const { id, route } of jobs.list) if (routes.includes(route)) void call('job.cancel', { id })
+  }
+
+  function cancel() {
+    abandon(['model.wrap'])
+    onclose()
+  }
+
+  onMount(() => {
+    void answer(earlier)
+    return () => abandon(['model.try'])
+  })
 </script>
 
 <Card title={draft ? `Wrap ${draft.name}` : 'Wrap a model'} hint={draft?.summary}>
   {#snippet actions()}
-    <button onclick={onclose}>Cancel</button>
+    <button onclick={cancel}>Cancel</button>
     <button
       class="primary"
       disabled={trying || isBusy('model.') || failure !== null || draft?.obstacle !== null}
@@ -89,7 +107,7 @@
         <section class="stack tight">
           <h3>Trial</h3>
           {#if draft.trial}
-            <TrialTable trial={draft.trial} classes={draft.classes} />
+            <TrialTable trial={draft.trial} classes={draft.classes} margins={draft.margins} />
           {:else}
             <p class="muted">
               The model is tried on a few rows as soon as its inputs and outputs are settled.

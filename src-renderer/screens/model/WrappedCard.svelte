@@ -9,7 +9,8 @@
   import StaleBanner from '../../lib/StaleBanner.svelte'
   import ScoreSummary from './ScoreSummary.svelte'
 
-  let { model, onedit }: { model: WrappedModel; onedit: () => void } = $props()
+  let { model, target, onedit }: { model: WrappedModel; target: string | null; onedit: () => void } = $props()
+  const predictsOther = $derived(model.target !== null && model.target !== target)
   let removing = $state(false)
 
   /** A command from someone else must not hide part of itself in characters that show as nothing. */
@@ -24,7 +25,7 @@
 
 <Card title="Your own model: {model.name}" hint="{model.summary} · {countOf(model.inputs.length, 'input')}">
   {#snippet actions()}
-    <button disabled={!model.approved} onclick={onedit}>Change the wrapping</button>
+    <button disabled={!model.approved || predictsOther} onclick={onedit}>Change the wrapping</button>
     <button onclick={() => (removing = true)}>Remove…</button>
   {/snippet}
   <div class="stack">
@@ -39,6 +40,11 @@
         <span class="muted small">It would run in {visible(command.folder)}</span>
         <button onclick={() => runJob('model.approve', { command })}>Approve this command</button>
       </div>
+    {:else if predictsOther}
+      <Banner tone="warn">
+        <strong>This model predicts “{model.target}”, which is no longer the target.</strong> It is not used until
+        that is the target again. To bring another model, remove this one.
+      </Banner>
     {:else}
       <StaleBanner
         status={model}
@@ -47,7 +53,11 @@
         onrefresh={() => runJob('model.wrap', {})}
       />
     {/if}
-    <ScoreSummary score={model.score} inSample={model.inSample} notes={model.notes} />
+    {#if !predictsOther}<ScoreSummary
+        score={model.score}
+        inSample={model.inSample}
+        notes={model.notes}
+      />{/if}
   </div>
 </Card>
 

@@ -15,11 +15,14 @@ interface PredictOptions extends TableOptions, ModelOptions {
   importance?: boolean
 }
 
-function describePredictions({ classes, predictions }: ResultOf<'model.predict'>, firstRow: number): string {
+function describePredictions(
+  { classes, predictions, margins }: ResultOf<'model.predict'>,
+  firstRow: number,
+): string {
   const format = classes ? formatIndex : formatNumber
   const likeliest = (numbers: number[]) => (classes ? [classes[indexOfLargest(numbers)]] : [])
   return formatTable(
-    ['Row', 'Prediction', ...(classes ?? []).map((name) => `P(${name})`)],
+    ['Row', 'Prediction', ...(classes ?? []).map((name) => (margins ? `Margin of ${name}` : `P(${name})`))],
     predictions.map((cells, place) => {
       const numbers = cells.filter((cell) => cell !== null)
       return [
@@ -64,10 +67,10 @@ export const command = addModelOptions(
       const { obstacle } =
         target === undefined ? { obstacle: null } : await call('project.configure', { target, otherTargets })
       if (obstacle) printNote(message`The model is not scored. ${obstacle}`)
-      const { score, inSample } = requireModel(
+      const { score, inSample, stale } = requireModel(
         (await wrapFromOptions(call, options)) ?? (await call('model.get', {})),
       )
-      if (score) printNote(describeScore(score, inSample))
+      if (score && !stale) printNote(describeScore(score, inSample))
       const predicted = await call('model.predict', { rows: options.rows })
       const importance = options.importance ? await call('modelUse.compute', {}) : undefined
       importance?.notes.forEach(printNote)
