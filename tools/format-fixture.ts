@@ -48,7 +48,9 @@ await call('rowShapley.compute', { rows: [0, 1] })
 await call('cxplain.compute', { members: 2 })
 await call('recheck.compute', { path: file, select: false })
 
-const saved = Object.keys(routes).filter((name) => name.endsWith('.get') && name !== 'preferences.get')
+// Preferences are the machine's, and three classes can have no directions.
+const unsaved = ['preferences.get', 'monotoneCost.get']
+const saved = Object.keys(routes).filter((name) => name.endsWith('.get') && !unsaved.includes(name))
 const answers: Record<string, unknown> = {}
 for (const name of ['project.log', ...saved]) answers[name] = await workbench.handle(name as RouteName, {})
 await workbench.close()
