@@ -152,3 +152,47 @@ test('changing the positive class or a type back makes the results current again
     await expect(page.getByRole('navigation')).toContainText('2 columns ranked')
   }
 })
+
+test('a dropped file is named or opened, and its totals and repairs can be taken back', async ({
+  launch,
+}) => {
+  const app = await launch()
+  const { page } = app
+  const drop = (name, text) =>
+    page.getByRole('heading', { level: 1 }).evaluate(
+      (heading, file) => {
+        const dataTransfer = new DataTransfer()
+        dataTransfer.items.add(new File([file.text], file.name))
+        heading.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }))
+      },
+      { name, text },
+    )
+  test.skip(test.info().project.name === 'electron', 'A file that is made in the page has no path.')
+  await importTable(app, houses(), 'price')
+  await drop('report.csv', '%PDF-1.4\n')
+  await expect(dialogOf(page).getByRole('alert')).toContainText('is a PDF document')
+  await expect(button(page, 'Import')).toBeDisabled()
+  await click(page, 'Cancel')
+
+  const rows = range(40).map((row) => `Ort ${row % 4};${['9,99', 9, 99, '12,5'][row % 4]};${row * row}`)
+  await drop('shops.csv', `ort;preis;y\n${rows.join('\n')}\nInsgesamt;1304,9;20540\n`)
+  await expect(page.getByText('shops.csv: 40 rows')).toBeVisible()
+  await openTab(page, 'Repairs')
+  const repairs = page.getByRole('list', { name: 'Repairs' }).getByRole('listitem')
+  for (const count of [1, 2]) {
+    await click(page, 'Mark values as missing…')
+    await dialogOf(page).getByLabel('Column').selectOption('preis')
+    await dialogOf(page).getByLabel('Values that mean').fill('9,99')
+    await click(page, 'Add the repair')
+    await expect(repairs).toHaveCount(count)
+  }
+  await expect(repairs.last()).toContainText('changes 0 cells')
+  await repairs.first().getByRole('button').click()
+  await expect(repairs).toHaveText([/9.99 counts as missing. That changes 10 cells/])
+
+  await click(page, 'Reading options…')
+  await dialogOf(page).getByLabel('Totals').selectOption('keep')
+  await expect(dialogOf(page).getByRole('status')).toContainText('41 rows')
+  await click(page, 'Read it this way')
+  await expect(page.getByText('shops.csv: 41 rows')).toBeVisible()
+})
