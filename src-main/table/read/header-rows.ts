@@ -45,7 +45,7 @@ function joinedNames(rows: Line[], merged: Span[]): Cell[] {
   return levels[0].map((_, at) => [...new Set(levels.map((level) => level[at]))].filter(Boolean).join(' '))
 }
 
-/** A row above the names is a title, unless it is merged over groups of them, or they are incomplete without it. */
+/** A row above the names is a title, unless they repeat or have gaps without it. */
 export function isGroupRow(upper: Line, names: Line, merged: Span[]): boolean {
   if (
     upper.line + 1 !== names.line ||
@@ -53,11 +53,10 @@ export function isGroupRow(upper: Line, names: Line, merged: Span[]): boolean {
     !groups(upper, names.cells, merged)
   )
     return false
-  const start = names.cells.findIndex((cell) => !isBlank(cell))
   const labels = upper.cells.filter((cell, at) => !isBlank(cell) && !isBlank(names.cells[at])).length
-  if (merged.some(({ line }) => line === upper.line)) return labels > 1 || isBlank(upper.cells[start])
   const namesAGap = upper.cells.some((cell, at) => !isBlank(cell) && isBlank(names.cells[at]))
-  return labels > 1 && (namesAGap || repeatedIn(names.cells).size > 0)
+  const isMerged = merged.some(({ line, first }) => line === upper.line && first > 0)
+  return (labels > 1 || isMerged) && (namesAGap || repeatedIn(names.cells).size > 0)
 }
 
 /** A row of names under the header's groups. Where its names are numbers, such as years, they repeat by group. */

@@ -38,7 +38,7 @@ export function withSwallowedRows(batch: Batch, text: string, delimiter: string,
     const from = line - batch.lines[0]
     const lines = written
       .slice(from, from + row.join('').split('\n').length)
-      .map((one) => one.split(delimiter))
+      .map((one) => one.split(delimiter).map((cell) => cell.replace(/^"([^"]*)"$/, '$1')))
     const isSwallowed = lines.length > 1 && areSwallowedRows(lines, usual)
     if (isSwallowed) found.add(`${line} and ${line + lines.length - 1}`)
     for (const [offset, cells] of (isSwallowed ? lines : [row]).entries()) {
