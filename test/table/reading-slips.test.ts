@@ -221,9 +221,10 @@ describe('what a file is', () => {
     expect(await read(`\uFEFF${table}`, { encoding: 'windows-1252' })).toEqual(await read(table))
   })
 
-  test('a later file may be one column of sentences', async () => {
+  test('a later file, or a CSV file with a name above, may be one column of sentences', async () => {
     const first = { table: { rows: 0, columns: [] }, source: { reading: {} } }
-    const file = fileOf('text\nsee you at six\nwin a prize now\nthat is all')
+    const file = fileOf('text\nsee you at six\nwin a prize now\nthat is all', 'new.txt')
+    expect((await read(file.bytes)).text).toHaveLength(3)
     expect((await readLaterTable(file, {}, first)).table.rows).toBe(3)
   })
 })

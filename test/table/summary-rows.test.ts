@@ -58,6 +58,9 @@ describe.each([1, 2, 3])('rows that sum up others are dropped (seed %i)', (seed)
         summary('Alle', rows, sum),
         ...groups.flatMap((some) => [summary('Zwischensumme', some, sum), ...some]),
       ],
+      'a subtotal that no longer adds up': below(groups, null, sum).map((row) =>
+        row[0] === 'Ort 2 Ergebnis' ? row.with(2, row[2] + 40) : row,
+      ),
       'means of groups': below(groups, mean),
       'a sum and a mean of each group': groups.flatMap((some) => [
         ...some,

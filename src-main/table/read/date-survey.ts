@@ -86,6 +86,8 @@ export class DateSurvey {
     if (byYear.isSteady !== (byDay.isSteady || byMonth.isSteady))
       return byYear.isSteady ? 'likely' : 'unlikely'
     if (last >= 25 && first <= last / 2 && Math.max(...this.#lastPairs) >= 28) return 'likely'
+    // A day that never changes is the first, the 15th or the last of the month.
+    if (last === 0 && [...this.#lastPairs].every((day) => day > 15 && day < 28)) return 'unlikely'
     // With slashes or dots, the year comes last nearly everywhere.
     return last > first || this.threePairs.text[2] === '-' ? 'open' : 'unlikely'
   }

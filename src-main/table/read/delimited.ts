@@ -116,7 +116,9 @@ export async function openDelimited(file: TextFile, reading: Reading): Promise<G
   const lines = sample.split('\n').slice(reading.skipRows).join('\n')
   const named = reading.delimiter ?? separatorLine.exec(sample)?.[1]
   const delimiter = chosenDelimiter(named ?? detectDelimiter(lines))
-  if (named === undefined && !file.anyLines && isRunningText(lines, delimiter))
+  // One column of texts, under a name, is what a model of texts is given.
+  const isNamedColumn = /\.csv$/i.test(file.name) && /^\w+\n(?!\n)/.test(lines)
+  if (named === undefined && !file.anyLines && !isNamedColumn && isRunningText(lines, delimiter))
     throw badFile(
       message`${file.name} is no table: it holds running text, such as notes or a script, whose lines do not fall into columns. Choose a CSV, Excel or Parquet file[, or set ${remedy('choose-delimiter')} if it is a table after all].`,
     )

@@ -77,11 +77,18 @@ export function isRunningText(sample: string, delimiter: string): boolean {
   const [commonest = []] = [...Map.groupBy(lower, ({ length }) => length).values()].sort(
     (a, b) => b.length - a.length,
   )
-  const mostly = (test: (row: string[]) => boolean) => lower.filter(test).length >= lower.length / 2
-  const isSteady = commonest[0]?.length > 1 && commonest.length >= 0.8 * lower.length
-  const hasValues = (commonest[0] ?? []).some((_, at) => mostly((row) => isValue(row[at] ?? '')))
+  const shareOf = (test: (row: string[]) => boolean) => lower.filter(test).length / lower.length
   const isWordy = (cell: string) => /\S\s+\S+\s+\S|[=(){}]/.test(cell)
-  return lower.length > 1 && !isSteady && !hasValues && mostly((row) => row.some(isWordy))
+  const [names = []] = lines
+  if (lower.length < 2 || commonest[0].some((_, at) => shareOf((row) => isValue(row[at] ?? '')) >= 0.5))
+    return false
+  if (shareOf((row) => row.some(isWordy)) < 1 / 3) return false
+  const areSentences = delimiter === ',' && shareOf((row) => /^(?:[^,]|, )*[.!?:]$/.test(row.join())) > 0.5
+  const isSteady = commonest[0].length > 1 && commonest.length >= 0.8 * lower.length
+  const fitsNames =
+    names.length > 1 && !names.some(isWordy) && lines.every(({ length }) => length <= names.length)
+  const repeatsALabel = new Set(lower.map(([first]) => first)).size <= lower.length / 2
+  return !(isSteady || fitsNames) || (areSentences && !repeatsALabel)
 }
 
 /** Of equal fits the rarer character wins: commas also turn up in numbers and sentences, and tabs do not. */

@@ -7,6 +7,7 @@ import { filledWidth, firstText, isBlank, textOf, type Cell, type Grid } from '.
 import { isGroupRow, takeHeader, type HeaderRows } from './header-rows.ts'
 import { countTitles, hasHeader, median, type Line } from './header.ts'
 import { checkSize, limits } from './limits.ts'
+import { standInName, uniqueNames } from './names.ts'
 
 /** Where the table is in the grid. */
 export interface Layout {
@@ -41,45 +42,6 @@ async function topOf(grid: Grid, skipRows: number): Promise<Line[]> {
       if (top.length === 100) return top
     }
   return top
-}
-
-const standInName = (column: number): string => `column${column + 1}`
-
-export const tidyName = (written: string): string =>
-  written
-    .replace(/[\u200B\uFEFF]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim()
-    .normalize()
-
-function spellingsOf(names: string[], written: string[], notes: Message[]): Layout['spellings'] {
-  const untidy = [...names.keys()].filter((at) => ![written[at], ''].includes(tidyName(written[at])))
-  if (untidy.length > 0)
-    notes.push(
-      `Tidied the spaces, line breaks or invisible characters in ${countOf(untidy.length, 'name')}: ${quotedList(untidy.map((at) => names[at]))}. Exported rows, code and models keep the file's own spelling.`,
-    )
-  const uses = Map.groupBy(written, (name) => name)
-  return new Map(
-    untidy.filter((at) => uses.get(written[at])?.length === 1).map((at) => [names[at], written[at]]),
-  )
-}
-
-function uniqueNames(written: string[], notes: Message[]): Pick<Layout, 'names' | 'spellings'> {
-  const tidy = written.map(tidyName)
-  const reserved = new Set(tidy)
-  const taken = new Set<string>()
-  const renamed: string[] = []
-  const names = tidy.map((name, column) => {
-    const stem = name || standInName(column)
-    let unique = stem
-    for (let copy = 2; taken.has(unique) || (unique !== name && reserved.has(unique)); copy++)
-      unique = `${stem}_${copy}`
-    taken.add(unique)
-    if (name && unique !== name) renamed.push(`${quoted(name)} (now ${quoted(unique)})`)
-    return unique
-  })
-  if (renamed.length > 0) notes.push(`Repeated column names were numbered: ${listed(renamed)}.`)
-  return { names, spellings: spellingsOf(names, written, notes) }
 }
 
 /** The names, one for each cell of the rows below. */

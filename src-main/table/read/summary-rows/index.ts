@@ -3,7 +3,7 @@ import { countOf } from '../../../../src-shared/format.ts'
 import { message, remedy } from '../../../../src-shared/message.ts'
 import type { Reading } from '../../../../src-shared/reading.ts'
 import { cellText, hasLevels } from '../../columns.ts'
-import type { Table } from '../../table.ts'
+import type { LevelColumn, Table } from '../../table.ts'
 import { listed, quoted } from '../../wording.ts'
 import { assemble, type Assembled } from '../assemble.ts'
 import type { Grid } from '../grid.ts'
@@ -21,6 +21,17 @@ function firstFound(table: Rows, rows: Int32Array): number[] {
   return innerSummary(table, rows)
 }
 
+/** "west Total" goes with "east Total" and "north Total", even if it does not add up. */
+function labelledAlike({ codes, levels }: LevelColumn, summaries: number[]): number[] {
+  const wordsOf = (code: number) => new Set(levels[code]?.match(/\p{L}+/gu))
+  const shared = summaries
+    .map((row) => wordsOf(codes[row]))
+    .reduce((some, others) => some.intersection(others))
+  const isAlike = levels.map((_, code) => shared.size > 0 && shared.isSubsetOf(wordsOf(code)))
+  const alike = [...codes.keys()].filter((row) => isAlike[codes[row]])
+  return alike.length < 1.5 * summaries.length ? alike : []
+}
+
 /** Ascending. A grand total shows only once the subtotals are out, so the search is repeated. */
 export function summaryRowsOf(table: Table): number[] {
   const seen = rowsOf(table)
@@ -29,7 +40,11 @@ export function summaryRowsOf(table: Table): number[] {
   for (let rows = all; seen.figures.length > 0; rows = rows.filter((row) => !summaries.has(row))) {
     const found = firstFound(seen, rows)
     if (found.length === 0) break
-    for (const row of found) summaries.add(row)
+    const alike =
+      found.length > 2
+        ? table.columns.filter(hasLevels).flatMap((labels) => labelledAlike(labels, found))
+        : []
+    for (const row of [...found, ...alike]) summaries.add(row)
   }
   return [...summaries].sort((a, b) => a - b)
 }

@@ -1,5 +1,5 @@
 import { cellValue, hasLevels, tally } from '../../columns.ts'
-import type { Column, Table } from '../../table.ts'
+import type { Column, LevelColumn, Table } from '../../table.ts'
 
 /** The cells that are looked at. A long or wide table is judged by its last columns, where totals are wanted most. */
 const budget = { cells: 2_000_000, fewestColumns: 4, mostColumns: 50 }
@@ -25,7 +25,7 @@ export interface Rows {
   figures: Figures[]
   /** Of each row, how rare it is to stand out as it does by a label of its own or by none: -ln(share), or 0. */
   oddness: Float32Array
-  /** The codes of the first column whose categories recur, by which the rows may be grouped. */
+  /** The codes of the first column by whose categories the rows are grouped. */
   groups: Int32Array | null
 }
 
@@ -57,6 +57,11 @@ function figuresOf(values: Float64Array): Figures {
   return { values, step: Math.min(1, ...seen.map(stepOf)), spacing }
 }
 
+function comesInRuns({ codes, levels }: LevelColumn): boolean {
+  const runs = codes.reduce((count, code, row) => count + Number(code !== codes[row - 1]), 0)
+  return runs <= Math.min(3 * levels.length, 0.75 * codes.length)
+}
+
 export function rowsOf({ rows, columns }: Table): Rows {
   const most = Math.min(budget.mostColumns, Math.max(budget.fewestColumns, Math.floor(budget.cells / rows)))
   const numbers = columns.flatMap((column) => (column.kind === 'number' ? column : [])).slice(-most)
@@ -73,6 +78,6 @@ export function rowsOf({ rows, columns }: Table): Rows {
   return {
     figures,
     oddness: oddness.map((odd) => (odd && share < 0.5 ? -Math.log(share) : 0)),
-    groups: labels.filter(hasLevels).find(({ levels }) => levels.length < 0.75 * rows)?.codes ?? null,
+    groups: labels.filter(hasLevels).find(comesInRuns)?.codes ?? null,
   }
 }

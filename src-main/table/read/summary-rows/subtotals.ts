@@ -70,11 +70,13 @@ export function subtotals(table: Rows, rows: Int32Array): number[] {
   for (let at = 0; at < rows.length; at++) {
     const startsGroup = table.groups !== null && table.groups[rows[at]] !== table.groups[rows[at - 1]]
     const ended = group && startsGroup && at - group.start > 1 ? [...blocks, group] : blocks
-    const [chain] = ended
-      .flatMap((block) => (block.start < at && linked(table, rows, at, block)) || [])
-      .sort(bestFirst)
+    let chain: Chain | null = null
+    for (const block of ended) {
+      const longer = block.start < at ? linked(table, rows, at, block) : null
+      if (longer && longer.evidence > (chain?.evidence ?? noMatch)) chain = longer
+    }
     if (chain) {
-      ;[best] = [best, chain].sort(bestFirst)
+      if (chain.evidence >= best.evidence) best = chain
       const kept = [...new Set(blocks.map((block) => block.chain))].sort(bestFirst).slice(0, liveChains)
       blocks = [...blocks.filter((block) => kept.includes(block.chain)), ...blocksAfter(chain)]
     }

@@ -15,12 +15,15 @@ import {
 import type { Rows } from './rows.ts'
 
 const mostAtAnEnd = 10
+/** Each try at a quantile passes over the rows. */
+const mostRowsForQuantiles = 20_000
 
 /** A last row's number is the count of the others too, so this proves nothing alone. */
 const count: Statistic = (value, run) => (value === run.count ? 0 : noMatch)
 
-/** The minimum, a quartile or the maximum of the `body`. Data has these values too, so they count only in an odd, full row. */
+/** The ends and quartiles of the `body`. Data has these values too, so they are evidence only where that `counts`. */
 function orderStatistics(body: Int32Array, counts: boolean): Statistic[] {
+  if (body.length > mostRowsForQuantiles) return []
   return [0, 0.25, 0.5, 0.75, 1].map((share) => (value, run, { values }) => {
     if (value < run.lowest || value > run.highest) return noMatch
     let [below, ties] = [0, 0]
