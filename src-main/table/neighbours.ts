@@ -3,6 +3,7 @@ import { createRandom, shuffle } from '../compute/random.ts'
 import { range } from '../compute/statistics.ts'
 import { chiSquaredTail } from '../compute/tail-probabilities.ts'
 import { bandsOf, distinctCodes } from './bands.ts'
+import { wordsOf } from './checks/scan.ts'
 import type { Dataset, Feature } from './dataset.ts'
 import { rowKeys } from './row-keys.ts'
 
@@ -26,10 +27,19 @@ function chanceOfLikeness(column: Values, order: number[]): number {
 }
 
 function isSortedBy({ levels, values }: Values): boolean {
-  const isInOrder = (keys: ArrayLike<number>, sign: number) =>
-    range(keys.length - 1).every((at) => sign * (keys[at + 1] - keys[at]) >= 0)
+  function isInOrder(keys: ArrayLike<number>, sign: number): boolean {
+    for (let at = 1; at < keys.length; at++) if (!(sign * (keys[at] - keys[at - 1]) >= 0)) return false
+    return true
+  }
   return levels ? isInOrder(distinctCodes(values).codes, 1) : isInOrder(values, 1) || isInOrder(values, -1)
 }
+
+const timeWord =
+  /^(?:t|time|timestamp|date|year|quarter|month|week|day|hour|minute|second|period|step|seq|sequence)s?$/
+
+/** A measurement that the table was sorted by, such as a dose, tells nothing of the order in which the rows arose. */
+const isSortKey = (feature: Feature): boolean =>
+  !feature.datePart && !wordsOf(feature.column).some((word) => timeWord.test(word)) && isSortedBy(feature)
 
 /**
  * The target must be more alike in neighbours than sorting by a category, or by the target, makes it. And some feature
@@ -41,9 +51,10 @@ export function areNeighboursAlike({ rows, features, target }: Dataset): boolean
   const sortKeys = [...features.filter(({ levels }) => levels), ...targets].filter(isSortedBy)
   const runs = distinctCodes(rowKeys(rows, sortKeys.length, (row, key) => sortKeys[key].values[row])).codes
   const byRun = shuffled.toSorted((a, b) => runs[a] - runs[b])
+  const others = features.filter((feature) => !isSortKey(feature))
   return targets.some((own) => {
     if (chanceOfLikeness(own, byRun) > chance) return false
     const byTarget = byRun.toSorted((a, b) => runs[a] - runs[b] || own.values[a] - own.values[b])
-    return features.some((feature) => chanceOfLikeness(feature, byTarget) < chance / features.length)
+    return others.some((feature) => chanceOfLikeness(feature, byTarget) < chance / others.length)
   })
 }

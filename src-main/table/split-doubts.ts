@@ -1,4 +1,4 @@
-// What the sealed test does otherwise than the analyst would suppose.
+// What the final test does otherwise than the analyst would suppose.
 import type { Finding } from '../../src-shared/api/data.ts'
 import { countOf, formatCount, formatPercent } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
@@ -8,7 +8,7 @@ import type { BuiltDataset } from './build-dataset.ts'
 import { columnNamed } from './columns.ts'
 import type { Fold } from './splits.ts'
 import { groupCodes } from './study-rows.ts'
-import { quoted } from './wording.ts'
+import { namedRows, quoted } from './wording.ts'
 
 const doubt = (text: Message, ...remedies: Finding['remedies']): Finding[] => [
   { kind: 'split', columns: [], text, remedies },
@@ -78,15 +78,27 @@ function otherShare(
   )
 }
 
+/** With no sealed rows, every row is tested in its turn. */
+function wildTested({ dataset, recorded }: BuiltDataset, { train, test }: Fold): Finding[] {
+  return (recorded.parts ?? [recorded]).flatMap(({ name, values }, part) => {
+    const limited = (dataset.target.parts?.[part] ?? dataset.target).values
+    const wild = (test.length > 0 ? test : train).filter((row) => values[row] !== limited[row])
+    if (wild.length === 0) return []
+    return doubt(
+      `The final test scores ${namedRows(wild.map((row) => dataset.tableRows[row]))} with the far value of ${quoted(name)} as it stands. That decides the test's scores and losses, which then say little of the columns. If the value is an error, mark it as missing.`,
+    )
+  })
+}
+
 export function splitFindings(
   built: BuiltDataset,
   split: Fold,
   { testColumn, testShare }: DataSetup,
 ): Finding[] {
-  if (split.test.length === 0) return []
+  if (split.test.length === 0) return wildTested(built, split)
   const own =
     testColumn === null
       ? [unusedRows(built, split), otherShare(built, split, testShare)]
       : [splitGroups(built, split, testColumn), splitTimes(built, split, testColumn)]
-  return [...own.flat(), ...splitCopies(built, split)]
+  return [...own.flat(), ...splitCopies(built, split), ...wildTested(built, split)]
 }

@@ -23,7 +23,7 @@ const doubtNames: Record<FindingKind, string | null> = {
   'rare-class': 'a rare class',
   'few-rows': 'the few rows',
   'uneven-weights': 'uneven weights',
-  split: 'the split',
+  split: 'the test set',
 }
 
 export const bearsOnResult = ({ kind }: DataDoubt): boolean => doubtNames[kind] !== null

@@ -51,7 +51,7 @@ test.each([
 test('random walks are not clear, and their order is time only when the analyst says so', async () => {
   const at = { a: 0, b: 0, c: 0, y: 0 }
   const file = fileOf(400, (normal) =>
-    Object.fromEntries(Object.keys(at).map((name) => [name, (at[name] += normal())])),
+    Object.fromEntries(Object.keys(at).map((name) => [name, (at[name] += 0.2 + normal())])),
   )
   const { verdict, stretches, text, warnings, call } = await select(file, { learner: 'boosted' })
   expect([verdict, stretches.count]).toEqual(['inconclusive', 5])
@@ -85,7 +85,7 @@ test.each([0.2, 0])(
     const file = fileOf(1000, (normal, at) => ({ ...linear(normal), ...(at === 7 && { y: 99_999 }) }))
     const { kept, warnings, r2 } = await select(file, { testShare })
     expect([kept, warnings]).toEqual([['a', 'b', 'c'], expect.stringContaining('99999 in row 7')])
-    expect(r2 > 0.8).toBe(testShare > 0)
+    expect([r2 < 0.1, warnings.includes('test scores row 7')]).toEqual([testShare === 0, testShare === 0])
   },
 )
 

@@ -96,6 +96,9 @@ describe('neighbouring rows', () => {
       'the target': byTarget,
       'the class': inClasses(byTarget),
       'the target, with a few rows added': [...byTarget.filter((_, at) => at % 40), ...plain.slice(0, 10)],
+      'a measurement': plain
+        .map((row) => ({ ...row, y: row.a ** 2 + row.b / 3 }))
+        .sort((first, second) => first.a - second.a),
       'a category': byKind(plain),
       'a category and then the target': byKind(byTarget),
     }),

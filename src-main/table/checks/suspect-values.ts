@@ -54,7 +54,7 @@ function wildFindings({ setup, rows }: Scene, target: Target): Finding[] {
   const far = [...new Set(places.map((place) => values[place]))]
   const found = `${quoted(column)} has ${listed(far.map(String))} in ${namedRows(places.map((place) => rows[place]))}, far from its other values (${formatNumber(min)} to ${formatNumber(max)}).`
   const text = setup.limitWild
-    ? message`${found} In fitting and choosing, such a value is limited to that range[ (${remedy('no-limit')} takes that back)]. The final test scores its rows as they are, so one such row there decides its scores.`
+    ? message`${found} In fitting and choosing, such a value is limited to that range[ (${remedy('no-limit')} takes that back)].`
     : `${found} So few rows can decide which columns are kept.`
   const remedies = [
     repairing(setup, 'Treat as missing', { kind: 'missing-codes', column, codes: far.map(String) }),
