@@ -1,5 +1,5 @@
 import type { Decision, TestKind } from '../api/selection.ts'
-import { lossFormat, metricFormat, metricLabel, metricsFor } from '../catalog/metrics.ts'
+import { lossFormat, metricFormat, metricLabel, metricsFor, showsIn } from '../catalog/metrics.ts'
 import { taskWords } from '../catalog/targets.ts'
 import {
   countOf,
@@ -31,10 +31,10 @@ export const describeUnscorable = (metric: MetricName, { name, task }: NamedTarg
 
 /** Null where the interval shows neither a loss nor that it is small. */
 function howWell(judged: JudgedLoss, metric: MetricName): string | null {
-  const { low } = judged.loss
+  const { value, low } = judged.loss
   if (isVisibleGain(judged, metric)) return 'better than'
   if (isShownSmall(judged)) return low > 0 ? 'almost as well as' : 'about as well as'
-  return low > 0 ? 'less well than' : null
+  return low > 0 && showsIn(metric, value) ? 'less well than' : null
 }
 
 function describeLoss(judged: JudgedLoss, metric: MetricName): string {

@@ -17,8 +17,8 @@
 
   const group = $derived(study?.group ?? setup.group)
   const testOnLabels = $derived({
-    'later-rows': `The same ${group} at a later time`,
-    'new-groups': `A new ${group} at a later time`,
+    'later-rows': `The same ${group}, later`,
+    'new-groups': `A new ${group}, later`,
     'late-groups': `Only a ${group} that begins last`,
   })
   const orderLabels = {
