@@ -208,6 +208,8 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
   const settings = resamplingSettings({ ...setup, ...decision }, branch.strategy, own)
   const stands = (result: { settings: string; level: number }) =>
     result.settings === settings && result.level === decision.level
+  // Today's checks speak for an earlier version's test too, as long as the data is the same.
+  const doubts = (status.stale ? final : project.studyOrNull())?.doubts ?? []
   return {
     ...status,
     learner: record.learner,
@@ -225,8 +227,8 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
     activeBranch: record.activeBranch,
     timesOpened: timesOpened(store),
     holdout: final && {
-      ...lastHoldout(store, [record.provenance, final, nested, decision], () =>
-        holdoutView(arraysIn(store), record, final, archive, decision),
+      ...lastHoldout(store, [record.provenance, final, doubts, nested, decision], () =>
+        holdoutView(arraysIn(store), record, { ...final, doubts }, archive, decision),
       ),
       ...record.verdicts?.conclusion,
     },
