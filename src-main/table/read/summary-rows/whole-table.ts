@@ -16,14 +16,14 @@ import type { Rows } from './rows.ts'
 
 const mostAtAnEnd = 10
 /** Each try at a quantile passes over the rows. */
-const mostRowsForQuantiles = 20_000
+const mostCellsForQuantiles = 20_000
 
 /** A last row's number is the count of the others too, so this proves nothing alone. */
 const count: Statistic = (value, run) => (value === run.count ? 0 : noMatch)
 
 /** The ends and quartiles of the `body`. Data has these values too, so they are evidence only where that `counts`. */
-function orderStatistics(body: Int32Array, counts: boolean): Statistic[] {
-  if (body.length > mostRowsForQuantiles) return []
+function orderStatistics({ figures }: Rows, body: Int32Array, counts: boolean): Statistic[] {
+  if (body.length * figures.length > mostCellsForQuantiles) return []
   return [0, 0.25, 0.5, 0.75, 1].map((share) => (value, run, { values }) => {
     if (value < run.lowest || value > run.highest) return noMatch
     let [below, ties] = [0, 0]
@@ -44,9 +44,13 @@ function evidenceAtEnd(table: Rows, last: Int32Array, body: Int32Array, run: Mom
   for (const row of last) {
     const isOdd = table.oddness[row] > 0
     const gaps = table.figures.filter(({ values }) => Number.isNaN(values[row])).length
-    const singles = [total, average, count, ...spreads, ...orderStatistics(body, isOdd && gaps <= 1)].map(
-      (one) => [one],
-    )
+    const singles = [
+      total,
+      average,
+      count,
+      ...spreads,
+      ...orderStatistics(table, body, isOdd && gaps <= 1),
+    ].map((one) => [one])
     const found = [...singles, [total, average]].map((some) =>
       evidenceOf(table, row, (column) => run[column], some),
     )
