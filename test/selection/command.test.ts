@@ -103,7 +103,7 @@ describe('awkward tables', () => {
   })
 
   test('repeated customers seem predictable only until they are grouped', async () => {
-    const loose = await selectCase('repeated-customers', { ignore: ['customer'] })
+    const loose = await selectCase('repeated-customers', { ignore: ['customer'], autoGroup: false })
     const grouped = await selectCase('repeated-customers', { group: 'customer' })
     expect(loose.branch.start.r2).toBeGreaterThan(0.7)
     expect(grouped.branch.start.r2).toBeLessThan(0.05)
