@@ -26,48 +26,19 @@ export const command = addReadingOptions(
       reading: readingOf(options),
       select: options.select,
     })
-    const {
-      file,
-      kept,
-      scoredRows,
-      test,
-      scores,
-      bias,
-      overTime,
-      drift,
-      selection,
-      summary,
-      failures,
-      notes,
-    } = result
+    const { file, at, task, ...figures } = result
+    const { summary, notes, overTime, drift } = figures
     notes.forEach(printNote)
-    printResult(
-      options,
-      {
-        rows: file.rows,
-        kept,
-        scoredRows,
-        test,
-        scores,
-        bias,
-        overTime,
-        drift,
-        selection,
-        summary,
-        failures,
-        notes,
-      },
-      () => {
-        const tables = [
-          scoreTable(result, true),
-          biasTable(result),
-          ...(overTime ? [periodTable(overTime, result.task)] : []),
-          driftTable(byConcern(drift)),
-        ].filter(({ rows }) => rows.length > 0)
-        return [summary.join('\n'), ...tables.map(({ headings, rows }) => formatTable(headings, rows))].join(
-          '\n\n',
-        )
-      },
-    )
+    printResult(options, { rows: file.rows, at, task, ...figures }, () => {
+      const tables = [
+        scoreTable(result, true),
+        biasTable(result),
+        ...(overTime ? [periodTable(overTime, task)] : []),
+        driftTable(byConcern(drift)),
+      ].filter(({ rows }) => rows.length > 0)
+      return [summary.join('\n'), ...tables.map(({ headings, rows }) => formatTable(headings, rows))].join(
+        '\n\n',
+      )
+    })
   }),
 )
