@@ -29,8 +29,9 @@ test('doubtful cells are marked by row and summed up, and every row comes out', 
   expect(warnings.join()).toContain('training range, 20 to 60')
   expect(Math.abs(predictions[5][0] - 110)).toBeLessThan(2)
   await expect(score({ age: ['forty', 'fifty'], plan: ['A', 'B'] })).rejects.toThrow('the same prediction')
-  await expect(score({ Age: [40], plan: ['gold'] })).rejects.toThrow(
-    'lacks "age", which the model needs. Did you mean "Age"?',
+  expect((await score({ AGE: [40], Plan: ['gold'] })).predictions).toEqual([predictions[5]])
+  await expect(score({ aged: [40], plan: ['gold'] })).rejects.toThrow(
+    'lacks "age", which the model needs. Did you mean "aged"?',
   )
 })
 

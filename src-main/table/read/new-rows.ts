@@ -4,7 +4,7 @@ import { message, remedy, type Message } from '../../../src-shared/message.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { columnNamed } from '../columns.ts'
 import type { Table } from '../table.ts'
-import { quotedColumns, suggestion } from '../wording.ts'
+import { quoted, quotedColumns, suggestion } from '../wording.ts'
 import { bodyOf } from './body.ts'
 import { ColumnRules } from './column-rules.ts'
 import { kindOf, shownDateOrder, shownDecimal } from './conventions.ts'
@@ -55,6 +55,17 @@ function conventionsOf({ names, sample }: Layout, read: Survey[]): Reading {
   return { decimal: shownDecimal(surveys), dateOrder: shownDateOrder(surveys) }
 }
 
+/** A database may export its names in capitals. */
+function matchCase({ names, spellings, notes }: Layout, wanted: string[]): void {
+  for (const name of wanted.filter((one) => !names.includes(one))) {
+    const alike = names.filter((own) => !wanted.includes(own) && own.toLowerCase() === name.toLowerCase())
+    if (alike.length !== 1) continue
+    names[names.indexOf(alike[0])] = name
+    spellings.set(name, spellings.get(alike[0]) ?? alike[0])
+    notes.push(`The column ${quoted(alike[0])} is taken for ${quoted(name)}.`)
+  }
+}
+
 async function openWith(
   file: SourceFile,
   given: Reading,
@@ -73,6 +84,7 @@ async function openWith(
     { ...given, header },
     { keepsSparseRows: true, findsLabels },
   )
+  matchCase(layout, [...needed, ...optional])
   const lacking = needed.filter((name) => !layout.names.includes(name))
   if (lacking.length > 0)
     throw badFile(
