@@ -42,6 +42,20 @@ const action = fc.oneof(
 
 const lastRun = { route: 'run', request: { until: 'recommendation' } }
 
+/** Faults that only a longer search found. */
+const foundBefore = [
+  [
+    ['run', { until: 'end' }],
+    ['price', { column: 'strong' }],
+  ],
+  [
+    ['remove', { note: 'First.' }],
+    ['undo'],
+    ['pin', { column: 'strong', pinned: true }],
+    ['remove', { note: 'Second.' }],
+  ],
+]
+
 const withPin = (pins, { column, pinned }) =>
   columns.filter((name) => (name === column ? pinned : pins.includes(name)))
 const moveOf = ({ removed, returned }) => `-${removed.toSorted()} +${returned}`
@@ -163,7 +177,7 @@ test(
     await fc.assert(fc.asyncProperty(fc.array(action, { minLength: 1, maxLength: 20, size: 'max' }), play), {
       seed: 1,
       numRuns,
-      examples: [[[lastRun, { route: 'price', request: { column: 'strong' } }]]],
+      examples: foundBefore.map((steps) => [steps.map(([route, request = {}]) => ({ route, request }))]),
     })
     expect(freshRuns.size, 'different choices were compared').toBeGreaterThan(numRuns ** 0.5)
   },
