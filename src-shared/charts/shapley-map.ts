@@ -6,7 +6,7 @@ import type { Palette } from './palette.ts'
 import { baseOption, heading, tooltip, type ChartOption } from './parts.ts'
 import { rowHeading, signed } from './waterfall.ts'
 
-const side = 224
+const side = 196
 const top = 52
 
 export const shapleyMapHeight = top + side + 48
@@ -41,7 +41,7 @@ export function shapleyMap(
       data: [...Array(length).keys()],
     }))
   const about = row
-    ? `From the average, ${formatNumber(result.base)}, to this row’s ${formatNumber(row.prediction)}`
+    ? `The ${predictedName(result)} is ${formatNumber(row.prediction)}, and ${formatNumber(result.base)} on average`
     : `Mean size of each pixel’s effect on the ${predictedName(result)}`
   return {
     ...baseOption(palette),

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { InputMatch } from '../../../src-shared/api/model.ts'
+  import { shortNames } from '../../../src-shared/charts/short-names.ts'
   import Pager from '../../lib/Pager.svelte'
 
   interface Props {
@@ -19,6 +20,12 @@
   let from = $state(0)
   const isAsked = ({ input, column }: InputMatch) => column === null && !input.startsWith('#')
   const ordered = $derived(matches.toSorted((a, b) => Number(isAsked(b)) - Number(isAsked(a))))
+  const short = $derived(
+    shortNames(
+      matches.map(({ input }) => input),
+      20,
+    ),
+  )
 </script>
 
 <table class="fixed dense" aria-label="The model’s inputs">
@@ -29,7 +36,7 @@
     {#each ordered.slice(from, from + size) as match, place (from + place)}
       {const { input, column, by, indicates, suggestions } = $derived(match)}
       <tr>
-        <th scope="row" class="truncate" title={input}>{input}</th>
+        <th scope="row" class="truncate" title={input}>{short(input)}</th>
         <td>
           <select
             class="small"
@@ -48,9 +55,9 @@
               </option>{/each}
           </select>
         </td>
-        <td class="truncate">
+        <td>
           <span class={['badge', { danger: !by, warn: by === 'similar-name' }]}>
-            {indicates === undefined ? (by ? reasons[by] : 'Which?') : `1 if ${indicates}`}
+            {indicates === undefined ? (by ? reasons[by] : 'Which?') : '0 or 1'}
           </span>
         </td>
       </tr>
