@@ -10,7 +10,7 @@ import { Workbench } from '../src-main/workbench/workbench.ts'
 
 const stem = packagePath('test', 'fixtures', 'projects', `format-${migrations.length}`)
 const scratch = mkdtempSync(join(tmpdir(), 'winnow-'))
-const file = packagePath('resources', 'examples', 'penguins.csv')
+const file = packagePath('examples', 'penguins.csv')
 const workbench = new Workbench({
   emit() {},
   backend: 'cpu',

@@ -170,7 +170,7 @@ test('a project of the first release scores with the model that it saved, and sa
   const { call } = createWorkbench()
   const { study } = await call('project.open', { path })
   expect(await call('finalModel.get', {})).toMatchObject({ hasEveryRow: false, rows: study.workingRows })
-  const file = packagePath('resources', 'examples', 'penguins.csv')
+  const file = packagePath('examples', 'penguins.csv')
   const { listed, classes, warnings } = await call('model.predictFile', { file, list: true })
   expect(warnings.join()).toContain('without the sealed rows')
   await call('report.csv', { table: 'sealed', path: out })

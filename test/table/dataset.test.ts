@@ -299,6 +299,7 @@ test('a profile counts every row once', async () => {
 
 test.each(examples)('the example $id can be studied, with no false alarm', async ({ id, setup }) => {
   const { table } = await readTable(await exampleFile(id), {})
+  const identifier = { churn: 'customer_id', credit: 'applicant' }[id]
   expect(build(table, setup).dataset.variables.length).toBeGreaterThan(1)
-  expect(await flagsOf(table, setup)).toEqual(id === 'churn' ? { customer_id: ['identifier'] } : {})
+  expect(await flagsOf(table, setup)).toEqual(identifier ? { [identifier]: ['identifier'] } : {})
 })

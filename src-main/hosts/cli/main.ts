@@ -17,6 +17,7 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   explain: () => import('./commands/explain.ts'),
   recheck: () => import('./commands/recheck.ts'),
   report: () => import('./commands/report.ts'),
+  examples: () => import('./commands/examples.ts'),
   doctor: () => import('./commands/doctor.ts'),
 }
 
