@@ -4,8 +4,9 @@ import pdfmake from 'pdfmake'
 import type { TFontDictionary } from 'pdfmake/interfaces.js'
 import { remembered } from '../../compute/remembered.ts'
 
-const require = createRequire(import.meta.url)
-const open = (file: string) => openSync(require.resolve(file)) as Font
+// The bundler declares its own `require` wherever it sees that name called.
+const load = createRequire(import.meta.url)
+const open = (file: string) => openSync(load.resolve(file)) as Font
 
 export interface Family {
   name: string
@@ -30,7 +31,7 @@ export const mainFamily = addFamily(
 /** Noto Sans for Chinese, Japanese and Korean comes in small slices, of which only those in use are opened. */
 const slices = ['sc', 'jp', 'tc', 'kr'].flatMap((language) => {
   const font = `noto-sans-${language}`
-  const ranges = require(`@fontsource-variable/${font}/unicode.json`) as Record<string, string>
+  const ranges = load(`@fontsource-variable/${font}/unicode.json`) as Record<string, string>
   return Object.entries(ranges).map(([key, range]) => {
     const name = `${font}-${key.replace(/[[\]]/g, '')}`
     const characters = range.replace(/U\+|,/g, ' ').replace(/\w+/g, '\\u{$&}').replaceAll(' ', '')
