@@ -13,6 +13,7 @@ interface MatrixKernel {
   start: { value: number }
   addGram(into: number, a: number, stride: number, count: number, length: number): void
   factor(a: number, stride: number, order: number, count: number, isIdentity: boolean): void
+  multiplyByGram(vector: number, a: number, count: number, length: number, inner: number): void
 }
 
 let loaded: MatrixKernel | undefined
@@ -22,7 +23,8 @@ const pageBytes = 65_536
 /** So many columns at a time keep a few rows in the first cache, and bound the memory for any count of them. */
 const stretch = 256
 
-const padded = (count: number) => 4 * Math.ceil(count / 4)
+/** The kernels' loops have no tails. */
+export const padded = (count: number) => 4 * Math.ceil(count / 4)
 
 /** Zeros in the kernel's memory, good until the next call. */
 function workspace(length: number): Float64Array {
@@ -76,6 +78,19 @@ export function gram(rows: number, columns: number, write: WriteColumns): Matrix
   for (let i = 0; i < rows; i++)
     for (let j = 0; j <= i; j++) values[i * rows + j] = values[j * rows + i] = space[i * count + j]
   return product
+}
+
+/** A Aᵀ times each of the vectors, which lie end to end. */
+export function gramTimes(a: Matrix, vectors: Float64Array): Float64Array {
+  const length = padded(a.columns)
+  const first = (a.rows + 1) * length
+  const space = workspace(first + vectors.length)
+  for (let i = 0; i < a.rows; i++) space.set(rowOf(a, i), (i + 1) * length)
+  space.set(vectors, first)
+  const inner = space.byteOffset
+  for (let at = first; at < space.length; at += a.rows)
+    kernel().multiplyByGram(inner + 8 * at, inner + 8 * length, a.rows, length, inner)
+  return space.slice(first)
 }
 
 /**

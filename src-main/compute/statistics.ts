@@ -1,5 +1,9 @@
 /** 0, 1, … count − 1. */
-export const range = (count: number): number[] => Array.from({ length: count }, (_, index) => index)
+export function range(count: number): number[] {
+  const all: number[] = []
+  for (let index = 0; index + 1 <= count; index++) all.push(index)
+  return all
+}
 
 export function sum(values: ArrayLike<number>): number {
   let total = 0

@@ -10,7 +10,7 @@ export interface Basis {
   /** Each has a height for every node, and one to spare. The bends come last. */
   columns: Float64Array[]
   bends: number
-  positionOf(value: number): number
+  positionsOf(values: Float64Array): Float64Array
   /** `heightsAt` gives the fitted part of each score at a node. */
   termOf(heightsAt: (node: number) => number[]): Term
 }
@@ -19,13 +19,19 @@ const indicator = (node: number, nodes: number) => new Float64Array(nodes + 1).w
 
 /** One column for each of `levels`, and one for gaps if there are any. */
 export function levelBasis(levels: number[], hasGaps: boolean): Basis {
-  const nodes = new Map(levels.map((level, node) => [level, node]))
   const gap = levels.length
+  const nodes = new Uint8Array(Math.max(0, ...levels) + 1).fill(gap)
+  levels.forEach((level, node) => (nodes[level] = node))
   return {
     nodes: gap + 1,
     columns: range(gap + Number(hasGaps)).map((node) => indicator(node, gap + 1)),
     bends: 0,
-    positionOf: (value) => nodes.get(value) ?? gap,
+    positionsOf(values) {
+      const positions = new Float64Array(values.length)
+      for (let row = 0; row < values.length; row++)
+        positions[row] = values[row] >= 0 && values[row] < nodes.length ? nodes[values[row] | 0] : gap
+      return positions
+    },
     termOf: (heightsAt) => ({
       levels: levels.map((level, node) => ({ level, effects: heightsAt(node) })),
       gap: heightsAt(gap),
@@ -41,6 +47,20 @@ function knotsOf(sorted: Float64Array, bends: number): number[] {
     (bend) => inner[Math.floor(((bend + 1) * inner.length) / (bends + 1))],
   )
   return [...new Set([least, ...quantiles, most])]
+}
+
+/** Without the gaps, which sort last. */
+function sortedValues(values: Float64Array): Float64Array {
+  const sorted = values.toSorted()
+  return sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1)
+}
+
+/** The gap is the node after the knots. */
+function positionsAmong(knots: number[], values: Float64Array): Float64Array {
+  const positions = new Float64Array(values.length)
+  for (let row = 0; row < values.length; row++)
+    positions[row] = Number.isNaN(values[row]) ? knots.length : positionAmong(knots, values[row])
+  return positions
 }
 
 /** As a share of a column's range. Standardising a nearly constant column would free its few odd rows from the penalty. */
@@ -73,11 +93,11 @@ function innerProduct(positions: Float64Array, weights: Float64Array, knots: num
  * out of it. With bends the curve is level beyond the rows that it has seen.
  */
 export function numberBasis(values: Float64Array, weights: Float64Array, bends: number): Basis {
-  const sorted = values.filter((value) => !Number.isNaN(value)).sort()
+  const sorted = sortedValues(values)
   const knots = sorted.length > 0 ? knotsOf(sorted, bends) : [0]
   const gap = knots.length
-  const positionOf = (value: number) => (Number.isNaN(value) ? gap : positionAmong(knots, value))
-  const product = innerProduct(values.map(positionOf), weights, gap)
+  const positionsOf = (given: Float64Array) => positionsAmong(knots, given)
+  const product = innerProduct(positionsOf(values), weights, gap)
   const span = knots[gap - 1] - knots[0]
   const lineThrough = (height: (knot: number) => number) => Float64Array.of(...knots.map(height), 0, 0)
   function standardised(line: Float64Array, ...takenOut: Float64Array[]): Float64Array {
@@ -99,7 +119,7 @@ export function numberBasis(values: Float64Array, weights: Float64Array, bends: 
     nodes: gap + 1,
     columns: [...slope, ...(hasGaps ? [indicator(gap, gap + 1)] : []), ...hinges],
     bends: hinges.length,
-    positionOf,
+    positionsOf,
     termOf(heightsAt) {
       if (bends > 0 && gap > 1) return { knots, heights: range(gap).map(heightsAt), gap: heightsAt(gap) }
       const slopes = heightsAt(gap - 1).map((height, k) => (height - heightsAt(0)[k]) / (span || 1))

@@ -2,6 +2,7 @@ import { remembered } from '../../compute/remembered.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { hasManyLevels, tellingLevelMeans } from '../level-means.ts'
 import type { Sample } from '../sample.ts'
+import { commonLevels } from '../trees/bins.ts'
 import { levelBasis, numberBasis, type Basis } from './basis.ts'
 import { Design, type Block } from './design.ts'
 import { objectiveOf } from './objective.ts'
@@ -9,6 +10,8 @@ import { objectiveOf } from './objective.ts'
 // The work of a fit grows as the cube of its width. These bound it on a table that is both wide and long.
 const mostBent = 64
 const mostProducts = 4e9
+/** In a larger table each fit works them out anew, since every worker would hold them for every fold. */
+const mostPositionsKept = 400_000
 
 /** A block, and how hard the target pulls on each of its columns when they are alone. */
 interface Candidate extends Block {
@@ -23,7 +26,9 @@ function trainingValues({ data, train }: Sample, feature: number): Float64Array 
 }
 
 function candidateOf(sample: Sample, feature: number, basis: Basis, values: () => Float64Array): Candidate {
-  const block = { feature, basis, positions: () => values().map(basis.positionOf) }
+  const find = () => basis.positionsOf(values())
+  const kept = sample.train.length * sample.data.features.length <= mostPositionsKept ? find() : null
+  const block = { feature, basis, positions: () => kept ?? find() }
   const alone = new Design(sample.train.length, [block])
   const byScore = objectiveOf(sample).guess.slopes.map((slopes) => alone.transposedTimes(slopes))
   return { ...block, pulls: alone.places[0].map((place) => sum(byScore.map((pulls) => pulls[place] ** 2))) }
@@ -49,18 +54,21 @@ function blocksOf(sample: Sample, feature: number, bends: number): Candidate[] {
   if (hasManyLevels(spec)) return manyLevelBlocks(sample, feature)
   const values = trainingValues(sample, feature)
   const basis = spec.levels
-    ? levelBasis([...new Set(values.filter((level) => level >= 0).sort())], values.some(Number.isNaN))
+    ? levelBasis(
+        commonLevels(spec, sample.train).sort((a, b) => a - b),
+        values.includes(NaN),
+      )
     : numberBasis(values, objectiveOf(sample).target.weights, bends)
   return [candidateOf(sample, feature, basis, () => trainingValues(sample, feature))]
 }
 
 const knownBlocks = remembered<Sample, Map<string, Candidate[]>>(() => new Map())
 
-function straightened(block: Candidate): Candidate {
+const straightened = remembered((block: Candidate): Candidate => {
   const { columns, bends } = block.basis
   const basis = { ...block.basis, columns: columns.slice(0, -bends), bends: 0 }
   return { ...block, basis, pulls: block.pulls.slice(0, -bends) }
-}
+})
 
 const strongestFirst = (blocks: Candidate[], strength: (block: Candidate) => number) =>
   blocks.toSorted((a, b) => strength(b) - strength(a))
@@ -69,7 +77,7 @@ const strongestFirst = (blocks: Candidate[], strength: (block: Candidate) => num
 export function designOf(sample: Sample, features: readonly number[], bends: number): Design {
   const known = knownBlocks(sample)
   const all = features.flatMap((feature) => {
-    const key = `${feature} ${bends}`
+    const key = `${feature} ${sample.data.features[feature].levels ? 0 : bends}`
     if (!known.has(key)) known.set(key, blocksOf(sample, feature, bends))
     return known.get(key) as Candidate[]
   })

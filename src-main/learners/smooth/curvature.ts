@@ -1,4 +1,4 @@
-import { dot, gram, inverseRoot, principal, rowOf, zeros, type Matrix } from '../../compute/matrices.ts'
+import { gram, gramTimes, inverseRoot, principal, rowOf, zeros, type Matrix } from '../../compute/matrices.ts'
 import type { Design } from './design.ts'
 
 /** The inverse of a penalised fit's curvature, Σ = (XᵀWX + D⁻¹)⁻¹, held as diag(`diagonal`) + `sign` V Vᵀ. */
@@ -14,8 +14,10 @@ export class Covariance {
   }
 
   variance(column: number): number {
-    const row = rowOf(this.#root, column)
-    return this.#diagonal[column] + this.#sign * dot(row, row)
+    const { columns, values } = this.#root
+    let squares = 0
+    for (let at = column * columns; at < (column + 1) * columns; at++) squares += values[at] * values[at]
+    return this.#diagonal[column] + this.#sign * squares
   }
 
   among(columns: readonly number[]): Matrix {
@@ -29,17 +31,12 @@ export class Covariance {
     return block
   }
 
-  /** Multiplies in place. */
-  apply(vector: Float64Array): void {
-    const { rows, columns, values } = this.#root
-    const inner = new Float64Array(columns)
-    for (let i = 0, at = 0; i < rows; i++)
-      for (let j = 0, entry = vector[i]; j < columns; j++) inner[j] += entry * values[at++]
-    for (let i = 0, at = 0; i < rows; i++) {
-      let product = 0
-      for (let j = 0; j < columns; j++) product += inner[j] * values[at++]
-      vector[i] = this.#diagonal[i] * vector[i] + this.#sign * product
-    }
+  /** Times each of the vectors, which lie end to end. */
+  times(vectors: Float64Array): Float64Array {
+    const products = gramTimes(this.#root, vectors)
+    for (let at = 0; at < products.length; at++)
+      products[at] = this.#diagonal[at % this.#root.rows] * vectors[at] + this.#sign * products[at]
+    return products
   }
 }
 
@@ -99,9 +96,8 @@ const isWide = (width: number, rows: number) => width > 2 * rows
 
 export function curvatureOf(design: Design, weights: Float64Array): Curvature {
   const { width, rows } = design
-  const write = design.writer(weights.map(Math.sqrt))
-  if (!isWide(width, rows)) return ofNarrow(gram(width, rows, write))
+  if (!isWide(width, rows)) return ofNarrow(design.products(weights))
   const transposed = zeros(width, rows)
-  write(transposed.values, rows, 0, rows)
+  design.writer(weights)(transposed.values, rows, 0, rows)
   return ofWide(transposed)
 }

@@ -1,12 +1,13 @@
-import { dot, type WriteColumns } from '../../compute/matrices.ts'
+import { gram, padded, type Matrix, type WriteColumns } from '../../compute/matrices.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { Basis } from './basis.ts'
+import { kernel, roomBeside, segmentsOf } from './design-kernel.ts'
 
 /** Columns of the design that come from one feature. */
 export interface Block {
   feature: number
   basis: Basis
-  /** Of each training row among the basis's nodes. They are worked out anew, since a fit from shared matrices needs none. */
+  /** Of each training row among the basis's nodes. A fit from shared matrices needs none. */
   positions(): Float64Array
 }
 
@@ -17,7 +18,6 @@ export class Design {
   /** Each block's columns. */
   readonly places: number[][]
   readonly width: number
-  #known: Float64Array[] | undefined
 
   constructor(rows: number, blocks: readonly Block[]) {
     let width = 1
@@ -25,10 +25,6 @@ export class Design {
     this.blocks = blocks
     this.places = blocks.map(({ basis }) => basis.columns.map(() => width++))
     this.width = width
-  }
-
-  get #positions(): Float64Array[] {
-    return (this.#known ??= this.blocks.map((block) => block.positions()))
   }
 
   /** For each list of features, its columns. */
@@ -52,49 +48,37 @@ export class Design {
 
   /** X β */
   times(coefficients: Float64Array): Float64Array {
-    const scores = new Float64Array(this.rows).fill(coefficients[0])
-    this.#positions.forEach((positions, block) => {
-      const heights = this.heights(block, coefficients)
-      for (let row = 0; row < scores.length; row++) scores[row] += heightAt(heights, positions[row])
-    })
-    return scores
+    const [given, scores] = roomBeside(this, coefficients, padded(this.rows))
+    kernel.times(given.byteOffset, scores.byteOffset)
+    return scores.slice(0, this.rows)
   }
 
   /** Xᵀ r */
   transposedTimes(byRow: Float64Array): Float64Array {
-    const products = new Float64Array(this.width)
-    products[0] = sum(byRow)
-    this.#positions.forEach((positions, block) => {
-      const { basis } = this.blocks[block]
-      const atNodes = new Float64Array(basis.nodes + 1)
-      for (let row = 0; row < byRow.length; row++) {
-        const node = positions[row] | 0
-        const part = byRow[row] * (positions[row] - node)
-        atNodes[node] += byRow[row] - part
-        atNodes[node + 1] += part
-      }
-      basis.columns.forEach((column, place) => (products[this.places[block][place]] = dot(column, atNodes)))
-    })
-    return products
+    const [given, products] = roomBeside(this, byRow, this.width)
+    kernel.transposedTimes(given.byteOffset, products.byteOffset)
+    return products.slice()
   }
 
-  /** Writes Xᵀ with each of the table's rows times its scale. */
-  writer(scales: Float64Array): WriteColumns {
+  /** Writes Xᵀ W^½. */
+  writer(weights: Float64Array): WriteColumns {
     return (into, stride, first, end) => {
-      into.set(scales.subarray(first, end))
-      let at = stride - first
-      for (const [block, positions] of this.#positions.entries()) {
-        for (const column of this.blocks[block].basis.columns) {
-          for (let row = first; row < end; row++)
-            into[at + row] = scales[row] * heightAt(column, positions[row])
-          at += stride
-        }
-      }
+      const size = this.width * stride
+      const [given, cells] = roomBeside(this, weights.subarray(first, end), size + 4)
+      kernel.writeColumns(given.byteOffset, first, given.length, cells.fill(0).byteOffset, 8 * stride)
+      into.set(cells.subarray(0, size))
     }
   }
-}
 
-function heightAt(heights: Float64Array, position: number): number {
-  const node = position | 0
-  return heights[node] + (position - node) * (heights[node + 1] - heights[node])
+  /** XᵀWX, column by column or block by block, whichever takes fewer cycles. */
+  products(weights: Float64Array): Matrix {
+    const { rows, width, blocks } = this
+    const segments = sum(blocks.map(({ basis }) => segmentsOf(basis).length / 4))
+    if (rows * width * (width / 6 + 2) < 2.5 * rows * blocks.length * (blocks.length + 1) + 3 * segments ** 2)
+      return gram(width, rows, this.writer(weights))
+    const nodes = Math.max(0, ...blocks.map(({ basis }) => basis.nodes))
+    const [given, products, cells] = roomBeside(this, weights, width ** 2, 8 * nodes ** 2)
+    kernel.weightedProducts(given.byteOffset, products.byteOffset, cells.byteOffset)
+    return { rows: width, columns: width, values: products.slice() }
+  }
 }

@@ -1,4 +1,4 @@
-import { gram, inverseRoot, principal, rowOf, zeros, type Matrix } from '../../compute/matrices.ts'
+import { inverseRoot, principal, rowOf, zeros, type Matrix } from '../../compute/matrices.ts'
 import type { Subset } from '../learner.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
 import { designOf } from './blocks.ts'
@@ -19,8 +19,7 @@ function covarianceOf({ rows: width, values }: Matrix): Matrix {
 /** Returns R² of one variable, by its place, on another alone. A category's levels are pooled. */
 export function pairwiseLikeness(sample: Sample, variables: Subset): (one: number, other: number) => number {
   const design = designOf(sample, sortedFeatures(sample.data, variables), 0)
-  const scales = objectiveOf(sample).target.weights.map(Math.sqrt)
-  const covariance = covarianceOf(gram(design.width, design.rows, design.writer(scales)))
+  const covariance = covarianceOf(design.products(objectiveOf(sample).target.weights))
   const places = design.columnsOf(variables.map((variable) => sample.data.variables[variable].features))
   const whiteners = places.map((own) =>
     inverseRoot(

@@ -1,14 +1,20 @@
 import { dot } from '../../compute/matrices.ts'
 
-/** Returns the loss at `point` and writes its gradient. */
-export type Objective = (point: Float64Array, gradient: Float64Array) => number
+/** The loss at a point. */
+interface Visit {
+  point: Float64Array
+  total: number
+  gradient: Float64Array
+}
 
-/** Multiplies a vector, in place, by a guess at the inverse of the loss's curvature. */
-export type Preconditioner = (vector: Float64Array) => void
+/** Multiplies a vector by a guess at the inverse of the loss's curvature. */
+type Preconditioner = (vector: Float64Array) => Float64Array
 
 interface Step {
   move: Float64Array
+  /** Of the gradient, as it is and preconditioned. */
   change: Float64Array
+  easedChange: Float64Array
   curvature: number
 }
 
@@ -17,19 +23,18 @@ function addScaled(into: Float64Array, factor: number, from: Float64Array): Floa
   return into
 }
 
-function ascent(gradient: Float64Array, history: Step[], precondition: Preconditioner): Float64Array {
-  const direction = gradient.slice()
-  const shares = history.map(({ move, change, curvature }) => {
-    const share = dot(move, direction) / curvature
-    addScaled(direction, -share, change)
+const difference = (a: Float64Array, b: Float64Array) => addScaled(a.slice(), -1, b)
+
+function ascent(gradient: Float64Array, eased: Float64Array, history: Step[]): Float64Array {
+  const [rest, direction] = [gradient.slice(), eased.slice()]
+  const shares = history.map(({ move, change, easedChange, curvature }) => {
+    const share = dot(move, rest) / curvature
+    addScaled(rest, -share, change)
+    addScaled(direction, -share, easedChange)
     return share
   })
-  precondition(direction)
-  if (history.length > 0) {
-    const guess = history[0].change.slice()
-    precondition(guess)
-    addScaled(direction, history[0].curvature / dot(guess, history[0].change) - 1, direction)
-  }
+  const [last] = history
+  if (last) addScaled(direction, last.curvature / dot(last.easedChange, last.change) - 1, direction)
   for (let i = history.length - 1; i >= 0; i--)
     addScaled(
       direction,
@@ -43,33 +48,31 @@ const stepsRemembered = 20
 const mostSteps = 500
 
 /** Preconditioned L-BFGS for a convex loss. It stops when a step promises less than `tolerance`. */
-export function minimise(
-  objective: Objective,
-  start: Float64Array,
+export function minimise<Found extends Visit>(
+  visit: (point: Float64Array) => Found,
+  start: Found,
   precondition: Preconditioner,
   tolerance: number,
-): Float64Array {
-  let point = start
-  let gradient = new Float64Array(point.length)
-  let loss = objective(point, gradient)
+): Found {
+  let here = start
+  let eased = precondition(here.gradient)
   let history: Step[] = []
   for (let steps = 0; steps < mostSteps; steps++) {
-    const direction = ascent(gradient, history, precondition)
-    const promised = dot(gradient, direction)
+    const direction = ascent(here.gradient, eased, history)
+    const promised = dot(here.gradient, direction)
     if (!(promised > tolerance)) break
-    const nextGradient = new Float64Array(point.length)
     for (let length = 1; ; length /= 2) {
-      if (length < 1e-12) return point
-      const next = addScaled(point.slice(), -length, direction)
-      const nextLoss = objective(next, nextGradient)
-      if (!(nextLoss <= loss - 1e-4 * length * promised)) continue
-      const move = addScaled(next.slice(), -1, point)
-      const change = addScaled(nextGradient.slice(), -1, gradient)
-      const curvature = dot(move, change)
-      if (curvature > 0) history = [{ move, change, curvature }, ...history.slice(0, stepsRemembered - 1)]
-      ;[point, gradient, loss] = [next, nextGradient, nextLoss]
+      if (length < 1e-12) return here
+      const next = visit(addScaled(here.point.slice(), -length, direction))
+      if (!(next.total <= here.total - 1e-4 * length * promised)) continue
+      const nextEased = precondition(next.gradient)
+      const move = difference(next.point, here.point)
+      const change = difference(next.gradient, here.gradient)
+      const step = { move, change, easedChange: difference(nextEased, eased), curvature: dot(move, change) }
+      if (step.curvature > 0) history = [step, ...history.slice(0, stepsRemembered - 1)]
+      ;[here, eased] = [next, nextEased]
       break
     }
   }
-  return point
+  return here
 }

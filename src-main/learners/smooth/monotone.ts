@@ -36,12 +36,11 @@ function descendWithin(rises: Float64Array[], fit: SmoothFit, start: Float64Arra
   let point = start
   let here = penalisedLoss(fit, point)
   for (let steps = 0; steps < mostSteps; steps++) {
-    if (isStale(weights, here.curvatures)) {
-      curvature = curvatureOf(fit.design, (weights = here.curvatures))
+    if (isStale(weights, here.misfit.curvatures)) {
+      curvature = curvatureOf(fit.design, (weights = here.misfit.curvatures))
       covariance = curvature.invert(fit.variances)
     }
-    const ascent = here.gradient.slice()
-    covariance.apply(ascent)
+    const ascent = covariance.times(here.gradient)
     const free = point.map((value, at) => value - ascent[at])
     const move = projectionOnto(rises, covariance, free).map((value, at) => value - point[at])
     let promised = -dot(here.gradient, move)
@@ -54,7 +53,7 @@ function descendWithin(rises: Float64Array[], fit: SmoothFit, start: Float64Arra
     }
     if (!(promised > tolerance * fit.dispersion)) break
   }
-  const target = { ...fit.target, cuts: here.target.cuts, centre: here.target.centre }
+  const target = { ...fit.target, cuts: here.misfit.target.cuts, centre: here.misfit.target.centre }
   return { ...fit, target, curvature, weights, covariance, coefficients: [point] }
 }
 

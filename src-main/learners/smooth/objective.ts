@@ -1,3 +1,4 @@
+import { dot } from '../../compute/matrices.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
@@ -36,9 +37,15 @@ export function lossAt(plain: TrainingTarget, scores: Float64Array[]): LossAt {
   return { loss, slopes: scores, curvatures, target }
 }
 
+function squaresPerWeight(slopes: Float64Array, weights: Float64Array): number {
+  let total = 0
+  for (let row = 0; row < slopes.length; row++) total += slopes[row] ** 2 / weights[row]
+  return total
+}
+
 /** The spread of the rows' gradients over their curvature, which is 1 where the loss is the true log-likelihood. */
 export const dispersionAt = ({ slopes: [slopes], curvatures }: LossAt, weights: Float64Array): number =>
-  sum(slopes.map((slope, row) => slope ** 2 / weights[row])) / sum(curvatures)
+  squaresPerWeight(slopes, weights) / sum(curvatures)
 
 const lossOfGuess = (target: TrainingTarget) =>
   lossAt(
@@ -53,8 +60,8 @@ function designEffect(sample: Sample, target: TrainingTarget): number {
   for (const slopes of lossOfGuess(target).slopes) {
     const totals = codes ? new Float64Array(count) : slopes
     codes?.forEach((group, row) => (totals[group] += slopes[row]))
-    together += sum(totals.map((total) => total ** 2))
-    apart += sum(slopes.map((slope, row) => slope ** 2 / target.weights[row]))
+    together += dot(totals, totals)
+    apart += squaresPerWeight(slopes, target.weights)
   }
   return together > apart ? together / apart : 1
 }

@@ -1,5 +1,6 @@
 // Each block's penalty is the inverse of a prior variance, which MacKay's updates move to where the evidence is largest.
 // That needs no inner folds. Slopes and bends are tuned apart.
+import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { Design } from './design.ts'
 
@@ -12,13 +13,13 @@ const bendShare = 0.1
 const unpenalised = 1e8
 
 /** The groups of slopes, and those of bends. */
-export function groupsOf({ places, blocks }: Design): Group[][] {
+export const groupsOf = remembered(({ places, blocks }: Design): Group[][] => {
   const straight = (block: number) => places[block].length - blocks[block].basis.bends
   return [
     places.map((own, block) => own.slice(0, straight(block))),
     places.map((own, block) => own.slice(straight(block))),
   ].map((groups) => groups.filter((group) => group.length > 0))
-}
+})
 
 /** `unit` is the variance of a score at which the columns together would explain about as much as they leave. */
 export function firstVariances(design: Design, unit: number): Float64Array {
@@ -28,8 +29,14 @@ export function firstVariances(design: Design, unit: number): Float64Array {
   return variances
 }
 
-export const sumOver = (group: Group, values: Float64Array): number =>
-  sum(group.map((column) => values[column]))
+function sumOver(group: Group, values: Float64Array): number {
+  let total = 0
+  for (const column of group) total += values[column]
+  return total
+}
+
+export const sumOverAll = (groups: Group[], values: Float64Array): number =>
+  sum(groups.map((group) => sumOver(group, values)))
 
 /** What a fit says of its own penalties, for each column. */
 export interface Evidence {
@@ -45,7 +52,7 @@ export const commonVariances = (design: Design, { variances, squares, freedom }:
   groupsOf(design).map((groups) => {
     const typical = groups.length / sum(groups.map(([column]) => 1 / variances[column]))
     const shown = sum(groups.map((group) => sumOver(group, squares) / variances[group[0]]))
-    return (typical * shown) / sumOver(groups.flat(), freedom) || 0
+    return (typical * shown) / sumOverAll(groups, freedom) || 0
   })
 
 export function nextVariances(design: Design, { variances, squares, freedom }: Evidence, common: number[]) {

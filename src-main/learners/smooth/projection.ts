@@ -1,6 +1,6 @@
-import { dot, inverseRoot, principal, type Matrix } from '../../compute/matrices.ts'
+import { dot, gramTimes, inverseRoot, principal, type Matrix } from '../../compute/matrices.ts'
 import { range } from '../../compute/statistics.ts'
-import { Covariance } from './curvature.ts'
+import type { Covariance } from './curvature.ts'
 
 const rounding = 1e-11
 /** So many exchanges of every wrong constraint may fail to help, before they are exchanged one at a time. */
@@ -8,10 +8,14 @@ const patience = 3
 
 /** The multipliers that hold the `active` slacks at 0. The others' are 0. */
 function multipliersOf(couplings: Matrix, slacks: number[], active: number[]): Float64Array {
-  const none = new Float64Array(active.length)
-  const root = inverseRoot(principal(couplings, active), none.slice().fill(rounding))
-  const own = Float64Array.from(active, (place) => -slacks[place])
-  new Covariance(none, 1, root).apply(own)
+  const root = inverseRoot(
+    principal(couplings, active),
+    active.map(() => rounding),
+  )
+  const own = gramTimes(
+    root,
+    Float64Array.from(active, (place) => -slacks[place]),
+  )
   const multipliers = new Float64Array(slacks.length)
   active.forEach((place, at) => (multipliers[place] = own[at]))
   return multipliers
@@ -46,8 +50,7 @@ export function projectionOnto(
 ): Float64Array {
   // Each is scaled to a variance of 1, so that one allowance for rounding suits them all.
   const scaled = constraints.map((constraint) => {
-    const push = constraint.slice()
-    covariance.apply(push)
+    const push = covariance.times(constraint)
     const spread = Math.sqrt(dot(constraint, push))
     return { normal: constraint.map((value) => value / spread), push: push.map((value) => value / spread) }
   })
