@@ -75,25 +75,55 @@ test.each(['', 'GIF89a', '\x89PNG\r\n\x1a\n\0\0'])('a damaged image (%j) is name
   })
 })
 
-test('a colour that a PNG marks as transparent keeps its value', () => {
+test('a colour that a PNG marks as transparent keeps its value', async () => {
   const data = Buffer.from([255, 250, 245, 255, 1, 2, 3, 255])
   const png = PNG.sync.write({ width: 2, height: 1, data }, { colorType: 2 })
   const chunk = Buffer.from('\0\0\0\x06tRNS\0\xff\0\xfa\0\xf5\0\0\0\0', 'latin1')
   chunk.writeUInt32BE(crc32(chunk.subarray(4, 14)), 14)
   const afterHeader = 33
   const marked = Buffer.concat([png.subarray(0, afterHeader), chunk, png.subarray(afterHeader)])
-  expect([...decodeImage(marked, 'a.png').pixels]).toEqual([255, 250, 245, 1, 2, 3])
+  expect([...(await decodeImage(marked, 'a.png')).pixels]).toEqual([255, 250, 245, 1, 2, 3])
 })
 
 test.each([
   [0, [50, 128, 128]],
   [1, [50, 50, 50]],
-])("a JPEG with Adobe's colour transform %i gives %j", (transform, colour) => {
+])("a JPEG with Adobe's colour transform %i gives %j", async (transform, colour) => {
   // This grey is stored as the channels 50, 128 and 128.
   const plain = readFileSync(join(folderOf([['a.jpg', 1, 1, grey(50)]]), 'a.jpg'))
   const start = Buffer.from('\xff\xd8\xff\xee\0\x0eAdobe\0\x64\0\0\0\0', 'latin1')
   const marked = Buffer.concat([start, Buffer.of(transform), plain.subarray(2)])
-  expect([...decodeImage(marked, 'a.jpg').pixels]).toEqual(colour.map((level) => expect.closeTo(level, -1)))
+  expect([...(await decodeImage(marked, 'a.jpg')).pixels]).toEqual(
+    colour.map((level) => expect.closeTo(level, -1)),
+  )
+})
+
+// As Pillow's ImageOps.exif_transpose turns [[1, 2, 3], [4, 5, 6]].
+test.each([
+  [1, 3, '123456'],
+  [2, 3, '321654'],
+  [3, 3, '654321'],
+  [4, 3, '456123'],
+  [5, 2, '142536'],
+  [6, 2, '415263'],
+  [7, 2, '635241'],
+  [8, 2, '362514'],
+])('the rotation tag %i gives a width of %i and the pixels %s', async (orientation, width, order) => {
+  const folder = folderOf(
+    ['a.jpg', 'a.png'].map((name) => [name, 3, 2, (x, y) => Array(3).fill(40 * (1 + x + 3 * y))]),
+  )
+  const tiff = `MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0${String.fromCharCode(orientation)}\0\0\0\0\0\0`
+  const chunk = Buffer.from(`\0\0\0\x1aeXIf${tiff}\0\0\0\0`, 'latin1')
+  chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4)
+  for (const [name, at, tag] of [
+    ['a.jpg', 2, Buffer.from(`\xff\xe1\0\x22Exif\0\0${tiff}`, 'latin1')],
+    ['a.png', 33, chunk],
+  ]) {
+    const plain = readFileSync(join(folder, name))
+    const image = await decodeImage(Buffer.concat([plain.subarray(0, at), tag, plain.subarray(at)]), name)
+    const greys = range(6).map((pixel) => Math.round(image.pixels[3 * pixel] / 40))
+    expect([image.width, greys.join('')], name).toEqual([width, order])
+  }
 })
 
 test('a folder without images is refused', async () => {

@@ -1,3 +1,4 @@
+import exifr from 'exifr'
 import jpeg from 'jpeg-js'
 import { PNG, type PNGWithMetadata } from 'pngjs'
 import { badFile, messageOf } from '../../../src-shared/errors.ts'
@@ -27,16 +28,30 @@ function readJpeg(bytes: Buffer) {
   return jpeg.decode(bytes, { useTArray: true, tolerantDecoding: false, colorTransform })
 }
 
-/** As red, green and blue. Transparency and a camera's rotation tag are ignored, as they usually are when a model is trained. */
-export function decodeImage(bytes: Buffer, name: string): Images {
+/** Drops the alpha channel, and turns the image as its Exif `orientation` says. */
+function upright(
+  { width, height, data }: { width: number; height: number; data: Uint8Array },
+  orientation: number,
+): Images {
+  const isTransposed = [5, 6, 7, 8].includes(orientation)
+  const [fromRight, fromBottom] = [[2, 3, 7, 8].includes(orientation), [3, 4, 6, 7].includes(orientation)]
+  const pixels = new Uint8Array(width * height * 3)
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const x = fromRight ? width - 1 - (pixel % width) : pixel % width
+    const y = fromBottom ? height - 1 - Math.floor(pixel / width) : Math.floor(pixel / width)
+    const place = isTransposed ? x * height + y : y * width + x
+    for (let channel = 0; channel < 3; channel++) pixels[3 * place + channel] = data[4 * pixel + channel]
+  }
+  return { ...(isTransposed ? { width: height, height: width } : { width, height }), channels: 3, pixels }
+}
+
+/** As red, green and blue, the way up that a viewer shows it. Transparency is ignored. */
+export async function decodeImage(bytes: Buffer, name: string): Promise<Images> {
   try {
-    const { width, height, data } = bytes.subarray(0, pngSignature.length).equals(pngSignature)
+    const stored = bytes.subarray(0, pngSignature.length).equals(pngSignature)
       ? readPng(bytes)
       : readJpeg(bytes)
-    const pixels = new Uint8Array(width * height * 3)
-    for (let pixel = 0; pixel < width * height; pixel++)
-      for (let channel = 0; channel < 3; channel++) pixels[3 * pixel + channel] = data[4 * pixel + channel]
-    return { width, height, channels: 3, pixels }
+    return upright(stored, (await exifr.orientation(bytes)) ?? 1)
   } catch (error) {
     throw badFile(
       `"${name}" cannot be read as a PNG or JPEG image (${messageOf(error)}): save it again, or take it out of the folder.`,

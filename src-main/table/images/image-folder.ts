@@ -37,7 +37,7 @@ export async function readImageFolder(
     const bytes = await readFile(join(folder, name)).catch(unreadable(name))
     signal?.throwIfAborted()
     hash.update(`${name}\0${bytes.length}\0`).update(bytes)
-    const image = decodeImage(bytes, name)
+    const image = await decodeImage(bytes, name)
     originalSizes.push({ width: image.width, height: image.height })
     const small = stretched(image, wanted ?? withinLimit(image))
     decoded.push(small)
