@@ -24,7 +24,7 @@
   }
   let { path, initial = {}, action, busy = false, onread, onclose }: Props = $props()
   let reading = $state(untrack(() => initial))
-  const preview = query('data.preview', () => ({ path, reading }))
+  const preview = query('data.preview', () => ({ path, reading }), { keepsLast: true })
   const isReadable = $derived(Boolean(preview.value?.table))
   // A refusal that offers no remedy, of a file that did not even open, is of its format.
   const isForeign = $derived(preview.value?.format === null && typeof preview.value.problem === 'string')
