@@ -23,7 +23,9 @@ console.log('The model:', runPeer('explained_models', 'images', training, model)
 await withWorkbench({}, async (call) => {
   await call('project.create', { from: { file: training }, path: null })
   await call('model.wrap', { from: { file: model }, wrapping: { divide: 255 } })
-  const { result, seconds, cpuSeconds } = await timed(() => call('cxplain.compute', { rows: 'all' }))
+  const { result, seconds, cpuSeconds } = await timed(() =>
+    call('cxplain.compute', { rows: 'all', paper: true }),
+  )
   await call('cxplain.apply', { file: fresh })
   const { rows } = await call('cxplain.rows', { source: 'applied', from: 0, count: discs.length })
   const touches = (row, place) => Number(touchesDisc(discs[row], place, result.layout.block, side))

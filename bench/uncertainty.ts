@@ -66,7 +66,7 @@ await withWorkbench({}, async (call) => {
   await openMnist(call, process.argv[2] ?? null)
   const lines = []
   for (const members of [5, 20, 100]) {
-    await call('cxplain.compute', { rows: 'all', members })
+    await call('cxplain.compute', { rows: 'all', paper: true, members })
     await call('cxplain.apply', { file: testFile })
     const { rows } = await call('cxplain.rows', {
       source: 'applied',

@@ -58,7 +58,6 @@ export interface JudgedLoss {
 
 export type Warning =
   | ({ code: 'not-automatic' } & Departures)
-  | { code: 'other-ordering' }
   | { code: 'missed'; columns: string[]; gain: number }
   | { code: 'reopened'; times: number }
   | { code: 'wrapped-failed'; cause: Message }

@@ -9,6 +9,7 @@ import { splitHoldout } from '../table/splits.ts'
 import { summarise, votesOn, type Explainer } from './attribution.ts'
 import { checkFidelity, type Truth } from './fidelity.ts'
 import { GlobalTally, leading } from './global.ts'
+import { withMixedRows } from './lesson.ts'
 import type { Subject } from './subjects.ts'
 import { measuredFrom, measureEffects, type Ablation } from './targets.ts'
 import { trainExplainer } from './training.ts'
@@ -34,12 +35,13 @@ export type ExplainResult = Pick<
 }
 
 /** A row of the table whose targets are known. `place` is its row in the dataset. */
-export type Example = { place: number; row: number } & ReturnType<typeof measuredFrom>
+export type Example = { place: number; row: number; weight: number } & ReturnType<typeof measuredFrom>
 
 const usualRows = { granger: 1000, mlp: 5000, sequence: 5000, unet: 2000 }
 const fewestUsualRows = 500
 const valuesForTheModel = 4e9
 const fewestTrainingRows = 10
+const mostTimesMixed = 10
 const heldOutShare = 0.15
 const soundMembers = 20
 const resamples = 200
@@ -89,7 +91,9 @@ async function measureExamples(request: ExplainRequest, run: Run) {
   const rows = places.map((place) => data.tableRows[place])
   const effects = await measureEffects(ablation, rows, run)
   const examples = effects.flatMap((found, i): Example[] =>
-    found ? [{ place: places[i], row: rows[i], ...measuredFrom(found) }] : [],
+    found
+      ? [{ place: places[i], row: rows[i], weight: data.weights?.[places[i]] ?? 1, ...measuredFrom(found) }]
+      : [],
   )
   if (examples.length < (request.ensemble ? fewestTrainingRows : 1)) {
     throw badSetup(
@@ -103,8 +107,8 @@ async function measureExamples(request: ExplainRequest, run: Run) {
 function meanOmega({ subject, level, seed }: ExplainRequest, examples: Example[]): Explanation['global'] {
   const random = createRandom(deriveSeed(seed, 'mean omega'))
   const tally = new GlobalTally(1 + resamples)
-  for (const { row, omega } of examples) {
-    const weights = [1, ...range(resamples).map(() => -Math.log(1 - random()))]
+  for (const { row, omega, weight } of examples) {
+    const weights = [weight, ...range(resamples).map(() => -weight * Math.log(1 - random()))]
     tally.add(
       subject.featureNames(row),
       weights.map(() => omega),
@@ -115,33 +119,43 @@ function meanOmega({ subject, level, seed }: ExplainRequest, examples: Example[]
 }
 
 async function learnToExplain(
-  { subject, ablation: { table, loss }, data, level, seed }: ExplainRequest,
+  request: ExplainRequest,
   choice: NonNullable<ExplainRequest['ensemble']>,
   examples: Example[],
   run: Run,
 ) {
+  const { subject, data, level, seed } = request
+  const { table, loss } = request.ablation
   const labelled = takeRows(
     { ...data, features: [] },
     examples.map(({ place }) => place),
   )
   const split = splitHoldout(labelled, heldOutShare, deriveSeed(seed, 'fidelity'))
   const [trained, heldOut] = [split.train, split.test].map((part) => Array.from(part, (i) => examples[i]))
-  const rows = trained.map(({ row }) => row)
-  const encoding = subject.learnEncoding(rows)
-  const omegas = trained.map(({ omega }) => omega)
+  const encoding = subject.learnEncoding(trained.map(({ row }) => row))
+  const size = Math.min(
+    mostTimesMixed * trained.length,
+    (request.mostRows ?? defaultRows(request)) - heldOut.length,
+  )
+  const lesson = await withMixedRows({ table, examples: trained }, size, request, run)
   const peaked = loss === 'cross-entropy'
-  const result = await trainExplainer({ table, rows, omegas, peaked, encoding, ...choice, seed }, run)
+  const result = await trainExplainer({ ...lesson, peaked, encoding, ...choice, seed }, run)
   const explainer = { encoding, ensemble: result.ensemble }
 
   const tally = new GlobalTally(choice.members)
-  const omegaOfRow = new Map(examples.map(({ row, omega }) => [row, omega]))
+  const exampleOf = new Map(examples.map((example) => [example.row, example]))
   const isHeldOut = new Set(heldOut.map(({ row }) => row))
   const seen: Truth[] = []
   const unseen: (Truth & { answer: number[] })[] = []
   const checked = [...trained, ...heldOut].map(({ row }) => row)
   for await (const { row, live, shares } of votesOn(explainer, table, checked, run)) {
-    tally.add(subject.featureNames(row), shares)
-    const truth = { omega: omegaOfRow.get(row) as Float64Array, live }
+    const { omega, weight } = exampleOf.get(row) as Example
+    tally.add(
+      subject.featureNames(row),
+      shares,
+      shares.map(() => weight),
+    )
+    const truth = { omega, live, weight }
     if (isHeldOut.has(row)) unseen.push({ ...truth, answer: summarise(shares, level, live).value })
     else seen.push(truth)
     run.progress({ stage: 'Checking fidelity', done: seen.length + unseen.length, total: checked.length })

@@ -14,12 +14,12 @@ export class GlobalTally {
   }
 
   /** One row. A word that occurs twice in it counts twice. */
-  add(names: readonly string[], shares: readonly ArrayLike<number>[], weights?: ArrayLike<number>): void {
-    for (let i = 0; i < shares.length; i++) this.#weights[i] += weights?.[i] ?? 1
+  add(names: readonly string[], shares: readonly ArrayLike<number>[], weights: ArrayLike<number>): void {
+    for (let i = 0; i < shares.length; i++) this.#weights[i] += weights[i]
     names.forEach((name, feature) => {
       let totals = this.#totals.get(name)
       if (!totals) this.#totals.set(name, (totals = new Float64Array(shares.length)))
-      for (let i = 0; i < shares.length; i++) totals[i] += (weights?.[i] ?? 1) * shares[i][feature]
+      for (let i = 0; i < shares.length; i++) totals[i] += weights[i] * shares[i][feature]
     })
   }
 

@@ -14,6 +14,7 @@ import { blockMasker, learnBackdrops } from './masks/blocks.ts'
 import { columnMasker, drawsFor, learnReplacements, type ColumnFeature } from './masks/columns.ts'
 import { wordMasker } from './masks/dropped-words.ts'
 import type { Masker } from './masks/masker.ts'
+import type { Population } from './masks/population.ts'
 import { picturesOf } from './pictures.ts'
 import { termsOf, textAt } from './words.ts'
 
@@ -22,6 +23,8 @@ export interface Subject {
   layout: Layout
   /** The columns that are explained. */
   columns: string[]
+  /** Of a table: the columns of each feature. */
+  featureColumns?: string[][]
   /** The mask, as a phrase. */
   mask: string
   /** The first is the default. */
@@ -32,20 +35,13 @@ export interface Subject {
   learnEncoding(rows: readonly number[]): Encoding
 }
 
-/** The rows that masks are learned from. */
-export interface Population {
-  table: Table
-  rows: readonly number[]
-  seed: number
-}
-
 export function tableSubject(
-  { table, rows, seed }: Population,
+  population: Population,
   features: ColumnFeature[],
   chosenMask: MaskName | null,
 ): Subject {
   const mask = chosenMask ?? 'sample'
-  const replacements = learnReplacements(table, rows, features, mask, seed)
+  const replacements = learnReplacements(population, features, mask)
   const names = features.map(({ name }) => name)
   const phrases = {
     sample: `${drawsFor(features.length)} values sampled from each column`,
@@ -55,11 +51,12 @@ export function tableSubject(
   return {
     layout: { kind: 'table', features: names },
     columns: features.flatMap(({ columns }) => columns),
+    featureColumns: features.map(({ columns }) => columns),
     mask: phrases[mask],
     explainers: ['mlp'],
     featureNames: () => names,
     maskerFor: (masked) => columnMasker(masked, features, replacements),
-    learnEncoding: (trained) => learnTableEncoding(table, trained, features, replacements),
+    learnEncoding: (trained) => learnTableEncoding(population.table, trained, features, replacements),
   }
 }
 
@@ -80,7 +77,8 @@ export interface ImageChoices {
   withRegions: boolean
 }
 
-export function imageSubject({ table, rows, seed }: Population, choices: ImageChoices): Subject {
+export function imageSubject(population: Population, choices: ImageChoices): Subject {
+  const { table, rows } = population
   const { columns, shape, withRegions } = choices
   const block = choices.block ?? defaultBlock(shape)
   const [down, across] = [Math.ceil(shape.height / block), Math.ceil(shape.width / block)]
@@ -92,7 +90,7 @@ export function imageSubject({ table, rows, seed }: Population, choices: ImageCh
   const pictures = picturesOf(table, columns, shape)
   // On a black ground zero means absent. In a photograph a black square is a new object.
   const mask = choices.mask ?? (pixelStatistics(pictures, rows).mostlyZero ? 'zero' : 'mean')
-  const backdrops = learnBackdrops(pictures, rows, mask, seed)
+  const backdrops = learnBackdrops(pictures, population, mask)
   const phrases = { zero: 'zero', mean: 'the mean image', sample: `${backdrops.length} sampled images` }
   const names = range(down * across).map(
     (place) => `y${Math.floor(place / across) * block} x${(place % across) * block}`,

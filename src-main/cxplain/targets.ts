@@ -6,6 +6,7 @@ import { range, sum } from '../compute/statistics.ts'
 import { widthOf, type Model, type Predictions } from '../models/model.ts'
 import { takeTableRows } from '../table/columns.ts'
 import type { Table } from '../table/table.ts'
+import { answersFor } from './answers.ts'
 import { columnsNamed } from './cells.ts'
 import { mapRows } from '../targets/kinds.ts'
 import type { EncodedTarget, RowLoss } from '../targets/target-kind.ts'
@@ -17,8 +18,8 @@ export interface Ablation {
   table: Table
   /** Names the table and its labels in cache keys. */
   tableKey: string
-  /** By row of the table: the true value, or the index of the true class. */
-  labels: Float64Array
+  /** By row of the table: the true value, or the index of the true class. Null to take the model's own answer. */
+  labels: Float64Array | null
   /** By row of the table, for the target's own loss. */
   target?: EncodedTarget
   ownLoss?: RowLoss
@@ -37,6 +38,8 @@ export interface Effects {
   /** The prediction with the feature in place less that with it masked. */
   change: Float64Array
 }
+
+type Labelled = Ablation & { labels: Float64Array }
 
 export const deltaFloor = 1e-7
 
@@ -68,8 +71,8 @@ export async function measureEffects(
   rows: readonly number[],
   run: Run,
 ): Promise<(Effects | null)[]> {
-  const { tableKey, model, masker, loss, unit, joint } = ablation
-  const key = `cxplain-effects:${fingerprint(tableKey, model.fingerprint, masker.fingerprint, loss, unit, joint)}`
+  const { tableKey, labels, model, masker, loss, unit, joint } = ablation
+  const key = `cxplain-effects:${fingerprint(tableKey, model.fingerprint, masker.fingerprint, loss, unit, joint, labels !== null)}`
   const found = new Map<number, Effects>()
   let waiting: number[] = []
   let calls = 0
@@ -101,7 +104,16 @@ export async function measureEffects(
 const batchSize = ({ valuesPerRow }: Masker) =>
   Math.max(1, Math.min(mostRowsPerBatch, Math.floor(valuesPerBatch / valuesPerRow)))
 
-async function measureStages(ablation: Ablation, rows: number[], signal: AbortSignal): Promise<Effects[]> {
+/** The model's answer for each of `rows`, as a label; NaN where it gives none. */
+async function answersAsLabels({ table, model }: Ablation, rows: number[], signal: AbortSignal) {
+  const labels = new Float64Array(table.rows)
+  for (const [place, answer] of (await answersFor(model, table, rows, signal)).entries())
+    labels[rows[place]] = answer ? (answer.class ?? answer.value) : NaN
+  return labels
+}
+
+async function measureStages(given: Ablation, rows: number[], signal: AbortSignal): Promise<Effects[]> {
+  const ablation = { ...given, labels: given.labels ?? (await answersAsLabels(given, rows, signal)) }
   const totals = await measureBeside(
     ablation,
     rows,
@@ -124,7 +136,7 @@ function mostHelpful(delta: Float64Array, share: number): number[] {
 
 /** Each feature's effect, averaged over the draws, while the other features of the row's context are masked. */
 async function measureBeside(
-  ablation: Ablation,
+  ablation: Labelled,
   rows: number[],
   contexts: number[][],
   signal: AbortSignal,
@@ -163,7 +175,7 @@ async function measureBeside(
 }
 
 function lossesOf(
-  { loss, labels, target, ownLoss, model, unit }: Ablation,
+  { loss, labels, target, ownLoss, model, unit }: Labelled,
   rows: Int32Array,
   predictions: Predictions,
 ) {
@@ -175,8 +187,8 @@ function lossesOf(
   return Float64Array.from(rows, (row, place) => lossOf(predictions, place, labels[row]))
 }
 
-/** `shown` is the (first) predicted value, the probability of the second of two classes, or that of the true one of more. */
-async function evaluate(ablation: Ablation, variants: Variant[], signal: AbortSignal) {
+/** `shown` is the (first) predicted value, the probability of the second of two classes, or that of the label's of more. */
+async function evaluate(ablation: Labelled, variants: Variant[], signal: AbortSignal) {
   const { table, labels, model, masker } = ablation
   const [width, classes] = [widthOf(model), model.classes?.length ?? 1]
   const pause = createPause(signal)

@@ -2,22 +2,18 @@ import type { ExplainerName } from '../../src-shared/api/cxplain.ts'
 import { createRandom, deriveSeed, randomIndex } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { sharedFloat32 } from '../compute/shared-arrays.ts'
-import { range } from '../compute/statistics.ts'
+import { mean, range } from '../compute/statistics.ts'
 import { trainEnsemble } from '../networks/ensemble.ts'
 import type { Architecture, Member, Schedule, TrainedEnsemble } from '../networks/types.ts'
-import type { Table } from '../table/table.ts'
 import { encode, type Encoded, type Encoding } from './encoding/encoding.ts'
 import { pooledShape } from './encoding/image.ts'
 import { vocabularySize } from './encoding/text.ts'
+import type { Lesson } from './lesson.ts'
 
 /** Training reads no further into a text. Explaining reads all of it. */
 const mostTrainingWords = 128
 
-export interface Lesson {
-  table: Table
-  rows: number[]
-  /** Ω of each of `rows`. */
-  omegas: Float64Array[]
+export interface Training extends Lesson {
   /** Cross-entropy makes Ω grow exponentially with a feature's effect on the log-odds. */
   peaked: boolean
   encoding: Encoding
@@ -42,7 +38,7 @@ interface Design {
   schedule: Schedule
 }
 
-function designFor({ encoding, explainer, peaked }: Lesson, { inputs, width }: Encoded): Design {
+function designFor({ encoding, explainer, peaked }: Training, { inputs, width }: Encoded): Design {
   const schedule = (epochs: number, batchSize: number, weightDecay: number): Schedule => ({
     epochs,
     patience: Math.min(8, Math.ceil(epochs / 2)),
@@ -87,18 +83,20 @@ function stretched(usual: Schedule, rows: number): Schedule {
   return { ...usual, batchSize, epochs, patience: Math.ceil((usual.patience * epochs) / usual.epochs) }
 }
 
-export function trainExplainer(lesson: Lesson, run: Run): Promise<TrainedEnsemble> {
-  const { table, rows, omegas, encoding, members, seed } = lesson
+export function trainExplainer(training: Training, run: Run): Promise<TrainedEnsemble> {
+  const { table, examples, encoding, members, seed } = training
+  const rows = examples.map(({ row }) => row)
   const encoded = encode(encoding, table, rows, mostTrainingWords)
   const targets = sharedFloat32(rows.length * encoded.width)
-  omegas.forEach((omega, place) => targets.set(omega.subarray(0, encoded.width), place * encoded.width))
-  const { architecture, schedule } = designFor(lesson, encoded)
+  examples.forEach(({ omega }, place) => targets.set(omega.subarray(0, encoded.width), place * encoded.width))
+  const { architecture, schedule } = designFor(training, encoded)
+  const usualWeight = mean(examples.map(({ weight }) => weight))
   const problem = {
     architecture,
     loss: 'kl' as const,
     inputs: encoded.inputs,
     targets,
-    rowWeights: null,
+    rowWeights: Float32Array.from(examples, ({ weight }) => weight / usualWeight),
     schedule: stretched(schedule, rows.length),
   }
   return trainEnsemble(problem, bootstrapMembers(rows.length, members, seed), run, 'Training the explainers')

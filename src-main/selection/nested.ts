@@ -67,7 +67,12 @@ export async function validateNested(
   const folds: Nested['folds'] = []
   for (const [place, { train, test }] of outer.entries()) {
     const part = asPartOf(run, 'Outer folds', place, outer.length)
-    const inner = searchOn(takeRows(candidates, train), deriveSeed(seed, place), { ...search, pinned })
+    const inner = await searchOn(
+      takeRows(candidates, train),
+      deriveSeed(seed, place),
+      { ...search, pinned },
+      part,
+    )
     const kept =
       size === null ? (await selectColumns(inner, decision, part)).kept : await shrinkTo(size, inner, part)
     folds.push({ kept, rows: test.length })

@@ -5,7 +5,7 @@ import { mean, range } from '../compute/statistics.ts'
 import { namesOf } from '../evaluation/cross-validation.ts'
 import { takeRows, type Dataset } from '../table/dataset.ts'
 import { splitHoldout } from '../table/splits.ts'
-import { createProblem } from './problem.ts'
+import { createProblem, quietly } from './problem.ts'
 import type { Search } from './suggest.ts'
 import { selectColumns } from './walk.ts'
 
@@ -13,9 +13,14 @@ import { selectColumns } from './walk.ts'
 const resampleShare = 0.632
 
 /** The same search on other rows. */
-export function searchOn(data: Dataset, seed: number, search: Search): Search {
+export async function searchOn(data: Dataset, seed: number, search: Search, run: Run): Promise<Search> {
   const problem = createProblem(data, search.problem.learner, search.problem.method, seed)
-  return { ...search, problem, forecasts: false }
+  return {
+    ...search,
+    problem,
+    ranking: (await search.rankOn?.(data, quietly(run))) ?? null,
+    forecasts: false,
+  }
 }
 
 export const withoutVariables = (data: Dataset, names: string[]): Dataset => ({
@@ -52,7 +57,7 @@ export async function measureStability(
     const { train } = splitHoldout({ ...data, times: null }, 1 - resampleShare, seed)
     const part = asPartOf(run, 'Resamples', resample, resamples)
     const { kept, verdict } = await selectColumns(
-      searchOn(takeRows(data, train), seed, { ...search, pinned }),
+      await searchOn(takeRows(data, train), seed, { ...search, pinned }, part),
       decision,
       part,
     )

@@ -14,6 +14,7 @@ import { planShapley } from '../importance/plan.ts'
 import { shapleyEffects } from '../importance/shapley.ts'
 import { lossesWithout, totalIndices } from '../importance/sobol.ts'
 import { everyRow } from '../table/splits.ts'
+import type { Dataset } from '../table/dataset.ts'
 import {
   fitByFold,
   hasFittedTotals,
@@ -34,6 +35,8 @@ export interface Search extends Strategy, Terms {
   problem: SelectionProblem
   /** The importance of each of the dataset's variables, for the `cxplain` ordering. */
   ranking: number[] | null
+  /** Makes that ranking again from some of the rows alone. */
+  rankOn?: (data: Dataset, run: Run) => Promise<number[]>
   /** False where only the chosen set is wanted, as in a resample. */
   forecasts: boolean
 }

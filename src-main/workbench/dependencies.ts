@@ -151,10 +151,19 @@ export const rowShapleyProvenance = (project: OpenProject, { method }: RowShaple
     method === 'sampled' && settings(project, 'level'),
   )
 
-export const explanationProvenance = (project: OpenProject, { settings: own }: Explanation): Provenance =>
+/** While this stands, the rows of an explanation can be measured again. */
+export const omegaProvenance = (project: OpenProject, { settings: own }: Explanation): Provenance =>
   dataProvenance(
     project,
     ...modelPart(project),
-    version('explainer'),
+    version('omega'),
+    project.setup.weight !== null && version('weightedOmega'),
     own.level === null && settings(project, 'level'),
+  )
+
+export const explanationProvenance = (project: OpenProject, explanation: Explanation): Provenance =>
+  dataProvenance(
+    project,
+    omegaProvenance(project, explanation),
+    explanation.ensemble !== null && version('explainer'),
   )

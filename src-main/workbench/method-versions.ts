@@ -4,7 +4,9 @@ import type { ResultCache } from '../compute/run.ts'
 /** Raise one whenever its method's figures change. Learners and estimators have theirs in their own records. */
 export const methodVersions = {
   selection: 2,
-  explainer: 1,
+  omega: 1,
+  weightedOmega: 2,
+  explainer: 2,
   rowShapley: 1,
   verdicts: 2,
   writtenCells: 2,

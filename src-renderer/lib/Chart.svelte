@@ -1,14 +1,12 @@
 <script lang="ts">
-  import Download from '@lucide/svelte/icons/download'
   import Table from '@lucide/svelte/icons/table-2'
   import { init, type EChartsType } from 'echarts'
   import type { Snippet } from 'svelte'
-  import { lightPalette, type Palette } from '../../src-shared/charts/palette.ts'
+  import type { Palette } from '../../src-shared/charts/palette.ts'
   import type { ChartOption, Hovered } from '../../src-shared/charts/parts.ts'
   import type { TextTable } from '../../src-shared/present/tables.ts'
-  import { draw, encodeImage, type ImageFormat } from './chart-canvas.ts'
-  import { call } from './host/index.ts'
-  import { saveAs } from './save.ts'
+  import { draw } from './chart-canvas.ts'
+  import SaveChart from './SaveChart.svelte'
   import { theme } from './theme.svelte.ts'
   import VirtualTable from './VirtualTable.svelte'
 
@@ -48,12 +46,6 @@
   $effect(() => {
     if (chart) draw(chart, option(theme.palette))
   })
-
-  // Always on white, since an exported chart goes into a document.
-  const save = (format: ImageFormat) =>
-    saveAs(`${title}.${format}`, (path) =>
-      call('report.saveChart', { path, base64: encodeImage(option(lightPalette), format, width, height) }),
-    )
 </script>
 
 <figure aria-label={title} bind:clientWidth={width}>
@@ -83,7 +75,7 @@
       {@attach start}
     ></div>
   {/if}
-  <div class="tools">
+  <SaveChart {title} chart={(palette) => ({ option: option(palette), width, height })}>
     {@render tools?.()}
     {#if figures}
       <button
@@ -95,17 +87,7 @@
         <Table size={13} /> Figures
       </button>
     {/if}
-    {#each ['png', 'svg'] as const as format (format)}
-      <button
-        class="quiet small"
-        aria-label="Save {title} as {format.toUpperCase()}"
-        onclick={() => save(format)}
-      >
-        <Download size={13} />
-        {format.toUpperCase()}
-      </button>
-    {/each}
-  </div>
+  </SaveChart>
 </figure>
 
 <style>
@@ -124,16 +106,5 @@
 
   .canvas :global(.chart-tooltip :first-child) {
     font-weight: 620;
-  }
-
-  .tools {
-    display: flex;
-    justify-content: end;
-    margin: 0 -8px -8px 0;
-  }
-
-  .tools :global(button.small) {
-    gap: 4px;
-    font-size: 11.5px;
   }
 </style>

@@ -23,8 +23,10 @@ export const explainSettingsSchema = z.strictObject({
   rows: z.enum(['working', 'all']).default('working'),
   mask: maskSchema.nullable().default(null),
   loss: lossSchema.nullable().default(null),
+  /** Trains on `granger`'s Ω, as the paper does. */
+  paper: z.boolean().default(false),
   /** Measures each feature while others are masked too. */
-  joint: z.boolean().default(false),
+  joint: z.boolean().nullable().default(null),
   /** Reads the model's columns as the pixels of an image, row by row. */
   image: imageShapeSchema.nullable().default(null),
   /** The side of the squares of pixels that are masked together. */
@@ -75,6 +77,9 @@ export const explanationSchema = z.object({
   /** What a row's `change` is a change in. */
   changeIn: z.string(),
   loss: lossSchema,
+  /** What the loss is taken against: the row's label, or the model's own answer for the unmasked row. */
+  against: z.enum(['label', 'prediction']),
+  joint: z.boolean(),
   level: z.number(),
   /** The rows whose targets were computed, and those of them in which masking no feature raises the loss. */
   targetRows: z.int(),
@@ -102,6 +107,10 @@ const numbers = z.array(z.number())
 export const measuredSchema = z.object({ omega: numbers, change: numbers, helped: z.boolean() })
 export type Measured = z.infer<typeof measuredSchema>
 
+/** The likeliest class and its probability, or the number that `changeIn` names. */
+const predictedSchema = z.object({ class: z.string().nullable(), value: z.number() })
+export type Predicted = z.infer<typeof predictedSchema>
+
 export const explainedRowSchema = z.object({
   row: z.int(),
   /** Shares of the row's importance, in the layout's order. */
@@ -114,11 +123,18 @@ export const explainedRowSchema = z.object({
   /** Of a text. */
   words: z.array(z.string()).nullable(),
   measured: measuredSchema.nullable(),
+  /** Where the model was asked. */
+  predicted: predictedSchema.nullable(),
 })
 export type ExplainedRow = z.infer<typeof explainedRowSchema>
 
-/** The project's own table, or the file that `cxplain.apply` read last. */
-const source = z.enum(['project', 'applied']).default('project')
+const rowSourceSchema = z.strictObject({
+  /** The project's own table, or the file that `cxplain.apply` read last. */
+  source: z.enum(['project', 'applied']).default('project'),
+  /** What `cxplain.apply` gave. It is refused once other rows have been read. */
+  key: z.string().optional(),
+})
+export type RowSource = z.infer<typeof rowSourceSchema>
 
 export const cxplainRoutes = {
   /** What there is to explain besides columns: the texts, and the images of a folder or of a wrapped model. */
@@ -133,26 +149,30 @@ export const cxplainRoutes = {
     }),
   },
   'cxplain.compute': { job: 'Explaining', request: explainSettingsSchema, result: explanationSchema },
-  'cxplain.get': { request: z.strictObject({}), result: savedResult(explanationSchema) },
+  /** The latest explanation. The latest by the other method is kept beside it. */
+  'cxplain.get': {
+    request: z.strictObject({}),
+    result: savedResult(explanationSchema.extend({ hasOther: z.boolean() })),
+  },
+  'cxplain.switch': { job: 'Switching explanations', request: z.strictObject({}), result: z.null() },
   'cxplain.apply': {
     job: 'Reading the rows to explain',
     request: z.strictObject({ file: z.string(), reading: readingSchema.default({}) }),
-    result: z.object({ name: z.string(), rows: z.int(), notes: z.array(messageSchema) }),
+    result: z.object({ name: z.string(), rows: z.int(), key: z.string(), notes: z.array(messageSchema) }),
   },
   /** Explains `count` rows from `from`. `granger` leaves out rows without a label, and sealed ones. */
   'cxplain.rows': {
-    request: z.strictObject({
-      source,
+    request: rowSourceSchema.extend({
       from: z.int().min(0),
       count: z.int().min(1).max(5000),
-      /** Also calls the model, to fill `measured`. */
+      /** Also calls the model, to fill `predicted` and `measured`. */
       measure: z.boolean().default(false),
     }),
     result: z.object({ total: z.int(), rows: z.array(explainedRowSchema) }),
   },
   /** What a row holds, to show beside its explanation. */
   'cxplain.content': {
-    request: z.strictObject({ source, row: z.int().min(0) }),
+    request: rowSourceSchema.extend({ row: z.int().min(0) }),
     result: z.object({
       row: z.int(),
       /** The row's target, and an image's file. */

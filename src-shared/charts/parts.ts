@@ -6,6 +6,12 @@ import { cutMiddle, shortNames } from './short-names.ts'
 
 export type ChartOption = EChartsOption
 
+export interface SizedChart {
+  option: ChartOption
+  width: number
+  height: number
+}
+
 /** What every chart starts from. */
 export const baseOption = (palette: Palette) =>
   ({

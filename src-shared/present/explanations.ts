@@ -1,5 +1,5 @@
-import type { ExplainerName, Explanation, LossName } from '../api/cxplain.ts'
-import { formatNumber } from '../format.ts'
+import type { ExplainerName, Explanation, LossName, Predicted } from '../api/cxplain.ts'
+import { formatIndex, formatNumber } from '../format.ts'
 
 export const explainCaveat =
   'Importance here is about the model, not about cause in the world, and it does not forecast the loss after refitting without a column.'
@@ -12,14 +12,22 @@ export const explainerLabels: Record<ExplainerName, string> = {
 
 export const lossLabels: Record<LossName, string> = {
   'cross-entropy': 'cross-entropy',
-  'log-odds': 'log-odds against the true class',
+  'log-odds': 'log-odds',
   squared: 'squared error',
-  own: 'The target’s own loss',
+  own: 'the target’s own loss',
   absolute: 'absolute error',
 }
 
-export const describeTargets = ({ model, mask, loss, settings }: Explanation): string =>
-  `Model: ${model}. Mask: ${mask}${settings.joint ? ', with joint targets' : ''}. Loss: ${lossLabels[loss]}.`
+export const describeMasking = ({ mask, joint, loss, against }: Explanation): string =>
+  `${mask}${joint ? ', with joint targets' : ''}. Loss: ${lossLabels[loss]}, against ${against === 'label' ? 'the label, as in the paper' : 'the model’s own answer'}.`
+
+export const describeTargets = (explanation: Explanation): string =>
+  `Model: ${explanation.model}. Mask: ${describeMasking(explanation)}`
+
+export const describePrediction = ({ changeIn }: Explanation, { class: name, value }: Predicted): string =>
+  name === null
+    ? `${changeIn[0].toUpperCase()}${changeIn.slice(1)} is ${formatNumber(value)}.`
+    : `The likeliest class is ${name}, with a probability of ${formatIndex(value)}.`
 
 export const formatChange = (change: number): string =>
   `${change > 0 ? '+' : ''}${formatNumber(Number(change.toPrecision(3)))}`

@@ -117,8 +117,6 @@ export function describeWarning(warning: Warning, task: Task, test: TestKind): M
   switch (warning.code) {
     case 'not-automatic':
       return describeDepartures(warning)
-    case 'other-ordering':
-      return 'The CXPlain order has seen every row, so the outer folds were ordered by Sobol. The scores are those of that order.'
     case 'missed':
       return `Consider bringing back ${formatList(warning.columns)}. ${describeReason(warning)}`
     case 'reopened':

@@ -146,10 +146,14 @@ test('the median and interval are numpy’s quantiles of the members', () => {
 
 test('no other constant answer has a lower KL than the baseline', () => {
   const weights = fc.array(fc.double({ min: 0.01, max: 1, noNaN: true }), { minLength: 4, maxLength: 4 })
-  const truth = fc.record({ omega: weights, live: fc.subarray([0, 1, 2, 3], { minLength: 2 }) })
+  const truth = fc.record({
+    omega: weights,
+    live: fc.subarray([0, 1, 2, 3], { minLength: 2 }),
+    weight: fc.integer({ min: 1, max: 5 }),
+  })
   fc.assert(
     fc.property(fc.array(truth, { minLength: 10, maxLength: 30 }), weights, (truths, other) => {
-      const klOf = (answer) => mean(truths.map((row) => divergence(row, answer)))
+      const klOf = (answer) => mean(truths.map((row) => row.weight * divergence(row, answer)))
       expect(klOf(bestConstant(truths, 4))).toBeLessThan(klOf(other) + 1e-4)
     }),
     { seed: 2 },

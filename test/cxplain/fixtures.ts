@@ -35,7 +35,7 @@ export function modelOf(inputs, rule, classes = null) {
 
 export const eachColumn = (names) => names.map((name) => ({ name, columns: [name] }))
 
-export const everyRowOf = (table) => ({ table, rows: range(table.rows), seed: 0 })
+export const everyRowOf = (table) => ({ table, rows: range(table.rows), weightOf: () => 1, seed: 0 })
 
 export const measurementOf = (table, subject, model, labels, more = {}) => ({
   table,

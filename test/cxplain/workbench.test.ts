@@ -24,12 +24,6 @@ async function openOn(file, setup, path = null, options = {}) {
 const few = { members: 3 }
 const everyRow = { from: 0, count: 5000 }
 
-test('the command line says that row weights are not used', async () => {
-  const file = csvFile({ ...sales(60), w: range(60).map((row) => 1 + (row % 3)) })
-  const options = ['--target', 'y', '--weight', 'w', '--learner', 'linear', '--method', 'granger']
-  expect((await winnow(['explain', file, ...options])).stderr).toContain('the row weights are not used')
-})
-
 describe('a stored explainer', () => {
   test('explains a file without labels, in any column order, after the project is opened again', async () => {
     const { y, ...columns } = sales(150)
@@ -43,14 +37,16 @@ describe('a stored explainer', () => {
 
     const { call } = createWorkbench()
     await call('project.open', { path })
-    expect(await call('cxplain.get', {})).toEqual({ ...explanation, stale: false, earlier: false })
+    expect(await call('cxplain.get', {})).toEqual({
+      ...explanation,
+      stale: false,
+      earlier: false,
+      hasOther: false,
+    })
     await call('cxplain.apply', {
       file: csvFile({ shop: columns.shop, strong: columns.strong, idle: columns.idle }),
     })
     expect((await call('cxplain.rows', { ...everyRow, source: 'applied' })).rows).toEqual(rows)
-    await expect(call('cxplain.rows', { ...everyRow, source: 'applied', measure: true })).rejects.toThrow(
-      /needs labels/,
-    )
 
     const apply = (changes) => call('cxplain.apply', { file: csvFile({ idle: [0, 1], ...changes }) })
     expect((await apply({ strong: [1, 2], shop: ['east', 'north'] })).notes.join()).toMatch(
@@ -60,6 +56,8 @@ describe('a stored explainer', () => {
     await expect(apply({ strong: ['high', 'low'], shop: ['north', 'north'] })).rejects.toThrow(
       /"strong" should hold numbers/,
     )
+    await call('cxplain.compute', { method: 'granger' })
+    await expect(call('cxplain.rows', { ...everyRow, source: 'applied' })).rejects.toThrow(/needs labels/)
   })
 
   test('is out of date once the setup changes, and then explains but does not measure', async () => {

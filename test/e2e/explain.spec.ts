@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { createRandom } from '../../src-main/compute/random.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { writeDiscImages } from '../support/image-folders.ts'
@@ -10,6 +11,10 @@ async function train(page) {
   await enter(page.getByLabel('Members'), '3')
   await click(page, 'Train the explainer')
   await expect(page.getByText(/^Error on .* held-out rows/)).toBeVisible({ timeout: 0 })
+}
+
+async function savedSvg({ page, save }, title) {
+  return readFileSync(await save(() => click(page, `Save ${title} as SVG`)), 'utf8')
 }
 
 test('a table is explained row by row, and then a file without labels', async ({ launch }) => {
@@ -30,9 +35,23 @@ test('a table is explained row by row, and then a file without labels', async ({
   await app.choose(unlabelled, () => click(page, 'Explain another file…'))
   await expect(page.getByText('2 rows of new.csv')).toBeVisible()
   const leader = async (row) => (await cellsOf(page, `Importance in row ${row}`))[0]?.join(' ')
-  await expect.poll(() => leader(0)).toMatch(/^left 95 +0\.\d+ \(0\.\d+ to [01]\.\d+\)$/)
+  await expect.poll(() => leader(0)).toMatch(/^left 95 +0\.\d+ \(0\.\d+ to [01]\.\d+\)/)
   await enter(page.getByRole('spinbutton', { name: 'Row' }), '1')
   await expect.poll(() => leader(1)).toMatch(/^right 90 /)
+  await expect(page.getByText(/^The predicted y is (8|9)\d/)).toBeVisible()
+  expect(await savedSvg(app, 'Importance in row 1')).toMatch(/right = 90.*Row 1 of new\.csv/s)
+
+  await enter(page.getByRole('spinbutton', { name: 'Row' }), '0')
+  await expect.poll(() => leader(0)).toMatch(/^left 95 /)
+  const second = csvFile({ side: ['right'], left: [40], right: [5] }, 'second.csv')
+  await app.choose(second, () => click(page, 'Explain another file…'))
+  await expect.poll(() => leader(0)).toMatch(/^right 5 /)
+
+  await click(page, 'Change settings')
+  await page.getByLabel('Method', { exact: true }).selectOption('granger')
+  await click(page, 'Measure importance')
+  await click(page, 'Show the explainer')
+  await expect(page.getByText(/^Error on .* held-out rows/)).toBeVisible()
 })
 
 test('the words of a message are highlighted, and its markup stays text', async ({ launch }) => {
@@ -49,17 +68,20 @@ test('the words of a message are highlighted, and its markup stays text', async 
   await train(page)
   await expect(page.getByText(message[0], { exact: true })).toBeVisible()
   await expect(page.locator('mark').first()).toHaveAttribute('title', /^(0\.9|1\.0)/)
+  expect(await savedSvg(app, 'Words of row 0')).toMatch(/>Prize<.*&lt;/s)
   await expectAccessible(page)
 })
 
 test('a folder of images gets heat maps of importance and uncertainty', async ({ launch }) => {
   const folder = scratchFolder()
   writeDiscImages(folder, { count: 40, side: 20, seed: 1 })
-  const { page, choose } = await launch()
+  const app = await launch()
+  const { page, choose } = app
   await choose(folder, () => click(page, /folder of images/i))
   await expect(page.getByRole('navigation')).toContainText('Target: class')
   await train(page)
   for (const map of ['Importance', 'Uncertainty', 'Mean importance'])
     await expect(page.getByRole('img', { name: new RegExp(`^${map}: highest at`) })).toBeVisible()
+  expect(await savedSvg(app, 'Heat maps of row 0')).toMatch(/data:image\/png.*Uncertainty: 0 to/s)
   await expectAccessible(page)
 })

@@ -4,6 +4,7 @@ import Database from 'better-sqlite3'
 import { describe, expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
 import { migrations } from '../../src-main/store/migrations.ts'
+import { methodVersions } from '../../src-main/workbench/method-versions.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { winnow } from '../support/cli.ts'
 import { editProject } from '../support/edit-project.ts'
@@ -55,6 +56,20 @@ describe.each(migrations.map((_, index) => `format-${index + 1}`))('a project of
     await expectAnswers(call, name)
     expect(await call('importance.get', {})).toMatchObject({ earlier: true })
   })
+})
+
+test('an explainer of format 1 is given as the paper’s, by an earlier version, and its rows are still measured', async () => {
+  // Its model reads a category, which would make the model's answers earlier too.
+  change(methodVersions, { writtenCells: 1 })
+  const { call } = await opened(copyOf('format-1'))
+  expect(await call('cxplain.get', {})).toMatchObject({
+    earlier: true,
+    against: 'label',
+    joint: false,
+    settings: { paper: true },
+  })
+  const { rows } = await call('cxplain.rows', { from: 0, count: 5, measure: true })
+  expect(rows.some(({ measured }) => measured)).toBe(true)
 })
 
 // Made by commit 21c6c80, on penguins.csv with --target Species: `rank --sample 60 --shapley off --folds 3`, then

@@ -119,7 +119,8 @@ test('a new version marks the results of its method, and no others', async () =>
     [estimatorCatalog.learner, 'version', ['ranking', 'interactions', 'modelUse', 'exclusion']],
     [methodVersions, 'selection', ['exclusion']],
     [methodVersions, 'rowShapley', ['rowShapley']],
-    [methodVersions, 'explainer', ['explanation']],
+    [methodVersions, 'omega', ['explanation']],
+    [methodVersions, 'explainer', []],
   ]) {
     const undo = change(record, { [name]: record[name] + 1 })
     expect([await marked('earlier'), await marked('stale')]).toEqual([earlier, []])
@@ -159,7 +160,7 @@ test('a later learner is never asked for a row of an earlier explanation', async
   raiseLearner('linear')
   const kept = (await call('cxplain.rows', page)).rows
   expect(kept).toHaveLength(20)
-  expect(rows).toEqual(expect.arrayContaining(kept))
+  expect(rows.map((row) => ({ ...row, predicted: null }))).toEqual(expect.arrayContaining(kept))
   expect((await call('cxplain.get', {})).warnings.join()).toContain('kept Ω for 20 rows')
   await call('cxplain.apply', { file })
   await expect(call('cxplain.rows', { ...page, source: 'applied' })).rejects.toThrow(/compute it again/)

@@ -6,33 +6,34 @@ import { valuesPerImage } from '../../table/images/images.ts'
 import { blockPlaces, type Pictures } from '../pictures.ts'
 import { createScratch } from '../scratch.ts'
 import type { Masker } from './masker.ts'
+import { atEvenRanks, type Population } from './population.ts'
 
 export const sampledImages = 4
 
 /** The images that show through a masked block, one for each draw. */
 export function learnBackdrops(
   pictures: Pictures,
-  rows: readonly number[],
+  { rows, weightOf, seed }: Population,
   mask: MaskName,
-  seed: number,
 ): Float32Array[] {
   const size = valuesPerImage(pictures.shape)
   if (mask === 'zero') return [new Float32Array(size)]
   if (mask === 'sample') {
-    const donors = shuffle([...rows], createRandom(deriveSeed(seed, 'donors'))).slice(0, sampledImages)
+    const shuffled = shuffle([...rows], createRandom(deriveSeed(seed, 'donors')))
+    const donors = atEvenRanks(shuffled, sampledImages, weightOf)
     return donors.map((row) => Float32Array.from(pictures.at(row), (value) => value || 0))
   }
   const totals = new Float64Array(size)
-  const counts = new Int32Array(size)
+  const weights = new Float64Array(size)
   for (const row of rows) {
-    const pixels = pictures.at(row)
+    const [pixels, weight] = [pictures.at(row), weightOf(row)]
     for (let i = 0; i < size; i++) {
       if (Number.isNaN(pixels[i])) continue
-      totals[i] += pixels[i]
-      counts[i]++
+      totals[i] += weight * pixels[i]
+      weights[i] += weight
     }
   }
-  return [Float32Array.from(totals, (total, i) => total / Math.max(1, counts[i]))]
+  return [Float32Array.from(totals, (total, i) => total / (weights[i] || 1))]
 }
 
 export function blockMasker(

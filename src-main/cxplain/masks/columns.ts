@@ -2,11 +2,12 @@ import type { MaskName } from '../../../src-shared/api/cxplain.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { sharedFloat64, sharedInt32 } from '../../compute/shared-arrays.ts'
-import { indexOfLargest, mean, range } from '../../compute/statistics.ts'
+import { indexOfLargest, sum } from '../../compute/statistics.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { cellAt, cellsOf, columnsNamed, isGap, type Cell } from '../cells.ts'
 import { createScratch } from '../scratch.ts'
 import type { Masker } from './masker.ts'
+import { atEvenRanks, type Population } from './population.ts'
 
 /** A column, or a named group of columns that are masked together. */
 export interface ColumnFeature {
@@ -20,47 +21,45 @@ export type Replacements = Cell[][][]
 /** Wide tables get fewer, so that a row takes about 800 calls or, past 200 features, four for each. */
 export const drawsFor = (features: number): number => Math.max(4, Math.min(16, Math.floor(800 / features)))
 
-/** Replacements learned from `rows` of `table`. A gap is never one, since not every model can take it. */
+/** A gap is never a replacement, since not every model can take it. */
 export function learnReplacements(
-  table: Table,
-  rows: readonly number[],
+  population: Population,
   features: ColumnFeature[],
   mask: MaskName,
-  seed: number,
 ): Replacements {
   return features.map(({ name, columns: names }) => {
-    const columns = columnsNamed(table, names)
-    if (mask !== 'sample') return columns.map((column) => [fixedReplacement(column, rows, mask)])
-    const donors = spreadDonors(columns, rows, drawsFor(features.length), deriveSeed(seed, 'donors', name))
+    const columns = columnsNamed(population.table, names)
+    if (mask !== 'sample') return columns.map((column) => [fixedReplacement(column, population, mask)])
+    const random = createRandom(deriveSeed(population.seed, 'donors', name))
+    const donors = shuffle(spreadDonors(columns, population, drawsFor(features.length)), random)
     return columns.map((column) => donors.map((row) => cellAt(column, row)))
   })
 }
 
 /** A category has no zero or mean, so it takes its commonest value; a date's zero would be 1970, so it takes its mean. */
-function fixedReplacement(column: Column, rows: readonly number[], mask: MaskName): Cell {
+function fixedReplacement(column: Column, { rows, weightOf }: Population, mask: MaskName): Cell {
   if (mask === 'zero' && column.kind === 'number') return 0
   const cells = cellsOf(column)
-  const present = rows.filter((row) => !isGap(column, row)).map((row) => cells[row])
+  const present = rows.filter((row) => !isGap(column, row))
   if (present.length === 0) return null
-  if ('values' in column) return present.every((value) => value === present[0]) ? present[0] : mean(present)
+  if ('values' in column) {
+    if (present.every((row) => cells[row] === cells[present[0]])) return cells[present[0]]
+    return sum(present.map((row) => weightOf(row) * cells[row])) / sum(present.map(weightOf))
+  }
   const counts = new Float64Array(column.levels.length)
-  for (const code of present) counts[code]++
+  for (const row of present) counts[cells[row]] += weightOf(row)
   return column.levels[indexOfLargest(counts)]
 }
 
 /** Rows at evenly spaced ranks, which stand for a column's distribution far better than as many random ones. */
-function spreadDonors(columns: Column[], rows: readonly number[], count: number, seed: number): number[] {
-  const random = createRandom(seed)
+function spreadDonors(columns: Column[], { rows, weightOf }: Population, count: number): number[] {
   const complete = rows.filter((row) => columns.every((column) => !isGap(column, row)))
   const cells = columns.map(cellsOf)
   const ordered = (complete.length > 0 ? complete : [...rows]).sort((a, b) => {
     const differing = cells.find((values) => values[a] !== values[b])
     return differing ? differing[a] - differing[b] : 0
   })
-  return shuffle(
-    range(count).map((draw) => ordered[Math.floor(((draw + 0.5) * ordered.length) / count)]),
-    random,
-  )
+  return atEvenRanks(ordered, count, weightOf)
 }
 
 export function columnMasker(table: Table, features: ColumnFeature[], replacements: Replacements): Masker {

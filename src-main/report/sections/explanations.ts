@@ -2,7 +2,7 @@ import type { Explanation } from '../../../src-shared/api/cxplain.ts'
 import type { RowShapley } from '../../../src-shared/api/model.ts'
 import { intervalBars, intervalBarsHeight } from '../../../src-shared/charts/interval-bars.ts'
 import { countOf, formatCount, formatIndex, formatNumber, formatPercent } from '../../../src-shared/format.ts'
-import { explainCaveat, explainerLabels, lossLabels } from '../../../src-shared/present/explanations.ts'
+import { describeMasking, explainCaveat, explainerLabels } from '../../../src-shared/present/explanations.ts'
 import { describeRowShapley } from '../../../src-shared/present/model.ts'
 import {
   aside,
@@ -32,7 +32,7 @@ function ensembleFacts({ explainer, members, device, fidelity }: NonNullable<Exp
 }
 
 function cxplain(explanation: Explanation): Part {
-  const { model, mask, loss, targetRows, unhelpedRows, level, warnings, ensemble } = explanation
+  const { model, targetRows, unhelpedRows, level, warnings, ensemble } = explanation
   const leading = explanation.global
     .toSorted((a, b) => b.importance.value - a.importance.value)
     .slice(0, mostShown)
@@ -45,7 +45,7 @@ function cxplain(explanation: Explanation): Part {
     heading(ensemble ? 'CXPlain' : 'Importance measured by masking'),
     facts({
       Model: model,
-      'Mask and loss': `${mask}; ${lossLabels[loss]}`,
+      Mask: describeMasking(explanation),
       'Rows measured': `${formatCount(targetRows)}; in ${formatCount(unhelpedRows)} of them no feature helps`,
       ...(ensemble && ensembleFacts(ensemble)),
     }),

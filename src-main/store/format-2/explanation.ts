@@ -5,7 +5,11 @@ import { mean, sum } from '../../compute/statistics.ts'
 import { rewriteDocuments } from './documents.ts'
 
 type Entry = { key: string; checksum: number; bytes: Buffer }
-type Explanation = { targetRows: number; global: { importance: { value: number } }[] }
+type Explanation = {
+  settings: { joint: boolean }
+  targetRows: number
+  global: { importance: { value: number } }[]
+}
 
 /** An entry holds the count of features, then the place, Δ and change of each that has an effect. */
 function rowOf({ key, checksum, bytes }: Entry) {
@@ -48,6 +52,9 @@ export function migrateExplanation(database: Database): void {
   rewriteDocuments<{ explanation: Explanation; explainer: object | null }>(database, 'cxplain', (saved) => {
     const rows = saved.explainer ? [] : (cachedRows(database, saved.explanation) ?? [])
     for (const { row, measured } of rows) insert.run(row, JSON.stringify(measured))
-    return { ...saved, keptRows: rows.length }
+    // Its explainers learnt from the labels, as the paper's do.
+    const settings = { ...saved.explanation.settings, paper: saved.explainer !== null }
+    const explanation = { ...saved.explanation, settings, against: 'label', joint: settings.joint }
+    return { ...saved, explanation, keptRows: rows.length }
   })
 }

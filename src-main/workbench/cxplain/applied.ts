@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises'
 import { basename } from 'node:path'
+import type { RowSource } from '../../../src-shared/api/cxplain.ts'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
 import { badFile, badRequest } from '../../../src-shared/errors.ts'
 import { countOf } from '../../../src-shared/format.ts'
@@ -27,10 +28,14 @@ export interface Applied {
 // Another file's rows are looked at, not made part of the project. They were checked only for the columns named.
 const appliedTo = new WeakMap<ProjectStore, { applied: Applied; columns: string }>()
 
-export function requireApplied(project: OpenProject): Applied {
+/** Null for the project's own table. */
+export function appliedIn({ source, key }: RowSource, project: OpenProject): Applied | null {
+  if (source === 'project') return null
   const held = appliedTo.get(project.store)
-  if (held?.columns === fingerprint(requireSaved(project).columns)) return held.applied
-  throw badRequest('No other file is open for explaining: choose one first.')
+  if (held?.columns !== fingerprint(requireSaved(project).columns))
+    throw badRequest('No other file is open for explaining: choose one first.')
+  if (key === undefined || key === held.applied.tableKey) return held.applied
+  throw badRequest('Another file has been opened for explaining since: choose this one again.')
 }
 
 /** The project's table as the saved explainer learnt it: before, a wrapped model was given tidied categories. */
@@ -59,11 +64,9 @@ export async function applyTo(
       ? [column.name, column.codes, column.levels, column.images?.pixels]
       : [column.name, column.values],
   )
-  appliedTo.set(project.store, {
-    applied: { table, tableKey: fingerprint(...parts) },
-    columns: fingerprint(saved.columns),
-  })
-  return { name: basename(file), rows: table.rows, notes }
+  const key = fingerprint(...parts)
+  appliedTo.set(project.store, { applied: { table, tableKey: key }, columns: fingerprint(saved.columns) })
+  return { name: basename(file), rows: table.rows, key, notes }
 }
 
 async function readLike(file: string, reading: Reading, context: Context) {

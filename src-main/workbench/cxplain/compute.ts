@@ -8,6 +8,7 @@ import type { Subject } from '../../cxplain/subjects.ts'
 import type { Target } from '../../table/dataset.ts'
 import type { Context } from '../context.ts'
 import { withMeasuring } from './measuring.ts'
+import type { Recipe } from './recipe.ts'
 import { save } from './saved.ts'
 
 const subjectNouns = { table: 'columns', image: 'an image', text: 'a text' }
@@ -21,11 +22,11 @@ function explainerFor({ explainers, layout }: Subject, chosen: ExplainerName | n
   )
 }
 
-function changeIn({ name, classes }: Target): string {
-  if (!classes) return `the predicted ${name}`
-  return classes.length === 2
-    ? `the probability of ${name} = ${classes[1]}`
-    : "the probability of the row's own class"
+function changeIn({ name, classes, task, sources }: Target, { against }: Recipe): string {
+  if (task === 'survival') return 'the predicted hazard'
+  if (!classes) return `the predicted ${name}${sources?.exposure ? ` per ${sources.exposure.column}` : ''}`
+  if (classes.length === 2) return `the probability of ${name} = ${classes[1]}`
+  return `the probability of ${against === 'label' ? "the row's own" : 'the likeliest'} class`
 }
 
 function logEntry(explanation: Explanation): string {
@@ -44,7 +45,7 @@ export function computeExplanation(
   keep = true,
 ): Promise<Explanation> {
   const { project, run } = context
-  return withMeasuring(context, settings, async ({ modelName, data, subject, ablation }) => {
+  return withMeasuring(context, settings, async ({ modelName, data, subject, recipe, ablation }) => {
     const level = settings.level ?? project.setup.level
     const ensemble =
       settings.method === 'granger'
@@ -54,15 +55,14 @@ export function computeExplanation(
       { subject, ablation, data, ensemble, mostRows: settings.trainRows, level, seed: project.setup.seed },
       run,
     )
-    if (data.weights) explained.warnings.push('Every row counts the same here: the row weights are not used.')
     const explanation = {
       ...explained,
       settings,
       layout: subject.layout,
       model: modelName,
       mask: subject.mask,
-      changeIn: changeIn(data.target),
-      loss: ablation.loss,
+      changeIn: changeIn(data.target, recipe),
+      ...recipe,
       level,
     }
     if (keep)

@@ -1,3 +1,4 @@
+import type { RowSource } from '../../../src-shared/api/cxplain.ts'
 import type { ResultOf } from '../../../src-shared/api/index.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { countOf, formatNumber } from '../../../src-shared/format.ts'
@@ -9,12 +10,12 @@ import { cellText } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
 import { variablesOf } from '../model/rows.ts'
-import { explainedTable, requireApplied } from './applied.ts'
+import { appliedIn, explainedTable } from './applied.ts'
 import { requireSaved } from './saved.ts'
 import { folderImages } from './subject.ts'
 
 export async function rowContent(
-  source: 'project' | 'applied',
+  source: RowSource,
   row: number,
   context: Context,
 ): Promise<ResultOf<'cxplain.content'>> {
@@ -22,11 +23,12 @@ export async function rowContent(
   const { columns: names, explanation } = requireSaved(project)
   const { layout } = explanation
   const study = project.study()
-  const table = source === 'applied' ? requireApplied(project).table : await explainedTable(context)
+  const applied = appliedIn(source, project)
+  const table = applied?.table ?? (await explainedTable(context))
   if (row >= table.rows)
     throw badRequest(`There is no row ${row}: the table has ${countOf(table.rows, 'row')}, counted from 0.`)
   const columns = columnsNamed(table, names)
-  const isSealed = source === 'project' && study.sealed.tableRows.includes(row)
+  const isSealed = !applied && study.sealed.tableRows.includes(row)
   const target = table.columns.find(({ name }) => name === study.setup.target)
   const truth = isSealed ? 'sealed for the test' : target && `${target.name} = ${shownCell(target, row)}`
   const label = [folderImages(table) && textAt(columns[0], row), truth].filter(Boolean).join(', ') || null

@@ -5,7 +5,7 @@ import { applyTo } from './applied.ts'
 import { computeExplanation } from './compute.ts'
 import { rowContent } from './content.ts'
 import { explainRows } from './rows.ts'
-import { explanationDocument, explanationStatus } from './saved.ts'
+import { explanationDocument, explanationStatus, otherDocument, switchExplanations } from './saved.ts'
 import { findSubjects } from './subject.ts'
 
 export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
@@ -20,9 +20,10 @@ export const cxplainHandlers: Handlers<typeof cxplainRoutes> = {
       explanation.warnings.push(
         `The earlier version kept Ω for ${countOf(keptRows, 'row')}. The others are left out until this is computed again.`,
       )
-    return { ...explanation, ...status }
+    return { ...explanation, ...status, hasOther: project.store.get(otherDocument) !== null }
   },
+  'cxplain.switch': (_, { project }) => switchExplanations(project),
   'cxplain.apply': ({ file, reading }, context) => applyTo(file, reading, context),
   'cxplain.rows': explainRows,
-  'cxplain.content': ({ source, row }, context) => rowContent(source, row, context),
+  'cxplain.content': ({ row, ...source }, context) => rowContent(source, row, context),
 }

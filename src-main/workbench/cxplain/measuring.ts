@@ -1,7 +1,6 @@
-import type { ExplainSettings, LossName } from '../../../src-shared/api/cxplain.ts'
+import type { ExplainSettings } from '../../../src-shared/api/cxplain.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
-import { predictsProbabilities, targetCatalog, taskWords } from '../../../src-shared/catalog/targets.ts'
-import { badRequest } from '../../../src-shared/errors.ts'
+import { predictsProbabilities } from '../../../src-shared/catalog/targets.ts'
 import { sampleVariance } from '../../compute/statistics.ts'
 import { fitBagOfWords } from '../../cxplain/bag-of-words.ts'
 import type { Subject } from '../../cxplain/subjects.ts'
@@ -16,17 +15,19 @@ import { currentModel, wrappedModel } from '../model/current-model.ts'
 import { modelTable } from '../model/model-table.ts'
 import { modelRows } from '../model/rows.ts'
 import type { Study } from '../study.ts'
+import { recipeFor, type Recipe } from './recipe.ts'
 import { chosenSubject, subjectOf } from './subject.ts'
 
 export interface Measuring {
   modelName: string
   data: Dataset
   subject: Subject
+  recipe: Recipe
   /** Of the project's own table. */
   ablation: Ablation
 }
 
-export const rowsInScope = (study: Study, settings: ExplainSettings): Dataset =>
+const rowsInScope = (study: Study, settings: ExplainSettings): Dataset =>
   settings.rows === 'all' ? study.all : study.working
 
 /** By row of the table; NaN for a row that is not among `data`'s, such as a sealed one. */
@@ -37,13 +38,39 @@ const targetByTableRow = ({ table }: Study, data: Dataset) =>
     return spread
   })
 
-export const labelsOf = (study: Study, data: Dataset): Float64Array => targetByTableRow(study, data).values
-
 /** A loss with parameters, such as a baseline hazard, keeps those of the unmasked rows. */
 async function ownLossOf(model: Model, table: Table, data: Dataset, { run }: Context) {
   const kind = kindOf(data.target)
   if ('rowLoss' in kind) return kind.rowLoss
   return lossFittedTo(data, (await model.predict(modelRows(model, table, data.tableRows), run.signal)).values)
+}
+
+export async function ablationFor(
+  context: Context,
+  {
+    table,
+    model,
+    data,
+    subject,
+    recipe,
+  }: Pick<Ablation, 'table' | 'model'> & Pick<Measuring, 'data' | 'subject' | 'recipe'>,
+): Promise<Ablation> {
+  const study = context.project.study()
+  const target = targetByTableRow(study, data)
+  return {
+    table,
+    tableKey: study.dataKey,
+    labels: recipe.against === 'label' ? target.values : null,
+    target,
+    ownLoss: await ownLossOf(model, table, data, context),
+    model,
+    masker: subject.maskerFor(table),
+    loss: recipe.loss,
+    unit: predictsProbabilities(data.target)
+      ? 1
+      : Math.min(1, Math.sqrt(sampleVariance(data.target.values))) || 1,
+    joint: recipe.joint,
+  }
 }
 
 /** Opens the project's model for as long as `use` runs. */
@@ -54,39 +81,16 @@ export async function withMeasuring<Result>(
 ): Promise<Result> {
   const study = context.project.study()
   const data = rowsInScope(study, settings)
-  const loss = lossFor(settings, data)
+  const recipe = recipeFor(settings, data.target)
   const { model, name } = await openModel(context, settings, data)
   try {
     const table = await modelTable(context)
     const subject = subjectOf(context.project, table, settings, model.inputs)
-    const ablation = {
-      table,
-      tableKey: study.dataKey,
-      labels: labelsOf(study, data),
-      target: targetByTableRow(study, data),
-      ownLoss: await ownLossOf(model, table, data, context),
-      model,
-      masker: subject.maskerFor(table),
-      loss,
-      unit: predictsProbabilities(data.target)
-        ? 1
-        : Math.min(1, Math.sqrt(sampleVariance(data.target.values))) || 1,
-      joint: settings.joint,
-    }
-    return await use({ modelName: name, data, subject, ablation })
+    const ablation = await ablationFor(context, { table, model, data, subject, recipe })
+    return await use({ modelName: name, data, subject, recipe, ablation })
   } finally {
     await model.close()
   }
-}
-
-/** Joint targets add up Δ at very different levels of confidence, which only log-odds put on one scale. */
-function lossFor({ loss, joint }: ExplainSettings, { target }: Dataset): LossName {
-  const losses: readonly LossName[] = targetCatalog[target.task].explainLosses
-  if (loss === null) return joint && losses.includes('log-odds') ? 'log-odds' : losses[0]
-  if (losses.includes(loss)) return loss
-  throw badRequest(
-    `The ${loss} loss does not suit "${target.name}", which is predicted as ${taskWords(target.task)}: use ${losses.join(' or ')}.`,
-  )
 }
 
 async function openModel(

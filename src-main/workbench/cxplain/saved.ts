@@ -1,5 +1,11 @@
 import { z } from 'zod'
-import { explanationSchema, measuredSchema, type Explanation } from '../../../src-shared/api/cxplain.ts'
+import {
+  explanationSchema,
+  measuredSchema,
+  type ExplainSettings,
+  type Explanation,
+  type Measured,
+} from '../../../src-shared/api/cxplain.ts'
 import type { ResultStatus } from '../../../src-shared/api/saved.ts'
 import { badRequest } from '../../../src-shared/errors.ts'
 import { sharedFloat32 } from '../../compute/shared-arrays.ts'
@@ -49,6 +55,8 @@ const savedSchema = z.object({
 export type Saved = z.infer<typeof savedSchema>
 
 export const explanationDocument = defineDocument('cxplain', savedSchema)
+/** The latest explanation by the other method, so that measuring Ω costs no trained explainer. */
+export const otherDocument = defineDocument('cxplain.other', savedSchema)
 /** By row, where there is no explainer: a later version could not fit the same model to measure them again. */
 export const measuredDocument = defineDocument('cxplain.measured', measuredSchema)
 
@@ -58,10 +66,26 @@ export function requireSaved({ store }: OpenProject): Saved {
   throw badRequest('This project has no explanation yet: train an explainer first.')
 }
 
+export const savedBy = (store: ProjectStore, method: ExplainSettings['method']): Saved | null =>
+  [store.get(explanationDocument), store.get(otherDocument)].find(
+    (saved) => saved?.explanation.settings.method === method,
+  ) ?? null
+
+export function switchExplanations(project: OpenProject): null {
+  const { store } = project
+  const [shown, other] = [requireSaved(project), store.get(otherDocument)]
+  if (!other) throw badRequest('This project has only one explanation.')
+  store.transaction(() => {
+    store.put(explanationDocument, other)
+    store.put(otherDocument, shown)
+  })
+  return null
+}
+
 export const explanationStatus = (project: OpenProject, { provenance, explanation }: Saved): ResultStatus =>
   statusOf(provenance, explanationProvenance(project, explanation))
 
-export const asMeasured = ({ omega, change, helped }: Omit<Example, 'place' | 'row'>) => ({
+export const asMeasured = ({ omega, change, helped }: Pick<Example, keyof Measured>) => ({
   omega: [...omega],
   change: [...change],
   helped,
@@ -74,14 +98,16 @@ type Computed = {
   examples: Example[]
 }
 
-/** Replaces the one before it, whose weights go too. */
+/** Replaces the one before it by the same method, whose weights or rows go too. */
 export function save(project: OpenProject, { explainer, examples, ...saved }: Computed, entry: string): void {
   const { store } = project
   const kept = explainer ? [] : examples
   store.transaction(() => {
-    const earlier = store.get(explanationDocument)?.explainer
-    if (earlier) store.removeFile(earlier.weights)
-    store.remove(measuredDocument)
+    const [trained, measured] = [savedBy(store, 'cxplain'), savedBy(store, 'granger')]
+    const other = explainer ? measured : trained
+    if (other) store.put(otherDocument, other)
+    if (!explainer) store.remove(measuredDocument)
+    else if (trained?.explainer) store.removeFile(trained.explainer.weights)
     for (const example of kept) store.put(measuredDocument, asMeasured(example), String(example.row))
     store.put(explanationDocument, {
       ...saved,

@@ -4,7 +4,9 @@ import { badRequest } from '../../../src-shared/errors.ts'
 import { formatCount } from '../../../src-shared/format.ts'
 import type { ImageShape } from '../../../src-shared/wrapping.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
-import { columnsNamed } from '../../cxplain/cells.ts'
+import type { Setup } from '../../../src-shared/setup.ts'
+import { cellsOf, columnsNamed } from '../../cxplain/cells.ts'
+import type { Population } from '../../cxplain/masks/population.ts'
 import { imageSubject, tableSubject, textSubject, type Subject } from '../../cxplain/subjects.ts'
 import { imageShapeOf } from '../../models/image-layout.ts'
 import { columnNamed, hasLevels } from '../../table/columns.ts'
@@ -68,6 +70,12 @@ export function chosenSubject(project: OpenProject, settings: ExplainSettings) {
   return { text, image: null }
 }
 
+export function populationOf(table: Table, rows: Int32Array, { weight, seed }: Setup): Population {
+  const weights = weight === null ? null : cellsOf(columnNamed(table, weight))
+  const weightOf = (row: number) => weights?.[row] ?? 1
+  return { table, rows: Array.from(rows).filter((row) => weightOf(row) > 0), weightOf, seed }
+}
+
 /** `inputs` are the columns of `table` that the model reads. */
 export function subjectOf(
   project: OpenProject,
@@ -91,10 +99,9 @@ export function subjectOf(
     )
   }
   // A row without a label can lend its values to a mask; one that a filter leaves out is not of the population.
-  const rows = Array.from(
-    settings.rows === 'all' ? applyRepairs(project.table, setup.repairs).rows : study.working.tableRows,
-  )
-  const population = { table, rows, seed: setup.seed }
+  const rows =
+    settings.rows === 'all' ? applyRepairs(project.table, setup.repairs).rows : study.working.tableRows
+  const population = populationOf(table, rows, setup)
   if (inputs.length === 0) throw badRequest('The model reads no column, so there is nothing to explain.')
   if (!image) return tableSubject(population, variablesOf(inputs, study), settings.mask)
   const folder = folderImages(table)

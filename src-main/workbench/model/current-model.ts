@@ -70,10 +70,10 @@ export async function wrappedModel({ project, run, settingsFolder }: Context): P
 
 /** The wrapped model, or else the setup's learner fitted to `fitOn`: by default the rows that are not sealed. */
 export async function currentModel(context: Context, fitOn?: Dataset): Promise<CurrentModel> {
-  const wrapped = await wrappedModel(context)
-  if (wrapped) return wrapped
-  const { project, run } = context
-  const data = fitOn ?? project.study().working
+  return (await wrappedModel(context)) ?? fittedLearner(context, fitOn ?? context.project.study().working)
+}
+
+export async function fittedLearner({ project, run }: Context, data: Dataset): Promise<CurrentModel> {
   const learner = project.learner()
   const model = await learner.fit(
     data,

@@ -48,10 +48,8 @@ export async function testInFolds(
   const decision = wizard.requireDecision()
   const { search } = wizard
   const { data } = search.problem
-  const isByExplainer = search.ordering === 'cxplain'
-  const repeatable: typeof search = isByExplainer ? { ...search, ordering: 'sobol', ranking: null } : search
   const outer = new Archive(data, decision.cutoff)
-  const folds = await validateNested(repeatable, decision, count, outer, wizard.context.run, departures)
+  const folds = await validateNested(search, decision, count, outer, wizard.context.run, departures)
   const predictions = nestedPredictions(outer, columnsOf(wizard.record), folds)
   if (learner.name !== search.problem.learner.name)
     predictions.kept = await predictFoldChoices(
@@ -64,7 +62,6 @@ export async function testInFolds(
   const isTested = (row: number) => !Number.isNaN(predictions.baseline[row * outputs])
   const warnings: Warning[] = []
   if (!isAutomatic(departures)) warnings.push({ code: 'not-automatic', ...departures })
-  if (isByExplainer) warnings.push({ code: 'other-ordering' })
   return {
     tested: takeRows(
       { ...data, target: wizard.context.project.study().recorded },

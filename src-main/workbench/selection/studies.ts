@@ -56,10 +56,6 @@ export async function findStandIns(wizard: Wizard): Promise<void> {
 
 /** What a repeat of the whole selection depends on. */
 function repeatedUnder({ branch: { strategy }, context, own, level }: Wizard) {
-  if (strategy.ordering === 'cxplain')
-    throw badRequest(
-      'The CXPlain ordering has seen every working row, so it cannot be repeated on a part of them. Order by Sobol or Shapley.',
-    )
   return { settings: resamplingSettings(context.project.setup, strategy, own), level }
 }
 

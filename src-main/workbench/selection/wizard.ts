@@ -111,12 +111,16 @@ export class Wizard {
 
   get search(): Search {
     const { strategy } = this.branch
-    const ranking = strategy.ordering === 'cxplain' ? this.record.ranking : null
+    const explained: Pick<Search, 'ranking' | 'rankOn'> = {
+      ranking: this.record.ranking,
+      rankOn: async (data, run) =>
+        (await import('../cxplain/ranking.ts')).cxplainRankingOn(data, { ...this.context, run }),
+    }
     return {
       ...strategy,
       ...termsOf(this.record, this.branch, this.context.project.setup),
       problem: problemOf(this.context.project),
-      ranking,
+      ...(strategy.ordering === 'cxplain' ? explained : { ranking: null }),
       forecasts: true,
     }
   }

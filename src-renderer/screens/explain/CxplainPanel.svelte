@@ -5,7 +5,7 @@
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
   import JobProgress from '../../lib/JobProgress.svelte'
-  import { activeJob, runJob } from '../../lib/jobs.svelte.ts'
+  import { activeJob, isBusy, runJob } from '../../lib/jobs.svelte.ts'
   import Loaded from '../../lib/Loaded.svelte'
   import { query, type Query } from '../../lib/query.svelte.ts'
   import StaleBanner from '../../lib/StaleBanner.svelte'
@@ -19,6 +19,10 @@
   const subjects = query('cxplain.subjects', () => ({}))
   const job = $derived(activeJob('cxplain.compute'))
   let editing = $state(false)
+
+  /** The paper's method was an earlier version's default, and not the analyst's choice. */
+  const renewed = ({ settings, earlier }: NonNullable<ResultOf<'cxplain.get'>>) =>
+    earlier ? { ...settings, paper: false, joint: settings.joint || null } : settings
 
   async function compute(settings: ExplainSettings) {
     editing = true
@@ -43,7 +47,7 @@
         <Loaded query={subjects}>
           {#snippet children(found)}
             <SettingsForm
-              initial={explanation?.settings ?? explainSettingsSchema.parse({})}
+              initial={explanation ? renewed(explanation) : explainSettingsSchema.parse({})}
               subjects={found}
               onstart={compute}
               oncancel={explanation ? () => (editing = false) : undefined}
@@ -52,9 +56,19 @@
         </Loaded>
       </div>
     {/if}
-    {#if explanation && !job}
-      <StaleBanner status={explanation} onrefresh={() => compute(explanation.settings)} />
+    {#if explanation && !job && !isBusy('cxplain.switch')}
+      <StaleBanner status={explanation} onrefresh={() => compute(renewed(explanation))} />
       {#if !editing}<SummaryCard {explanation} onedit={() => (editing = true)} />{/if}
+      {#if explanation.hasOther}
+        <Banner>
+          {explanation.ensemble ? 'The measured Ω is kept too.' : 'The trained explainer is kept too.'}
+          {#snippet actions()}
+            <button class="small" onclick={() => runJob('cxplain.switch', {})}>
+              {explanation.ensemble ? 'Show the measured Ω' : 'Show the explainer'}
+            </button>
+          {/snippet}
+        </Banner>
+      {/if}
       {#each explanation.warnings as warning (warning)}<Banner tone="warn">{warning}</Banner>{/each}
       {#if explanation.ensemble || !explanation.stale}<RowsCard
           {explanation}

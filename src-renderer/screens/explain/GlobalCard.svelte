@@ -5,7 +5,7 @@
   import { countOf } from '../../../src-shared/format.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
-  import HeatMap from './HeatMap.svelte'
+  import HeatMaps from './HeatMaps.svelte'
 
   const mostBars = 15
 
@@ -20,7 +20,14 @@
 
 <Card title="Over all rows" hint="The mean share of importance in {countOf(targetRows, 'row')}.{cut}">
   {#if layout.kind === 'image'}
-    <HeatMap title="Mean importance" {layout} values={global.map(({ importance }) => importance.value)} />
+    <HeatMaps
+      title="Mean importance"
+      caption={[explanation.model, `The mean of ${countOf(targetRows, 'row')}`]}
+      {layout}
+      maps={[
+        { title: 'Mean importance', values: global.map(({ importance }) => importance.value), hue: 'warm' },
+      ]}
+    />
   {:else}
     <Chart
       title="Global importance"

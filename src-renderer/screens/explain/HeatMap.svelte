@@ -1,30 +1,26 @@
 <script lang="ts">
-  import type { Layout } from '../../../src-shared/api/cxplain.ts'
+  import {
+    heatColors,
+    litBlocks,
+    type BlockMap,
+    type ImageLayout,
+  } from '../../../src-shared/charts/row-explanation.ts'
   import { formatNumber } from '../../../src-shared/format.ts'
 
-  interface Props {
-    title: string
-    layout: Extract<Layout, { kind: 'image' }>
-    /** One for each block. Left out to show the picture alone. */
-    values?: number[]
-    /** A PNG in base64. */
-    picture?: string | null
-    hue?: 'warm' | 'cool'
-  }
-  let { title, layout, values = [], picture = null, hue = 'warm' }: Props = $props()
-  const { shape, block } = $derived(layout)
-  const across = $derived(Math.ceil(shape.width / block))
+  let { map, layout, picture }: { map: BlockMap; layout: ImageLayout; picture: string | null } = $props()
+  const { title, values, hue } = $derived(map)
+  const { shape } = $derived(layout)
+  const lit = $derived(litBlocks(layout, values))
   const most = $derived(Math.max(0, ...values))
-  const corner = (place: number) => ({ x: (place % across) * block, y: Math.floor(place / across) * block })
-  const peak = $derived(corner(values.indexOf(most)))
+  const peak = $derived(lit.find(({ value }) => value === most))
 </script>
 
-<figure class={hue}>
+<figure style:--heat={heatColors[hue]}>
   <figcaption class="small">{title}</figcaption>
   <svg
     viewBox="0 0 {shape.width} {shape.height}"
     role="img"
-    aria-label={most > 0 ? `${title}: highest at y ${peak.y}, x ${peak.x}` : title}
+    aria-label={peak ? `${title}: highest at y ${peak.y}, x ${peak.x}` : title}
     shape-rendering="crispEdges"
   >
     {#if picture}
@@ -35,13 +31,10 @@
         height={shape.height}
       />
     {/if}
-    {#each values as value, place (place)}
-      {#if value > 0}
-        {const { x, y } = $derived(corner(place))}
-        <rect {x} {y} width={block} height={block} fill-opacity={(0.95 * value) / most}>
-          <title>y{y} x{x}: {formatNumber(value)}</title>
-        </rect>
-      {/if}
+    {#each lit as { x, y, width, height, value, opacity }, place (place)}
+      <rect {x} {y} {width} {height} fill-opacity={opacity}>
+        <title>y{y} x{x}: {formatNumber(value)}</title>
+      </rect>
     {/each}
   </svg>
   {#if most > 0}
@@ -51,16 +44,11 @@
 
 <style>
   figure {
-    --heat: #ffb000;
     display: grid;
     gap: 4px;
     align-content: start;
     max-width: 280px;
     margin: 0;
-  }
-
-  .cool {
-    --heat: #56c8ff;
   }
 
   svg {

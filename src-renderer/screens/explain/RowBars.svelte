@@ -1,18 +1,24 @@
 <script lang="ts">
   import type { ExplainedRow, Explanation } from '../../../src-shared/api/cxplain.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
+  import { rowBarsChart, type Caption } from '../../../src-shared/charts/row-explanation.ts'
+  import { shortNames } from '../../../src-shared/charts/short-names.ts'
   import { featureNames, featureNoun, largest, shareAt } from '../../../src-shared/explained-rows.ts'
   import { formatIndex, formatPercent } from '../../../src-shared/format.ts'
   import { formatChange } from '../../../src-shared/present/explanations.ts'
+  import SaveChart from '../../lib/SaveChart.svelte'
 
   interface Props {
     explanation: Explanation
     row: ExplainedRow
     cells: string[] | null
+    caption: Caption
   }
-  let { explanation, row, cells }: Props = $props()
+  let { explanation, row, cells, caption }: Props = $props()
   const { layout, ensemble, changeIn, level } = $derived(explanation)
   const names = $derived(featureNames(explanation, row))
+  const short = $derived(shortNames(names, 26))
+  const withCell = (name: string, feature: number) => (cells ? `${name} = ${cells[feature]}` : name)
   const usual = $derived(layout.kind === 'table' ? 12 : 6)
   let showAll = $state(false)
   const shown = $derived(largest(row.value, showAll ? Infinity : usual))
@@ -36,8 +42,8 @@
   <tbody>
     {#each shown as feature (feature)}
       <tr>
-        <td class="name truncate" title={cells ? `${names[feature]}: ${cells[feature]}` : names[feature]}>
-          {names[feature]}
+        <td class="name truncate" title={withCell(names[feature], feature)}>
+          {short(names[feature])}
           {#if cells}<span class="muted">{cells[feature]}</span>{/if}
         </td>
         <td class="plot">
@@ -65,11 +71,16 @@
   <p class="muted small">
     {#if row.measured}Change: what the feature adds to {changeIn}, against its mask.{/if}
   </p>
-  {#if names.length > usual && layout.kind !== 'image'}
-    <button class="link small" onclick={() => (showAll = !showAll)}>
-      {showAll ? `Show the leading ${usual}` : `Show all ${names.length}`}
-    </button>
-  {/if}
+  <SaveChart
+    title="Importance in row {row.row}"
+    chart={(palette) => rowBarsChart(palette, caption, names.map(withCell), row, shown.length)}
+  >
+    {#if names.length > usual && layout.kind !== 'image'}
+      <button class="quiet small" onclick={() => (showAll = !showAll)}>
+        {showAll ? `Show the leading ${usual}` : `Show all ${names.length}`}
+      </button>
+    {/if}
+  </SaveChart>
 </div>
 
 <style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ExplainedRow, Explanation } from '../../../src-shared/api/cxplain.ts'
+  import type { ExplainedRow, Explanation, RowSource } from '../../../src-shared/api/cxplain.ts'
   import { featureNames, largest } from '../../../src-shared/explained-rows.ts'
   import { countOf } from '../../../src-shared/format.ts'
   import type { PathKind } from '../../../src-shared/host.ts'
@@ -15,12 +15,15 @@
   const pageSize = 10
 
   let { explanation, stale }: { explanation: Explanation; stale: boolean } = $props()
-  let applied = $state<{ name: string; rows: number } | null>(null)
+  let applied = $state<{ name: string; rows: number; key: string } | null>(null)
   let chosen = $state(0)
-  const source = $derived(applied ? 'applied' : 'project')
+  const source: RowSource = $derived(
+    applied ? { source: 'applied', key: applied.key } : { source: 'project' },
+  )
+  const fileName = $derived(applied?.name ?? project.state?.source.name ?? '')
   const total = $derived(applied?.rows ?? project.state?.source.rows ?? 0)
   const from = $derived(chosen - (chosen % pageSize))
-  const page = query('cxplain.rows', () => ({ source, from, count: pageSize }))
+  const page = query('cxplain.rows', () => ({ ...source, from, count: pageSize }))
   const subjects = query('cxplain.subjects', () => ({}))
   const kind: PathKind = $derived(subjects.value?.isFolder ? 'folder' : 'table')
 
@@ -40,7 +43,7 @@
   const leader = (row: ExplainedRow) => featureNames(explanation, row)[largest(row.value, 1)[0]] ?? '–'
 </script>
 
-<Card title="Row by row" hint="{countOf(total, 'row')} of {applied?.name ?? project.state?.source.name}">
+<Card title="Row by row" hint="{countOf(total, 'row')} of {fileName}">
   {#snippet actions()}
     {#if applied}<button class="quiet small" onclick={() => show(null)}>
         Back to the project's rows
@@ -97,7 +100,7 @@
         {/snippet}
       </Loaded>
     </div>
-    <RowDetail {explanation} {source} row={chosen} measure={!stale && !applied} />
+    <RowDetail {explanation} {source} {fileName} row={chosen} measure={!stale} />
   </div>
 </Card>
 

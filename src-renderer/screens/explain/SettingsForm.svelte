@@ -135,16 +135,28 @@
             </select>
           </Field>
         {/if}
+        <Field label="Joint targets" hint="Also with the most helpful others masked.">
+          <select bind:value={settings.joint}>
+            <option value={null}>Automatic</option>
+            <option value={true}>Yes</option>
+            <option value={false}>No</option>
+          </select>
+        </Field>
         <Field label="Interval level">{@render optional('level', { min: 0.5, max: 0.999 })}</Field>
         <Field label="Rows to measure">{@render optional('trainRows', { min: 20, step: 1 })}</Field>
       </div>
-      <label class="check">
-        <input type="checkbox" bind:checked={settings.joint} />
-        Joint targets: also measure each feature with the most helpful others masked (three times the work)
-      </label>
+      {#if trains}
+        <label class="check">
+          <input type="checkbox" bind:checked={settings.paper} />
+          The paper’s method: learn from the labels, masking one feature at a time
+        </label>
+      {/if}
     </Advanced>
     <div class="row">
-      <button class={{ primary: !oncancel }} onclick={() => onstart($state.snapshot(settings))}>
+      <button
+        class={{ primary: !oncancel }}
+        onclick={() => onstart({ ...$state.snapshot(settings), paper: trains && settings.paper })}
+      >
         {trains ? 'Train the explainer' : 'Measure importance'}
       </button>
       {#if oncancel}<button class="quiet" onclick={oncancel}>Keep the present one</button>{/if}

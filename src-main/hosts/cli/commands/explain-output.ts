@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import type { ExplainedRow, Explanation, Layout } from '../../../../src-shared/api/cxplain.ts'
 import { describeBar } from '../../../../src-shared/charts/interval-bars.ts'
 import {
+  describePrediction,
   describeTargets,
   explainCaveat,
   explainerLabels,
@@ -68,6 +69,8 @@ export async function printJson(
     model,
     mask,
     loss,
+    against: explanation.against,
+    joint: explanation.joint,
     level,
     explainer: ensemble?.explainer,
     members: ensemble?.members,
@@ -83,10 +86,11 @@ export async function printJson(
   const opening = `${JSON.stringify(head).slice(0, -1)},"rows":[`
   let started = false
   for await (const page of pages) {
-    for (const { row, value, low, high, unreliable, words, measured } of page) {
+    for (const { row, value, low, high, unreliable, words, measured, predicted } of page) {
       const printed = {
         row,
         words: words ?? undefined,
+        predicted: predicted ?? undefined,
         value: spread(value),
         ...(low && high && { low: spread(low), high: spread(high), unreliable }),
         ...(measured && ensemble && { omega: spread(measured.omega) }),
@@ -124,7 +128,7 @@ function describeRow(explanation: Explanation, row: ExplainedRow): string {
     measured?.helped === false && 'no feature helps',
     names.length > mostRowLines && `the leading ${mostRowLines} of ${formatCount(names.length)}`,
   ].filter(Boolean)
-  return formatTable(
+  const table = formatTable(
     [
       `Row ${row.row}${marks.length > 0 ? ` (${marks.join('; ')})` : ''}`,
       ...(explanation.ensemble ? ['Importance'] : []),
@@ -137,6 +141,7 @@ function describeRow(explanation: Explanation, row: ExplainedRow): string {
       ...(measured ? [formatChange(measured.change[feature])] : []),
     ]),
   )
+  return row.predicted ? `${table}\n${describePrediction(explanation, row.predicted)}` : table
 }
 
 /** Without `pages`, the summary alone. */

@@ -31,7 +31,7 @@ type ExplainOptions = TableOptions &
   Partial<
     Pick<
       ExplainSettings,
-      'mask' | 'loss' | 'joint' | 'block' | 'text' | 'explainer' | 'members' | 'trainRows'
+      'mask' | 'loss' | 'joint' | 'block' | 'text' | 'paper' | 'explainer' | 'members' | 'trainRows'
     >
   > & {
     method?: 'cxplain' | 'granger' | 'shap'
@@ -45,7 +45,7 @@ const rowsPerPage = 500
 const settings = explainSettingsSchema.shape
 
 const targetOptions = ['mask', 'loss', 'joint', 'block', 'text', 'trainRows'] as const
-const networkOptions = ['explainer', 'members'] as const
+const networkOptions = ['paper', 'explainer', 'members'] as const
 const shapOptions = ['background', 'class', 'shapley'] as const
 const unusedBy = {
   cxplain: shapOptions,
@@ -62,6 +62,14 @@ function requireRows(rows: RowRange | undefined, total: number): void {
   )
 }
 
+/** The project's explanation by this method if it has one, and else its other. */
+async function preferring(call: Call, method: ExplainSettings['method'] | undefined) {
+  const saved = await call('cxplain.get', {})
+  if (!method || !saved?.hasOther || saved.settings.method === method) return saved
+  await call('cxplain.switch', {})
+  return call('cxplain.get', {})
+}
+
 /** A project's explainer is used again where today's methods made it with the same settings. */
 async function explanationFor(call: Call, options: ExplainOptions): Promise<Explanation> {
   const wanted = explainSettingsSchema.parse({
@@ -70,7 +78,7 @@ async function explanationFor(call: Call, options: ExplainOptions): Promise<Expl
     image: options.image,
     rows: options.project === undefined ? 'all' : 'working',
   })
-  const saved = await call('cxplain.get', {})
+  const saved = await preferring(call, wanted.method)
   if (!saved || saved.stale || saved.earlier || !isDeepStrictEqual(saved.settings, wanted))
     return call('cxplain.compute', wanted)
   printNote('The project already holds this explanation, so it is used again.')
@@ -127,10 +135,14 @@ async function explainTable(call: Call, project: ProjectState, options: ExplainO
 
 async function explainProject(call: Call, path: string, options: ExplainOptions): Promise<void> {
   const project = await call('project.open', { path })
-  const saved = await call('cxplain.get', {})
-  if (!saved) {
+  const { method, apply } = options
+  // Another file seldom has the labels that Ω needs.
+  const saved = method === 'shap' ? null : await preferring(call, method ?? (apply ? 'cxplain' : undefined))
+  if (!saved || (method && saved.settings.method !== method)) {
     throw badRequest(
-      `${path} holds no explainer: train one with "winnow explain FILE --target Y --project ${path}".`,
+      method
+        ? `${path} holds nothing by --method ${method} to print: run "winnow explain FILE --target Y --method ${method} --project ${path}".`
+        : `${path} holds no explainer: train one with "winnow explain FILE --target Y --project ${path}".`,
     )
   }
   if (saved.stale) printNote('The data or the model has changed since this explainer was trained.')
@@ -138,7 +150,7 @@ async function explainProject(call: Call, path: string, options: ExplainOptions)
   await printRows(call, project, saved, options, false)
 }
 
-const projectOptions = new Set(['rows', 'apply', 'json', 'threads', 'backend'])
+const projectOptions = new Set(['method', 'rows', 'apply', 'json', 'threads', 'backend'])
 
 function explain(file: string, options: ExplainOptions): Promise<void> {
   if (file.endsWith('.winnow')) {
@@ -181,11 +193,16 @@ export const command = addModelOptions(
     ),
   )
   .addOption(
-    new Option('--loss <name>', 'default: cross-entropy, or squared for a number').choices(
+    new Option('--loss <name>', 'default: the one that suits the method and the target').choices(
       lossSchema.options,
     ),
   )
-  .option('--joint', 'also measure each feature with the most helpful others masked')
+  .option('--paper', 'train as the paper does: on the labels, masking one feature at a time')
+  .option(
+    '--joint',
+    'also measure each feature with the most helpful others masked (default, except with --paper or granger)',
+  )
+  .option('--no-joint', 'mask one feature at a time')
   .option(
     '--block <pixels>',
     'the side of the squares that are masked in an image',

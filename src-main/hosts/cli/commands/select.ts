@@ -9,7 +9,6 @@ import { requireExport } from '../../../../src-shared/catalog/model-exports.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
 import { describeProtection } from '../../../../src-shared/present/protection.ts'
-import { badRequest } from '../../../../src-shared/errors.ts'
 import {
   defaultSetup,
   metricSchema,
@@ -175,8 +174,6 @@ const selectCommand = addEstimatorOptions(
 export const command = addModelOptions(selectCommand).action(async (file: string, options: SelectOptions) => {
   const { by: ordering, screen, race, cost, stability, nested, exportModel } = options
   if (exportModel) requireExport(options.finalLearner ?? options.learner ?? defaultSetup.learner, exportModel)
-  if (ordering === 'cxplain' && (stability || nested))
-    throw badRequest('--stability and --nested need --by sobol or --by shapley.')
   await withTable(
     file,
     options,
