@@ -25,27 +25,45 @@ classes = getattr(original, "classes_", None)
 has_margins = classes is not None and not hasattr(original, "predict_proba")
 
 
+def categories(step, columns):
+    """The categories that the encoders know for each column."""
+    step = getattr(step, "best_estimator_", step)
+    if hasattr(step, "categories_"):
+        # An encoder of other columns than these, as after a step that adds some, says nothing of them.
+        return dict(zip(columns, step.categories_)) if len(step.categories_) == len(columns) else {}
+    parts = getattr(step, "steps", getattr(step, "transformers_", []))
+    found = [categories(part[1], getattr(part[1], "feature_names_in_", columns)) for part in parts]
+    return {name: levels for own in found for name, levels in own.items()}
+
+
+encoded = {} if names is None else categories(original, names)
+# Winnow sends these columns as its file spells them.
+texts = {name: own for name, levels in encoded.items() if (own := [one for one in levels if isinstance(one, str)])}
+
+
 def table(question):
     frame = pd.DataFrame(question["rows"], columns=question["columns"]).fillna(np.nan).infer_objects()
+    # An encoder needs the type that it was fitted on, even for nothing but gaps, or for codes such as 007.
+    for name in frame.columns.intersection(list(encoded)):
+        if name in texts:
+            frame[name] = frame[name].astype(object)
+        elif encoded[name].dtype.kind in "iuf" or all(type(level) in (int, float) for level in encoded[name]):
+            frame[name] = frame[name].map(number_or_text)
     return frame.to_numpy() if names is None else frame
 
 
-def categories(step, columns):
-    """The texts that the encoders know for each column, which Winnow then sends as its file spells them."""
-    if hasattr(step, "categories_"):
-        # An encoder of other columns than these, as after a step that adds some, says nothing of them.
-        texts = [[level for level in levels if isinstance(level, str)] for levels in step.categories_]
-        return {name: own for name, own in zip(columns, texts) if own and len(texts) == len(columns)}
-    parts = getattr(step, "steps", getattr(step, "transformers_", []))
-    found = [categories(part[1], getattr(part[1], "feature_names_in_", columns)) for part in parts]
-    return {name: texts for own in found for name, texts in own.items()}
+def number_or_text(cell):
+    try:
+        return float(cell) if isinstance(cell, str) else cell
+    except ValueError:
+        return cell
 
 
 def describe(_):
     return {
         "inputs": getattr(original, "n_features_in_", None) if names is None else names.tolist(),
         "classes": None if classes is None else classes.tolist(),
-        "categories": {} if names is None else categories(original, names),
+        "categories": texts,
         "output": "value" if classes is None else "margins" if has_margins else "probabilities",
         "fit": True,
     }

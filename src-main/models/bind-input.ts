@@ -5,7 +5,7 @@ import { isGapAmong, isMissingMark, truthOf } from '../table/read/marks.ts'
 import type { Column, LevelColumn } from '../table/table.ts'
 import { quoted, quotedList } from '../table/wording.ts'
 import { knownLevelFinder, type BoundInput } from './binding.ts'
-import { indicatorFinder } from './indicators.ts'
+import { indicatorFinder, pandasGaps, pandasGapsUnknownTo } from './indicators.ts'
 import { type InputSpec, type Signature } from './runtime.ts'
 
 const byCodePoint = (a: string, b: string) => (a < b ? -1 : a > b ? 1 : 0)
@@ -25,10 +25,15 @@ const readsAsNumbers = ({ levels }: LevelColumn) =>
 
 function guessLevels({ spec, column, textsFor }: Meeting): string[] {
   const { missingText, highestCode = -1 } = spec
+  function levelsOf(written: string[]): string[] {
+    // pandas reads "1" and "1.0" as one number.
+    const texts = areNumbers(written) ? written.map((text) => String(Number(text))) : written
+    return sortedLikePython([...new Set([...texts, ...(missingText === undefined ? [] : [missingText])])])
+  }
   const written = textsFor([])
-  // pandas reads "1" and "1.0" as one number.
-  const texts = areNumbers(written) ? new Set(written.map((text) => String(Number(text)))) : written
-  const levels = sortedLikePython([...texts, ...(missingText === undefined ? [] : [missingText])])
+  const read = levelsOf(written.filter((text) => !pandasGaps.includes(text)))
+  // Only a code beyond these shows that pandas was told to keep its marks for a gap.
+  const levels = read.length > highestCode ? read : levelsOf(written)
   if (levels.length > highestCode) return levels
   throw badModel(
     `The model did not record the categories of ${quoted(column.name)}, and it was trained on more than the ${levels.length} here, so they cannot be numbered: use a table with all of them, name the text that stood for a gap, or train it with a newer version of its library.`,
@@ -66,10 +71,17 @@ export function bindInput(meeting: Meeting, signature: Signature, notes: Message
   const { spec, input, column, rows, textsFor } = meeting
   const bound = { input, column: column.name }
   const name = quoted(column.name)
+  const find = knownLevelFinder(spec.levels ?? [])
+  const gapTexts = spec.levels && !signature.isWinnows ? pandasGapsUnknownTo(find) : undefined
   if (spec.levels) {
-    const find = knownLevelFinder(spec.levels)
     const unknown = textsFor(spec.levels).filter((text) => Number.isNaN(find(text)))
-    if (unknown.length > 0) notes.push(`The model has never met ${quotedList(unknown)} in ${name}.`)
+    const gaps = unknown.filter((text) => gapTexts?.includes(text))
+    const unmet = unknown.filter((text) => !gaps.includes(text))
+    if (unmet.length > 0) notes.push(`The model has never met ${quotedList(unmet)} in ${name}.`)
+    if (gaps.length > 0)
+      notes.push(
+        `The model does not know ${quotedList(gaps)} in ${name}, and gets a gap there, as from pandas.`,
+      )
   }
   if (spec.kind === 'any' && !spec.levels && column.kind === 'category' && areNumbers(column.levels))
     notes.push(
@@ -87,7 +99,7 @@ export function bindInput(meeting: Meeting, signature: Signature, notes: Message
       notes.push(
         message`The model knows "None" in ${name}, and this table has gaps but no "None".[ If gaps were filled with it in training, use ${remedy('fill-missing-text', { value: 'None' })}.]`,
       )
-    return { ...bound, takes, levels, missingText }
+    return { ...bound, takes, levels, missingText, gapTexts }
   }
   const holdsWords = hasLevels(column) && !readsAsNumbers(column)
   if (spec.kind === 'category' && (holdsWords || !signature.codesAreNumbers)) {

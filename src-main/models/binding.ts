@@ -7,7 +7,7 @@ import { cellValue, columnNamed, hasLevels, valueText } from '../table/columns.t
 import { levelFinder, makeFeatures } from '../table/features.ts'
 import { imageAt, resize, valuesPerImage } from '../table/images/images.ts'
 import type { Column, LevelColumn, Table } from '../table/table.ts'
-import { gapValue, indicatorFinder, pandasGaps } from './indicators.ts'
+import { gapValue, indicatorFinder, pandasGapsUnknownTo } from './indicators.ts'
 import { calibrationSchema } from './margins.ts'
 import { type Cells, type Feed } from './runtime.ts'
 import type { KnownCategories } from './written-cells.ts'
@@ -19,6 +19,8 @@ const boundInputSchema = z.object({
   /** The categories that the model knows. An input of numbers is given the cell's place among them. */
   levels: z.array(z.string()).optional(),
   missingText: z.string().optional(),
+  /** Texts that were gaps in training. */
+  gapTexts: z.array(z.string()).optional(),
   /** The input is 1 where the column has this value, and 0 elsewhere. */
   indicates: z.string().optional(),
 })
@@ -95,20 +97,29 @@ export function categoriesRead({ inputs }: Intake, { columns }: Table): Map<stri
 }
 
 /** Converts each distinct cell once. */
-function converted<Cell>(column: Column, rows: number, convert: (text: string) => Cell, gap: Cell): Cell[] {
+function converted<Cell>(
+  column: Column,
+  rows: number,
+  convert: (text: string) => Cell,
+  gap: Cell,
+  gapTexts: string[],
+): Cell[] {
   const known = new Map([[NaN, gap]])
   const cells = new Array<Cell>(rows)
   for (let row = 0; row < rows; row++) {
     const value = cellValue(column, row)
     let cell = known.get(value)
-    if (cell === undefined) known.set(value, (cell = convert(valueText(column, value))))
+    if (cell === undefined) {
+      const text = valueText(column, value)
+      known.set(value, (cell = gapTexts.includes(text) ? gap : convert(text)))
+    }
     cells[row] = cell
   }
   return cells
 }
 
 function cellsFor(
-  { takes, levels, missingText }: BoundInput,
+  { takes, levels, missingText, gapTexts = [] }: BoundInput,
   column: Column,
   rows: number,
   divide: number,
@@ -119,10 +130,11 @@ function cellsFor(
       rows,
       (text) => levels?.[finderOf(levels)(text)] ?? text,
       missingText ?? null,
+      gapTexts,
     )
   if (levels) {
     const gap = missingText === undefined ? NaN : finderOf(levels)(missingText)
-    return Float64Array.from(converted(column, rows, finderOf(levels), gap))
+    return Float64Array.from(converted(column, rows, finderOf(levels), gap, gapTexts))
   }
   const spec = { name: column.name, column: column.name, levels: null, datePart: null }
   const values = hasLevels(column)
@@ -166,8 +178,8 @@ export function feedOf({ inputs, shape, divide, pictures }: Intake, { rows, colu
   const indicated = new Map(
     Array.from(indicatedBy(inputs), ([name, { values, find }]) => {
       const column = columns[inputs.findIndex((input) => input.column === name)]
-      const named = (text: string) => values[find(text)] ?? (pandasGaps.includes(text) ? gapValue : null)
-      return [name, converted<string | null>(column, rows, named, gapValue)]
+      const named = (text: string) => values[find(text)] ?? null
+      return [name, converted<string | null>(column, rows, named, gapValue, pandasGapsUnknownTo(find))]
     }),
   )
   const cells = pictures

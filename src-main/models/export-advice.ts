@@ -26,7 +26,7 @@ const kinds: { extensions: string[]; start?: RegExp; advice(name: string): strin
     start: /^80 0[2-5]/,
     advice: (
       name,
-    ) => `is a Python pickle, which only Python can open. Export it to ONNX there (pip install skl2onnx onnxruntime):
+    ) => `is a Python pickle, which only Python can open. Export it there (pip install skl2onnx onnxruntime):
 
 ${sklearnExportLines(name)}
 

@@ -29,10 +29,14 @@ export const gapValue = 'nan'
 /** Gaps to pandas, which our reader may keep as categories. */
 export const pandasGaps = ['None', 'NA']
 
+/** A model that does not know one of them met it as a gap. */
+export const pandasGapsUnknownTo = (find: (text: string) => number): string[] =>
+  pandasGaps.filter((text) => Number.isNaN(find(text)))
+
 /** What follows the column's name in the input's. */
 function valueIn(input: string, column: string): string | undefined {
   const hasPrefix =
-    isRenaming(input.slice(0, column.length), column) && /[_=.]/.test(input[column.length] ?? '')
+    isRenaming(input.slice(0, column.length), column) && !isWordCharacter(input[column.length] ?? 'a')
   return hasPrefix ? input.slice(column.length + 1) : undefined
 }
 
@@ -41,6 +45,14 @@ export interface Indicator {
   place: number
   column: string
   value: string
+}
+
+/** The rest of a longer separator, such as "__" or " = ", begins every value. */
+function withoutSeparator(indicators: Indicator[]): Indicator[] {
+  const leadOf = ({ value }: Indicator) => /^[_=: ]*(?=.)/.exec(value)?.[0].length ?? 0
+  const readings = [...Map.groupBy(indicators, ({ place }) => place).values()]
+  const lead = readings.reduce((least, own) => Math.min(least, Math.max(...own.map(leadOf))), Infinity)
+  return indicators.flatMap((own) => (leadOf(own) < lead ? [] : { ...own, value: own.value.slice(lead) }))
 }
 
 /** Every way to read an input as a value of a column: of the one that was chosen for it, or else of an unread one. */
@@ -56,7 +68,7 @@ export function possibleIndicators(
     matches.filter((match) => match.by !== 'choice' && !isOpen(match)).map(({ column }) => column),
   )
   const unread = columns.filter((column) => !read.has(column))
-  return matches.flatMap(({ input, column: chosen, by }, place): Indicator[] => {
+  const possible = matches.flatMap(({ input, column: chosen, by }, place): Indicator[] => {
     const { name, kind, isMeasure } = specs[place]
     if (name === null || kind === 'text' || kind === 'category') return []
     if (chosen === null || isOpen(matches[place]))
@@ -68,6 +80,7 @@ export function possibleIndicators(
     const value = valueIn(input, chosen) ?? /[_=.](.*)/.exec(input)?.[1]
     return by === 'choice' && value !== undefined ? [{ place, column: chosen, value }] : []
   })
+  return withoutSeparator(possible)
 }
 
 /** A lone number says nothing for "age_years" as a value of "age". */

@@ -41,6 +41,21 @@ class Normalization extends layers.Layer {
 }
 tf.serialization.registerClass(Normalization)
 
+/** TensorFlow.js refuses to flatten what is flat already. */
+class AnyFlatten extends layers.Layer {
+  static className = 'AnyFlatten'
+
+  override computeOutputShape([rows, ...sides]: Shape): Shape {
+    return [rows, tf.util.sizeFromShape(sides as number[])]
+  }
+
+  override call(inputs: tf.Tensor | tf.Tensor[]): tf.Tensor {
+    const [input] = [inputs].flat()
+    return tf.reshape(input, [input.shape[0], -1])
+  }
+}
+tf.serialization.registerClass(AnyFlatten)
+
 type Config = Record<string, unknown>
 
 const referenceSchema = z.tuple([z.string(), z.int(), z.int()])
@@ -53,7 +68,7 @@ const layerSchema = z.object({
 
 /** What acts only in training. */
 const trainingSetting = /_(initializer|regularizer|constraint)$/
-const trainingLayer = /^(Random[A-Z]|Gaussian|ActivityRegularization)|Dropout/
+const trainingLayer = /^(Random(?!Crop)[A-Z]|Gaussian|ActivityRegularization)|Dropout/
 
 type Layer = z.infer<typeof layerSchema>
 
@@ -82,6 +97,11 @@ function refuseUnlike(name: string, config: Config): void {
     refuse('a ReLU layer with a slope or a threshold')
   if (Array.isArray(config.scale) || Array.isArray(config.offset))
     refuse('a Rescaling layer with a list of scales')
+  if (name === 'Resizing' || (config.interpolation ?? 'nearest') !== 'nearest')
+    refuse(`interpolation in ${name}`)
+  if (config.padding === 'causal') refuse('causal padding')
+  if (name === 'DepthwiseConv2D' && String(config.dilation_rate) !== '1,1')
+    refuse('a dilated depthwise convolution')
   if (Number(config.groups) > 1) refuse('a convolution in groups')
   if (config.keepdims || config.rms_scaling) refuse(`a ${name} layer with keepdims or rms_scaling`)
 }
@@ -98,6 +118,8 @@ function asKeras2(
   const layer = inbound_nodes && { name: given.name, inbound_nodes }
   if (trainingLayer.test(name))
     return { ...layer, class_name: 'Activation', config: { name: given.name, activation: 'linear' } }
+  if (name === 'Flatten' && given.data_format !== 'channels_first')
+    return { ...layer, class_name: AnyFlatten.className, config: { name: given.name } }
   refuseUnlike(name, given)
   const config: Config = Object.fromEntries(
     Object.entries(given).filter(([key]) => !trainingSetting.test(key)),
@@ -114,18 +136,29 @@ function asKeras2(
   return { ...layer, class_name: name, config }
 }
 
+const depthwiseIn = ({ class_name, config }: Layer): string[] =>
+  class_name === 'DepthwiseConv2D'
+    ? [String(config.name)]
+    : (config.layers ?? []).flatMap((own) => depthwiseIn(layerSchema.parse(own)))
+
 export const isKeras3 = ({ modelTopology }: tf.io.ModelArtifacts): boolean =>
   z.object({ keras_version: z.string().regex(/^3\./) }).safeParse(modelTopology).success
 
 /** The topology in the layout of Keras 2, and each weight named by its layer alone. */
 export function fromKeras3(artifacts: tf.io.ModelArtifacts): tf.io.ModelArtifacts {
   const { model_config: config } = artifacts.modelTopology as Config
+  const model = layerSchema.parse(config)
+  const renamed = new Map(depthwiseIn(model).map((name) => [`${name}/kernel`, `${name}/depthwise_kernel`]))
   return {
     ...artifacts,
-    modelTopology: { model_config: asKeras2(layerSchema.parse(config), []) },
-    weightSpecs: artifacts.weightSpecs?.map((spec) => ({
-      ...spec,
-      name: spec.name.split('/').slice(-2).join('/'),
-    })),
+    modelTopology: { model_config: asKeras2(model, []) },
+    weightSpecs: artifacts.weightSpecs?.map((spec) => {
+      const name = spec.name
+        .replace(/\/(lstm|gru|simple_rnn)_cell\//, '/')
+        .split('/')
+        .slice(-2)
+        .join('/')
+      return { ...spec, name: renamed.get(name) ?? name }
+    }),
   }
 }

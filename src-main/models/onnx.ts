@@ -169,6 +169,7 @@ export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<TreeRun
   const names = namesInMetadata(model, 'feature_names')
   const isNamed = names !== null && names.length === inputs?.length
   const classes = classesOf(model)
+  const isWinnows = producerName.toLowerCase() === 'winnow'
   const signature: Signature = {
     summary: producerName ? `ONNX, exported by ${producerName}` : 'ONNX',
     inputs: isNamed ? inputs.map((input, place) => ({ ...input, name: names[place] })) : inputs,
@@ -177,7 +178,8 @@ export async function loadOnnx([file, ...weights]: ModelFile[]): Promise<TreeRun
     output: output.kind,
     // A network carries no labels. A classifier that does, and gives no probabilities, gives its decision function.
     scores: classes && producerName === 'skl2onnx' ? 'margins' : undefined,
-    keepsNames: isNamed || producerName.toLowerCase() === 'winnow',
+    keepsNames: isNamed || isWinnows,
+    isWinnows,
     notes: [],
   }
   const treesOf = remembered((decoded: OnnxModel) => treesOfOnnx(decoded, output.name, signature))

@@ -34,6 +34,8 @@ export interface Signature {
   codesAreNumbers?: boolean
   /** Its inputs are known to carry the columns' names unchanged. */
   keepsNames?: boolean
+  /** Winnow's own export, whose table pandas never read. */
+  isWinnows?: boolean
   canFit?: boolean
   notes: string[]
 }

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs'
+import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import Papa from 'papaparse'
 import { describe, expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
-import { csvFile, scratchFile } from '../support/scratch.ts'
+import { csvFile, scratchFile, scratchFolder } from '../support/scratch.ts'
 import { expectClose, fixture, manifest, sharedWorkbench } from './support.ts'
 
 const { call, open, wrap, predictions } = sharedWorkbench()
@@ -50,6 +51,22 @@ describe('a model gets its categories as the file spells them', () => {
     expect(marks).toEqual([])
   })
 
+  test.each(['None', 'NA'])(
+    'but %s is a gap to a model that does not know it, as it is to pandas',
+    async (mark) => {
+      const rows = rowsOf(fixture('rows.csv'))
+      expect(rows.filter(({ colour }) => colour === '').length).toBeGreaterThan(0)
+      await open(
+        scratchFile('marked.csv', Papa.unparse(rows.map((row) => ({ ...row, colour: row.colour || mark })))),
+      )
+      for (const name of ['printed-mixed.onnx', 'xgboost2-categories.json']) {
+        await wrap(fixture(name))
+        const wanted = manifest[name].predictions
+        expectClose(await predictions([...wanted.keys()]), wanted, 1e-5)
+      }
+    },
+  )
+
   test('unless a repair changes them', async () => {
     await open(file, {
       target: 'y',
@@ -89,6 +106,15 @@ describe('inputs made by get_dummies', () => {
     await expect(wrap(renamed('b_c', 'size_in_cm'))).rejects.toThrow(/"size_in_cm" matches no column/)
   })
 
+  test.each(['__', '-', '_=_'])('may be named with %s before the value', async (separator) => {
+    const model = renamed(/ (code|colour|size)_/g, ` $1${separator}`)
+    for (const row of [0, 1, 2, 4]) {
+      await open(oneRow(fixture('rows.csv'), row))
+      await wrap(model)
+      expectClose(await predictions(), [manifest['lightgbm-dummies.txt'].predictions[row]], 1e-5)
+    }
+  })
+
   test('with a prefix of their own are mapped by choice', async () => {
     await open(fixture('rows.csv'), { target: 'y' })
     const inputs = ['large', 'medium', 'small', 'nan'].map((value) => ({
@@ -100,15 +126,38 @@ describe('inputs made by get_dummies', () => {
   })
 })
 
-test('a Keras 3 model gives its closed form', async () => {
+describe('a Keras 3 model', () => {
   const table = caseFile('three-numbers.csv')
-  await open(table, { target: 'y' })
-  await wrap(caseFile('keras3-batch-shape-model'))
-  expectClose(
-    await predictions(),
-    rowsOf(table).map(({ a, b }) => 2 * a + Number(b) + 0.5),
-    1e-4,
-  )
+
+  function withLayers(added) {
+    const folder = scratchFolder()
+    cpSync(caseFile('keras3-batch-shape-model'), folder, { recursive: true })
+    const json = JSON.parse(readFileSync(join(folder, 'model.json'), 'utf8'))
+    const layers = added.map(([class_name, config]) => ({ class_name, config: { name: 'added', ...config } }))
+    json.modelTopology.model_config.config.layers.splice(1, 0, ...layers)
+    writeFileSync(join(folder, 'model.json'), JSON.stringify(json))
+    return folder
+  }
+
+  test.each([[[]], [[['Flatten']]]])('gives its closed form, with the added layers %j', async (added) => {
+    await open(table, { target: 'y' })
+    await wrap(withLayers(added))
+    expectClose(
+      await predictions(),
+      rowsOf(table).map(({ a, b }) => 2 * a + Number(b) + 0.5),
+      1e-4,
+    )
+  })
+
+  test.each([
+    ['UpSampling2D', { interpolation: 'bilinear' }, /interpolation/],
+    ['Conv1D', { padding: 'causal' }, /causal/],
+    ['DepthwiseConv2D', { dilation_rate: [2, 2] }, /dilated/],
+    ['RandomCrop', { height: 2, width: 2 }, /RandomCrop/],
+  ])('is refused where TensorFlow.js would run %s otherwise', async (name, config, cause) => {
+    await open(table, { target: 'y' })
+    await expect(wrap(withLayers([[name, config]]))).rejects.toThrow(cause)
+  })
 })
 
 test.each(['tree', 'imputer'])('a float64 %s is refused with lines that export float32', async (name) => {
