@@ -55,13 +55,9 @@ export function beeswarmChart(palette: Palette, result: RowShapley, picked?: num
       (2 * widest) / slots || 1,
     )
     const shades = shadesOf(rows.map(({ cells }) => cells[place]))
-    return rows.map(({ row, value }, index) => ({
+    return rows.map(({ value }, index) => ({
       value: [value[place], lane, shades[index]],
       symbolOffset: [0, offsets[index]],
-      ...(row === picked && {
-        symbolSize: 10,
-        itemStyle: { borderColor: palette.text, borderWidth: 1.5, opacity: 1 },
-      }),
     }))
   })
   const [blue, orange] = palette.series
@@ -109,6 +105,14 @@ export function beeswarmChart(palette: Palette, result: RowShapley, picked?: num
     }),
     series: [
       { type: 'scatter', symbolSize: 6, itemStyle: { opacity: 0.85 }, progressive: 0, data: dots },
+      {
+        type: 'scatter',
+        silent: true,
+        z: 3,
+        symbolSize: 10,
+        itemStyle: { color: 'transparent', borderColor: palette.text, borderWidth: 1.5, opacity: 1 },
+        data: dots.filter((_, at) => rows[at % rows.length].row === picked),
+      },
       ...keys.map(([name, color]) => ({ type: 'scatter' as const, name, color, data: [] })),
     ],
   }

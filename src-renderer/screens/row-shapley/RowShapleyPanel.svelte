@@ -25,6 +25,13 @@
   const subjects = query('cxplain.subjects', () => ({}))
   // An image has hundreds of columns, and the work grows with their number.
   const isImage = $derived(Boolean(subjects.value?.image))
+  const wrapped = query('model.get', () => ({}))
+  /** A model of one input has nothing to split its prediction among. */
+  const onlyInput = $derived(
+    subjects.value?.text
+      ? { name: 'a text', parts: 'words' }
+      : subjects.value?.isFolder && wrapped.value && { name: 'an image', parts: 'pixels' },
+  )
   const savedBackground = $derived(saved.value?.background?.length ?? saved.value?.backgroundRows)
   let rows = $derived(isImage ? 5 : 100)
   let background = $derived(savedBackground ?? (isImage ? 10 : 50))
@@ -47,11 +54,11 @@
   }
 </script>
 
-{#if subjects.value?.text}
+{#if onlyInput}
   <Card title="Shapley values for rows">
     <EmptyState
-      title="There is only a text to explain"
-      text="Shapley values split a prediction among columns. The CXPlain tab shows which words count."
+      title="There is only {onlyInput.name} to explain"
+      text="Shapley values split a prediction among columns. The CXPlain tab shows which {onlyInput.parts} count."
     />
   </Card>
 {:else}
