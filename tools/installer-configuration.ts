@@ -32,5 +32,7 @@ export default {
   // Windows registers a file association only for an installation that is for all users.
   nsis: { oneClick: false, perMachine: true, allowToChangeInstallationDirectory: true },
   mac: { target: 'dmg', category: 'public.app-category.productivity' },
+  // The default toolset's AppImage needs libfuse2, which Ubuntu no longer has, and its menu entry turns the sandbox off.
+  toolsets: { appimage: '1.0.3' },
   linux: { target: 'AppImage', category: 'Science', executableName: 'winnow' },
 } satisfies Configuration

@@ -1,6 +1,7 @@
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { packagePath } from '../src-main/compute/locations.ts'
+import { stagedNode } from '../src-main/hosts/electron/staged-node.ts'
 
 const readJson = (name: string): unknown => JSON.parse(readFileSync(packagePath(name), 'utf8'))
 
@@ -17,7 +18,8 @@ function copyInto(folder: string, paths: string[]): void {
   for (const path of paths) {
     const nested = packagePath(path, 'node_modules')
     const filter = (source: string) => source !== nested && isNeeded(basename(source))
-    cpSync(packagePath(path), join(folder, path), { recursive: true, dereference: true, filter })
+    // Links stay as they are: macOS's frameworks are made of them, and their signature depends on it.
+    cpSync(packagePath(path), join(folder, path), { recursive: true, verbatimSymlinks: true, filter })
   }
 }
 
@@ -30,13 +32,16 @@ function runtimePackages(): string[] {
     .map(([location]) => location)
 }
 
-/** The built app with its Node and its modules, copied from this checkout, for this platform. */
+/** The built app and its modules, copied from this checkout for this platform, with the Node that runs this. */
 export function stageEngine(folder: string, { withElectron }: { withElectron: boolean }): void {
   const packages = runtimePackages().filter(
     (location) => withElectron || location !== 'node_modules/electron',
   )
   const { files } = readJson('package.json') as { files: string[] }
   copyInto(folder, ['package.json', 'README.md', 'LICENSE', ...files, ...packages])
+  cpSync(process.execPath, join(folder, stagedNode))
+  const licence = ['LICENSE', '../LICENSE'].map((name) => join(dirname(process.execPath), name)).find(existsSync)
+  if (licence) cpSync(licence, join(folder, dirname(stagedNode), 'LICENSE'))
 }
 
 /** What goes into Electron's archive. Its manifest names no dependency, so none is packed a second time. */

@@ -3,18 +3,19 @@ import { join } from 'node:path'
 import { extractFile, listPackage } from '@electron/asar'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { expect, test } from 'vitest'
+import { stagedNode } from '../../src-main/hosts/electron/staged-node.ts'
 import { buildInstallers } from '../../tools/installers.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { journey, succeeds } from './run.ts'
 
-test('the portable archive works with only loopback, and no Node on the path', () => {
+test('the portable archive works with only loopback, and no Node on the path', async () => {
   const folder = scratchFolder()
-  succeeds(['tar', '-xzf', succeeds([process.execPath, 'tools/portable.ts']), '--strip-components=1'], folder)
+  await succeeds(['tar', '-xzf', await succeeds([process.execPath, 'tools/portable.ts']), '--strip-components=1'], folder)
   const path = scratchFolder()
-  for (const tool of ['dirname', 'readlink']) symlinkSync(succeeds(['which', tool]), join(path, tool))
+  for (const tool of ['dirname', 'readlink']) symlinkSync(await succeeds(['which', tool]), join(path, tool))
   const withLoopback = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
-  expect(succeeds([...withLoopback, 'ip', '-brief', 'address', 'show', 'up'])).toMatch(/^lo [^\n]*$/)
-  succeeds([...withLoopback, ...journey, join(folder, 'winnow'), path])
+  expect(await succeeds([...withLoopback, 'ip', '-brief', 'address', 'show', 'up'])).toMatch(/^lo [^\n]*$/)
+  await succeeds([...withLoopback, ...journey, join(folder, 'winnow'), path])
 })
 
 test("the installer's folder has its fuses set and a whole engine outside the archive", async () => {
@@ -52,8 +53,8 @@ test("the installer's folder has its fuses set and a whole engine outside the ar
   const command = join(output, 'winnow')
   writeFileSync(
     command,
-    `#!/bin/sh\nexec "${engine}/node_modules/node/bin/node" "${engine}/bin/winnow.js" "$@"\n`,
+    `#!/bin/sh\nexec "${engine}/${stagedNode}" "${engine}/bin/winnow.js" "$@"\n`,
     { mode: 0o755 },
   )
-  succeeds([...journey, command])
+  await succeeds([...journey, command])
 })

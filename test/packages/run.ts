@@ -1,27 +1,23 @@
-import { spawnSync } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { delimiter, join } from 'node:path'
-import { expect } from 'vitest'
+import { promisify } from 'node:util'
 import { packagePath } from '../../src-main/compute/locations.ts'
 
 export const journey = [process.execPath, join(import.meta.dirname, 'journey.ts')]
 
 /** As a user's shell has it: with the system's Node, and without what `npm run` adds. */
-export const userEnvironment = {
+const userEnvironment = {
   ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(npm_|WINNOW_TENSORFLOW)/.test(name)),
+    Object.entries(process.env).filter(([name]) => !/^(npm_|NODE$|WINNOW_TENSORFLOW)/.test(name)),
   ),
   PATH: process.env.PATH.split(delimiter)
     .filter((folder) => !folder.includes('node_modules'))
     .join(delimiter),
 }
 
-export function succeeds([command, ...words], cwd = packagePath()) {
-  const { status, stdout, stderr } = spawnSync(command, words, {
-    cwd,
-    env: userEnvironment,
-    encoding: 'utf8',
-    maxBuffer: 1 << 28,
-  })
-  expect(status, `${command} ${words.join(' ')}\n${stdout}\n${stderr}`).toBe(0)
+/** Gives what the command printed, and rejects if it fails. */
+export async function succeeds([command, ...words], cwd = packagePath(), env = {}) {
+  const options = { cwd, env: { ...userEnvironment, ...env }, maxBuffer: 1 << 28 }
+  const { stdout } = await promisify(execFile)(command, words, options)
   return stdout.trim()
 }

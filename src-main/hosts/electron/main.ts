@@ -9,6 +9,7 @@ import { channels } from './channels.ts'
 import { choosePath, chooseSavePath } from './dialogs.ts'
 import { showMenu } from './menu.ts'
 import { pageRoot, registerPageScheme, servePages } from './pages.ts'
+import { stagedNode } from './staged-node.ts'
 import { createWindow } from './window.ts'
 
 const recentInMenu = 10
@@ -19,14 +20,7 @@ const projectIn = (words: string[], folder: string) =>
 function startEngine(): EngineProcess {
   // Plain Node cannot read Electron's archive, so an installed app has the engine beside it.
   const root = app.isPackaged ? join(process.resourcesPath, 'engine') : app.getAppPath()
-  const bundledNode = join(
-    root,
-    'node_modules',
-    'node',
-    'bin',
-    process.platform === 'win32' ? 'node.exe' : 'node',
-  )
-  const node = app.isPackaged ? bundledNode : (process.env.WINNOW_NODE ?? bundledNode)
+  const node = app.isPackaged ? join(root, stagedNode) : (process.env.WINNOW_NODE ?? 'node')
   return new EngineProcess(node, join(root, 'out', 'main', 'engine.js'))
 }
 
