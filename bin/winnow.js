@@ -14,10 +14,10 @@ if (node === process.execPath) {
   if (!existsSync(cli)) fail('Winnow has not been built. Run "npm run build" in its folder.')
   await import(cli.href)
 } else {
-  const child = spawn(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { stdio: 'inherit' })
   // Windows sends Ctrl+C to the command too, and a forwarded signal would end it before it has tidied up.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(signal, () => process.platform === 'win32' || child.kill(signal))
+  const child = spawn(node, [fileURLToPath(import.meta.url), ...process.argv.slice(2)], { stdio: 'inherit' })
   child.on('error', ({ code }) => failAsUnserved(`its Node does not start: ${code}`))
   child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
 }

@@ -7,7 +7,8 @@ export type PathKind = 'table' | 'model' | 'project' | 'folder'
 export interface DesktopBridge {
   send(route: string, request: unknown): Promise<Reply>
   subscribe(listener: (event: WorkbenchEvent) => void): void
-  pathOf(file: File): string
+  /** Empty for a file that is not on a disk. */
+  pathOf(file: File): Promise<string>
   choosePath(kind: PathKind): Promise<string | null>
   chooseSavePath(suggestedName: string): Promise<string | null>
 }

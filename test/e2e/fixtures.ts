@@ -34,6 +34,7 @@ async function inBrowser(browser, env, project, watch) {
 async function inElectron(env, project, watch) {
   const app = await _electron.launch({
     executablePath: installedElectron(),
+    chromiumSandbox: true,
     args: [packagePath(), `--user-data-dir=${env.WINNOW_SETTINGS}`, ...(project ? [project] : [])],
     env: { ...process.env, ...env, WINNOW_NODE: process.execPath },
   })
@@ -49,7 +50,7 @@ async function inElectron(env, project, watch) {
       const folder = scratchFolder()
       await app.evaluate(({ dialog }, into) => {
         dialog.showSaveDialog = async (_window, { defaultPath }) => {
-          globalThis.savedPath = `${into}/${defaultPath}`
+          globalThis.savedPath = `${into}/${defaultPath.split(/[\\/]/).at(-1)}`
           return { canceled: false, filePath: globalThis.savedPath }
         }
       }, folder)

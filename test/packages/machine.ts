@@ -21,9 +21,9 @@ export async function barePath({ node, npm }) {
   const tools = {
     node: join(await fromRegistry(`node-linux-${process.arch}@${node}`), 'bin', 'node'),
     npm: join(await fromRegistry(`npm@${npm}`), 'bin', 'npm-cli.js'),
-    sh: await succeeds(['which', 'sh']),
-    git: await succeeds(['which', 'git']),
   }
+  // git is partly written in the shell.
+  for (const name of ['sh', 'git', 'sed', 'basename', 'uname']) tools[name] = await succeeds(['which', name])
   for (const [name, target] of Object.entries(tools)) symlinkSync(target, join(path, name))
   return path
 }

@@ -1,10 +1,12 @@
 // What the shell uses of the `electron` module, with a record of how it was used.
 import { EventEmitter } from 'node:events'
 import { packagePath } from '../../src-main/compute/locations.ts'
+import { scratchFolder } from './scratch.ts'
 
 export const seen = { windows: [], errorBoxes: [], recentDocuments: [], handlers: new Map(), quits: 0 }
 export const readiness = Promise.withResolvers()
 let isReady = false
+const folders = { userData: scratchFolder(), documents: scratchFolder() }
 
 function needsReady() {
   if (!isReady) throw new Error('Electron is not ready.')
@@ -13,6 +15,8 @@ function needsReady() {
 export const app = Object.assign(new EventEmitter(), {
   isPackaged: false,
   getAppPath: () => packagePath(),
+  getPath: (name) => folders[name],
+  commandLine: { hasSwitch: () => false },
   requestSingleInstanceLock: () => true,
   whenReady: () => readiness.promise.then(() => void (isReady = true)),
   addRecentDocument: (path) => seen.recentDocuments.push(path),
@@ -49,13 +53,38 @@ export const ipcRenderer = Object.assign(page, {
     seen.handlers.get(channel)({ senderFrame: page }, ...structuredClone(given)),
 })
 export const contextBridge = { exposeInMainWorld: (name, bridge) => (seen.exposed = { [name]: bridge }) }
-export const webUtils = { getPathForFile: (file) => `/dropped/${file.name}` }
+export const webUtils = { getPathForFile: (file) => file.path ?? '' }
 export const nativeTheme = { shouldUseDarkColors: false }
 export const Menu = {
   buildFromTemplate: (template) => template,
   setApplicationMenu: (menu) => (seen.menu = menu),
 }
-export const dialog = { showErrorBox: (_title, message) => seen.errorBoxes.push(message) }
+
+/** What the user will do with the coming dialogs: a path, null to cancel, or a button's label. */
+export const answers = []
+
+function ask(...given) {
+  needsReady()
+  seen.dialog = given.at(-1)
+  if (answers.length === 0) throw new Error(`Nobody expected this dialog: ${JSON.stringify(seen.dialog)}`)
+  return answers.shift()
+}
+
+export const dialog = {
+  showErrorBox: (_title, message) => seen.errorBoxes.push(message),
+  async showOpenDialog(...given) {
+    const path = ask(...given)
+    return { canceled: !path, filePaths: path ? [path] : [] }
+  },
+  async showSaveDialog(...given) {
+    const path = ask(...given)
+    return { canceled: !path, filePath: path ?? '' }
+  },
+  async showMessageBox(...given) {
+    const label = ask(...given)
+    return { response: label ? seen.dialog.buttons.indexOf(label) : seen.dialog.cancelId }
+  },
+}
 
 export const protocol = {
   registerSchemesAsPrivileged() {

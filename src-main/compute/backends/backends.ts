@@ -2,6 +2,7 @@ import { cpus } from 'node:os'
 import type { BackendStatus } from '../../../src-shared/api/system.ts'
 import { messageOf, unavailable } from '../../../src-shared/errors.ts'
 import type { Run } from '../run.ts'
+import { advice, hasIdleGpu } from './advice.ts'
 import { DeviceProcess } from './device-process.ts'
 import type { DeviceBackend } from './device-task.ts'
 
@@ -10,12 +11,6 @@ export type Backend = BackendStatus['name']
 export const devices: Record<DeviceBackend, DeviceProcess> = {
   tensorflow: new DeviceProcess('tensorflow'),
   webgpu: new DeviceProcess('webgpu'),
-}
-
-const advice: Record<DeviceBackend, string> = {
-  tensorflow:
-    'It needs an NVIDIA GPU, CUDA 11 with cuDNN 8, and @tensorflow/tfjs-node-gpu, which downloads libtensorflow as it is installed; docs/gpu.md has the steps.',
-  webgpu: 'It needs a GPU of any make with a current driver (on Linux, its Vulkan driver and libvulkan1).',
 }
 
 const cpuName = () => cpus()[0]?.model.trim() || 'CPU'
@@ -46,6 +41,15 @@ export interface Work<Result> {
 /** What `auto` has found to be no GPU, or has seen fail. It does not try these again. */
 const passedOver = new Set<DeviceBackend>()
 
+/** Why `auto` cannot use this machine's GPU, if it has one. Each job that it would have served is told. */
+let idleGpuNotice: string | null = null
+const told = new WeakSet<AbortSignal>()
+
+function noteUnusable({ name, reason, device }: BackendStatus): void {
+  if (name === 'webgpu' && hasIdleGpu(reason))
+    idleGpuNotice = `This work runs on the CPU, because the webgpu backend cannot use this machine's GPU (${reason ?? `it finds only ${device}`}). ${advice.webgpu}`
+}
+
 async function choose({ backends, worthGpu }: Work<unknown>, run: Run): Promise<BackendStatus> {
   if (run.backend === 'auto' && worthGpu) {
     for (const name of backends.filter((backend) => !passedOver.has(backend))) {
@@ -53,7 +57,10 @@ async function choose({ backends, worthGpu }: Work<unknown>, run: Run): Promise<
       if (status.gpu) return status
       passedOver.add(name)
       devices[name].close()
+      noteUnusable(status)
     }
+    if (idleGpuNotice && !told.has(run.signal)) run.notice(idleGpuNotice)
+    told.add(run.signal)
   }
   const asked = backends.find((name) => name === run.backend)
   const status = await statusOf(asked ?? 'cpu', run.signal)

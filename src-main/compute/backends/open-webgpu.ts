@@ -1,3 +1,4 @@
+import { noAdapter } from './advice.ts'
 import type { OpenDevice } from './device-task.ts'
 
 const limits = [
@@ -16,7 +17,7 @@ export async function openWebGpu(fail: (error: Error) => void): Promise<OpenDevi
   // Dawn shuts down if this object is collected, so it is kept where a browser has it.
   const { gpu } = Object.assign(navigator, { gpu: create([]) })
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' })
-  if (!adapter) throw new Error('no graphics adapter was found')
+  if (!adapter) throw new Error(noAdapter)
   const device = await adapter.requestDevice({
     requiredLimits: Object.fromEntries(limits.map((limit) => [limit, adapter.limits[limit]])),
   })

@@ -36,15 +36,18 @@ export async function withWorkbench(options: RunOptions, use: (call: Call) => Pr
       told.add(text)
     },
   })
+  let closing: Promise<void> | undefined
+  const close = () => (closing ??= workbench.close())
   // A model's command is in a process group of its own, which the terminal's signals do not reach.
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
   const interrupt = (signal: NodeJS.Signals) =>
-    void workbench.close().finally(() => process.exit(128 + constants.signals[signal]))
-  for (const signal of signals) process.once(signal, interrupt)
+    void close().finally(() => process.exit(128 + constants.signals[signal]))
+  // One Ctrl+C may come several times: from the terminal, the launcher and npm.
+  for (const signal of signals) process.on(signal, interrupt)
   try {
     await use(workbench.call)
   } finally {
+    await close()
     for (const signal of signals) process.off(signal, interrupt)
-    await workbench.close()
   }
 }

@@ -12,8 +12,7 @@ export function electronPackage(): string | null {
 }
 
 /** The path of Electron's binary, if it has been downloaded. */
-export function installedElectron(): string | null {
-  const folder = electronPackage()
+export function installedElectron(folder = electronPackage()): string | null {
   if (!folder || !existsSync(join(folder, 'path.txt'))) return null
   const binary = join(folder, 'dist', readFileSync(join(folder, 'path.txt'), 'utf8'))
   return existsSync(binary) ? binary : null

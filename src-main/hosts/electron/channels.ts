@@ -2,6 +2,7 @@
 export const channels = {
   send: 'winnow:send',
   event: 'winnow:event',
+  dropped: 'winnow:dropped',
   choosePath: 'winnow:choose-path',
   chooseSavePath: 'winnow:choose-save-path',
 } as const

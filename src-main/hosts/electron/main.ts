@@ -6,10 +6,11 @@ import type { ResultOf } from '../../../src-shared/api/index.ts'
 import type { PathKind } from '../../../src-shared/host.ts'
 import { EngineProcess } from '../engine-process.ts'
 import { channels } from './channels.ts'
-import { choosePath, chooseSavePath } from './dialogs.ts'
+import { choosePath, chooseSavePath, rememberFolderOf } from './dialogs.ts'
 import { showMenu } from './menu.ts'
 import { pageRoot, registerPageScheme, servePages } from './pages.ts'
 import { stagedNode } from './staged-node.ts'
+import { engineCanRun, sandboxIsOnOrWaived } from './start-checks.ts'
 import { createWindow } from './window.ts'
 
 const recentInMenu = 10
@@ -17,12 +18,9 @@ const recentInMenu = 10
 const projectIn = (words: string[], folder: string) =>
   words.filter((word) => word.endsWith('.winnow')).map((word) => resolve(folder, word))[0]
 
-function startEngine(): EngineProcess {
-  // Plain Node cannot read Electron's archive, so an installed app has the engine beside it.
-  const root = app.isPackaged ? join(process.resourcesPath, 'engine') : app.getAppPath()
-  const node = app.isPackaged ? join(root, stagedNode) : (process.env.WINNOW_NODE ?? 'node')
-  return new EngineProcess(node, join(root, 'out', 'main', 'engine.js'))
-}
+// Plain Node cannot read Electron's archive, so an installed app has the engine beside it.
+const root = app.isPackaged ? join(process.resourcesPath, 'engine') : app.getAppPath()
+const node = app.isPackaged ? join(root, stagedNode) : (process.env.WINNOW_NODE ?? 'node')
 
 function answerPage(window: BrowserWindow, engine: EngineProcess): void {
   function answer<Given extends unknown[]>(channel: string, handler: (...given: Given) => unknown): void {
@@ -32,12 +30,13 @@ function answerPage(window: BrowserWindow, engine: EngineProcess): void {
     })
   }
   answer(channels.send, (route: string, request: unknown) => engine.send(route, request))
+  answer(channels.dropped, (path: string) => rememberFolderOf(path))
   answer(channels.choosePath, (kind: PathKind) => choosePath(window, kind))
   answer(channels.chooseSavePath, (name: string) => chooseSavePath(window, name))
 }
 
 async function start(): Promise<void> {
-  const engine = startEngine()
+  const engine = new EngineProcess(node, join(root, 'out', 'main', 'engine.js'))
 
   async function openProject(path: string | undefined): Promise<void> {
     const reply = path ? await engine.send('project.open', { path }) : null
@@ -59,6 +58,7 @@ async function start(): Promise<void> {
   void openProject(projectIn(process.argv, process.cwd()))
 
   await app.whenReady()
+  if ((app.isPackaged && !engineCanRun(node, root)) || !(await sandboxIsOnOrWaived())) return app.quit()
   servePages(join(app.getAppPath(), 'out', 'renderer'))
   const window = createWindow(app.getAppPath())
   const tell = (event: WorkbenchEvent) =>
@@ -81,6 +81,7 @@ async function start(): Promise<void> {
     if (!engine.projectPath || engine.projectPath === inMenu) return
     inMenu = engine.projectPath
     app.addRecentDocument(inMenu)
+    void rememberFolderOf(inMenu, 'projects')
     void refreshMenu()
   })
   app.on('second-instance', (_event, words, folder) => {

@@ -7,7 +7,11 @@ contextBridge.exposeInMainWorld('winnow', {
   send: (route, request) => ipcRenderer.invoke(channels.send, route, request),
   subscribe: (listener) =>
     void ipcRenderer.on(channels.event, (_sender, event: WorkbenchEvent) => listener(event)),
-  pathOf: (file) => webUtils.getPathForFile(file),
+  async pathOf(file) {
+    const path = webUtils.getPathForFile(file)
+    if (path) await ipcRenderer.invoke(channels.dropped, path)
+    return path
+  },
   choosePath: (kind) => ipcRenderer.invoke(channels.choosePath, kind),
   chooseSavePath: (suggestedName) => ipcRenderer.invoke(channels.chooseSavePath, suggestedName),
 } satisfies DesktopBridge)

@@ -1,3 +1,4 @@
+import { badFile } from '../../../src-shared/errors.ts'
 import type { DesktopBridge } from '../../../src-shared/host.ts'
 import { mainFile, type Host } from './host.ts'
 
@@ -6,7 +7,13 @@ export const desktopHost = (bridge: DesktopBridge): Host => ({
   // Through JSON, since Svelte's state proxies cannot be cloned across the bridge.
   send: (route, request) => bridge.send(route, JSON.parse(JSON.stringify(request))),
   subscribe: bridge.subscribe,
-  pathOf: async (files) => bridge.pathOf(mainFile(files)),
+  async pathOf(files) {
+    const file = mainFile(files)
+    const path = await bridge.pathOf(file)
+    // As when it is dragged straight out of a mail or an archive.
+    if (!path) throw badFile(`"${file.name}" is not a file on a disk. Save it in a folder, and drop it from there.`)
+    return path
+  },
   choose: bridge.choosePath,
   async save(suggestedName, write) {
     const path = await bridge.chooseSavePath(suggestedName)

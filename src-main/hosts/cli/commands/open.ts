@@ -1,14 +1,13 @@
-import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { Command } from 'commander'
 import open from 'open'
 import { z } from 'zod'
 import { fromErrorReport } from '../../../../src-shared/errors.ts'
 import { entryPoint, packagePath } from '../../../compute/locations.ts'
 import { startBrowserHost } from '../../browser/server.ts'
-import { electronPackage, installedElectron } from '../../electron/binary.ts'
 import { EngineProcess } from '../../engine-process.ts'
+import { runDesktop } from '../desktop.ts'
 import { parseNumber } from '../option-values.ts'
 import { printNote } from '../output.ts'
 
@@ -16,27 +15,6 @@ interface OpenOptions {
   browser?: boolean
   port?: number
   launch: boolean
-}
-
-const downloadWaitMs = 180_000
-
-function fetchElectron(): string | null {
-  const folder = electronPackage()
-  if (folder)
-    spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: downloadWaitMs })
-  return installedElectron()
-}
-
-/** Returns why the window could not be opened, or null once it has been closed. */
-async function runDesktop(project: string | undefined): Promise<string | null> {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
-    return 'There is no display'
-  const binary = installedElectron() ?? fetchElectron()
-  if (!binary) return "Electron's binary is not installed and could not be downloaded"
-  const env = { ...process.env, WINNOW_NODE: process.execPath, ELECTRON_RUN_AS_NODE: undefined }
-  const child = spawn(binary, [packagePath(), ...(project ? [project] : [])], { stdio: 'inherit', env })
-  const [code] = await once(child, 'exit').catch(() => [1])
-  return code === 0 ? null : 'Electron could not run here'
 }
 
 async function runInBrowser(project: string | undefined, { port, launch }: OpenOptions): Promise<void> {
@@ -72,9 +50,9 @@ export const command = new Command('open')
   .action(async (given: string | undefined, options: OpenOptions) => {
     const project = given && resolve(given)
     if (!options.browser && options.launch && options.port === undefined) {
-      const obstacle = await runDesktop(project)
+      const obstacle = await runDesktop(project ? [project] : [])
       if (!obstacle) return
-      printNote(`${obstacle}, so Winnow opens in the browser.`)
+      printNote(`Winnow opens in the browser. ${obstacle}`)
     }
     await runInBrowser(project, options)
   })
