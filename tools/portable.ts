@@ -12,13 +12,9 @@ const folder = packagePath('dist', name)
 
 stageEngine(folder, { withElectron: true })
 if (process.platform === 'win32') {
-  writeFileSync(
-    join(folder, 'winnow.cmd'),
-    `@"%~dp0${stagedNode}" "%~dp0bin\\winnow.js" %*\r\n`,
-  )
+  writeFileSync(join(folder, 'winnow.cmd'), `@"%~dp0${stagedNode}" "%~dp0bin\\winnow.js" %*\r\n`)
 } else {
-  const script =
-    `#!/bin/sh\nhere=$(dirname "$(readlink -f "$0")")\nexec "$here/${stagedNode}" "$here/bin/winnow.js" "$@"\n`
+  const script = `#!/bin/sh\nhere=$(dirname "$(readlink -f "$0")")\nexec "$here/${stagedNode}" "$here/bin/winnow.js" "$@"\n`
   writeFileSync(join(folder, 'winnow'), script, { mode: 0o755 })
 }
 execFileSync('tar', ['-czf', `${name}.tar.gz`, name], { cwd: packagePath('dist'), stdio: 'inherit' })

@@ -40,7 +40,9 @@ export function stageEngine(folder: string, { withElectron }: { withElectron: bo
   const { files } = readJson('package.json') as { files: string[] }
   copyInto(folder, ['package.json', 'README.md', 'LICENSE', ...files, ...packages])
   cpSync(process.execPath, join(folder, stagedNode))
-  const licence = ['LICENSE', '../LICENSE'].map((name) => join(dirname(process.execPath), name)).find(existsSync)
+  const licence = ['LICENSE', '../LICENSE']
+    .map((name) => join(dirname(process.execPath), name))
+    .find(existsSync)
   if (licence) cpSync(licence, join(folder, dirname(stagedNode), 'LICENSE'))
 }
 

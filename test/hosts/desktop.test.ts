@@ -73,17 +73,20 @@ describe.runIf(process.platform === 'linux')("opening Winnow's own window", () =
   })
 
   // Last, since a process keeps its proxy.
-  test.for(['HTTPS_PROXY', 'npm_config_https_proxy'])('goes through %s, and gives its refusal', async (name) => {
-    const { folder } = await electronThatRuns('')
-    const mirror = new URL(process.env.ELECTRON_MIRROR).host
-    const asked = []
-    const proxy = createServer().on('connect', ({ url }, socket) => {
-      asked.push(url)
-      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')
-    })
-    vi.stubEnv('ELECTRON_MIRROR', `https://${mirror}/`)
-    vi.stubEnv(name, `http://${await listening(proxy)}`)
-    expect(await runDesktop([], folder)).toMatch(/could not be downloaded \(.*403.*HTTPS_PROXY/)
-    expect(asked).toEqual([mirror])
-  })
+  test.for(['HTTPS_PROXY', 'npm_config_https_proxy'])(
+    'goes through %s, and gives its refusal',
+    async (name) => {
+      const { folder } = await electronThatRuns('')
+      const mirror = new URL(process.env.ELECTRON_MIRROR).host
+      const asked = []
+      const proxy = createServer().on('connect', ({ url }, socket) => {
+        asked.push(url)
+        socket.end('HTTP/1.1 403 Forbidden\r\n\r\n')
+      })
+      vi.stubEnv('ELECTRON_MIRROR', `https://${mirror}/`)
+      vi.stubEnv(name, `http://${await listening(proxy)}`)
+      expect(await runDesktop([], folder)).toMatch(/could not be downloaded \(.*403.*HTTPS_PROXY/)
+      expect(asked).toEqual([mirror])
+    },
+  )
 })

@@ -28,7 +28,10 @@ function save(name, ...replies) {
 
 /** Root may otherwise write in any folder. */
 function nodeThatHeedsPermissions() {
-  const path = scratchFile('node', `#!/bin/sh\nexec setpriv --bounding-set=-dac_override "${process.execPath}" "$@"\n`)
+  const path = scratchFile(
+    'node',
+    `#!/bin/sh\nexec setpriv --bounding-set=-dac_override "${process.execPath}" "$@"\n`,
+  )
   chmodSync(path, 0o755)
   return path
 }

@@ -40,15 +40,18 @@ test("where Winnow brings no Node, the system's serves if it is new enough", () 
 withShell.for([
   ['linux-x64', 'interrupted\n'],
   ['win32-x64', ''],
-])('on %s the launcher outlives Ctrl+C, and forwards it only if it can be caught', async ([system, heard]) => {
-  const node = "#!/bin/sh\ntrap 'echo interrupted >&2; exit 7' INT\necho ready\nread line\nexit 7\n"
-  const child = spawn(process.execPath, asIfOn(system, '20.20.0', { node }))
-  const [exit, stderr] = [once(child, 'exit'), text(child.stderr)]
-  await once(child.stdout, 'data')
-  child.kill('SIGINT')
-  if (!heard) await setTimeout(500).then(() => child.stdin.end())
-  expect([await exit, await stderr]).toEqual([[7, null], heard])
-})
+])(
+  'on %s the launcher outlives Ctrl+C, and forwards it only if it can be caught',
+  async ([system, heard]) => {
+    const node = "#!/bin/sh\ntrap 'echo interrupted >&2; exit 7' INT\necho ready\nread line\nexit 7\n"
+    const child = spawn(process.execPath, asIfOn(system, '20.20.0', { node }))
+    const [exit, stderr] = [once(child, 'exit'), text(child.stderr)]
+    await once(child.stdout, 'data')
+    child.kill('SIGINT')
+    if (!heard) await setTimeout(500).then(() => child.stdin.end())
+    expect([await exit, await stderr]).toEqual([[7, null], heard])
+  },
+)
 
 withShell('a command that gets Ctrl+C twice still tidies up', () => {
   const script = `

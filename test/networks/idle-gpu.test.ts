@@ -32,7 +32,9 @@ it('tells each large job, once and before its work, that the GPU cannot be used'
   for (const worthGpu of [true, true, false]) {
     const run = createRun({ backend: 'auto', signal: new AbortController().signal })
     const work = { backends: ['webgpu'], worthGpu, onCpu: async () => [...run.notices] }
-    const expected = worthGpu ? [expect.stringMatching(/runs on the CPU.*libvulkan.so.1 is missing.*It needs/)] : []
+    const expected = worthGpu
+      ? [expect.stringMatching(/runs on the CPU.*libvulkan.so.1 is missing.*It needs/)]
+      : []
     for (let fit = 0; fit < 2; fit++) expect((await onBackend(work, run)).result).toEqual(expected)
   }
 })

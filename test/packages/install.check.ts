@@ -27,7 +27,14 @@ const ways = {
   },
   async tarball(run, folder) {
     // The build is fresh, and building again would disturb the other checks.
-    const packed = await succeeds(['npm', 'pack', '--ignore-scripts', '--silent', '--pack-destination', folder])
+    const packed = await succeeds([
+      'npm',
+      'pack',
+      '--ignore-scripts',
+      '--silent',
+      '--pack-destination',
+      folder,
+    ])
     await run('npm', 'install', '--global', '--prefix', folder, join(folder, packed.split('\n').at(-1)))
     return join(folder, 'bin', 'winnow')
   },
@@ -48,14 +55,17 @@ const firewall = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1
 await once(firewall, 'listening')
 afterAll(() => firewall.close())
 
-test.concurrent.for(cases)('$way, Node $node, npm $npm, no Python or compiler', async ({ way, ...machine }) => {
-  const env = {
-    PATH: await barePath(machine),
-    TFJS_NODE_CDN_STORAGE: `http://127.0.0.1:${firewall.address().port}/`,
-    npm_config_prefer_offline: 'true',
-  }
-  const folder = scratchFolder()
-  const command = await ways[way]((...words) => succeeds(words, folder, env), folder)
-  await succeeds([...journey, command, env.PATH])
-  rmSync(folder, { recursive: true })
-})
+test.concurrent.for(cases)(
+  '$way, Node $node, npm $npm, no Python or compiler',
+  async ({ way, ...machine }) => {
+    const env = {
+      PATH: await barePath(machine),
+      TFJS_NODE_CDN_STORAGE: `http://127.0.0.1:${firewall.address().port}/`,
+      npm_config_prefer_offline: 'true',
+    }
+    const folder = scratchFolder()
+    const command = await ways[way]((...words) => succeeds(words, folder, env), folder)
+    await succeeds([...journey, command, env.PATH])
+    rmSync(folder, { recursive: true })
+  },
+)

@@ -10,7 +10,10 @@ import { journey, succeeds } from './run.ts'
 
 test('the portable archive works with only loopback, and no Node on the path', async () => {
   const folder = scratchFolder()
-  await succeeds(['tar', '-xzf', await succeeds([process.execPath, 'tools/portable.ts']), '--strip-components=1'], folder)
+  await succeeds(
+    ['tar', '-xzf', await succeeds([process.execPath, 'tools/portable.ts']), '--strip-components=1'],
+    folder,
+  )
   const path = scratchFolder()
   for (const tool of ['dirname', 'readlink']) symlinkSync(await succeeds(['which', tool]), join(path, tool))
   const withLoopback = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
@@ -51,10 +54,8 @@ test("the installer's folder has its fuses set and a whole engine outside the ar
   const engine = join(unpacked, 'resources', 'engine')
   expect(existsSync(join(engine, 'node_modules', 'electron'))).toBe(false)
   const command = join(output, 'winnow')
-  writeFileSync(
-    command,
-    `#!/bin/sh\nexec "${engine}/${stagedNode}" "${engine}/bin/winnow.js" "$@"\n`,
-    { mode: 0o755 },
-  )
+  writeFileSync(command, `#!/bin/sh\nexec "${engine}/${stagedNode}" "${engine}/bin/winnow.js" "$@"\n`, {
+    mode: 0o755,
+  })
   await succeeds([...journey, command])
 })

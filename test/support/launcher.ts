@@ -8,7 +8,8 @@ const tooOld = "/lib64/libc.so.6: version `GLIBC_2.33' not found (required by li
 /** An installation with the real launcher. `node` is a script that stands in for the Node that it brings along. */
 export function launcherWith({ sqlite = true, node = null }) {
   const folder = scratchFolder()
-  for (const name of ['bin', 'package.json']) cpSync(packagePath(name), join(folder, name), { recursive: true })
+  for (const name of ['bin', 'package.json'])
+    cpSync(packagePath(name), join(folder, name), { recursive: true })
   const files = {
     'out/main/cli.js': "console.log('started')",
     'node_modules/better-sqlite3/index.js': sqlite

@@ -54,7 +54,12 @@ const logEveryMs = 10_000
 let loggedAt = performance.now()
 
 /** One line that is rewritten on a terminal, and a line now and then in a log. */
-export function printProgress({ state, title, progress, secondsLeft }: Pick<Job, 'state' | 'title' | 'progress' | 'secondsLeft'>): void {
+export function printProgress({
+  state,
+  title,
+  progress,
+  secondsLeft,
+}: Pick<Job, 'state' | 'title' | 'progress' | 'secondsLeft'>): void {
   if (state !== 'running' || !progress) return void clearProgress()
   const timeLeft = secondsLeft === null ? '' : `, about ${Math.ceil(secondsLeft)} s left`
   const line = printable(

@@ -11,7 +11,8 @@ export const desktopHost = (bridge: DesktopBridge): Host => ({
     const file = mainFile(files)
     const path = await bridge.pathOf(file)
     // As when it is dragged straight out of a mail or an archive.
-    if (!path) throw badFile(`"${file.name}" is not a file on a disk. Save it in a folder, and drop it from there.`)
+    if (!path)
+      throw badFile(`"${file.name}" is not a file on a disk. Save it in a folder, and drop it from there.`)
     return path
   },
   choose: bridge.choosePath,
