@@ -1,10 +1,9 @@
 import pdfmake from 'pdfmake'
-import type { Content } from 'pdfmake/interfaces.js'
 import type { Paper } from '../../../src-shared/api/report.ts'
 import { shorten } from '../../../src-shared/charts/parts.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
 import { targetsOf } from '../../../src-shared/setup.ts'
-import { blocksOf, warning, type Block } from '../blocks.ts'
+import { blocksOf, warning } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 import { conclusionSection } from '../sections/conclusion.ts'
 import { dataSection } from '../sections/data.ts'
@@ -21,7 +20,8 @@ import { rechecksSection } from '../sections/rechecks.ts'
 import { robustnessSection } from '../sections/robustness.ts'
 import { sealedTestSection } from '../sections/sealed-test.ts'
 import { mainFamily, spellOutUndrawable } from './fonts.ts'
-import { bodySize, drawBlock, drawText, palette } from './layout.ts'
+import { bodySize, drawText, palette } from './layout.ts'
+import { drawBlocks, pageBreakBefore } from './page-breaks.ts'
 
 const laterSections = [
   finalModelSection,
@@ -47,18 +47,6 @@ const margin = 50
 
 pdfmake.setUrlAccessPolicy(() => false)
 pdfmake.setLocalAccessPolicy(() => false)
-
-/** A heading is never left at the foot of a page: it goes with a short block, and asks for room before a long one. */
-function drawBlocks(blocks: Block[], width: number): Content[] {
-  const isTitle = (block: Block | undefined) => block?.kind === 'section' || block?.kind === 'heading'
-  const isShort = (block: Block) =>
-    block.kind === 'charts' || (block.kind === 'table' && block.rows.length < 7)
-  return blocks.flatMap((block, index) => {
-    if (isTitle(block) && blocks[index + 1] && isShort(blocks[index + 1])) return []
-    if (!isTitle(blocks[index - 1]) || !isShort(block)) return [drawBlock(block, width)]
-    return [{ stack: [drawBlock(blocks[index - 1], width), drawBlock(block, width)], unbreakable: true }]
-  })
-}
 
 export async function renderPdf(
   given: ReportContents,
@@ -107,8 +95,7 @@ export async function renderPdf(
       color: palette.muted,
       margin: [margin, 18, margin, 0],
     }),
-    pageBreakBefore: ({ headlineLevel, startPosition }) =>
-      Boolean(headlineLevel) && startPosition.verticalRatio > 0.88,
+    pageBreakBefore,
   })
   return { bytes: await document.getBuffer(), warnings }
 }
