@@ -1,5 +1,5 @@
 // The honest curve: every fold walks a path of its own, without its test rows, in step with the real one.
-import type { Optimism } from '../../src-shared/api/selection.ts'
+import type { Optimism, Survival } from '../../src-shared/api/selection.ts'
 import { setsAlong } from '../../src-shared/choice.ts'
 import { orRefusal, WinnowError } from '../../src-shared/errors.ts'
 import { remembered } from '../compute/remembered.ts'
@@ -10,7 +10,8 @@ import { crossValidate, namesOf, type ColumnSet } from '../evaluation/cross-vali
 import { placeFold } from '../learners/cross-fit.ts'
 import { outputsOf, takeRows } from '../table/dataset.ts'
 import { fitByFold, hasFittedTotals, sayOfTrees, totalOf, weakestFirst } from './fitted-totals.ts'
-import type { Move, Path } from './path.ts'
+import { staying } from './own-steps.ts'
+import { lastSet, type Move, type Path } from './path.ts'
 import { createProblem, quietly, type SelectionProblem } from './problem.ts'
 import { Race } from './race.ts'
 import { ordersFromFit, suggest, type Search } from './suggest.ts'
@@ -130,13 +131,19 @@ export function optimismOf({ start, steps }: Path): Optimism | null {
   return steps.some(({ reason }) => reason.code === 'missed') ? 'brought-back' : null
 }
 
-/** Of the folds' own sets at one position, the share that holds each column that is kept there or in any fold. */
-export function survivalAt(scored: ColumnSet, kept: string[]): { name: string; share: number }[] | null {
+/** Of the folds' own sets at the end of `path`, the share that holds each column that is kept there or in any fold. */
+export function survivalAt(archive: Archive, path: Path): Survival | null {
+  const scored = curveAlong(archive, path)[path.steps.length]
   if (!('byFold' in scored)) return null
+  const given = staying(path, path.steps.at(-1)?.pinned ?? [])
   const sets = scored.byFold.flat()
-  const counts = new Map(kept.map((name) => [name, 0]))
+  const counts = new Map(lastSet(path).map((name) => [name, 0]))
   for (const name of sets.flat()) counts.set(name, (counts.get(name) ?? 0) + 1)
   return [...counts]
-    .map(([name, count]) => ({ name, share: count / sets.length }))
+    .map(([name, count]) => ({
+      name,
+      share: count / sets.length,
+      ...(given.includes(name) && { isGiven: true as const }),
+    }))
     .sort((a, b) => b.share - a.share)
 }

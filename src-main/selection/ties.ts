@@ -41,6 +41,10 @@ const copiesOf = ({ copies }: Terms, column: string, among: string[]) =>
 export const cheaperCopy = (terms: Terms, column: string, kept: string[]): string | undefined =>
   copiesOf(terms, column, kept).find((copy) => costOf(terms, copy) < costOf(terms, column))
 
+/** All that costs change in a selection. */
+export const dearerCopies = (terms: Terms): string[] =>
+  terms.copies.flatMap((family) => family.filter((name) => cheaperCopy(terms, name, family) !== undefined))
+
 /** Whether a removal was decided before the costs were what they are. */
 export const leavesDearerCopy = (terms: Terms, removed: string[], left: string[]): boolean =>
   left.some((name) => !terms.pinned.includes(name) && cheaperCopy(terms, name, removed) !== undefined)

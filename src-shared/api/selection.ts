@@ -134,7 +134,14 @@ export const optimismSchema = z.enum(['by-hand', 'brought-back', 'explainer', 'e
 export type Optimism = z.infer<typeof optimismSchema>
 
 /** The share of the folds whose own set of the same size holds each column, highest first. */
-export const survivalSchema = z.array(z.object({ name: z.string(), share: z.number() }))
+export const survivalSchema = z.array(
+  z.object({
+    name: z.string(),
+    share: z.number(),
+    /** The folds had to keep it, for a pin or a step by hand, so its share says nothing of the data. */
+    isGiven: z.literal(true).optional(),
+  }),
+)
 export type Survival = z.infer<typeof survivalSchema>
 
 /** The columns that the analyst last removed by hand, and those last brought back. A pin overrules both. */
@@ -255,6 +262,8 @@ export const holdoutSchema = z.object({
   classes: names.nullable(),
   /** As it was when these columns were first tested. It gives `text`, `headline`, `margin`, `pooled` and `predicts`. */
   rule: decisionSchema,
+  /** What Winnow advised by that rule when the choice was finished. Format 1 did not keep it. */
+  recommendation: recommendationSchema.nullable(),
   /** The conclusion in plain words. */
   text: z.string(),
   /** The same by the present rule, where that is another. */

@@ -33,6 +33,9 @@ export const testOf = ({ sealedRows }: { sealedRows: number }): TestKind =>
 export const describeOpenings = (timesOpened: number): string =>
   `The test has been opened ${formatTimes(timesOpened)} already. A choice made after seeing it makes its score optimistic, and the report will say so.`
 
+export const describeRule = ({ metric, tolerance }: Decision, task: Task): string =>
+  `The verdict is by ${metricLabel(metric, task)}, with ${tolerance === null ? 'no tolerance' : `a tolerance of ${formatSetting(tolerance)}`}.`
+
 /** Each part of the rule that judges a test, where it differs from that at the opening. */
 export function describeRuleChanges(atOpening: Decision, now: Decision, task: Task): string[] {
   const [before, after] = [atOpening, now].map(({ metric, tolerance, cutoff, level }) =>

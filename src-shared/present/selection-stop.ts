@@ -117,6 +117,9 @@ export const survivalHint =
 /** A column that was dropped is named if so many of the folds kept it. */
 const notableShare = 0.25
 
+export const describeShare = ({ share, isGiven }: Omit<Survival[number], 'name'>): string =>
+  isGiven ? 'by choice' : formatPercent(share)
+
 /** The kept columns, then those that the folds often kept in their place. */
 export function survivalTable(survival: Survival, kept: string[]): TextTable {
   const isKept = new Set(kept)
@@ -125,6 +128,6 @@ export function survivalTable(survival: Survival, kept: string[]): TextTable {
     headings: ['Column', 'Here', 'Kept in folds'],
     rows: shown
       .toSorted((a, b) => Number(isKept.has(b.name)) - Number(isKept.has(a.name)))
-      .map(({ name, share }) => [name, isKept.has(name) ? 'kept' : 'removed', formatPercent(share)]),
+      .map((one) => [one.name, isKept.has(one.name) ? 'kept' : 'removed', describeShare(one)]),
   }
 }

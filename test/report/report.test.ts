@@ -178,6 +178,19 @@ test('the PDF says when the path or the pins no longer fit the finished choice',
   expect(text).toContain('Pinned after the sealed test')
 })
 
+test('a later tolerance does not pass the choice off as the recommended one', async () => {
+  const { call, pdf } = await finishedProject()
+  await call('selection.finish', { columns: [names[0]] })
+  const { branches } = await call('project.configure', { tolerance: 0.9 }).then(() =>
+    call('selection.get', {}),
+  )
+  expect(branches[0].recommendation.kept).toEqual([names[0]])
+  const { text } = await pdf()
+  expect(text).toContain(`Winnow recommended ${names[0]} and ${names[1]}`)
+  expect(text).toContain('At the final test it was: Keep 2 of the 4')
+  expect(text).toContain('The verdict is by R², with no tolerance.')
+})
+
 test('substitutes that were found for another set are left out', async () => {
   const { call, pdf } = await finishedProject()
   await call('project.configure', { folds: 3 })

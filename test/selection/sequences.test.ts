@@ -35,7 +35,8 @@ const action = fc.oneof(
   call('start'),
   call('branch', { position: place }),
   call('switch', { branch: fc.integer({ min: 1, max: 3 }) }),
-  call('finish'),
+  often(call('finish')),
+  call('tolerate', { tolerance: fc.constantFrom(null, 0.001, 0.5) }),
   call('setupPin', { column, pinned: fc.boolean() }),
   call('price', { column: fc.constantFrom('strong', 'twin') }),
 )
@@ -74,6 +75,25 @@ function expectNothingLost(before, after, { route, request }) {
   }
 }
 
+/** Whatever was typed with a step is still in the log, to which entries are only ever added. */
+function expectLogGrown(before, after, { route, request }) {
+  expect(after.slice(0, before.length)).toEqual(before)
+  if (request.note && route !== 'pin')
+    expect(
+      after
+        .slice(before.length)
+        .map(({ reason }) => reason ?? '')
+        .join(),
+    ).toContain(request.note)
+}
+
+/** Only finishing changes what was tested, and not even that changes the verdict on the same columns. */
+function expectVerdictStands({ holdout: before }, { holdout: after }, { route }) {
+  if (!before || (route === 'finish' && `${before.kept}` !== `${after.kept}`)) return
+  expect(after).toMatchObject({ kept: before.kept, rule: before.rule, text: before.text })
+  if (route !== 'finish') expect(after.recommendation).toEqual(before.recommendation)
+}
+
 /** `previous` is the state before the last action, if that was a step or a pin which Undo must take back. */
 function expectPinsHold(before, after, { route, request }, previous) {
   const active = activeIn(after)
@@ -83,7 +103,7 @@ function expectPinsHold(before, after, { route, request }, previous) {
       expect(now.pinned).toEqual(withPin(pinned, request))
     else if (id === active.id && route === 'pin') expect(now.pinned).toEqual(withPin(pinned, request))
     else if (id !== active.id || !['undo', 'redo'].includes(route)) expect(now.pinned).toEqual(pinned)
-    if (id !== active.id && !['setupPin', 'price'].includes(route))
+    if (id !== active.id && !['setupPin', 'price', 'tolerate'].includes(route))
       expect(now.recommendation).toEqual(recommendation)
   }
   if (route === 'undo' && previous) expect(standing(active)).toEqual(standing(previous))
@@ -118,12 +138,12 @@ test(
     }
 
     const freshRuns = new Map()
-    async function freshRun({ removed, keep }, costs) {
+    async function freshRun({ removed, keep }, settings) {
       // The columns begin pinned, so that their removal cannot be taken for a suggestion.
       await other('project.create', {
         from: { file },
         path: null,
-        setup: { ...setup, costs, keep: [...keep, ...removed] },
+        setup: { ...setup, ...settings, keep: [...keep, ...removed] },
       })
       await other('selection.start', {})
       await other('project.configure', { keep })
@@ -131,11 +151,11 @@ test(
       return outcome(activeIn(await other('selection.run', { until: 'recommendation' })))
     }
     async function expectAsFresh({ branches }) {
-      const { costs } = (await session('project.state', {})).setup
+      const { costs, tolerance } = (await session('project.state', {})).setup
       for (const branch of branches.filter(({ recommendation }) => !recommendation.provisional)) {
         const choices = handChoices(branch)
-        const key = JSON.stringify([choices, costs])
-        if (!freshRuns.has(key)) freshRuns.set(key, await freshRun(choices, costs))
+        const key = JSON.stringify([choices, costs, tolerance])
+        if (!freshRuns.has(key)) freshRuns.set(key, await freshRun(choices, { costs, tolerance }))
         const fresh = freshRuns.get(key)
         expect(outcome(branch)).toEqual({ ...fresh, score: expect.closeTo(fresh.score, 9) })
       }
@@ -143,6 +163,7 @@ test(
 
     async function perform({ route, request }, { pinned }) {
       if (route === 'price') await session('project.configure', { costs: [{ ...request, cost: 1 }] })
+      else if (route === 'tolerate') await session('project.configure', request)
       else if (route === 'setupPin') await session('project.configure', { keep: withPin(pinned, request) })
       else return session(`selection.${route}`, request)
       return session('selection.suggest', {})
@@ -155,6 +176,7 @@ test(
       let previous = null
       for (const action of [...actions, lastRun]) {
         const before = selection
+        const log = await session('project.log', {})
         const answer = await perform(action, before).catch((error) => {
           if (error.code !== 'bad-request' || action.route === 'run') throw error
         })
@@ -162,6 +184,8 @@ test(
         expect(selection, 'a refusal changes nothing').toEqual(answer ?? before)
         if (!answer) continue
         expectNothingLost(before, selection, action)
+        expectLogGrown(log, await session('project.log', {}), action)
+        expectVerdictStands(before, selection, action)
         expectPinsHold(before, selection, action, previous)
         await expectAsFresh(selection)
         const [was, is] = [before, selection].map(activeIn)
@@ -169,9 +193,15 @@ test(
         const isUndoable = ['remove', 'bringBack', 'pin'].includes(action.route)
         previous = isUndoable && `${was.pinned} ${was.kept}` !== `${is.pinned} ${is.kept}` ? was : null
       }
+      const whole = async (call) => ({
+        selection: await call('selection.get', {}),
+        setup: (await call('project.state', {})).setup,
+        log: await call('project.log', {}),
+      })
+      const left = await whole(session)
       await session('project.close', {})
-      await session('project.open', { path })
-      expect(await session('selection.get', {})).toEqual(selection)
+      await other('project.open', { path })
+      expect(await whole(other)).toEqual(left)
     }
 
     await fc.assert(fc.asyncProperty(fc.array(action, { minLength: 1, maxLength: 20, size: 'max' }), play), {

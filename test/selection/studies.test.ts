@@ -6,6 +6,7 @@ import { compareSubgroups, scoreWithInterval } from '../../src-main/evaluation/c
 import { agreementOf } from '../../src-main/selection/resampling.ts'
 import { createProblem } from '../../src-main/selection/problem.ts'
 import { sampleShapleyOf } from '../../src-main/selection/shapley-forecast.ts'
+import { survivalTable } from '../../src-shared/present/selection-stop.ts'
 import { defaultSetup } from '../../src-shared/setup.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
@@ -56,6 +57,36 @@ describe('studies of a selection', () => {
     )
     expect(nested.folds.map(({ kept }) => kept)).toEqual([chosen, chosen])
     expect(await call('selection.undo', {})).toMatchObject({ budgets: null, stability: null, nested: null })
+  })
+
+  test('stability is not shown beside costs that keep the other copy', async () => {
+    const { strong, weak, y } = smallTable()
+    const { call, act } = await openTable({ strong, twin: strong, weak, y }, linear)
+    await act('start')
+    const stabilityAt = async (costs) => {
+      await call('project.configure', { costs: costsOf(costs) })
+      return (await call('selection.get', {})).stability
+    }
+    const { stability } = await call('selection.stability', { resamples: 2 })
+    expect(stability.columns).toContainEqual({ name: 'strong', share: 1 })
+    expect(await stabilityAt({ weak: 3 })).toEqual(stability)
+    expect(await stabilityAt({ strong: 3 })).toBeNull()
+    const again = await call('selection.stability', { resamples: 2 })
+    expect(again.stability.columns).toContainEqual({ name: 'twin', share: 1 })
+  })
+
+  test('a column that the folds had to keep is not called firm', async () => {
+    const { act } = await openTable(smallTable(), { ...linear, keep: ['idle1'] })
+    await act('start')
+    await act('remove', { columns: ['idle2'] })
+    await act('bringBack', { column: 'idle2' })
+    const { survival, kept } = await act('run', { until: 'recommendation' })
+    expect(survivalTable(survival, kept).rows.toSorted()).toEqual([
+      ['idle1', 'kept', 'by choice'],
+      ['idle2', 'kept', 'by choice'],
+      ['strong', 'kept', '100%'],
+      ['weak', 'kept', '100%'],
+    ])
   })
 
   test('under sensitivity the budgets rise in the metric that ranks them, and noise buys none', async () => {

@@ -49,6 +49,10 @@ describe('the exclusion wizard', () => {
     const back = await act('bringBack', { column: 'strong' })
     expect(back.kept).toEqual(begun.kept)
     expect(back.steps[1].measured.value).toBeCloseTo(-back.steps[0].measured.value, 12)
+    await act('switch', { branch: 2 })
+    await act('undo')
+    const { branches } = await call('selection.remove', { columns: ['weak'] })
+    expect(branches.at(-1).name).toBe('By Sobol (earlier) 2')
   })
 
   test("running on never takes back the analyst's own step", async () => {

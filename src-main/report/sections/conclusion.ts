@@ -67,7 +67,9 @@ function choice(selection: Selection, contents: ReportContents): Part {
   const { holdout, columns } = selection
   const kept = keptColumns(selection)
   const dropped = columns.filter((name) => !kept.includes(name))
-  const { recommendation, pinned } = reportedBranch(selection)
+  const { recommendation: present, pinned } = reportedBranch(selection)
+  // A later tolerance could make any choice the recommended one.
+  const recommendation = holdout?.recommendation ?? present
   const pinnedSince = pinned.filter((name) => dropped.includes(name))
   const isRecommended = sameColumns(kept, recommendation.kept)
   const sets = {

@@ -76,6 +76,7 @@ export function pathSection({ selection }: ReportContents): Part {
   if (!selection) return []
   const branch = reportedBranch(selection)
   const standing = stepsToChoice(selection)
+  const advised = selection.holdout?.recommendation
   const charted = branch.steps.slice(-mostChartedSteps)
   return [
     section('The exclusion path'),
@@ -89,6 +90,9 @@ export function pathSection({ selection }: ReportContents): Part {
     text(
       `${branch.recommendation.text}${branch.recommendation.provisional ? ' This recommendation is not final.' : ''}`,
     ),
+    advised &&
+      advised.text !== branch.recommendation.text &&
+      aside(`That is the advice as things stand now. At the final test it was: ${advised.text}`),
     selection.metric === 'sensitivity' &&
       text('Flagging more rows buys sensitivity, so a set counts as good only if its specificity holds too.'),
     charts({ option: (palette) => scoreCurve(palette, branch, selection), height: 260 }),

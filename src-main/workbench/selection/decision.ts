@@ -5,7 +5,8 @@ import { describeUnscorable, describeUnsuitable } from '../../../src-shared/pres
 import type { Setup } from '../../../src-shared/setup.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
 import { Archive } from '../../evaluation/archive.ts'
-import type { Strategy } from '../../selection/path.ts'
+import type { Strategy, Terms } from '../../selection/path.ts'
+import { dearerCopies } from '../../selection/ties.ts'
 import { arraysIn, loadTruth } from '../../store/arrays.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { Target } from '../../table/dataset.ts'
@@ -53,7 +54,7 @@ export const budgetSettings = ({ costs, keep }: Setup, own?: OwnChoices): string
 
 export const resamplingSettings = (
   { metric, cutoff, stop, tolerance, keep }: Setup,
-  { ordering, screen, race }: Strategy,
+  { ordering, screen, race, ...terms }: Strategy & Terms,
   own?: OwnChoices,
 ): string =>
   // Nor does the default stop add anything.
@@ -67,4 +68,5 @@ export const resamplingSettings = (
     race,
     ...(stop === 'best' ? [] : [stop]),
     ...unlessNone(own),
+    ...dearerCopies(terms),
   )

@@ -3,6 +3,7 @@ import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { activeBranch, sameColumns } from '../../../src-shared/choice.ts'
 import { badRequest, WinnowError } from '../../../src-shared/errors.ts'
 import { countOf, formatList } from '../../../src-shared/format.ts'
+import { describeRule } from '../../../src-shared/present/final-test.ts'
 import { presentProxy } from '../../../src-shared/present/protection.ts'
 import { describeWarning } from '../../../src-shared/present/selection-conclusion.ts'
 import type { Warning } from '../../../src-shared/selection-facts.ts'
@@ -22,11 +23,11 @@ import { refitOnEveryRow } from '../final-model/refit.ts'
 import { finalLearner } from '../final-model/simpler.ts'
 import { wrappedModel } from '../model/current-model.ts'
 import { modelTable } from '../model/model-table.ts'
-import { resamplingSettings } from './decision.ts'
+import { archiveOf, resamplingSettings } from './decision.ts'
 import { testInFolds, testOnSealed } from './final-test.ts'
 import { recordOpening } from './openings.ts'
 import { columnsOf } from './record.ts'
-import { selectionView } from './view.ts'
+import { recommendationOf, selectionView } from './view.ts'
 import type { Wizard } from './wizard.ts'
 
 /** A wrapped model that cannot run must not keep the analyst from the refits' scores. */
@@ -64,7 +65,8 @@ export async function finish(
   const decision = wizard.requireDecision()
   const { project, run } = context
   const { store } = project
-  const { problem } = wizard.search
+  const { search } = wizard
+  const { problem } = search
   const { working, sealed, table, setup, doubts } = project.study()
   const all = columnsOf(record)
   const chosen = new Set(columns?.map((column) => wizard.variableNamed(column)) ?? wizard.kept)
@@ -100,11 +102,17 @@ export async function finish(
       simpler,
       automatic:
         isAutomatic(departures) && !simpler
-          ? { settings: resamplingSettings(setup, branch.strategy), level: setup.level }
+          ? { settings: resamplingSettings(setup, search), level: setup.level }
           : null,
       folds: test.folds,
       cutoff: rule.cutoff,
       rule,
+      recommendation: recommendationOf(
+        { archive: archiveOf(store, record, rule.cutoff), decision: rule },
+        record,
+        branch,
+        search,
+      ),
       truth: saveTruth(arrays, test.tested),
       predictions: mapRivals(test.predictions, arrays.put),
       tableRows: arrays.put(Float64Array.from(test.tested.tableRows)),
@@ -120,7 +128,7 @@ export async function finish(
     }
     const isSameSet = sameColumns(record.substitutes?.result.map(({ column }) => column) ?? [], kept)
     const taken = simpler ? ` Took the ${learnerCatalog[simpler].label.toLowerCase()} for them.` : ''
-    const text = `${test.folds ? 'Ran nested validation as the test' : 'Opened the sealed test'} (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.${taken}`
+    const text = `${test.folds ? 'Ran nested validation as the test' : 'Opened the sealed test'} (opening ${opened}) for ${countOf(kept.length, 'column')}: ${formatList(kept)}.${taken} ${describeRule(rule, working.target.task)}`
     wizard.save({ final, substitutes: isSameSet ? record.substitutes : null }, [`${kind}-test`, text, note])
   })
 }

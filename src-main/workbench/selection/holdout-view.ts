@@ -76,6 +76,7 @@ export function holdoutView(
     margin: verdict.headline?.judged.margin ?? null,
     pooled: verdict.pooled,
     rule,
+    recommendation: final.recommendation,
     classes: truth.target.classes,
     text: sentences.join(' '),
     revised: describeRevision(changes, describeConclusion(conclusion, decision, truth.target)),

@@ -76,6 +76,7 @@ const finalSchema = z.object({
   cutoff: z.number(),
   /** What was to judge these columns when they were first tested. Format 1 has only the record's `decision`. */
   rule: decisionSchema.nullable().default(null),
+  recommendation: recommendationSchema.nullable().default(null),
   truth: truthSchema,
   predictions: z.object({ baseline: file, all: file, kept: file }),
   /** Each tested row's place in the imported table. Format 1 did not keep it, nor `outOfFold`. */

@@ -55,7 +55,7 @@ export function withSteps(
   const wasTested = final?.branch === id
   const others = branches.filter((other) => other.id !== id)
   if (shared === old.length || (!wasTested && areKept(old, steps, others))) return { branches, final }
-  const aside = newBranch(record, `${name} (earlier)`, {
+  const aside = newBranch(record, `${name.replace(/ \(earlier\)( \d+)?$/, '')} (earlier)`, {
     strategy,
     steps: old,
     keep: old[old.length - 1].pinned,

@@ -55,8 +55,8 @@ export async function findStandIns(wizard: Wizard): Promise<void> {
 }
 
 /** What a repeat of the whole selection depends on. */
-function repeatedUnder({ branch: { strategy }, context, own, level }: Wizard) {
-  return { settings: resamplingSettings(context.project.setup, strategy, own), level }
+function repeatedUnder({ search, context, own, level }: Wizard) {
+  return { settings: resamplingSettings(context.project.setup, search, own), level }
 }
 
 export async function findStability(wizard: Wizard, resamples: number): Promise<void> {

@@ -97,8 +97,8 @@ export function standingSuggestion({ suggestion }: BranchRecord, terms: Terms, l
   return leavesDearerCopy(terms, columns, left) ? null : suggestion
 }
 
-function recommendationOf(
-  { archive, decision }: ViewSettings,
+export function recommendationOf(
+  { archive, decision }: Pick<ViewSettings, 'archive' | 'decision'>,
   record: SelectionRecord,
   branch: BranchRecord,
   terms: Terms,
@@ -152,8 +152,8 @@ function branchView(
     atEnd: isAtEnd(sets[position], onward.pinned),
     recommendation,
     optimism: optimismOf(path),
-    survival: survivalAt(curve[position], sets[position]),
-    finalSurvival: chosen < 0 ? null : survivalAt(curve[chosen], sets[chosen]),
+    survival: survivalAt(archive, standing),
+    finalSurvival: chosen < 0 ? null : survivalAt(archive, pathOf(record, branch, chosen)),
     forecastError: forecastError(steps),
   }
 }
@@ -205,7 +205,11 @@ export function selectionView(project: OpenProject, record: SelectionRecord): Se
   const branch = activeBranch(record)
   // The studies of format 1 took no account of steps by hand.
   const own = record.start === null ? undefined : ownChoices(pathOf(record, branch), pinned)
-  const settings = resamplingSettings({ ...setup, ...decision }, branch.strategy, own)
+  const settings = resamplingSettings(
+    { ...setup, ...decision },
+    { ...branch.strategy, ...termsOf(record, branch, setup) },
+    own,
+  )
   const stands = (result: { settings: string; level: number }) =>
     result.settings === settings && result.level === decision.level
   // Today's checks speak for an earlier version's test too, as long as the data is the same.

@@ -4,8 +4,7 @@
   import { totalSources } from '../../../src-shared/catalog/learners.ts'
   import { namesIn } from '../../../src-shared/catalog/names.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
-  import { formatPercent } from '../../../src-shared/format.ts'
-  import { survivalHint } from '../../../src-shared/present/selection-stop.ts'
+  import { describeShare, survivalHint } from '../../../src-shared/present/selection-stop.ts'
   import Card from '../../lib/Card.svelte'
   import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'
   import VirtualTable from '../../lib/VirtualTable.svelte'
@@ -32,7 +31,7 @@
   const sources = $derived(
     namesIn(totalSources).filter((source) => columns[0]?.fitted?.[source] !== undefined),
   )
-  const survival = $derived(new Map(branch.survival?.map(({ name, share }) => [name, share])))
+  const survival = $derived(new Map(branch.survival?.map((one) => [one.name, one])))
   const showsSurvival = $derived(branch.survival !== null && kept.size < selection.columns.length)
   const figure = (title: string, width = '170px') => ({ title, width, number: true })
   const headings = $derived([
@@ -47,7 +46,7 @@
 </script>
 
 {#snippet survives(name: string)}
-  {#if showsSurvival}<td class="number">{formatPercent(survival.get(name) ?? 0)}</td>{/if}
+  {#if showsSurvival}<td class="number">{describeShare(survival.get(name) ?? { share: 0 })}</td>{/if}
 {/snippet}
 
 <Card

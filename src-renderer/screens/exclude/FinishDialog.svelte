@@ -39,7 +39,8 @@
       Winnow will repeat the selection without each fold of the rows in turn, with your pins and your own
       steps, and score it on that fold against all the columns.
     {/if}
-    The test is honest only if you do not choose again after seeing it, so the log records each opening.
+    The test is honest only if you do not choose again after seeing it, so the log records each opening. The metric
+    and the tolerance that give the verdict are fixed at the opening too: set them first.
   </p>
   {#if selection.timesOpened > 0}
     <Banner tone="warn">{describeOpenings(selection.timesOpened)}</Banner>

@@ -39,6 +39,7 @@
       ? suggestion.candidates.filter(({ name, pinned }) => !pinned && name !== single).slice(0, 3)
       : [],
   )
+  const pinnedButGone = $derived(branch.pinned.filter((name) => !branch.kept.includes(name)))
   const pastStop = $derived(!recommendation.provisional && position >= recommendation.position)
 
   async function remove() {
@@ -100,6 +101,10 @@
       {/if}
     {:else if job}
       <JobProgress {job} />
+    {:else if pinnedButGone.length > 0}
+      <h3>Pinned, but removed</h3>
+      <p class="small">You pinned {formatList(pinnedButGone, 8)} after these steps were taken.</p>
+      <button class="primary" onclick={() => act('selection.suggest', {})}>Bring back what is pinned</button>
     {:else if branch.atEnd}
       <h3>The end of the path</h3>
       <p class="small">Nothing more can be removed. Go back to the recommended stop, or to any step below.</p>

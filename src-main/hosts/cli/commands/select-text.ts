@@ -26,7 +26,7 @@ import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
 import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
 import { describeCurve, noBudgets, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../../src-shared/present/simpler.ts'
-import { describeFolds, testWords } from '../../../../src-shared/present/final-test.ts'
+import { describeFolds, describeOpenings, testWords } from '../../../../src-shared/present/final-test.ts'
 import { describeProtection } from '../../../../src-shared/present/protection.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
@@ -166,7 +166,7 @@ export function describeUntested(selection: Selection, simpler: SimplerCosts | n
     describePath(selection, branch),
     `${branch.recommendation.text}\nKept: ${branch.kept.join(', ')}`,
     ...describeSimpler(simpler),
-    `The test has not been opened. Run this again without --keep-sealed${simpler ? ', and with --final-learner to take a simpler model' : ''}.`,
+    `${selection.timesOpened > 0 ? describeOpenings(selection.timesOpened) : 'The test has not been opened.'} Run this again without --keep-sealed${simpler ? ', and with --final-learner to take a simpler model' : ''}.`,
   ].join('\n\n')
 }
 
