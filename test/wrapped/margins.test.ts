@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { createRandom } from '../../src-main/compute/random.ts'
 import { highest, indexOfLargest, mean, range, sigmoid } from '../../src-main/compute/statistics.ts'
 import { calibrate } from '../../src-main/models/margins.ts'
-import { fixture, manifest, sharedWorkbench } from './support.ts'
+import { expectClose, fixture, manifest, sharedWorkbench } from './support.ts'
 
 const { call, open, wrap, predictions } = sharedWorkbench()
 
@@ -48,4 +48,20 @@ test.each([
   const { data } = Papa.parse(readFileSync(fixture('full.csv'), 'utf8').trim(), { header: true })
   const accuracy = mean(chances.map((row, at) => Number(classes[indexOfLargest(row)] === data[at][target])))
   expect(Math.abs(mean(chances.map(highest)) - accuracy)).toBeLessThan(0.1)
+})
+
+test('margins are calibrated on the original classes where the target merges some', async () => {
+  async function chancesUnder(repairs) {
+    await open(fixture('full.csv'), { target: 'three', repairs })
+    const { score } = await wrap(fixture('margins-linear-svm.onnx'))
+    expect(score.value).toBeGreaterThan(score.baseline)
+    return (await call('rowShapley.compute', { rows: range(10), class: 'high' })).rows.map(
+      ({ prediction }) => prediction,
+    )
+  }
+  const merged = await chancesUnder([
+    { kind: 'merge-classes', column: 'three', classes: ['mid'], into: 'low' },
+  ])
+  // Other rows are sealed under the merge, so the two calibrations differ a little.
+  expectClose(merged, await chancesUnder([]), 0.1)
 })
