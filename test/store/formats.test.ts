@@ -114,3 +114,13 @@ describe('a project of the first release with its default learner', () => {
     for (const { stderr } of [report, explain]) expect(stderr).toMatch(/earlier version .*: the explanations/)
   })
 })
+
+// Made by commit 21c6c80, on pandas-index-after-sample.csv: `select --target churn --learner linear --shapley off`.
+test('a project of the first release keeps a shuffled index that it had as a feature, and its choice', async () => {
+  const { call, state } = await opened(copyOf('format-1-index'))
+  expect(state.setup.include).toEqual(['column1'])
+  expect(await call('selection.get', {})).toMatchObject({
+    stale: false,
+    holdout: { kept: ['column1'], rows: 28 },
+  })
+})

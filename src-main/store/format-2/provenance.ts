@@ -11,6 +11,7 @@ import type { Variable } from '../../table/dataset.ts'
 import type { Table } from '../../table/table.ts'
 import { addedSettings } from '../added-settings.ts'
 import { ProjectStore } from '../project-store.ts'
+import { keptInclusions } from './columns.ts'
 import { readDocument, rewriteDocuments } from './documents.ts'
 import { keptReading, type SavedSource } from './reading.ts'
 import { keptTask } from './task.ts'
@@ -63,7 +64,8 @@ export function migrateProvenance(database: Database): void {
   if (!source || !setup) return
   const table = new ProjectStore(database, null).getTable(source.rows)
   const task = keptTask(table, { ...addedSettings, ...setup })
-  rewriteDocuments<Setup>(database, 'setup', (saved) => ({ ...saved, task }))
+  const include = keptInclusions(table, { ...addedSettings, ...setup, task })
+  rewriteDocuments<Setup>(database, 'setup', (saved) => ({ ...saved, task, include }))
   const read = keptReading(source)
   rewriteDocuments<Source>(database, 'source', (saved) => ({ ...saved, ...read }))
   const wrapped = readDocument<Wrapped>(database, 'wrapped-model')
@@ -76,6 +78,7 @@ export function migrateProvenance(database: Database): void {
   const settings = {
     ...setup,
     task,
+    include,
     source: fingerprint(source.sha256, read.reading),
     model: wrapped && fingerprint(body, binding),
     pipeline: pipeline && fingerprint([wrapped?.kept, binding]),
@@ -84,7 +87,7 @@ export function migrateProvenance(database: Database): void {
   }
 
   const byHash = new Map<string | null, object>()
-  for (const variables of possibleVariables(database, table, { ...setup, task })) {
+  for (const variables of possibleVariables(database, table, { ...setup, task, include })) {
     const dataKey = fingerprint(hashedSettings(setup, false))
     const ofData = variables && fingerprint(source.sha256, source.reading, dataKey, variables)
     const ofMethod = ofData && fingerprint(ofData, hashedSettings(setup, true), pipeline)

@@ -39,7 +39,7 @@ function namesItsRows({ codes, levels }: LevelColumn): boolean {
 }
 
 /** Whole numbers that do not repeat, and either count the rows or are named as a key. */
-function numbersItsRows(
+export function numbersItsRows(
   { name, values }: NumberColumn,
   { seen, values: sampled }: Scanned,
   isFollowUp: boolean,
