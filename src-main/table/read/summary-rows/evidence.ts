@@ -87,6 +87,10 @@ export const total: Statistic = (
   return agreement(value, sum, rounding * step * Math.sqrt(count), scale, spacing)
 }
 
+/** Whether a value of the run may be the `total` of its others. Most rows are ruled out so, at little cost. */
+export const isAboutHalf = (value: number, { sum, count }: Moments, { step }: Figures): boolean =>
+  Math.abs(2 * value - sum) <= rounding * step * Math.sqrt(count) + 1e-9 * Math.abs(value) + 0.5
+
 export const average: Statistic = (value, run, { step, spacing }) => {
   const scale = Math.min(run.deviation(), run.mean - run.lowest, run.highest - run.mean)
   return agreement(value, run.mean, (rounding * step) / Math.sqrt(run.count), Math.max(0, scale), spacing)

@@ -5,6 +5,7 @@ import {
   convincing,
   evidenceOf,
   extendRun,
+  isAboutHalf,
   noMatch,
   spreads,
   startRun,
@@ -83,8 +84,10 @@ export function innerSummary(table: Rows, rows: Int32Array): number[] {
   const run = startRun(table)
   for (const row of rows) extendRun(run, table, row)
   const isSummary = (row: number) => {
-    const others = (column: number) => run[column].without(table.figures[column].values[row])
     const isOdd = table.oddness[row] > 0
+    if (!isOdd && !table.figures.some((column, at) => isAboutHalf(column.values[row], run[at], column)))
+      return false
+    const others = (column: number) => run[column].without(table.figures[column].values[row])
     const needed = convincing + Math.log(rows.length)
     return (
       (isOdd || evidenceOf(table, row, others, [total]) > noMatch) &&
