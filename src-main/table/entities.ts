@@ -6,7 +6,7 @@ import { pairsWithOneKey } from './copies.ts'
 import type { Column } from './table.ts'
 
 const personWord =
-  /^(?:cust(?:omer)?|client|patient|subject|participant|respondent|user|person|individual|member|employee|household|account|student)(?:id|no|nr|num|number)?$/
+  /^(?:cust(?:omer)?|client|patient|subj(?:ect)?|participant|respondent|user|person|individual|member|employee|household|account|student)(?:id|no|nr|num|number)?$/
 
 const fewestEntities = 10
 /** So many numbered things are no sizes or kinds. */
@@ -34,7 +34,7 @@ function isNamedLikeAPerson(name: string): boolean {
 
 function entityOf({ column, seen }: Scanned, { rows, features, target }: Scene): Entity | null {
   const isPerson = isNamedLikeAPerson(column.name)
-  const isKey = isPerson || isNamedLikeAnId(column.name)
+  const isKey = isPerson || isNamedLikeAnId(column.name) || /(?:nummer|nr)$/i.test(column.name)
   const canName =
     hasLevels(column) || (column.kind === 'number' && isKey && seen.values.every(Number.isInteger))
   if (!canName || seen.values.length < fewestEntities) return null

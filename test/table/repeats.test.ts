@@ -29,6 +29,10 @@ describe('copies', () => {
       'a join': () => draws(200, () => times(1 + randomIndex(random, 3), { ...noise(), y: normal() })),
       'a join that brings columns': () =>
         draws(200, () => times(3, noise()).map((row) => ({ ...row, paid: normal(), by: coin() }))),
+      'a join that brings most of the columns': () =>
+        draws(200, () => times(3, noise()).map((row) => ({ ...columns(10, normal), ...row }))),
+      'three rows upsampled to half of the table': () =>
+        draws(303, (at) => times(at < 3 ? 100 : 1, { ...noise(), y: Number(at < 3) })),
       'one measurement among categories': () =>
         draws(200, () => times(2, { a: normal(), ...columns(3, () => coin()), y: coin() })),
       'many yes/no columns': () => draws(200, () => times(3, { ...columns(18, () => coin()), y: coin() })),
@@ -72,6 +76,15 @@ describe('copies', () => {
         const spent = columns(6, () => isActive * Math.abs(normal()))
         return { plan: randomIndex(random, 4), area: randomIndex(random, 5), ...spent, y: isActive * coin() }
       },
+      'a rule on one thing in two forms': () => {
+        const age = 18 + randomIndex(random, 70)
+        return { age, born: 2025 - age, ...columns(4, normal), y: Number(age >= 65) }
+      },
+      'products with their traits': () => {
+        const kind = randomIndex(random, 60)
+        const traits = { price: 7 * kind, size: kind % 11, weight: kind % 23 }
+        return { ...traits, ...columns(4, normal), y: (kind % 2) ^ coin(0.1) }
+      },
       'replicates of a design': (at) => ({ a: at % 5, b: at % 7, c: at % 3, y: normal() }),
     }),
   )('are not seen in %s', async (_, draw) => {
@@ -104,6 +117,8 @@ describe('repeated people', () => {
     ['patientID', 80, () => 4, (at) => ({ patientID: 1000 + at, y: normal() })],
     ['id', 80, () => 3, (at) => ({ id: at, y: normal() })],
     ['customer', 300, (at) => (at % 5 ? 1 : 3), (at) => ({ customer: `C${at}`, y: normal() })],
+    ['subj', 80, () => 4, (at) => ({ subj: at, y: normal() })],
+    ['Kundennummer', 80, () => 4, (at, own) => ({ Kundennummer: 5000 + at, ...own })],
     ['Kunde', 80, () => 4, (at, own) => ({ Kunde: `K${at}`, ...own })],
   ])('are grouped by %s', async (name, ...shape) => {
     const table = await visitsOf(...shape)
