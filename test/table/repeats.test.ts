@@ -39,10 +39,10 @@ describe('copies', () => {
     }),
   )('from %s stay on one side, and all are used at full weight', async (_, draw) => {
     const rows = shuffle(
-      draw().flatMap((copies, source) => copies.map((row) => ({ ...row, source }))),
+      draw().flatMap((copies, source) => copies.map((row) => ({ row, source }))),
       random,
     )
-    const table = await tableOfRows(rows.map(({ source, ...row }) => row))
+    const table = await tableOfRows(rows.map(({ row }) => row))
     const { all, working, sealed } = studyOf(table, { target: 'y' })
     const sourcesOf = (tableRows) => Array.from(tableRows, (row) => rows[row].source)
     expect([working.rows + sealed.rows, all.weights]).toEqual([rows.length, null])
