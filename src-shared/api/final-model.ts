@@ -50,7 +50,7 @@ export type AddedColumn = z.infer<typeof addedColumnSchema>
 
 export const scoredFileSchema = z.object({
   rows: z.int(),
-  /** The file's own. */
+  /** The file's own columns that can be carried through. */
   names,
   classes: names.nullable(),
   markedRows: z.int(),

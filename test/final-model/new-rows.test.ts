@@ -41,9 +41,20 @@ test('a column that the model does not read cannot block it', async () => {
   const { predictions } = await score('age,plan\n30,gold\n')
   const others = 'joined,age,fee,idle,plan,name\n01/02/2025,30,"1,250",none at all,gold,José\n'
   expect((await score(others)).predictions).toEqual(predictions)
-  const western = await score(Buffer.from(others, 'latin1'), { ids: ['name'] })
-  expect(western).toMatchObject({ predictions, added: { name: ['Jos\uFFFD'] } })
+  expect((await score(Buffer.from(others, 'latin1'))).predictions).toEqual(predictions)
   await expect(score(Buffer.from('age,plan\n30,göld\n', 'latin1'))).rejects.toThrow(/encoding/)
+})
+
+test('text is carried through as it is, or not at all', async () => {
+  const { score } = await finished(customers(1))
+  const western = Buffer.from('ref,AGE,plan,name,größe\n007,30,gold,José,1\n', 'latin1')
+  const { preview, names, warnings } = await score(western)
+  expect(names).toEqual(['ref', 'age', 'plan'])
+  expect(preview.rows[0].slice(0, preview.carried)).toEqual(['007', '30', 'gold'])
+  expect(warnings).toEqual([expect.stringMatching(/^Left out.*encoding.*"name"/)])
+  await expect(score(western, { ids: ['name'] })).rejects.toThrow(/encoding/)
+  const told = await score(western, { ids: ['name', 'AGE'], reading: { encoding: 'windows-1252' } })
+  expect(told.added).toMatchObject({ name: ['José'], AGE: ['30'] })
 })
 
 test('cells are read and repaired as the first file’s were, even in a file of one row', async () => {

@@ -27,6 +27,8 @@ export interface Wanted {
   needed: string[]
   /** Read where the file has them, and they raise no question. */
   optional: string[]
+  /** Asked for by name, to come out as they are. */
+  carried: string[]
 }
 
 export interface Block {
@@ -38,6 +40,8 @@ export interface Block {
 
 export interface NewRows {
   layout: Layout
+  /** Columns with bytes that are not text in the encoding that was assumed. None of them is wanted. */
+  garbled: string[]
   rows: number
   reading: Reading
   notes: Message[]
@@ -73,7 +77,7 @@ async function openWith(
   { needed, optional }: Wanted,
   signal: AbortSignal,
   anyBytes: boolean,
-): Promise<NewRows & { readsBadBytes: boolean }> {
+): Promise<NewRows> {
   const earlier = first.source.reading
   const grid = await openGrid(file, given, signal, { anyLines: true, anyBytes })
   const header = given.header ?? (earlier.header === false ? undefined : true)
@@ -99,13 +103,15 @@ async function openWith(
     rules: new ColumnRules(columnNamed(first.table, name), notations.get(name) ?? []),
   }))
   const notes = [...layout.notes]
-  let [rows, readsBadBytes] = [0, false]
+  const garbled = new Set<string>()
+  const checkText = (cells: Cell[]) =>
+    layout.names.forEach((name, place) => String(cells[place]).includes('\uFFFD') && garbled.add(name))
+  if (anyBytes) checkText(layout.names)
+  let rows = 0
   for await (const batch of bodyOf(file.name, grid, layout, notes, signal))
     for (const cells of batch.rows) {
-      for (const { place, rules } of found) {
-        rules.see(cells[place], rows)
-        readsBadBytes ||= anyBytes && String(cells[place]).includes('\uFFFD')
-      }
+      for (const { place, rules } of found) rules.see(cells[place], rows)
+      if (anyBytes) checkText(cells)
       rows++
     }
 
@@ -147,7 +153,7 @@ async function openWith(
     reading: { ...reading, decimal: decimal ?? inherited.decimal },
     notes: [...grid.notes, ...notes],
     blocks,
-    readsBadBytes,
+    garbled: [...garbled],
   }
 }
 
@@ -172,13 +178,14 @@ export async function openNewRows(
     return (await unlessBad({ delimiter, sheet })) ?? (await open({}))
   } catch (error) {
     if (!isBadFile(error) || given.encoding) throw error
-    // Where the first file was UTF-8, a stray byte is let pass only in a column that the model does not read.
+    // Where the first file was UTF-8, a stray byte is let pass only in a column that nobody asked for.
     const { encoding = 'utf-8' } = earlier
     const isUnknown = encoding.startsWith('utf-')
     const opened = await (isUnknown ? unlessBad({}, true) : unlessBad({ encoding }))
-    if (!opened || opened.readsBadBytes) throw error
+    const asked = [...wanted.needed, ...wanted.optional, ...wanted.carried]
+    if (!opened || opened.garbled.some((name) => asked.includes(name))) throw error
     const outcome = isUnknown
-      ? 'some letters in columns that the model does not read become \uFFFD'
+      ? 'some text that the model does not need cannot be read'
       : `its text is read as ${encoding}, like the first file's`
     opened.notes.push(
       message`${file.name} is not UTF-8, so ${outcome}[ (${remedy('choose-encoding')} names its encoding)].`,

@@ -11,7 +11,7 @@ import { readSourceFile } from '../../table/read/index.ts'
 import { tidyName } from '../../table/read/names.ts'
 import { openNewRows, type Block, type NewRows } from '../../table/read/new-rows.ts'
 import { clue, lastNumber, readNumber } from '../../table/read/numbers.ts'
-import { quoted, suggestion } from '../../table/wording.ts'
+import { quoted, quotedColumns, suggestion } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { listPredictions } from '../model/draft.ts'
 import { withValue } from '../report/file-rows.ts'
@@ -32,19 +32,21 @@ interface Carried {
   typerFor(block: Block): (cell: FileCell, row: number) => Cell
 }
 
-function carriedColumns(project: OpenProject, { layout, reading }: NewRows, ids = layout.names): Carried[] {
+function carriedColumns(project: OpenProject, { layout, reading }: NewRows, ids: string[]): Carried[] {
   const numbers = new Set(project.table.columns.flatMap(({ name, kind }) => (kind === 'number' ? name : [])))
   function asNumber(cell: FileCell): Cell {
     if (typeof cell === 'number') return cell
     const value = readNumber(cell, reading.decimal ?? '.')
     return Number.isNaN(value) || lastNumber.clues & clue.code ? cell : { text: cell, value }
   }
-  return [...new Set(ids.map(tidyName))].map((name) => {
-    const place = layout.names.indexOf(name)
+  return [...new Set(ids)].map((id) => {
+    // A kept column that the file spells in another case answers to both names.
+    const place = layout.names.findIndex((name) => name === id || layout.spellings.get(name) === id)
     if (place < 0)
       throw badRequest(
-        `The file has no column ${quoted(name)} to carry through. ${suggestion(name, layout.names)}`,
+        `The file has no column ${quoted(id)} to carry through. ${suggestion(id, layout.names)}`,
       )
+    const name = layout.names[place]
     return {
       place,
       name: layout.spellings.get(name) ?? name,
@@ -109,11 +111,12 @@ export const scoreFile = (request: Request, context: Context): Promise<ScoredFil
     const { project, run } = context
     const { out: path, verbatim } = request
     const exposure = scorer.target.sources?.exposure?.column
-    const wanted = { needed: scorer.model.inputs, optional: exposure ? [exposure] : [] }
+    const ids = request.ids?.map(tidyName)
+    const wanted = { needed: scorer.model.inputs, optional: exposure ? [exposure] : [], carried: ids ?? [] }
     const source = await readSourceFile(request.file, { streams: true })
     const file = await openNewRows(source, request.reading, project, wanted, run.signal)
-    const { names } = file.layout
-    const carried = carriedColumns(project, file, request.ids)
+    const names = file.layout.names.filter((name) => !file.garbled.includes(name))
+    const carried = carriedColumns(project, file, ids ?? names)
     const marker = new Marker(scorer.known)
     const { found, take } = gatherer(scorer, carried, request)
 
@@ -130,6 +133,8 @@ export const scoreFile = (request: Request, context: Context): Promise<ScoredFil
 
     const { preview, predictions, columns, unpredicted } = found
     const warnings = [...marker.summary.map(describeMarks), ...scorer.warnings]
+    if (!ids && file.garbled.length > 0)
+      warnings.push(`Left out, since the file's encoding is not known: ${quotedColumns(file.garbled)}.`)
     if (unpredicted > 0)
       warnings.push(
         `The model gives no prediction for ${countOf(unpredicted, 'row')}, perhaps because of gaps.`,
