@@ -315,8 +315,6 @@ export const holdoutSchema = z.object({
   learner: learnerSchema,
   /** Of the model of the kept columns. Null for a learner that is no blend. */
   blend: blendSchema.nullable(),
-  /** Whether `selection.exportModel` can write this learner. */
-  exportable: z.boolean(),
 })
 export type Holdout = z.infer<typeof holdoutSchema>
 

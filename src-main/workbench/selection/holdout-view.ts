@@ -113,6 +113,5 @@ export function holdoutView(
       },
       { role: 'reduced', ...refit(learner), columns: kept.length, scores: scoresOf(predictions.kept) },
     ],
-    exportable: learnerCatalog[learner].exports,
   }
 }
