@@ -166,7 +166,7 @@ export function describeUntested(selection: Selection, simpler: SimplerCosts | n
     describePath(selection, branch),
     `${branch.recommendation.text}\nKept: ${branch.kept.join(', ')}`,
     ...describeSimpler(simpler),
-    `${selection.timesOpened > 0 ? describeOpenings(selection.timesOpened) : 'The test has not been opened.'} Run this again without --keep-sealed${simpler ? ', and with --final-learner to take a simpler model' : ''}.`,
+    `${selection.timesOpened > 0 ? describeOpenings(selection.timesOpened) : 'The test has not been opened.'} Run this again without --keep-sealed${simpler ? ', and with --final-learner to take a simpler model' : ''}. With the same --project it goes on from here.`,
   ].join('\n\n')
 }
 
