@@ -38,7 +38,8 @@ export const effectSchema = z.object({
   column: z.string(),
   /** The column's, unless it is the day, month or weekday of a date. */
   name: z.string(),
-  kind: kindSchema,
+  /** Months count from 1, and weekdays from Monday as 0. */
+  kind: z.enum([...kindSchema.options, 'month', 'weekday']),
   curves: z.array(effectCurveSchema),
 })
 export type Effect = z.infer<typeof effectSchema>

@@ -11,12 +11,17 @@ export const fewestRows = 5
 
 const millisecondsPerDay = 86_400_000
 
-export const formatValue = (kind: Effect['kind'], value: number | string): string =>
-  typeof value === 'string'
-    ? value
-    : kind === 'date'
-      ? new Date(value * millisecondsPerDay).toISOString().slice(0, 10)
-      : formatNumber(value)
+const calendarNames = {
+  month: ' Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '),
+  weekday: 'Mon Tue Wed Thu Fri Sat Sun'.split(' '),
+}
+
+export function formatValue(kind: Effect['kind'], value: number | string): string {
+  if (typeof value === 'string') return value
+  if (kind === 'date') return new Date(value * millisecondsPerDay).toISOString().slice(0, 10)
+  if (kind === 'month' || kind === 'weekday') return calendarNames[kind][value] ?? ''
+  return formatNumber(value)
+}
 
 export const formatEffect = (value: number): string => formatNumber(Number(value.toPrecision(3)))
 
@@ -47,7 +52,7 @@ export function describeCurve(target: TargetDescription, { name, kind }: Effect,
   const outcome = outcomeOf(target, curve)
   if (swingOf(curve) === 0) return `No value of ${name} changes ${outcome}.`
   const [lowest, highest] = [0, -1].map((end) => formatValue(kind, lowestFirst(curve).at(end)?.at ?? ''))
-  const more = kind === 'date' ? 'Later' : 'Higher'
+  const more = kind === 'number' ? 'Higher' : 'Later'
   const sentences = {
     up: `${more} ${name} raises ${outcome}`,
     down: `${more} ${name} lowers ${outcome}`,

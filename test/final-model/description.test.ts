@@ -88,6 +88,21 @@ describe('effects', () => {
     expect(parseFloat(rows[0][2])).toBeCloseTo(Math.exp(target.terms[0].estimate.value), 2)
   })
 
+  test('of a date name its weekdays and months', async () => {
+    const days = rows.map((row) => new Date(Date.UTC(2024, 0, 1 + row)))
+    const y = days.map(
+      (day, row) => noise[row] + 9 * +(day.getUTCDay() === 3) + 9 * +(day.getUTCMonth() === 5),
+    )
+    const day = days.map((one) => one.toISOString().slice(0, 10))
+    const { targets } = await described(
+      { day, y },
+      { learner: 'boosted', ignore: Object.keys(columns), include: ['day'] },
+    )
+    const sentences = directionsTable(targets[0]).rows.map(([, sentence]) => sentence)
+    expect(sentences).toContainEqual(expect.stringMatching(/^day \(weekday\).*highest at Wed/))
+    expect(sentences).toContainEqual(expect.stringMatching(/^day \(month\).*highest at Jun/))
+  })
+
   test('of several targets and many classes are each their own', async () => {
     const targets = { y: score.map((value) => -value), kind: cut(['a', 'b', 'c']) }
     const [y, kind] = (await described(targets, { otherTargets: ['kind'], learner: 'linear' })).targets

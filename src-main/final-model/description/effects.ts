@@ -125,7 +125,10 @@ export function traceEffects(data: Dataset, seed: number, run: Run): Tracing[] {
     const effectOf: Tracing['effectOf'] = (estimates, part) => ({
       column: feature.column,
       name: feature.name,
-      kind: columnKindOf(feature),
+      kind:
+        feature.datePart === 'month' || feature.datePart === 'weekday'
+          ? feature.datePart
+          : columnKindOf(feature),
       curves: readouts.flatMap((readout, at) =>
         readout.part === part
           ? { class: readout.class, ...curveOf(estimates.slice(at * tried.length, (at + 1) * tried.length)) }
