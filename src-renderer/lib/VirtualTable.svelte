@@ -17,11 +17,13 @@
     /** Every row has this height in pixels, so cells do not wrap. */
     rowHeight?: number
     maxHeight?: number
+    /** Less room between cells, for a table of many controls. */
+    tight?: boolean
     highlighted?: (item: Item) => boolean
     /** Renders the cells of one row. */
     row: Snippet<[Item, number]>
   }
-  let { label, headings, items, rowHeight = 36, maxHeight = 420, highlighted, row }: Props = $props()
+  let { label, headings, items, rowHeight = 36, maxHeight = 420, tight, highlighted, row }: Props = $props()
 
   // The rows beyond the edge let the Tab key move on, which scrolls the next ones in.
   const spareRows = 6
@@ -43,7 +45,7 @@
   style:--row-height="{rowHeight}px"
   onscroll={({ currentTarget }) => (scrollTop = currentTarget.scrollTop)}
 >
-  <table aria-label={label} aria-rowcount={items.length + 1}>
+  <table class={{ tight }} aria-label={label} aria-rowcount={items.length + 1}>
     <thead>
       <tr aria-rowindex="1">
         {#each headings as { title, width, number }, index (index)}
@@ -76,6 +78,10 @@
     border-collapse: separate;
     border-spacing: 0;
     table-layout: fixed;
+  }
+
+  .tight :global(:is(th, td)) {
+    padding-inline: 5px;
   }
 
   thead th {

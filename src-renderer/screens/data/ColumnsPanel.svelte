@@ -30,14 +30,14 @@
   )
   const headings = [
     { title: 'Column' },
-    { title: 'Type', width: '108px' },
-    { title: 'Distribution', width: '92px' },
-    { title: 'Values', width: '172px' },
-    { title: 'Gaps', width: '58px', number: true },
-    { title: 'Role', width: '144px' },
-    { title: 'Direction', width: '88px' },
-    { title: 'Cost', width: '72px' },
-    { title: 'Checks', width: '116px' },
+    { title: 'Type', width: '98px' },
+    { title: 'Distribution', width: '84px' },
+    { title: 'Values', width: '162px' },
+    { title: 'Gaps', width: '56px', number: true },
+    { title: 'Role', width: '134px' },
+    { title: 'Direction', width: '78px' },
+    { title: 'Cost', width: '62px' },
+    { title: 'Checks', width: '106px' },
   ]
 
   function valuesOf({ kind, range, distinct }: ColumnProfile): string {
@@ -69,6 +69,7 @@
   {headings}
   items={shown}
   maxHeight={580}
+  tight
   highlighted={({ name }) => name === setup.target || setup.otherTargets.includes(name)}
 >
   {#snippet row(column)}
