@@ -1,4 +1,4 @@
-import { loadKernel } from './kernel.ts'
+import { MatrixKernel, padded } from './matrix-kernel.ts'
 
 /** Row by row. */
 export interface Matrix {
@@ -7,32 +7,12 @@ export interface Matrix {
   values: Float64Array
 }
 
-/** The exports of compute/assembly/matrices.ts, where each is described. */
-interface MatrixKernel {
-  memory: WebAssembly.Memory
-  start: { value: number }
-  addGram(into: number, a: number, stride: number, count: number, length: number): void
-  factor(a: number, stride: number, order: number, count: number, isIdentity: boolean): void
-  multiplyByGram(vector: number, a: number, count: number, length: number, inner: number): void
-}
+const passing = new MatrixKernel()
+/** Keeps the root of the last `Inverse` that was used. */
+const lasting = new MatrixKernel()
 
-let loaded: MatrixKernel | undefined
-const kernel = () => (loaded ??= loadKernel<MatrixKernel>('matrices'))
-
-const pageBytes = 65_536
 /** So many columns at a time keep a few rows in the first cache, and bound the memory for any count of them. */
 const stretch = 256
-
-/** The kernels' loops have no tails. */
-export const padded = (count: number) => 4 * Math.ceil(count / 4)
-
-/** Zeros in the kernel's memory, good until the next call. */
-function workspace(length: number): Float64Array {
-  const { memory, start } = kernel()
-  const lacking = start.value + 8 * length - memory.buffer.byteLength
-  if (lacking > 0) memory.grow(Math.ceil(lacking / pageBytes))
-  return new Float64Array(memory.buffer, start.value, length).fill(0)
-}
 
 export const zeros = (rows: number, columns: number): Matrix => ({
   rows,
@@ -52,8 +32,9 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
 /** The rows and columns of a square matrix at these places. */
 export function principal({ columns, values }: Matrix, places: readonly number[]): Matrix {
   const part = zeros(places.length, places.length)
-  let at = 0
-  for (const row of places) for (const column of places) part.values[at++] = values[row * columns + column]
+  const into = part.values
+  for (let i = 0, at = 0; i < places.length; i++)
+    for (let j = 0, line = places[i] * columns; j < places.length; j++) into[at++] = values[line + places[j]]
   return part
 }
 
@@ -65,13 +46,13 @@ export function gram(rows: number, columns: number, write: WriteColumns): Matrix
   const count = padded(rows)
   // A stride that is a power of two would put every row in the same lines of the cache.
   const stride = Math.min(stretch, padded(columns)) + 2
-  const space = workspace(count * (count + stride))
+  const space = passing.workspace(count * (count + stride))
   const part = space.subarray(count * count)
   for (let first = 0; first < columns; first += stretch) {
     const length = Math.min(stretch, columns - first)
     if (length < stretch && first > 0) part.fill(0)
     write(part, stride, first, first + length)
-    kernel().addGram(space.byteOffset, part.byteOffset, 8 * stride, count, padded(length))
+    passing.exports.addGram(space.byteOffset, part.byteOffset, 8 * stride, count, padded(length))
   }
   const product = zeros(rows, rows)
   const { values } = product
@@ -80,17 +61,24 @@ export function gram(rows: number, columns: number, write: WriteColumns): Matrix
   return product
 }
 
-/** A Aᵀ times each of the vectors, which lie end to end. */
-export function gramTimes(a: Matrix, vectors: Float64Array): Float64Array {
-  const length = padded(a.columns)
-  const first = (a.rows + 1) * length
-  const space = workspace(first + vectors.length)
-  for (let i = 0; i < a.rows; i++) space.set(rowOf(a, i), (i + 1) * length)
-  space.set(vectors, first)
-  const inner = space.byteOffset
-  for (let at = first; at < space.length; at += a.rows)
-    kernel().multiplyByGram(inner + 8 * at, inner + 8 * length, a.rows, length, inner)
-  return space.slice(first)
+/** Leaves the V of `inverseRoot` in the kernel, and after it a row's room and a column's. */
+function factorIn(kernel: MatrixKernel, square: Matrix, diagonal: ArrayLike<number>, below?: Matrix) {
+  const size = square.rows
+  const order = padded(size)
+  const stride = order + 2
+  const rows = below?.rows ?? size
+  const count = order + padded(rows)
+  const space = kernel.workspace((count + 1) * stride + rows)
+  for (let i = 0; i < order; i++) {
+    if (i < size) space.set(rowOf(square, i), i * stride)
+    space[i * stride + i] += i < size ? diagonal[i] : 1
+  }
+  for (let i = 0; i < rows; i++) {
+    if (below) space.set(rowOf(below, i), (order + i) * stride)
+    else space[(order + i) * stride + i] = 1
+  }
+  kernel.exports.factor(space.byteOffset, 8 * stride, order, count, !below)
+  return { root: space.subarray(order * stride), stride, rows, order }
 }
 
 /**
@@ -98,22 +86,57 @@ export function gramTimes(a: Matrix, vectors: Float64Array): Float64Array {
  * is the identity.
  */
 export function inverseRoot(square: Matrix, diagonal: ArrayLike<number>, below?: Matrix): Matrix {
-  const size = square.rows
-  const order = padded(size)
-  const stride = order + 2
-  const root = zeros(below?.rows ?? size, size)
-  const count = order + padded(root.rows)
-  const space = workspace(count * stride)
-  for (let i = 0; i < order; i++) {
-    if (i < size) space.set(rowOf(square, i), i * stride)
-    space[i * stride + i] += i < size ? diagonal[i] : 1
+  const { root, stride, rows } = factorIn(passing, square, diagonal, below)
+  const copy = zeros(rows, square.rows)
+  for (let i = 0; i < rows; i++)
+    copy.values.set(root.subarray(i * stride, i * stride + square.rows), i * square.rows)
+  return copy
+}
+
+/** A symmetric matrix that is never written out. */
+export interface Symmetric {
+  entry(row: number, column: number): number
+  /** Times each of the vectors, which lie end to end. */
+  times(vectors: Float64Array): Float64Array
+}
+
+/** The V Vᵀ of `inverseRoot`. V stays in the kernel, and is worked out again if another has taken its place. */
+export class Inverse implements Symmetric {
+  static #held: { owner: Inverse; factored: ReturnType<typeof factorIn> } | undefined
+  #square: Matrix
+  #diagonal: ArrayLike<number>
+  #below: Matrix | undefined
+
+  constructor(square: Matrix, diagonal: ArrayLike<number>, below?: Matrix) {
+    this.#square = square
+    this.#diagonal = diagonal
+    this.#below = below
   }
-  for (let i = 0; i < root.rows; i++) {
-    if (below) space.set(rowOf(below, i), (order + i) * stride)
-    else space[(order + i) * stride + i] = 1
+
+  #factored() {
+    if (Inverse.#held?.owner !== this)
+      Inverse.#held = { owner: this, factored: factorIn(lasting, this.#square, this.#diagonal, this.#below) }
+    return Inverse.#held.factored
   }
-  kernel().factor(space.byteOffset, 8 * stride, order, count, !below)
-  for (let i = 0, at = order * stride; i < root.rows; i++, at += stride)
-    root.values.set(space.subarray(at, at + size), i * size)
-  return root
+
+  entry(row: number, column: number): number {
+    const { root, stride, order } = this.#factored()
+    const skipped = this.#below ? 0 : Math.max(row, column) & ~3
+    const first = root.byteOffset + 8 * skipped
+    return lasting.exports.dot(first + 8 * row * stride, first + 8 * column * stride, 8 * (order - skipped))
+  }
+
+  times(vectors: Float64Array): Float64Array {
+    const { root, stride, rows, order } = this.#factored()
+    const { multiplyByGram } = lasting.exports
+    const products = new Float64Array(vectors.length)
+    const own = root.length - rows
+    const [start, vector] = [root.byteOffset, root.byteOffset + 8 * own]
+    for (let at = 0; at < vectors.length; at += rows) {
+      for (let i = 0; i < rows; i++) root[own + i] = vectors[at + i]
+      multiplyByGram(vector, start, 8 * stride, rows, 8 * order, vector - 8 * stride, !this.#below)
+      for (let i = 0; i < rows; i++) products[at + i] = root[own + i]
+    }
+    return products
+  }
 }

@@ -38,11 +38,12 @@ export async function findTask<Task extends { name: string }>(
 
 export function serveTasks(port: MessagePort, folders: TaskFolders): void {
   const contexts = new Map<number, object>()
+  const tasks: Record<string, WorkerTask<unknown, unknown, unknown>> = {}
   port.on('message', async ({ task, input, contextId, context, held }: WorkerRequest) => {
     if (context) contexts.set(contextId, context)
     for (const id of contexts.keys()) if (!held.has(id)) contexts.delete(id)
     try {
-      const found = await findTask<WorkerTask<unknown, unknown, unknown>>(folders, task)
+      const found = (tasks[task] ??= await findTask(folders, task))
       port.postMessage({ output: await found.perform(contexts.get(contextId), input) } satisfies WorkerReply)
     } catch (error) {
       const stack = error instanceof Error ? error.stack : undefined

@@ -7,7 +7,6 @@ import { crossFitKey } from '../../src-main/learners/cross-fit.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { constrained, withDirections } from '../../src-main/learners/monotone.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
-import { Covariance } from '../../src-main/learners/smooth/curvature.ts'
 import { fitSmooth } from '../../src-main/learners/smooth/fit.ts'
 import { projectionOnto } from '../../src-main/learners/smooth/projection.ts'
 import { descend } from '../../src-main/learners/smooth/solve.ts'
@@ -139,11 +138,7 @@ it('projects onto the constraints as a trial of every active set does', () => {
         .sort((a, b) => distance(a) - distance(b))
       const found = projectionOnto(
         normals.to2DArray().map((row) => Float64Array.from(row)),
-        new Covariance(new Float64Array(7), 1, {
-          rows: 7,
-          columns: 7,
-          values: Float64Array.from(root.to1DArray()),
-        }),
+        { times: (vector) => Float64Array.from(covariance.mmul(Matrix.columnVector(vector)).to1DArray()) },
         Float64Array.from(point.to1DArray()),
       )
       expect(largestDifference(found, nearest.to1DArray())).toBeLessThan(1e-6)

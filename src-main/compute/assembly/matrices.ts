@@ -85,23 +85,38 @@ export function factor(a: usize, stride: usize, order: usize, count: usize, isId
   }
 }
 
-/** Multiplies a vector in place by A Aᵀ. A has `count` rows of `length`, a multiple of 4, and `inner` is room for one. */
-export function multiplyByGram(vector: usize, a: usize, count: usize, length: usize, inner: usize): void {
-  const bytes = length * 8
-  memory.fill(inner, 0, bytes)
-  for (let i: usize = 0, row = a; i < count; i++, row += bytes) {
-    const entry = v128.load64_splat(vector + i * 8)
-    for (let at: usize = 0; at < bytes; at += 16)
-      v128.store(inner + at, f64x2.add(v128.load(inner + at), f64x2.mul(entry, v128.load(row + at))))
+export function dot(a: usize, b: usize, bytes: usize): f64 {
+  let low = f64x2.splat(0)
+  let high = low
+  for (const end = a + bytes; a < end; a += 32, b += 32) {
+    low = f64x2.add(low, f64x2.mul(v128.load(a), v128.load(b)))
+    high = f64x2.add(high, f64x2.mul(v128.load(a, 16), v128.load(b, 16)))
   }
-  for (let i: usize = 0, row = a; i < count; i++, row += bytes) {
-    let low = f64x2.splat(0)
-    let high = low
-    for (let at: usize = 0; at < bytes; at += 32) {
-      low = f64x2.add(low, f64x2.mul(v128.load(inner + at), v128.load(row + at)))
-      high = f64x2.add(high, f64x2.mul(v128.load(inner + at, 16), v128.load(row + at, 16)))
+  const sums = f64x2.add(low, high)
+  return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1)
+}
+
+/** Multiplies a vector in place by A Aᵀ. A has `count` rows of `bytes`, and `inner` is room for one. */
+export function multiplyByGram(
+  vector: usize,
+  a: usize,
+  stride: usize,
+  count: usize,
+  bytes: usize,
+  inner: usize,
+  isUpper: bool,
+): void {
+  memory.fill(inner, 0, bytes)
+  for (let i: usize = 0, row = a; i < count; i++, row += stride) {
+    const entry = v128.load64_splat(vector + i * 8)
+    for (let at: usize = isUpper ? (i & ~3) * 8 : 0; at < bytes; at += 32) {
+      const into = inner + at
+      v128.store(into, f64x2.add(v128.load(into), f64x2.mul(entry, v128.load(row + at))))
+      v128.store(into, f64x2.add(v128.load(into, 16), f64x2.mul(entry, v128.load(row + at, 16))), 16)
     }
-    const sums = f64x2.add(low, high)
-    store<f64>(vector + i * 8, f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1))
+  }
+  for (let i: usize = 0, row = a; i < count; i++, row += stride) {
+    const skipped: usize = isUpper ? (i & ~3) * 8 : 0
+    store<f64>(vector + i * 8, inline.always(dot(inner + skipped, row + skipped, bytes - skipped)))
   }
 }

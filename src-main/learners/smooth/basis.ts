@@ -8,14 +8,14 @@ import { positionAmong, type Term } from './terms.ts'
 export interface Basis {
   nodes: number
   /** Each has a height for every node, and one to spare. The bends come last. */
-  columns: Float64Array[]
+  columns: number[][]
   bends: number
   positionsOf(values: Float64Array): Float64Array
   /** `heightsAt` gives the fitted part of each score at a node. */
   termOf(heightsAt: (node: number) => number[]): Term
 }
 
-const indicator = (node: number, nodes: number) => new Float64Array(nodes + 1).with(node, 1)
+const indicator = (node: number, nodes: number) => range(nodes + 1).map((other) => Number(other === node))
 
 /** One column for each of `levels`, and one for gaps if there are any. */
 export function levelBasis(levels: number[], hasGaps: boolean): Basis {
@@ -40,19 +40,24 @@ export function levelBasis(levels: number[], hasGaps: boolean): Basis {
 }
 
 /** The ends, and quantiles of the values between them: a column that is mostly 0 still bends where it is not. */
-function knotsOf(sorted: Float64Array, bends: number): number[] {
-  const [least, most] = [sorted[0], sorted[sorted.length - 1]]
-  const inner = sorted.subarray(sorted.lastIndexOf(least) + 1, sorted.indexOf(most))
+function knotsOf(present: Float64Array, bends: number): number[] {
+  let [least, most] = [present[0], present[0]]
+  for (let i = 1; i < present.length; i++) {
+    if (present[i] < least) least = present[i]
+    if (present[i] > most) most = present[i]
+  }
+  const inner = bends > 0 ? valuesBetween(present, least, most).sort() : []
   const quantiles = range(inner.length > 0 ? bends : 0).map(
     (bend) => inner[Math.floor(((bend + 1) * inner.length) / (bends + 1))],
   )
   return [...new Set([least, ...quantiles, most])]
 }
 
-/** Without the gaps, which sort last. */
-function sortedValues(values: Float64Array): Float64Array {
-  const sorted = values.toSorted()
-  return sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1)
+function valuesBetween(values: Float64Array, low: number, high: number): Float64Array {
+  const between = new Float64Array(values.length)
+  let count = 0
+  for (let i = 0; i < values.length; i++) if (values[i] > low && values[i] < high) between[count++] = values[i]
+  return between.subarray(0, count)
 }
 
 /** The gap is the node after the knots. */
@@ -79,7 +84,7 @@ function innerProduct(positions: Float64Array, weights: Float64Array, knots: num
     shared[node] += weights[row] * part * (1 - part)
     total += weights[row]
   }
-  return (a: Float64Array, b: Float64Array): number => {
+  return (a: number[], b: number[]): number => {
     let product = 0
     for (let node = 0; node < knots; node++)
       product +=
@@ -93,14 +98,14 @@ function innerProduct(positions: Float64Array, weights: Float64Array, knots: num
  * out of it. With bends the curve is level beyond the rows that it has seen.
  */
 export function numberBasis(values: Float64Array, weights: Float64Array, bends: number): Basis {
-  const sorted = sortedValues(values)
-  const knots = sorted.length > 0 ? knotsOf(sorted, bends) : [0]
+  const present = valuesBetween(values, -Infinity, Infinity)
+  const knots = present.length > 0 ? knotsOf(present, bends) : [0]
   const gap = knots.length
   const positionsOf = (given: Float64Array) => positionsAmong(knots, given)
   const product = innerProduct(positionsOf(values), weights, gap)
   const span = knots[gap - 1] - knots[0]
-  const lineThrough = (height: (knot: number) => number) => Float64Array.of(...knots.map(height), 0, 0)
-  function standardised(line: Float64Array, ...takenOut: Float64Array[]): Float64Array {
+  const lineThrough = (height: (knot: number) => number) => [...knots.map(height), 0, 0]
+  function standardised(line: number[], ...takenOut: number[][]): number[] {
     for (const other of takenOut) {
       const share = product(line, other) / product(other, other)
       line = line.map((height, node) => height - share * other[node])
@@ -113,7 +118,7 @@ export function numberBasis(values: Float64Array, weights: Float64Array, bends: 
   const level = lineThrough(() => 1)
   const slope = gap > 1 ? [standardised(hinge(knots[0]), level)] : []
   const hinges = knots.slice(1, -1).map((knot) => standardised(hinge(knot), level, ...slope))
-  const hasGaps = sorted.length > 0 && sorted.length < values.length
+  const hasGaps = present.length > 0 && present.length < values.length
   const centre = gap > 1 ? knots[0] + span * product(hinge(knots[0]), level) : 0
   return {
     nodes: gap + 1,

@@ -1,6 +1,6 @@
 import { tooLarge } from '../../../src-shared/errors.ts'
 import { loadKernel } from '../../compute/kernel.ts'
-import { padded } from '../../compute/matrices.ts'
+import { padded } from '../../compute/matrix-kernel.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { Basis } from './basis.ts'

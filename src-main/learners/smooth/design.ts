@@ -1,5 +1,6 @@
-import { gram, padded, type Matrix, type WriteColumns } from '../../compute/matrices.ts'
-import { sum } from '../../compute/statistics.ts'
+import { gram, type Matrix, type WriteColumns } from '../../compute/matrices.ts'
+import { padded } from '../../compute/matrix-kernel.ts'
+import { range, sum } from '../../compute/statistics.ts'
 import type { Basis } from './basis.ts'
 import { kernel, roomBeside, segmentsOf } from './design-kernel.ts'
 
@@ -36,14 +37,14 @@ export class Design {
   }
 
   /** What a block adds to a score at each of its nodes. */
-  heights(block: number, coefficients: Float64Array): Float64Array {
+  heights(block: number, coefficients: Float64Array): number[] {
     const { columns, nodes } = this.blocks[block].basis
-    const heights = new Float64Array(nodes + 1)
-    columns.forEach((column, place) => {
-      const coefficient = coefficients[this.places[block][place]]
-      for (let node = 0; node < nodes; node++) heights[node] += coefficient * column[node]
+    const places = this.places[block]
+    return range(nodes).map((node) => {
+      let height = 0
+      for (let at = 0; at < places.length; at++) height += coefficients[places[at]] * columns[at][node]
+      return height
     })
-    return heights
   }
 
   /** X β */

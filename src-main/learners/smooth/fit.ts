@@ -12,7 +12,7 @@ import { quadraticOf, tune, type Quadratic, type SmoothFit } from './tuning.ts'
 /** What is kept of the fit to every column, for the fits to subsets. */
 interface FullFit extends Tuned {
   /** A basis's column is the same array in every design that has it. */
-  placeOf: Map<Float64Array, number>
+  placeOf: Map<number[], number>
   quadratic: Quadratic | null
 }
 
@@ -50,8 +50,11 @@ export function fitSmooth(sample: Sample, features: readonly number[], bends: nu
   fullFits(sample).set(bends, full)
   const design = designOf(sample, features, bends)
   const places = [0, ...columnsOf(design).map((column) => full.placeOf.get(column) ?? -1)]
-  const cut = (whole: Float64Array, otherwise = 0) =>
-    Float64Array.from(places, (place) => whole[place] ?? otherwise)
+  function cut(whole: Float64Array, otherwise = 0): Float64Array {
+    const part = new Float64Array(places.length)
+    for (let at = 0; at < places.length; at++) part[at] = places[at] < 0 ? otherwise : whole[places[at]]
+    return part
+  }
   const { weights, quadratic: whole, common } = full
   const quadratic =
     whole && !places.includes(-1)

@@ -1,9 +1,9 @@
+import { applyLink } from '../../targets/link.ts'
 import type { Method } from '../method.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
-import { predictAdditive } from '../scores.ts'
 import { fitSmooth } from './fit.ts'
 import { levelOff } from './monotone.ts'
-import type { LinearParameters, Term } from './terms.ts'
+import { addTermScores, type LinearParameters, type Term } from './terms.ts'
 import { smoothTotals } from './totals.ts'
 import type { SmoothFit } from './tuning.ts'
 
@@ -45,18 +45,19 @@ export function parametersOf(sample: Sample, features: readonly number[], fit: S
 }
 
 export function predictTestRows(
-  sample: Sample,
+  { data, test }: Sample,
   features: readonly number[],
-  parameters: LinearParameters,
+  { link, base, terms, cuts }: LinearParameters,
 ): Float64Array {
-  const { data, test } = sample
-  const columns = features.map((feature) => {
+  const scores = new Float64Array(test.length * base.length)
+  for (let i = 0; i < scores.length; i++) scores[i] = base[i % base.length]
+  const column = new Float64Array(test.length)
+  features.forEach((feature, place) => {
     const { values } = data.features[feature]
-    const column = new Float64Array(test.length)
     for (let i = 0; i < test.length; i++) column[i] = values[test[i]]
-    return column
+    addTermScores(terms[place], column, scores)
   })
-  return predictAdditive(parameters, columns, test.length).values
+  return applyLink(link, scores, base.length, cuts).values
 }
 
 export const testPredictions = (sample: Sample, features: readonly number[], fit: SmoothFit): Float64Array =>

@@ -1,4 +1,4 @@
-import { padded } from '../../compute/matrices.ts'
+import { padded } from '../../compute/matrix-kernel.ts'
 import { range } from '../../compute/statistics.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 import { kernel, roomBeside } from './design-kernel.ts'

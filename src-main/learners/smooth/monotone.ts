@@ -69,7 +69,7 @@ export function heldMonotone(sample: Sample, fit: SmoothFit): SmoothFit {
 }
 
 /** Makes exactly level, in place, the segments among the first `knots` heights that a constraint holds level. */
-export function levelOff(heights: Float64Array, knots: number, direction: number): void {
+export function levelOff(heights: number[], knots: number, direction: number): void {
   for (let node = 1; node < knots; node++)
     if (direction * (heights[node] - heights[node - 1]) < leastRise) heights[node] = heights[node - 1]
 }

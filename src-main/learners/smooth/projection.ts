@@ -1,6 +1,5 @@
-import { dot, gramTimes, inverseRoot, principal, type Matrix } from '../../compute/matrices.ts'
+import { dot, Inverse, principal, type Matrix, type Symmetric } from '../../compute/matrices.ts'
 import { range } from '../../compute/statistics.ts'
-import type { Covariance } from './curvature.ts'
 
 const rounding = 1e-11
 /** So many exchanges of every wrong constraint may fail to help, before they are exchanged one at a time. */
@@ -8,12 +7,11 @@ const patience = 3
 
 /** The multipliers that hold the `active` slacks at 0. The others' are 0. */
 function multipliersOf(couplings: Matrix, slacks: number[], active: number[]): Float64Array {
-  const root = inverseRoot(
+  const inverse = new Inverse(
     principal(couplings, active),
     active.map(() => rounding),
   )
-  const own = gramTimes(
-    root,
+  const own = inverse.times(
     Float64Array.from(active, (place) => -slacks[place]),
   )
   const multipliers = new Float64Array(slacks.length)
@@ -45,7 +43,7 @@ function solveDual(couplings: Matrix, slacks: number[]): Float64Array {
 /** The point nearest to `point`, by the inverse of `covariance`, whose product with no constraint is negative. */
 export function projectionOnto(
   constraints: Float64Array[],
-  covariance: Covariance,
+  covariance: Pick<Symmetric, 'times'>,
   point: Float64Array,
 ): Float64Array {
   // Each is scaled to a variance of 1, so that one allowance for rounding suits them all.

@@ -1,6 +1,5 @@
-import { dot } from '../../compute/matrices.ts'
+import { dot, type Symmetric } from '../../compute/matrices.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
-import type { Covariance } from './curvature.ts'
 import type { Design } from './design.ts'
 import { minimise } from './minimise.ts'
 import { byScore, misfitAt, type Misfit } from './misfit.ts'
@@ -11,7 +10,7 @@ export interface Penalised {
   design: Design
   /** The inverse of each column's penalty. */
   variances: Float64Array
-  covariance: Covariance
+  covariance: Symmetric
 }
 
 export interface Solution {
@@ -27,7 +26,8 @@ export interface Solution {
 
 function penaltyOf(variances: Float64Array, point: Float64Array): number {
   let squares = 0
-  for (let i = 0; i < point.length; i++) squares += point[i] ** 2 / variances[i % variances.length]
+  for (let first = 0; first < point.length; first += variances.length)
+    for (let i = 0; i < variances.length; i++) squares += point[first + i] ** 2 / variances[i]
   return squares / 2
 }
 
@@ -46,7 +46,8 @@ export function solveExactly(
 function withPenalty(variances: Float64Array, misfit: Misfit) {
   const { point } = misfit
   const gradient = misfit.gradient.slice()
-  for (let i = 0; i < point.length; i++) gradient[i] += point[i] / variances[i % variances.length]
+  for (let first = 0; first < point.length; first += variances.length)
+    for (let i = 0; i < variances.length; i++) gradient[first + i] += point[first + i] / variances[i]
   return { point, gradient, total: misfit.loss + penaltyOf(variances, point), misfit }
 }
 
