@@ -27,16 +27,19 @@ interface Step {
  * A variable's place depends on its name alone. So when another variable is dropped, each order stays as it was, and every
  * subset that lacked that variable is in the cache already.
  */
-function drawOrders({ data, seed }: Estimator, variables: Subset, count: number): number[][] {
+export const drawnOrder = ({ data, seed }: Estimator, variables: Subset, draw: number): number[] =>
+  variables
+    .map((variable) => ({ variable, key: deriveSeed(seed, 'order', draw, data.variables[variable].name) }))
+    .sort((a, b) => a.key - b.key)
+    .map(({ variable }) => variable)
+
+function drawOrders(estimator: Estimator, variables: Subset, count: number): number[][] {
   const orders: number[][] = []
   const timesAtAnEnd = new Map<number, number>()
   // A spread needs two samples from between the ends.
   const mostAtAnEnd = variables.length > 3 ? count - 2 : count
   for (let draw = 0; orders.length < count; draw++) {
-    const order = variables
-      .map((variable) => ({ variable, key: deriveSeed(seed, 'order', draw, data.variables[variable].name) }))
-      .sort((a, b) => a.key - b.key)
-      .map(({ variable }) => variable)
+    const order = drawnOrder(estimator, variables, draw)
     const ends = [order[0], order[order.length - 1]]
     if (ends.some((variable) => timesAtAnEnd.get(variable) === mostAtAnEnd)) continue
     for (const variable of new Set(ends)) timesAtAnEnd.set(variable, (timesAtAnEnd.get(variable) ?? 0) + 1)

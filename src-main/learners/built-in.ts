@@ -1,4 +1,5 @@
 import type { LearnerName } from '../../src-shared/setup.ts'
+import { mapValues } from '../compute/map-values.ts'
 import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
@@ -10,7 +11,7 @@ import { placeFold, untestedPredictions } from './cross-fit.ts'
 import { identityOf, type Learner, type Subset, type Weighing } from './learner.ts'
 import { EarlierFits } from './earlier-fits.ts'
 import { fittedModelOf } from './fitted-model.ts'
-import type { Method } from './method.ts'
+import type { FoldFit, Method } from './method.ts'
 import { sampleOf, sortedFeatures, trainingTarget, type Sample } from './sample.ts'
 import { storedModelOf, type ModelParameters } from './stored-model.ts'
 
@@ -53,8 +54,11 @@ function meanOnly(sample: Sample): ModelParameters {
   }
 }
 
-function tasksOf<Settings extends object>({ name, method }: Declaration<Settings>) {
+function tasksOf<Settings extends object>({ name, method: load }: Declaration<Settings>) {
   type Job = { settings: Settings; seed: number }
+  // An import takes as long as a small fit, each time that it is asked for.
+  const loaded: Record<string, Promise<Method>> = {}
+  const method = (settings: Settings) => (loaded[JSON.stringify(settings)] ??= load(settings))
   return {
     predictFold: defineTask(
       `learners.${name}.predictFold`,
@@ -66,7 +70,8 @@ function tasksOf<Settings extends object>({ name, method }: Declaration<Settings
     weigh: defineTask(
       `learners.${name}.weigh`,
       async (samples: Sample[], job: Job & { fold: number; variables: Subset }) =>
-        (await method(job.settings)).weigh?.(samples[job.fold], job.variables, job.seed) as Weighing,
+        (await method(job.settings)).weigh?.(samples[job.fold], job.variables, job.seed) as Weighing &
+          FoldFit,
     ),
     fit: defineTask(`learners.${name}.fit`, async (sample: Sample, job: Job & { features: number[] }) =>
       (await method(job.settings)).fit(sample, job.features, job.seed),
@@ -75,52 +80,79 @@ function tasksOf<Settings extends object>({ name, method }: Declaration<Settings
 }
 
 /** One list for all learners, so that a worker holds it once, with all that it has worked out for those folds. */
-const samplesOf = remembered((data: Dataset) =>
+export const samplesOf = remembered((data: Dataset) =>
   remembered((folds: readonly Fold[]) => folds.map((fold) => sampleOf(data, fold))),
 )
 
-/** Returns what gives each feature set's predictions on each fold, fitting only where no earlier fit serves. */
-function foldPredictor<Settings extends object>(
+/** Gives predictions and totals on each fold, fitting only where no earlier fit serves. */
+function foldFitter<Settings extends object>(
   declared: Declaration<Settings>,
   data: Dataset,
   folds: readonly Fold[],
 ) {
-  const { predictFold } = tasksOf(declared)
+  const tasks = tasksOf(declared)
   const samples = samplesOf(data)(folds)
-  const earlier = folds.map(() => new EarlierFits())
-  return (featureSets: number[][], seed: number, { pool, signal }: Run): Promise<Float64Array[][]> =>
+  const predicted = folds.map(() => new EarlierFits())
+  const weighed = folds.map(() => new EarlierFits<Weighing & FoldFit & { variables: Subset }>())
+  const settingsOf = (fold: number, features: number[], seed: number) =>
+    JSON.stringify([seed, declared.derivedSettings?.(samples[fold], features)])
+
+  const predict = (featureSets: number[][], seed: number, { pool, signal }: Run): Promise<Float64Array[][]> =>
     Promise.all(
-      samples.map(async (sample, fold) => {
-        const settings = featureSets.map((features) =>
-          JSON.stringify([seed, declared.derivedSettings?.(sample, features)]),
+      folds.map(async (_, fold) => {
+        const settings = featureSets.map((features) => settingsOf(fold, features, seed))
+        const found = featureSets.map(
+          (features, place) =>
+            weighed[fold].find(features, settings[place]) ?? predicted[fold].find(features, settings[place]),
         )
-        const found = featureSets.map((features, place) => earlier[fold].find(features, settings[place]))
         const missing = featureSets.filter((_, place) => !found[place])
         const job = { settings: declared.settings, fold, featureSets: missing, seed }
-        const fits = missing.length > 0 ? await pool.run(predictFold, samples, job, signal) : []
+        const fits = missing.length > 0 ? await pool.run(tasks.predictFold, samples, job, signal) : []
         let next = 0
-        return found.map((predictions, place) => {
-          if (predictions) return predictions
-          earlier[fold].add(featureSets[place], settings[place], fits[next])
+        return found.map((fit, place) => {
+          if (fit) return fit.predictions
+          predicted[fold].add(featureSets[place], settings[place], fits[next])
           return fits[next++].predictions
         })
       }),
     )
+
+  async function weigh(
+    fold: number,
+    variables: Subset,
+    seed: number,
+    { pool, signal }: Run,
+  ): Promise<Weighing> {
+    const features = sortedFeatures(data, variables)
+    const settings = settingsOf(fold, features, seed)
+    let fit = weighed[fold].find(features, settings)
+    if (!fit) {
+      const job = { settings: declared.settings, fold, variables, seed }
+      fit = { touched: features, ...(await pool.run(tasks.weigh, samples, job, signal)), variables }
+      weighed[fold].add(features, settings, fit)
+    }
+    const placeOf = new Map(fit.variables.map((variable, place) => [variable, place]))
+    const totals = mapValues(
+      fit.totals,
+      (all) => new Float64Array(variables.map((variable) => all[placeOf.get(variable) as number])),
+    )
+    return { predictions: fit.predictions, totals }
+  }
+
+  return { predict, weigh }
 }
 
 export function builtInLearner<Settings extends object>(declared: Declaration<Settings>): BuiltInLearner {
   const { name, version, settings, relativeCost, readsEveryColumn } = declared
   const tasks = tasksOf(declared)
-  const predictorFor = remembered((data: Dataset) =>
-    remembered((folds: readonly Fold[]) => foldPredictor(declared, data, folds)),
+  const fitterFor = remembered((data: Dataset) =>
+    remembered((folds: readonly Fold[]) => foldFitter(declared, data, folds)),
   )
-  const weigh: Learner['weigh'] = (requests, { pool, signal }) =>
+  const weigh: Learner['weigh'] = (requests, run) =>
     Promise.all(
       requests.map(({ data, folds, subsets, seed }) =>
         Promise.all(
-          subsets.map((variables, fold) =>
-            pool.run(tasks.weigh, samplesOf(data)(folds), { settings, fold, variables, seed }, signal),
-          ),
+          subsets.map((variables, fold) => fitterFor(data)(folds).weigh(fold, variables, seed, run)),
         ),
       ),
     )
@@ -132,7 +164,7 @@ export function builtInLearner<Settings extends object>(declared: Declaration<Se
     ...(declared.weighs && { weigh }),
 
     async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
-      const predict = predictorFor(data)(folds)
+      const { predict } = fitterFor(data)(folds)
       // Larger subsets go first, since their fits may serve smaller ones.
       const order = range(subsets.length).sort((a, b) => subsets[b].length - subsets[a].length)
       const union = [...new Set(subsets.flat())]

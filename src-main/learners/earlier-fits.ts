@@ -1,8 +1,10 @@
 import type { FoldFit } from './method.ts'
 
-interface EarlierFit extends Required<FoldFit> {
+interface EarlierFit<Fit> {
   features: ReadonlySet<number>
+  touched: readonly number[]
   settings: string
+  fit: Fit
 }
 
 const mostFits = 1024
@@ -12,11 +14,11 @@ const mostNumbers = 1_500_000
  * One fold's recent fits. A fit that never touched some of its features is, bit for bit, also the fit without them,
  * as long as the settings are the same.
  */
-export class EarlierFits {
+export class EarlierFits<Fit extends FoldFit> {
   /** Most recently used last. */
-  #fits: EarlierFit[] = []
+  #fits: EarlierFit<Fit>[] = []
 
-  find(features: readonly number[], settings: string): Float64Array | undefined {
+  find(features: readonly number[], settings: string): Fit | undefined {
     const wanted = new Set(features)
     const place = this.#fits.findLastIndex(
       (fit) =>
@@ -26,14 +28,15 @@ export class EarlierFits {
         fit.settings === settings,
     )
     if (place < 0) return undefined
-    const [fit] = this.#fits.splice(place, 1)
-    this.#fits.push(fit)
-    return fit.predictions
+    const [found] = this.#fits.splice(place, 1)
+    this.#fits.push(found)
+    return found.fit
   }
 
-  add(features: readonly number[], settings: string, { predictions, touched }: FoldFit): void {
+  add(features: readonly number[], settings: string, fit: Fit): void {
+    const { predictions, touched } = fit
     if (!touched) return
-    this.#fits.push({ features: new Set(features), settings, predictions, touched })
+    this.#fits.push({ features: new Set(features), settings, touched, fit })
     const numbersEach = predictions.length + 4 * features.length
     if (this.#fits.length > Math.min(mostFits, Math.max(1, mostNumbers / numbersEach))) this.#fits.shift()
   }

@@ -12,6 +12,6 @@ export interface FoldFit {
 /** The part of a built-in learner that runs in a worker. `features` are never empty, and are sorted by name. */
 export interface Method {
   predict(sample: Sample, features: readonly number[], seed: number): FoldFit
-  weigh?(sample: Sample, variables: Subset, seed: number): Weighing
+  weigh?(sample: Sample, variables: Subset, seed: number): Weighing & FoldFit
   fit(sample: Sample, features: readonly number[], seed: number): ModelParameters
 }

@@ -1,11 +1,11 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
-import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import { marginOf, withMargin } from '../evaluation/intervals.ts'
-import { inNameOrder, type Estimator } from '../importance/estimator.ts'
+import type { Estimator } from '../importance/estimator.ts'
 import { planShapley } from '../importance/plan.ts'
+import { drawnOrder } from '../importance/sampled-shapley.ts'
 import { estimateContrasts } from '../importance/sobol.ts'
 import type { Subset } from '../learners/learner.ts'
 import type { SelectionProblem } from './problem.ts'
@@ -40,10 +40,10 @@ export async function sampleShapleyOf(
   chosen: number,
   run: Run,
 ): Promise<Estimate> {
-  const others = inNameOrder(estimator.data, without(variables, [chosen]))
+  const others = without(variables, [chosen])
   const coalitions = range(variables.length).map((size) => {
     const pair = Math.min(size, others.length - size)
-    const order = shuffle([...others], createRandom(deriveSeed(estimator.seed, 'coalition', pair)))
+    const order = drawnOrder(estimator, others, pair)
     return size === pair ? order.slice(0, size) : order.slice(pair)
   })
   const joined = coalitions.map((coalition) => [...coalition, chosen])

@@ -63,10 +63,11 @@ export function residualsOf(data: TargetRows, predictions: Float64Array): Float6
   const kind = kindOf(target)
   if (kind.residuals) return kind.residuals(data, predictions)
   const outputs = kind.outputs(target)
-  return predictions.map((predicted, place) => {
-    const row = Math.floor(place / outputs)
-    return (kind.outcome(target, row, place % outputs) - predicted) * exposureOf(target, row)
-  })
+  const residuals = new Float64Array(predictions.length)
+  for (let row = 0, at = 0; at < predictions.length; row++)
+    for (let k = 0; k < outputs; k++, at++)
+      residuals[at] = (kind.outcome(target, row, k) - predictions[at]) * exposureOf(target, row)
+  return residuals
 }
 
 /** Each row's squared residuals, summed. Survival and several targets have no one scale to square on, so theirs is their own loss. */

@@ -25,7 +25,7 @@ function countingRun() {
   run.pool = {
     size: pool.size,
     run(task, context, input, signal) {
-      run.fits += input.featureSets.length
+      run.fits += input.featureSets?.length ?? 1
       return pool.run(task, context, input, signal)
     },
   }
@@ -144,6 +144,27 @@ it('reuses a fit only where a new one would give the same bits', async () => {
     { numRuns: Number(process.env.RUNS ?? 20), seed: 1, endOnFailure: true },
   )
   expect(fitted).toBeLessThan(0.8 * asked)
+})
+
+it('weighs a fold again only where a new fit could differ, and predicts from that fit too', async () => {
+  const random = createRandom(2)
+  const [a, b, c, d] = range(4).map(() => range(200).map(() => randomNormal(random)))
+  const table = datasetOf(
+    { a, b, c, d },
+    b.map((value, row) => Number(value > 0) + 2 * Number(d[row] > 0)),
+  )
+  const requestOf = (folds, subset) => ({ data: table, folds, seed: 1, subsets: folds.map(() => subset) })
+  const [folds, run] = [makeFolds(table, 2, 0), countingRun()]
+  await boosted.weigh([requestOf(folds, [3, 2, 1, 0])], run)
+  const reused = await boosted.weigh([requestOf(folds, [3, 1])], run)
+  const predicted = await crossFitAll(boosted, { ...requestOf(folds), subsets: [[1, 3]] }, run)
+  expect(run.fits).toBe(2)
+  expect(reused).toEqual(await boosted.weigh([requestOf([...folds], [3, 1])], run))
+  expect(predicted).toEqual(
+    await crossFitAll(boosted, { ...requestOf([...folds]), subsets: [[1, 3]] }, createRun()),
+  )
+  await boosted.weigh([requestOf(folds, [3, 2])], run)
+  expect(run.fits).toBe(6)
 })
 
 it('reports progress, and stops when cancelled with what is done in the cache', async () => {

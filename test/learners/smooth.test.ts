@@ -112,7 +112,9 @@ describe.each([
     const totals = smoothTotals(sample, fit, everyVariable(data))
     fit.design.places.forEach((own, variable) => {
       const others = range(fit.design.width).filter((column) => !own.includes(column))
-      const freedom = sum(own.map((column) => 1 - fit.covariance.entry(column, column) / fit.variances[column]))
+      const freedom = sum(
+        own.map((column) => 1 - fit.covariance.entry(column, column) / fit.variances[column]),
+      )
       const rise = refit(fit, others).deviance - full - fit.dispersion * freedom
       expect(Math.abs(totals[variable] - rise / guess)).toBeLessThan(totalError)
     })

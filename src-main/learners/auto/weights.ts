@@ -13,14 +13,17 @@ const dealings = (members: number, total: number): number[][] =>
     ? [[total]]
     : range(total + 1).flatMap((own) => dealings(members - 1, total - own).map((rest) => [own, ...rest]))
 
+const grids: Record<string, number[][]> = {}
+const gridOf = (members: number, total: number) =>
+  (grids[`${members} ${total}`] ??= dealings(members, total).map((dealt) => dealt.map((own) => own / total)))
+
 /** A member with less is left out, since it would cost its time and room for nothing. */
 const leastWeight = 0.01
 
 export function blended(members: readonly Float64Array[], weights: readonly number[]): Float64Array {
   const blend = new Float64Array(members[0].length)
-  members.forEach((predictions, member) => {
-    for (let i = 0; i < blend.length; i++) blend[i] += weights[member] * predictions[i]
-  })
+  for (const [member, predictions] of members.entries())
+    for (let i = 0, weight = weights[member]; i < blend.length; i++) blend[i] += weight * predictions[i]
   return blend
 }
 
@@ -47,12 +50,12 @@ function squaredShortfalls(data: TargetRows, repeats: readonly Float64Array[][],
   const products = range(count).map((a) =>
     range(count).map((b) => sum(found.map((one) => one.products[a][b]))),
   )
-  const errors = blends.map((weights) =>
-    dot(
-      weights,
-      products.map((line) => dot(weights, line)),
-    ),
-  )
+  const errors = blends.map((weights) => {
+    let error = 0
+    for (let a = 0; a < count; a++)
+      for (let b = 0; b < count; b++) error += weights[a] * weights[b] * products[a][b]
+    return error
+  })
   return shortfallsOf(errors, found[0].rows)
 }
 
@@ -75,8 +78,7 @@ function shortfallsOf(losses: number[], rows: number): number[] {
 export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][]): number[] {
   const count = repeats[0].length
   const { isSquaredError } = kindOf(data.target)
-  const total = isSquaredError ? steps.squared : steps.own
-  const blends = dealings(count, total).map((dealt) => dealt.map((own) => own / total))
+  const blends = gridOf(count, isSquaredError ? steps.squared : steps.own)
   const shortfalls = (isSquaredError ? squaredShortfalls : ownShortfalls)(data, repeats, blends)
   const odds = shortfalls.map((shortfall) => Math.exp(-shortfall))
   const means = range(count)

@@ -1,5 +1,6 @@
 import { range, sum } from '../../compute/statistics.ts'
 import type { Subset, Weighing } from '../learner.ts'
+import type { FoldFit } from '../method.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
 import { pairwiseLikeness } from '../smooth/likeness.ts'
 import { boostedGains } from '../trees/boosted.ts'
@@ -12,10 +13,10 @@ const mostCompared = 64
  * What a variable's splits gained, less the part that a stronger variable repeats and would take over. Trees cannot
  * rebuild a column from several others, so only single ones count. The strongest of any that are alike keeps it all.
  */
-export function weighBoosted(sample: Sample, variables: Subset, seed: number): Weighing {
+export function weighBoosted(sample: Sample, variables: Subset, seed: number): Weighing & FoldFit {
   const { data, train } = sample
   const features = sortedFeatures(data, variables)
-  const { predictions, gains } = boostedGains(sample, features, seed)
+  const { predictions, touched, gains } = boostedGains(sample, features, seed)
   const gainOf = new Map(
     features.map((feature, place) => [feature, (realised * gains[place]) / train.length]),
   )
@@ -33,5 +34,5 @@ export function weighBoosted(sample: Sample, variables: Subset, seed: number): W
   used.forEach((place, rank) => {
     trees[place] *= 1 - Math.min(Math.max(0, ...range(rank).map((stronger) => likeness(rank, stronger))), 1)
   })
-  return { predictions, totals: { trees } }
+  return { predictions, touched, totals: { trees } }
 }
