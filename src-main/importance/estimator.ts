@@ -27,6 +27,15 @@ export interface Problem {
   seed: number
 }
 
+/** Exact Shapley effects, by a far quicker way than computing every subset's errors. */
+export interface Sweep {
+  effects(variables: Subset, run: Run): Promise<Float64Array>
+  /** For so many variables, in the units of `Estimator.cost`. */
+  cost(variables: number): number
+  /** It gives no rows' errors, so the margins come from a sample of this many orders. */
+  orders: number
+}
+
 /** One way to estimate v(S) = 1 − errors with S / errors with no column. */
 export interface Estimator extends ErrorSource, Problem, Sampling {
   /** Null unless it refits a learner. */
@@ -39,8 +48,7 @@ export interface Estimator extends ErrorSource, Problem, Sampling {
   cost(size: number): number
   /** How far each v(S) is likely to lie below what unlimited rows would give; negative where it flatters. */
   shortfalls(subsets: readonly Subset[], run: Run): Promise<number[]>
-  /** Exact Shapley effects, where there is a far quicker way than computing every subset's errors. */
-  sweepShapley?(variables: Subset, run: Run): Promise<Float64Array>
+  sweep?: Sweep
 }
 
 export interface VisitOptions {

@@ -11,7 +11,7 @@ export interface ShapleyPlan {
   subsets: number
   /** In the units of `Estimator.cost`. */
   work: number
-  /** Of a sampled plan: how many orders of the variables are walked, each forwards and backwards. */
+  /** How many orders of the variables are walked, each forwards and backwards. An exact plan with any is a sweep. */
   orders: number
 }
 
@@ -26,22 +26,12 @@ const mostSweptVariables = 26
 /** Up to this many subsets, sampling saves too little to be worth its error. */
 const alwaysExactSubsets = 256
 const mostAutoExactSubsets = 2 ** 14
-const sweepCostPerSubset = 1e-4
 
 const fewestOrders = 5
 const fewestAutoOrders = 16
-export const mostAutoOrders = 64
+const mostAutoOrders = 64
 
 const off: ShapleyPlan = { kind: 'off', subsets: 0, work: 0, orders: 0 }
-
-export const isSwept = (estimator: Estimator, variables: number): boolean =>
-  estimator.sweepShapley !== undefined && 2 ** variables > alwaysExactSubsets
-
-function exactPlan(estimator: Estimator, variables: number): ShapleyPlan {
-  const subsets = 2 ** variables
-  const each = isSwept(estimator, variables) ? sweepCostPerSubset : estimator.cost(variables / 2)
-  return { kind: 'exact', subsets, work: subsets * each, orders: 0 }
-}
 
 /** Every order shares the empty set, the full set, and those one step from either. */
 const sharedSubsets = (variables: number) => 2 * variables + 2
@@ -52,6 +42,15 @@ function sampledPlan(estimator: Estimator, variables: number, orders: number): S
   return { kind: 'sampled', subsets, work: subsets * estimator.cost(variables / 2), orders }
 }
 
+function exactPlan(estimator: Estimator, variables: number): ShapleyPlan {
+  const subsets = 2 ** variables
+  const { sweep } = estimator
+  if (!sweep || subsets <= alwaysExactSubsets)
+    return { kind: 'exact', subsets, work: subsets * estimator.cost(variables / 2), orders: 0 }
+  const { work, orders } = sampledPlan(estimator, variables, sweep.orders)
+  return { kind: 'exact', subsets, work: work + sweep.cost(variables), orders }
+}
+
 function ordersFor(estimator: Estimator, variables: number): number {
   const { budget } = estimator.method
   const subsets = budget ?? comfortableWork / estimator.cost(variables / 2)
@@ -60,7 +59,7 @@ function ordersFor(estimator: Estimator, variables: number): number {
 }
 
 function isWithinReach(estimator: Estimator, variables: number, { subsets, work }: ShapleyPlan): boolean {
-  const most = estimator.sweepShapley ? mostSweptVariables : mostExactVariables
+  const most = estimator.sweep ? mostSweptVariables : mostExactVariables
   return variables <= most && work <= mostExactWork && subsets <= (estimator.method.budget ?? Infinity)
 }
 
@@ -68,9 +67,9 @@ function isExactAffordable(estimator: Estimator, variables: number, exact: Shapl
   if (!isWithinReach(estimator, variables, exact)) return false
   if (estimator.method.budget !== null) return true
   if (exact.subsets <= alwaysExactSubsets) return exact.work <= tolerableWork || variables <= 6
-  return (
-    exact.work <= comfortableWork && (isSwept(estimator, variables) || exact.subsets <= mostAutoExactSubsets)
-  )
+  if (exact.orders === 0) return exact.work <= comfortableWork && exact.subsets <= mostAutoExactSubsets
+  const sampling = sampledPlan(estimator, variables, fewestAutoOrders).work
+  return exact.work <= Math.max(comfortableWork, Math.min(sampling, tolerableWork))
 }
 
 /** How Shapley effects of this many of the estimator's variables are computed. Throws `too-large` if they cannot be. */

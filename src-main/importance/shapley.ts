@@ -7,7 +7,7 @@ import type { Subset } from '../learners/learner.ts'
 import { addScaled } from '../evaluation/blocks.ts'
 import { baselineErrors, errorsOf, inNameOrder, type Estimator } from './estimator.ts'
 import { ratioInterval, withMargin } from '../evaluation/intervals.ts'
-import { isSwept, mostAutoOrders, planShapley } from './plan.ts'
+import { planShapley } from './plan.ts'
 import { sampleShapley } from './sampled-shapley.ts'
 import { shapleyWeights } from './shapley-weights.ts'
 
@@ -32,8 +32,8 @@ export async function shapleyEffects(
   const ordered = inNameOrder(estimator.data, variables)
   const effects = await (kind === 'sampled'
     ? sampledEffects(estimator, ordered, orders, run)
-    : isSwept(estimator, variables.length)
-      ? sweptEffects(estimator, ordered, run)
+    : orders > 0
+      ? sweptEffects(estimator, ordered, orders, run)
       : exactEffects(estimator, ordered, run))
   return { kind, effects: variables.map((variable) => effects[ordered.indexOf(variable)]) }
 }
@@ -45,10 +45,9 @@ async function sampledEffects(estimator: Estimator, variables: Subset, orders: n
   )
 }
 
-/** The sweep gives values but no rows' errors, so the margins come from a sample of orders. */
-async function sweptEffects(estimator: Estimator, variables: Subset, run: Run) {
-  const values = (await estimator.sweepShapley?.(variables, run)) ?? []
-  const sampled = await sampleShapley(estimator, variables, mostAutoOrders / 2, run)
+async function sweptEffects(estimator: Estimator, variables: Subset, orders: number, run: Run) {
+  const values = (await estimator.sweep?.effects(variables, run)) ?? []
+  const sampled = await sampleShapley(estimator, variables, orders, run)
   return sampled.map(({ rowMargin }, place) => withMargin(values[place], rowMargin))
 }
 

@@ -1,6 +1,7 @@
 import type { TotalSource } from '../../src-shared/catalog/learners.ts'
 import type { LearnerName } from '../../src-shared/setup.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
+import type { Matrix } from '../compute/matrices.ts'
 import type { Run } from '../compute/run.ts'
 import type { Dataset } from '../table/dataset.ts'
 import type { Fold } from '../table/splits.ts'
@@ -39,6 +40,23 @@ export interface WeighingRequest extends CrossFitRequest {
   subsets: readonly Subset[]
 }
 
+/** One fold's ridge regression on any of its variables. Column 0 is the target, and column 1 the intercept. */
+export interface Moments {
+  /** The weighted products of the columns on the training rows, with the penalties on the diagonal. */
+  training: Matrix
+  /** The same on the test rows, without penalties, and in the target's own units. */
+  tested: Matrix
+  /** For each variable, its columns. */
+  columns: number[][]
+}
+
+export interface ClosedForm {
+  /** About how many columns each of the dataset's variables has. */
+  widths: number[]
+  /** For each fold. */
+  moments(folds: readonly Fold[], variables: Subset, run: Run): Promise<Moments[]>
+}
+
 export interface FittedModel extends Model {
   /** Null where the model lives in another program. */
   stored: StoredModel | null
@@ -65,6 +83,8 @@ export interface Learner {
   predictOutOfFold(request: CrossFitRequest, run: Run, deliver: Deliver): Promise<void>
   /** Where a fit can tell which variables it needs least. The requests are shuffles of the same rows. */
   weigh?(requests: WeighingRequest[], run: Run): Promise<Weighing[][]>
+  /** Where every subset's errors follow from a few matrices, once the penalties are fixed. */
+  closedForm?(data: Dataset): ClosedForm | null
   /** Fits to every row of `data`. A blend takes its weights from `like`, which spares it its inner folds. */
   fit(data: Dataset, variables: Subset, seed: number, run: Run, like?: ModelParameters): Promise<FittedModel>
 }

@@ -18,7 +18,7 @@ const tableOf = (columns, rows = 80) =>
     noise: 1,
   }).draw(rows, 1)
 const linear = learnerNamed('linear')
-const costing = (milliseconds) => ({ ...linear, relativeCost: () => milliseconds })
+const costing = (milliseconds) => ({ ...linear, closedForm: undefined, relativeCost: () => milliseconds })
 const values = ({ effects }) => effects.map(({ value }) => value)
 
 test('auto goes from exact to sampled to off as the counted work grows', () => {

@@ -128,7 +128,11 @@ export function leastSquaresEstimator(problem: Problem): Estimator {
       return 0.05 + 1e-6 * (sweeps + data.rows * (size + 10) * outputsOf(data.target))
     },
     shortfalls: (subsets, run) => inSampleShortfalls(source, countCoefficients, sample, subsets, run),
-    sweepShapley: (variables, run) =>
-      run.pool.run(sweepSubsets, sample, placesIn(sample)(variables), run.signal),
+    sweep: {
+      effects: (variables, run) =>
+        run.pool.run(sweepSubsets, sample, placesIn(sample)(variables), run.signal),
+      cost: (variables) => 1e-4 * 2 ** variables,
+      orders: 32,
+    },
   }
 }

@@ -10,6 +10,7 @@ import { makeFolds, type Fold } from '../../table/splits.ts'
 import { makeBlocks, sumByBlock, type Blocks } from '../../evaluation/blocks.ts'
 import { inNameOrder, valuesOf, type ErrorSource, type Estimator, type Problem } from '../estimator.ts'
 import { refittingInflation } from '../../evaluation/intervals.ts'
+import { ridgeSweep, rowsToSweep } from './ridge-sweep.ts'
 
 /** At five folds this is half of the table, so that two fits test every row. */
 const thinnedShare = 0.625
@@ -80,6 +81,9 @@ export function refittedEstimator(
   const { data, method, seed } = problem
   const folds = makeFolds(data, method.folds, seed)
   const source = outOfFoldErrors(problem, learner, folds)
+  const closedForm = learner.closedForm?.(data)
+  const leastTrained = Math.min(...folds.map(({ train }) => train.length)) / data.rows
+  const isSwept = closedForm && leastTrained * independentRows(data) >= rowsToSweep(closedForm)
   let thinned: { source: ErrorSource; ratio: number } | undefined
   function thin() {
     const thinnedFolds = thinFolds(problem, folds)
@@ -89,6 +93,7 @@ export function refittedEstimator(
   return {
     ...problem,
     ...source,
+    ...(isSwept && { sweep: ridgeSweep(source, folds, closedForm) }),
     folds,
     caveats: [
       ...(data.times ? [{ code: 'trains-on-earlier' } as const] : []),

@@ -56,7 +56,8 @@ function knotsOf(present: Float64Array, bends: number): number[] {
 function valuesBetween(values: Float64Array, low: number, high: number): Float64Array {
   const between = new Float64Array(values.length)
   let count = 0
-  for (let i = 0; i < values.length; i++) if (values[i] > low && values[i] < high) between[count++] = values[i]
+  for (let i = 0; i < values.length; i++)
+    if (values[i] > low && values[i] < high) between[count++] = values[i]
   return between.subarray(0, count)
 }
 

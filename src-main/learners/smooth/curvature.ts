@@ -1,4 +1,12 @@
-import { gram, Inverse, principal, rowOf, zeros, type Matrix, type Symmetric } from '../../compute/matrices.ts'
+import {
+  gram,
+  Inverse,
+  principal,
+  rowOf,
+  zeros,
+  type Matrix,
+  type Symmetric,
+} from '../../compute/matrices.ts'
 import type { Design } from './design.ts'
 
 /** XᵀWX, in whichever form is smaller. */
@@ -10,7 +18,11 @@ export interface Curvature {
 }
 
 const ofNarrow = (products: Matrix): Curvature => ({
-  invert: (variances) => new Inverse(products, variances.map((variance) => 1 / variance)),
+  invert: (variances) =>
+    new Inverse(
+      products,
+      variances.map((variance) => 1 / variance),
+    ),
   within: (columns) => ofNarrow(principal(products, columns)),
 })
 

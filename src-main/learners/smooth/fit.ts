@@ -19,7 +19,7 @@ interface FullFit extends Tuned {
 /** Past this width, inverting a matrix costs far more than making it, so it is not worth its memory. */
 const widestKept = 512
 
-const columnsOf = ({ blocks }: Design) => blocks.flatMap(({ basis }) => basis.columns)
+export const columnsOf = ({ blocks }: Design) => blocks.flatMap(({ basis }) => basis.columns)
 
 function fitFull(sample: Sample, bends: number): FullFit {
   const { effectiveRows, guess } = objectiveOf(sample)

@@ -11,9 +11,7 @@ function multipliersOf(couplings: Matrix, slacks: number[], active: number[]): F
     principal(couplings, active),
     active.map(() => rounding),
   )
-  const own = inverse.times(
-    Float64Array.from(active, (place) => -slacks[place]),
-  )
+  const own = inverse.times(Float64Array.from(active, (place) => -slacks[place]))
   const multipliers = new Float64Array(slacks.length)
   active.forEach((place, at) => (multipliers[place] = own[at]))
   return multipliers

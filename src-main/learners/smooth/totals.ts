@@ -9,7 +9,8 @@ import type { SmoothFit } from './tuning.ts'
 function blockOf(covariance: Symmetric, columns: number[]) {
   const block = zeros(columns.length, columns.length)
   for (let i = 0; i < columns.length; i++)
-    for (let j = 0; j <= i; j++) block.values[i * columns.length + j] = covariance.entry(columns[i], columns[j])
+    for (let j = 0; j <= i; j++)
+      block.values[i * columns.length + j] = covariance.entry(columns[i], columns[j])
   return block
 }
 
@@ -20,13 +21,23 @@ function blockOf(covariance: Symmetric, columns: number[]) {
 export function smoothTotals(sample: Sample, fit: SmoothFit, variables: Subset): Float64Array {
   const { design, covariance, coefficients, variances, dispersion, target } = fit
   const deviance = 2 * objectiveOf(sample).guess.loss || 1
-  const totals = design.columnsOf(variables.map((variable) => sample.data.variables[variable].features)).map((columns) => {
-    const among = blockOf(covariance, columns)
-    const own = zeros(coefficients.length, columns.length)
-    coefficients.forEach((all, k) => columns.forEach((column, at) => (own.values[k * columns.length + at] = all[column])))
-    const whitened = inverseRoot(among, columns.map(() => 0), own).values
-    const freedom = sum(columns.map((column, at) => 1 - among.values[at * (columns.length + 1)] / variances[column]))
-    return (dot(whitened, whitened) - dispersion * freeScores(target) * freedom) / deviance
-  })
+  const totals = design
+    .columnsOf(variables.map((variable) => sample.data.variables[variable].features))
+    .map((columns) => {
+      const among = blockOf(covariance, columns)
+      const own = zeros(coefficients.length, columns.length)
+      coefficients.forEach((all, k) =>
+        columns.forEach((column, at) => (own.values[k * columns.length + at] = all[column])),
+      )
+      const whitened = inverseRoot(
+        among,
+        columns.map(() => 0),
+        own,
+      ).values
+      const freedom = sum(
+        columns.map((column, at) => 1 - among.values[at * (columns.length + 1)] / variances[column]),
+      )
+      return (dot(whitened, whitened) - dispersion * freeScores(target) * freedom) / deviance
+    })
   return new Float64Array(totals)
 }

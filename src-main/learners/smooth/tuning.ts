@@ -65,7 +65,9 @@ export function tune(
       ? solveExactly(penalised, gradients, guess.loss)
       : descend(penalised, coefficients, 0.01 * noise, misfit)
     ;({ coefficients, misfit } = solved)
-    const freedom = variances.map((prior, column) => Math.max(1 - covariance.entry(column, column) / prior, 1e-12))
+    const freedom = variances.map((prior, column) =>
+      Math.max(1 - covariance.entry(column, column) / prior, 1e-12),
+    )
     // As in generalised cross-validation. Plain n − df lets a table with more columns than rows pass its noise off as signal.
     const left = Math.max(effectiveRows - sum(freedom), 1) ** 2 / effectiveRows
     const unexplained = !misfit
