@@ -4,7 +4,8 @@ import { hasManyLevels, tellingLevelMeans } from '../level-means.ts'
 import type { Sample } from '../sample.ts'
 import { commonLevels } from '../trees/bins.ts'
 import { levelBasis, numberBasis, type Basis } from './basis.ts'
-import { Design, type Block } from './design.ts'
+import type { Block } from './design-kernel.ts'
+import { Design } from './design.ts'
 import { objectiveOf } from './objective.ts'
 
 // The work of a fit grows as the cube of its width. These bound it on a table that is both wide and long.

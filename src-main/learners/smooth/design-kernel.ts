@@ -4,7 +4,19 @@ import { padded } from '../../compute/matrix-kernel.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
 import type { Basis } from './basis.ts'
-import type { Design } from './design.ts'
+
+/** Columns of the design that come from one feature. */
+export interface Block {
+  feature: number
+  basis: Basis
+  /** Of each training row among the basis's nodes. A fit from shared matrices needs none. */
+  positions(): Float64Array
+}
+
+interface Design {
+  rows: number
+  blocks: readonly Block[]
+}
 
 /** The exports of compute/assembly/designs.ts, where each is described. It holds one design at a time. */
 interface DesignKernel {

@@ -1,16 +1,7 @@
 import { gram, type Matrix, type WriteColumns } from '../../compute/matrices.ts'
 import { padded } from '../../compute/matrix-kernel.ts'
 import { range, sum } from '../../compute/statistics.ts'
-import type { Basis } from './basis.ts'
-import { kernel, roomBeside, segmentsOf } from './design-kernel.ts'
-
-/** Columns of the design that come from one feature. */
-export interface Block {
-  feature: number
-  basis: Basis
-  /** Of each training row among the basis's nodes. A fit from shared matrices needs none. */
-  positions(): Float64Array
-}
+import { kernel, roomBeside, segmentsOf, type Block } from './design-kernel.ts'
 
 /** The training rows' design matrix, which is never held whole. Column 0 is the intercept. */
 export class Design {
