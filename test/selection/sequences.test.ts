@@ -43,8 +43,14 @@ const action = fc.oneof(
 
 const lastRun = { route: 'run', request: { until: 'recommendation' } }
 
-/** Faults that only a longer search found. */
+/** Sequences that a dozen random ones can miss. */
 const foundBefore = [
+  [
+    ['pin', { column: 'idle1', pinned: true }],
+    ['run', { until: 'recommendation' }],
+    ['pin', { column: 'idle1', pinned: false }],
+  ],
+  [['remove'], ['pin', { column: 'strong', pinned: true }], ['undo']],
   [
     ['run', { until: 'end' }],
     ['price', { column: 'strong' }],
@@ -206,7 +212,7 @@ test(
 
     await fc.assert(fc.asyncProperty(fc.array(action, { minLength: 1, maxLength: 20, size: 'max' }), play), {
       seed: 1,
-      numRuns,
+      numRuns: numRuns + foundBefore.length,
       examples: foundBefore.map((steps) => [steps.map(([route, request = {}]) => ({ route, request }))]),
     })
     expect(freshRuns.size, 'different choices were compared').toBeGreaterThan(numRuns ** 0.5)
