@@ -1,4 +1,4 @@
-import type { Database } from 'better-sqlite3'
+import Sqlite, { type Database } from 'better-sqlite3'
 import type { ResultCache } from '../compute/run.ts'
 import { checksumOf } from './checksum.ts'
 import { bytesOf } from './column-record.ts'
@@ -35,7 +35,12 @@ export class StoredCache implements ResultCache {
   flush(): void {
     const entries = this.#unwritten
     this.#unwritten = new Map()
-    if (entries.size > 0) this.#database.transaction(() => this.#write(entries))()
+    try {
+      if (entries.size > 0) this.#database.transaction(() => this.#write(entries))()
+    } catch (error) {
+      // A report on a read-only project makes fits too.
+      if (!(error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_READONLY'))) throw error
+    }
     this.#flushedAt = performance.now()
   }
 

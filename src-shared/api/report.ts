@@ -19,12 +19,15 @@ export type CsvTable = z.infer<typeof csvTableSchema>
 /** A CSV file for programs, in which nothing guards against formulas. */
 export const verbatimSchema = z.boolean().default(false)
 
+/** Whether a selection's columns are ranked for the report, where the project holds no indices. */
+const ranksSchema = z.boolean().default(false)
+
 const written = z.object({ path: z.string() })
 
 export const reportRoutes = {
   'report.pdf': {
     job: 'Writing the report',
-    request: z.strictObject({ path: z.string(), paper: paperSchema.default('a4') }),
+    request: z.strictObject({ path: z.string(), paper: paperSchema.default('a4'), ranks: ranksSchema }),
     result: written,
   },
   /** Writes Excel where the path ends in .xlsx. */
@@ -34,6 +37,7 @@ export const reportRoutes = {
       path: z.string(),
       table: csvTableSchema.default('summary'),
       verbatim: verbatimSchema,
+      ranks: ranksSchema,
     }),
     result: written,
   },

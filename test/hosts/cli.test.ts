@@ -22,6 +22,21 @@ test.each([
   expect(stderr.trimEnd().split('\n')).toEqual([expect.stringMatching(message)])
 })
 
+test('a report ranks the columns that select left unranked, as rank does', async () => {
+  const folder = scratchFolder()
+  const project = join(folder, 'p.winnow')
+  const options = [table, '--target', 'y', '--learner', 'linear', '--project', project]
+  async function indices(name) {
+    await winnow(['report', project, '--table', 'indices', '--out', join(folder, name)])
+    return readFileSync(join(folder, name), 'utf8')
+  }
+  await winnow(['select', ...options])
+  const reported = await indices('before.csv')
+  await winnow(['rank', ...options])
+  expect(reported).toMatch(/^a,.*needed/m)
+  expect(reported).toBe(await indices('after.csv'))
+})
+
 test.skipIf(process.platform === 'win32')(
   'a disk that fills up is named, and the project stays whole',
   async () => {

@@ -195,6 +195,8 @@ test.skipIf(process.platform === 'win32').each([
   try {
     const store = openProjectFile(path)
     expect(store.get(note)).toBe('first')
+    store.cache.set('fit', Float64Array.of(1))
+    store.cache.flush()
     let refusal
     try {
       store.put(note, 'second')

@@ -25,10 +25,10 @@ export const command = addRunOptions(
 ).action((project: string, options: ReportOptions) =>
   withWorkbench(options, async (call) => {
     const { out: path, paper, table, verbatim } = options
-    const writeTable = () => call('report.csv', { path, table, verbatim })
+    const writeTable = () => call('report.csv', { path, table, verbatim, ranks: true })
     const writeModel = () => call('selection.exportModel', { path })
     const writers: Partial<Record<string, () => Promise<object>>> = {
-      '.pdf': () => call('report.pdf', { path, paper }),
+      '.pdf': () => call('report.pdf', { path, paper, ranks: true }),
       '.csv': writeTable,
       '.xlsx': writeTable,
       '.onnx': writeModel,

@@ -5,6 +5,7 @@ import { InvalidArgumentError, Option } from 'commander'
 import { orderingSchema, selectionRoutes } from '../../../../src-shared/api/selection.ts'
 import type { Branch, Holdout, Ordering, Selection } from '../../../../src-shared/api/selection.ts'
 import { simplerLearnerSchema, type SimplerLearner } from '../../../../src-shared/api/simpler.ts'
+import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { requireExport } from '../../../../src-shared/catalog/model-exports.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
@@ -202,8 +203,10 @@ export const command = addModelOptions(selectCommand).action(async (file: string
 
       const branch = activeBranch(selection)
       const holdout = selection.holdout as Holdout
-      // So that a report on the project has its section on importance.
-      if (options.project && branch.steps[0]?.kind === 'removed') await call('importance.compute', {})
+      // A report ranks the columns itself, but never runs the analyst's own program.
+      const { isExternal } = learnerCatalog[selection.learner]
+      if (options.project && isExternal && branch.steps[0]?.kind === 'removed')
+        await call('importance.compute', {})
       if (options.project && selection.learner === 'auto') await call('learnerScores.compute', {})
       if (options.json && !holdout.predicts) printNote(holdout.text)
       else if (options.json && branch.recommendation.verdict !== 'clear')
