@@ -33,19 +33,13 @@ for (const name of options.table as (keyof typeof tables)[]) {
   const columns: Record<string, unknown[]> = read()
   const file = csvOf({ ...columns, sealed: columns[target].map((_, row) => Number(row % 5 === 0)) })
   const results = new Map<string, Result>()
-  for (const race of [false, true]) {
-    const { holdout, ...times } = await select(
-      file,
-      { target, testColumn: 'sealed', shapley: 'off' },
-      { race },
-    )
-    const headline = holdout.metrics.find(({ metric }) => metric === (holdout.classes ? 'accuracy' : 'r2'))
-    results.set(race ? 'Winnow --race' : 'Winnow', {
-      ...times,
-      kept: holdout.kept,
-      score: headline?.kept.value ?? NaN,
-    })
-  }
+  const { holdout, seconds, cpuSeconds } = await select(file, {
+    target,
+    testColumn: 'sealed',
+    shapley: 'off',
+  })
+  const headline = holdout.metrics.find(({ metric }) => metric === (holdout.classes ? 'accuracy' : 'r2'))
+  results.set('Winnow', { seconds, cpuSeconds, kept: holdout.kept, score: headline?.kept.value ?? NaN })
   // The peer has no rule for stopping, so it is scored on as many columns as Winnow kept.
   const given = [file, target, results.get('Winnow')?.kept.length, availableParallelism()].map(String)
   const peer = peerHas('sklearn', 'lightgbm', 'pandas')

@@ -24,18 +24,23 @@ export function csvOf(columns: Record<string, unknown[]>): string {
   return path
 }
 
-/** What `winnow select` does, with an empty cache. The times are those of the path alone. */
+/** What `winnow select` does, with an empty cache. The times are those of the path alone, and `whole` has those from the file to the test. */
 export async function select(
   file: string,
   setup: Partial<Setup>,
   strategy: RequestOf<'selection.start'> = {},
 ) {
   const { call } = workbench
-  await call('project.create', { from: { file }, setup, path: null })
+  const reading = await timed(() => call('project.create', { from: { file }, setup, path: null }))
   const { seconds, cpuSeconds } = await timed(async () => {
     await call('selection.start', strategy)
     await call('selection.run', { until: 'recommendation' })
   })
-  const { branches, holdout } = await call('selection.finish', {})
-  return { branch: branches[0] as Branch, holdout: holdout as Holdout, seconds, cpuSeconds }
+  const testing = await timed(() => call('selection.finish', {}))
+  const { branches, holdout } = testing.result
+  const whole = {
+    seconds: reading.seconds + seconds + testing.seconds,
+    cpuSeconds: reading.cpuSeconds + cpuSeconds + testing.cpuSeconds,
+  }
+  return { branch: branches[0] as Branch, holdout: holdout as Holdout, seconds, cpuSeconds, whole }
 }
