@@ -12,13 +12,13 @@ export function setsAlong({
   columns: string[]
   steps: Pick<Step, 'removed' | 'returned'>[]
 }) {
-  const kept = new Set(columns)
-  const after = steps.map(({ removed, returned }) => {
-    for (const name of returned) kept.add(name)
-    for (const name of removed) kept.delete(name)
-    return columns.filter((name) => kept.has(name))
-  })
-  return [columns, ...after]
+  const sets = [columns]
+  for (const { removed, returned } of steps) {
+    const [before, gone] = [sets[sets.length - 1], new Set(removed)]
+    const held = returned.length > 0 && new Set([...before, ...returned])
+    sets.push((held ? columns.filter((name) => held.has(name)) : before).filter((name) => !gone.has(name)))
+  }
+  return sets
 }
 
 export const activeBranch = <One extends { id: number }>(from: { branches: One[]; activeBranch: number }) =>

@@ -20,6 +20,9 @@ interface Thread {
   held: Set<number>
 }
 
+/** A pool, to those that only give it work. */
+export type Workers = Pick<Pool, 'size' | 'run'>
+
 const contextsHeldPerThread = 8
 
 /** Worker threads that are sent each context (a dataset, its bins, a model) once, however many tasks use it. */

@@ -1,7 +1,7 @@
 import type { Progress } from '../../src-shared/api/events.ts'
 import type { Message } from '../../src-shared/message.ts'
 import type { BackendChoice } from '../../src-shared/setup.ts'
-import type { Pool } from './pool.ts'
+import type { Workers } from './pool.ts'
 
 /** Finished pieces of long work. Inside a project they outlive the process, so that a job resumes. */
 export interface ResultCache {
@@ -12,7 +12,7 @@ export interface ResultCache {
 
 /** What long work needs from whoever started it. */
 export interface Run {
-  pool: Pool
+  pool: Workers
   signal: AbortSignal
   cache: ResultCache
   backend: BackendChoice

@@ -43,6 +43,12 @@ export const highest = (values: ArrayLike<number>): number => values[indexOfLarg
 export const largestFirst = (values: ArrayLike<number>): number[] =>
   range(values.length).sort((a, b) => values[b] - values[a])
 
+/** The Wilson–Hilferty transform of a chi-squared statistic. */
+export function normalDeviate(statistic: number, freedom: number): number {
+  const spread = 2 / (9 * freedom)
+  return (Math.cbrt(statistic / freedom) - 1 + spread) / Math.sqrt(spread)
+}
+
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
 /** Turns each run of `width` logits into probabilities, in place. */

@@ -64,13 +64,13 @@ export async function crossValidate(
     })
   }
 
-  await Promise.all(
-    repeats.flatMap(({ folds }, repeat) => [
-      refit(repeat, folds, (set) => ('byFold' in set ? null : set)),
-      ...folds.map((fold, place) =>
-        refit(repeat, alone(fold), (set) => ('byFold' in set ? set.byFold[repeat][place] : null)),
-      ),
-    ]),
-  )
+  const refits = repeats.flatMap(({ folds }, repeat) => [
+    refit(repeat, folds, (set) => ('byFold' in set ? null : set)),
+    ...folds.map((fold, place) =>
+      refit(repeat, alone(fold), (set) => ('byFold' in set ? set.byFold[repeat][place] : null)),
+    ),
+  ])
+  if (stage && done < total) run.progress({ stage, done, total })
+  await Promise.all(refits)
   return all
 }

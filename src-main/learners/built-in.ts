@@ -58,7 +58,9 @@ function tasksOf<Settings extends object>({ name, method: load }: Declaration<Se
   type Job = { settings: Settings; seed: number }
   // An import takes as long as a small fit, each time that it is asked for.
   const loaded: Record<string, Promise<Method>> = {}
-  const method = (settings: Settings) => (loaded[JSON.stringify(settings)] ??= load(settings))
+  const loadWithShortlist = async (settings: Settings) =>
+    (await import('./shortlist.ts')).tellingOfShortlist(await load(settings))
+  const method = (settings: Settings) => (loaded[JSON.stringify(settings)] ??= loadWithShortlist(settings))
   return {
     predictFold: defineTask(
       `learners.${name}.predictFold`,

@@ -20,7 +20,10 @@ const byTarget = remembered((data: Dataset) =>
 function meanWeighing(each: Weighing[], rows: number): Weighing {
   const sources = Object.keys(each[0].totals) as TotalSource[]
   const meanTotals = (source: TotalSource) =>
-    each[0].totals[source]?.map((_, at) => mean(each.map(({ totals }) => totals[source]?.[at] ?? 0)))
+    each[0].totals[source]?.map((_, at) => {
+      const own = each.map(({ totals }) => totals[source]?.[at] ?? NaN)
+      return own.every(Number.isNaN) ? NaN : mean(own.map((total) => total || 0))
+    })
   return {
     predictions: sideBySide(
       each.map(({ predictions }) => predictions),

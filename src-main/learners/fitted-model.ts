@@ -1,5 +1,5 @@
 import { fingerprint } from '../compute/fingerprint.ts'
-import type { Pool } from '../compute/pool.ts'
+import type { Workers } from '../compute/pool.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
 import type { Dataset } from '../table/dataset.ts'
@@ -67,7 +67,7 @@ async function predictInPool(
   stored: StoredModel,
   columns: Float64Array[],
   rows: number,
-  pool: Pool,
+  pool: Workers,
   signal: AbortSignal,
 ): Promise<Predictions> {
   const size = Math.max(fewestRowsPerTask, Math.ceil(rows / pool.size))
@@ -86,7 +86,7 @@ async function predictInPool(
 }
 
 /** Without a pool, `predict` works on the calling thread. */
-export function fittedModelOf(stored: StoredModel, pool?: Pool): FittedModel {
+export function fittedModelOf(stored: StoredModel, pool?: Workers): FittedModel {
   let known: string | undefined
   return {
     stored,

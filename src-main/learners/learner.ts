@@ -29,7 +29,7 @@ export type Deliver = (index: number, predictions: Float64Array) => void
 export interface Weighing {
   /** For the fold's test rows. */
   predictions: Float64Array
-  /** Each variable's total index without a refit, as a share of the training rows' loss. They follow the subset. */
+  /** Each variable's total index without a refit, as a share of the training rows' loss. They follow the subset, with NaN for one that missed the shortlist. */
   totals: Partial<Record<TotalSource, Float64Array>>
   /** Of a blend: the weight of its trees, in all the folds together. */
   treeWeight?: number

@@ -2,25 +2,65 @@ import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
-import type { Dataset } from '../table/dataset.ts'
+import type { Dataset, Feature } from '../table/dataset.ts'
 import { rowLosses } from '../targets/kinds.ts'
+import { sideBySide } from '../targets/parts.ts'
+import { blended } from './auto/weights.ts'
 import { columnsFor, predictColumns } from './fitted-model.ts'
-import { replacingPredictor } from './scores.ts'
-import type { StoredModel } from './stored-model.ts'
+import { replacingPredictor, type Replaced } from './scores.ts'
+import type { ModelParameters, StoredModel } from './stored-model.ts'
 import type { FittedModel, Subset } from './learner.ts'
 
 const riseFrom = (before: Float64Array, after: Float64Array) => after.map((error, row) => error - before[row])
 
-/** The dataset with one variable's rows shuffled, all its features alike. */
-function withShuffled(data: Dataset, variable: number, seed: number): Dataset {
+/** One variable's features, by their place in the dataset, with their rows shuffled alike. */
+function shuffledFeatures(data: Dataset, variable: number, seed: number): Map<number, Feature> {
   const { name, features } = data.variables[variable]
   const order = shuffle(range(data.rows), createRandom(deriveSeed(seed, 'permutation', name)))
-  const shuffled = data.features.slice()
-  for (const index of features) {
-    const { values } = data.features[index]
-    shuffled[index] = { ...data.features[index], values: values.map((_, row) => values[order[row]]) }
+  return new Map(
+    features.map((index) => {
+      const { values } = data.features[index]
+      return [index, { ...data.features[index], values: values.map((_, row) => values[order[row]]) }]
+    }),
+  )
+}
+
+function withShuffled(data: Dataset, variable: number, seed: number): Dataset {
+  const shuffled = shuffledFeatures(data, variable, seed)
+  return { ...data, features: data.features.map((feature, index) => shuffled.get(index) ?? feature) }
+}
+
+/** As `replacingPredictor`, for any model. */
+function replacing(
+  parameters: ModelParameters,
+  original: Float64Array[],
+  rows: number,
+): (replaced: Replaced) => Float64Array {
+  if (parameters.kind === 'trees' || parameters.kind === 'linear')
+    return replacingPredictor(parameters, original, rows)
+  if (parameters.kind === 'several') {
+    const each = parameters.parts.map((part) => replacing(part, original, rows))
+    return (replaced) =>
+      sideBySide(
+        each.map((predict) => predict(replaced)),
+        rows,
+      )
   }
-  return { ...data, features: shuffled }
+  if (parameters.kind === 'blend') {
+    const each = parameters.members.map((member) => replacing(member.parameters, original, rows))
+    const weights = parameters.members.map(({ weight }) => weight)
+    return (replaced) =>
+      blended(
+        each.map((predict) => predict(replaced)),
+        weights,
+      )
+  }
+  return (replaced) =>
+    predictColumns(
+      { parameters },
+      original.map((column, place) => replaced.get(place) ?? column),
+      rows,
+    ).values
 }
 
 export const permutationTask = defineTask(
@@ -29,16 +69,15 @@ export const permutationTask = defineTask(
     { stored, data }: { stored: StoredModel; data: Dataset },
     { variables, seed }: { variables: Subset; seed: number },
   ) => {
-    const { parameters } = stored
-    const original = columnsFor(stored, data)
-    const predict =
-      parameters.kind === 'trees' || parameters.kind === 'linear'
-        ? replacingPredictor(parameters, original, data.rows)
-        : (columns: Float64Array[]) => predictColumns(stored, columns, data.rows).values
-    const before = rowLosses(data, predict(original))
-    return variables.map((variable) =>
-      riseFrom(before, rowLosses(data, predict(columnsFor(stored, withShuffled(data, variable, seed))))),
-    )
+    const placeOf = new Map(stored.features.map(({ name }, place) => [name, place]))
+    const predict = replacing(stored.parameters, columnsFor(stored, data), data.rows)
+    const before = rowLosses(data, predict(new Map()))
+    return variables.map((variable) => {
+      const replaced = [...shuffledFeatures(data, variable, seed).values()]
+        .filter(({ name }) => placeOf.has(name))
+        .map(({ name, values }) => [placeOf.get(name) as number, values] as const)
+      return riseFrom(before, rowLosses(data, predict(new Map(replaced))))
+    })
   },
 )
 

@@ -16,6 +16,9 @@ export interface Sample extends Fold {
   tunings: SharedArrayBuffer[]
 }
 
+/** The most features that one fit looks at. */
+export const longestShortlist = 2000
+
 /** In bytes, which are only reserved until they are used. */
 const roomForCoefficients = 2 ** 21
 

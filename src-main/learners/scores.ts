@@ -27,29 +27,30 @@ export const predictAdditive = (
 ): Predictions =>
   applyLink(parameters.link, scoresOf(parameters, columns, rows), parameters.base.length, parameters.cuts)
 
-/** Predicts for columns of which most are the very arrays in `original`, redoing only the parts that read another. */
+/** Columns that take the place of the original ones, by their place among a model's features. */
+export type Replaced = ReadonlyMap<number, Float64Array>
+
+/** Predicts with a few columns replaced, redoing only the parts that read them. */
 export function replacingPredictor(
   parameters: AdditiveParameters,
   original: readonly Float64Array[],
   rows: number,
-) {
+): (replaced: Replaced) => Float64Array {
   const { link, base, cuts } = parameters
   const originalScores = scoresOf(parameters, original, rows)
   const trees = parameters.kind === 'trees' ? parameters.trees : []
   const featuresRead = trees.map(({ splits }) => new Set(splits.map(({ feature }) => feature)))
-  return (columns: readonly Float64Array[]): Float64Array => {
-    const replaced = [...columns.keys()].filter((feature) => columns[feature] !== original[feature])
-    const touched = trees.filter((_, tree) => replaced.some((feature) => featuresRead[tree].has(feature)))
+  return (replaced) => {
+    const touched = trees.filter((_, tree) => !featuresRead[tree].isDisjointFrom(replaced))
+    const columns = touched.length > 0 ? original.map((own, place) => replaced.get(place) ?? own) : original
     if (touched.length > trees.length / 2) return predictAdditive(parameters, columns, rows).values
     const scores = originalScores.slice()
-    for (const [from, sign] of [
-      [original, -1],
-      [columns, 1],
-    ] as const) {
-      if (parameters.kind === 'trees')
-        for (const tree of touched) addTreeScores(parameters, tree, from, scores, sign)
-      else
-        for (const feature of replaced) addTermScores(parameters.terms[feature], from[feature], scores, sign)
+    if (parameters.kind === 'trees') {
+      for (const tree of touched) addTreeScores(parameters, tree, original, scores, -1)
+      for (const tree of touched) addTreeScores(parameters, tree, columns, scores)
+    } else {
+      for (const place of replaced.keys()) addTermScores(parameters.terms[place], original[place], scores, -1)
+      for (const [place, column] of replaced) addTermScores(parameters.terms[place], column, scores)
     }
     return applyLink(link, scores, base.length, cuts).values
   }

@@ -1,5 +1,5 @@
 import { fingerprint } from '../compute/fingerprint.ts'
-import type { Pool } from '../compute/pool.ts'
+import type { Workers } from '../compute/pool.ts'
 import { sharedUint8 } from '../compute/shared-arrays.ts'
 import type { Table } from '../table/table.ts'
 import type { SubsetMeansRequest } from './model.ts'
@@ -29,7 +29,7 @@ function shared(bytes: Uint8Array): Uint8Array {
   return copy
 }
 
-export function fileSource({ format, files }: ModelFiles, pool: Pool): ModelSource {
+export function fileSource({ format, files }: ModelFiles, pool: Workers): ModelSource {
   const model = {
     format,
     files: files.map(({ name, bytes }) => ({ name, bytes: shared(bytes) })),

@@ -3,13 +3,14 @@ import { estimatorCatalog } from '../../src-shared/catalog/estimators.ts'
 import { learnerCatalog, totalSources, type TotalSource } from '../../src-shared/catalog/learners.ts'
 import { namesIn } from '../../src-shared/catalog/names.ts'
 import { fingerprint } from '../compute/fingerprint.ts'
+import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { namesOf, variablesNamed, type CrossValidation } from '../evaluation/cross-validation.ts'
 import { inNameOrder } from '../importance/estimator.ts'
 import { crossFitKey } from '../learners/cross-fit.ts'
 import type { Weighing } from '../learners/learner.ts'
-import { outputsOf } from '../table/dataset.ts'
+import { outputsOf, type Variable } from '../table/dataset.ts'
 import type { SelectionProblem } from './problem.ts'
 
 export const hasFittedTotals = ({ learner }: CrossValidation): boolean =>
@@ -24,10 +25,12 @@ interface FoldFit {
   predictions: Float64Array
   /** NaN unless the learner is a blend. */
   treeWeight: number
+  /** A column that missed the fit's shortlist has no parts. */
   totals: { name: string; parts: Partial<Record<TotalSource, number>> }[]
 }
 
 const sources = namesIn(totalSources)
+const variablesKey = remembered((variables: Variable[]) => fingerprint(variables))
 
 /** A source that the learner lacks is NaN. */
 function pack(weighings: Weighing[], sizes: number[]): Float64Array {
@@ -54,12 +57,10 @@ export async function fitByFold(
     ...repeats[repeat],
     subsets: ofRepeat.map(subsetOf),
   }))
-  const names = requests.map(({ subsets }) =>
-    subsets.map((subset) => subset.map((variable) => data.variables[variable])),
-  )
   const key = fingerprint(
     'fitted totals',
-    names,
+    ...requests.flatMap(({ subsets }) => subsets.map((subset) => Int32Array.from(subset))),
+    variablesKey(data.variables),
     ...requests.map((request) => crossFitKey(learner, request, [])),
   )
   let packed = run.cache.get(key)
@@ -75,18 +76,19 @@ export async function fitByFold(
   }
   let at = 0
   const next = (count: number) => packed.subarray(at, (at += count))
-  return requests.map(({ folds }, repeat) =>
+  return requests.map(({ folds, subsets }) =>
     range(folds.length).map((fold) => {
-      const variables = names[repeat][fold]
+      const variables = subsets[fold]
       const [treeWeight] = next(1)
       const predictions = next(folds[fold].test.length * outputsOf(data.target))
-      const bySource = sources
-        .map((source) => ({ source, totals: next(variables.length) }))
-        .filter(({ totals }) => !Number.isNaN(totals[0]))
-      const totals = variables.map(({ name }, place) => ({
-        name,
-        parts: Object.fromEntries(bySource.map(({ source, totals }) => [source, totals[place]])),
+      const totals: FoldFit['totals'] = variables.map((variable) => ({
+        name: data.variables[variable].name,
+        parts: {},
       }))
+      for (const source of sources)
+        next(variables.length).forEach((total, place) => {
+          if (!Number.isNaN(total)) totals[place].parts[source] = total
+        })
       return { predictions, treeWeight, totals }
     }),
   )
@@ -101,9 +103,13 @@ export const firstFoldSets = (problem: SelectionProblem): string[][][] =>
 /** A kind of model that the folds do not favour may still be the only one to see some column. */
 const leastSay = 0.05
 
+const treeWeights = new WeakMap<SelectionProblem, number>()
+
 /** The trees' say in a blend's order, from their weight with every column. The smooth fit has the rest. */
 export async function sayOfTrees(problem: SelectionProblem, run: Run): Promise<number | undefined> {
-  const [[{ treeWeight }]] = await fitByFold(problem, firstFoldSets(problem), run)
+  const treeWeight =
+    treeWeights.get(problem) ?? (await fitByFold(problem, firstFoldSets(problem), run))[0][0].treeWeight
+  treeWeights.set(problem, treeWeight)
   return Number.isNaN(treeWeight) ? undefined : Math.min(Math.max(treeWeight, leastSay), 1 - leastSay)
 }
 
@@ -111,7 +117,8 @@ export const totalOf = ({ parts }: FoldFit['totals'][number]): number => sum(Obj
 
 /** A fit's totals with each part scaled by its say, and the weakest first. */
 export function weakestFirst({ totals }: FoldFit, treeSay: number | undefined): FoldFit['totals'] {
-  const scaled = totals.map(({ name, parts }) => {
+  const isListed = ({ parts }: FoldFit['totals'][number]) => Object.keys(parts).length > 0
+  const scaled = totals.filter(isListed).map(({ name, parts }) => {
     const { smooth = 0, trees = 0 } = parts
     return {
       name,
@@ -119,5 +126,6 @@ export function weakestFirst({ totals }: FoldFit, treeSay: number | undefined): 
     }
   })
   // Rounding errors must not decide between copies.
-  return scaled.sort((a, b) => Math.round(1e9 * (totalOf(a) - totalOf(b))))
+  scaled.sort((a, b) => Math.round(1e9 * (totalOf(a) - totalOf(b))))
+  return [...totals.filter((total) => !isListed(total)), ...scaled]
 }

@@ -1,6 +1,8 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Reason } from '../../src-shared/api/selection.ts'
+import { fingerprint } from '../compute/fingerprint.ts'
+import { createPause } from '../compute/pause.ts'
 import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
+import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
@@ -20,6 +22,8 @@ const mostRows = 20_000
 /** Pairs times rows times classes, unless that leaves fewer than `fewestRows`. */
 const mostScanWork = 2e9
 const fewestRows = 500
+/** Times the table's cells. Where pairs of dropped columns would take more work than both, they are left out. */
+const mostWorkPerCell = 2000
 const mostClasses = 4
 const mostRefits = 4
 const scanTasks = 16
@@ -56,22 +60,28 @@ async function suspects(
   )
   const firsts = range(features.findIndex(({ variable }) => kept.includes(variable)))
   const outputs = outputsOf(data.target)
-  const tests = firsts.length * (features.length - firsts.length / 2) * Math.min(outputs, mostClasses)
+  const testsWith = (partners: number) => firsts.length * partners * Math.min(outputs, mostClasses)
+  const allPairs = testsWith(features.length - firsts.length / 2)
+  const pairsDropped =
+    allPairs * Math.min(fewestRows, data.rows) <=
+    Math.max(mostScanWork, mostWorkPerCell * data.rows * features.length)
+  const tests = pairsDropped ? allPairs : testsWith(features.length - firsts.length + 1)
   const predicted = range(data.rows).filter((row) => !Number.isNaN(predictions[row * outputs]))
   const rows = shuffle(predicted, createRandom(deriveSeed(problem.seed, 'missed columns'))).slice(
     0,
     Math.min(mostRows, Math.max(fewestRows, mostScanWork / tests)),
   )
   const bands: Bands[] = []
+  const pause = createPause(run.signal)
   for (const { feature } of features) {
     bands.push(
       bandsOf({ ...feature, values: Float64Array.from(rows, (row) => feature.values[row]) }, bandsPerFeature),
     )
-    await setImmediate()
+    await pause()
   }
   const shares = range(scanTasks).map((task) => firsts.filter((first) => first % scanTasks === task))
   const scans = residualLists(data, predictions, rows)
-    .map((residuals) => ({ bands, residuals }))
+    .map((residuals) => ({ bands, residuals, firstPartner: pairsDropped ? 0 : firsts.length }))
     .flatMap((context) => shares.map((share) => run.pool.run(scanPairs, context, share, run.signal)))
   // About the most that the strongest of so many patterns reaches by chance, 1 time in 100.
   const threshold = Math.sqrt(2 * Math.log(10 * Math.max(tests, 2)))
@@ -84,6 +94,9 @@ async function suspects(
     .map(variablesOf)
   return [...new Map(found.map((variables) => [variables.join(), variables])).values()].slice(0, mostRefits)
 }
+
+/** The end of the path and the final test ask about the same set. */
+const knownSuspects = remembered<SelectionProblem, Map<string, number[][]>>(() => new Map())
 
 /**
  * Looks for a dropped column or pair that `kept` misses. A pure interaction among many idle columns has no total index
@@ -102,13 +115,10 @@ export async function findMissed(
   if (dropped.length === 0) return null
   const stage = 'Checking the dropped columns'
   run.progress({ stage, done: 0, total: 1 })
-  const found = await suspects(
-    problem,
-    variablesNamed(data, kept),
-    dropped,
-    archive.predictions(kept)[0],
-    run,
-  )
+  const [held, [predictions]] = [variablesNamed(data, kept), archive.predictions(kept)]
+  const key = fingerprint(held, dropped)
+  const found = knownSuspects(problem).get(key) ?? (await suspects(problem, held, dropped, predictions, run))
+  knownSuspects(problem).set(key, found)
   const additions = found.map((variables) => variables.map((variable) => names[variable]))
   const sets = additions.map((columns) => [...kept, ...columns])
   await archive.evaluate(problem, sets, run, stage)

@@ -11,6 +11,7 @@ import { selectColumns } from './walk.ts'
 
 /** A bootstrap sample holds about this share of the rows. Its repeats would leak across folds, so none is drawn twice. */
 const resampleShare = 0.632
+const pathShare = 0.9
 
 /** The same search on other rows. */
 export async function searchOn(data: Dataset, seed: number, search: Search, run: Run): Promise<Search> {
@@ -28,10 +29,19 @@ export const withoutVariables = (data: Dataset, names: string[]): Dataset => ({
   variables: data.variables.filter(({ name }) => !names.includes(name)),
 })
 
-export const asPartOf = (run: Run, stage: string, part: number, parts: number): Run => ({
-  ...run,
-  progress: ({ done, total }) => run.progress({ stage, done: part + done / total, total: parts }),
-})
+/** For one of several selections. Its path is nearly all of its work, and one that is walked again holds the bar. */
+export function asPartOf(run: Run, stage: string, part: number, parts: number): Run {
+  let furthest = 0
+  run.progress({ stage, done: part, total: parts, size: 1 - pathShare })
+  return {
+    ...run,
+    progress({ done, total, size }) {
+      if (size === undefined) return
+      furthest = Math.max(furthest, 1 - pathShare + (pathShare * done) / total)
+      run.progress({ stage, done: part + furthest, total: parts, size: (pathShare * size) / total })
+    },
+  }
+}
 
 /** Nogueira, Sechidis and Brown's index. Null where every set holds every column, so that chance would agree too. */
 export function agreementOf(shares: number[], resamples: number): number | null {

@@ -6,6 +6,7 @@ import { mostColumnsNarrow } from '../evaluation/cross-validation.ts'
 import { crossFitKey } from '../learners/cross-fit.ts'
 import type { Subset } from '../learners/learner.ts'
 import { permutationLosses } from '../learners/permutation-loss.ts'
+import { longestShortlist } from '../learners/sample.ts'
 import { takeRows } from '../table/dataset.ts'
 import { makeFolds, type Fold } from '../table/splits.ts'
 import { quietly, type SelectionProblem } from './problem.ts'
@@ -90,13 +91,15 @@ export function roundSize(left: number, idle: number): number {
   return Math.min(wanted, left - columnsAfterScreening)
 }
 
-/** Above this many columns, a round halves them. */
+/** Above this many columns, a round halves them, or leaves the fit's shortlist if that is shorter. */
 const mostColumnsThinned = 160
 const thinnedShare = 0.2
 
 /** The same where one fit ranks the columns. That is cheap, so the rounds are smaller. */
 export const ladderStep = (left: number): number =>
   Math.min(
-    left > mostColumnsThinned ? Math.floor(largestShare * left) : Math.ceil(thinnedShare * left),
+    left > mostColumnsThinned
+      ? Math.max(Math.floor(largestShare * left), left - longestShortlist)
+      : Math.ceil(thinnedShare * left),
     left - columnsAfterScreening,
   )

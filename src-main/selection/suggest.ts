@@ -51,7 +51,7 @@ export function checkSearch({ problem, ordering }: Pick<Search, 'problem' | 'ord
   }
 }
 
-const goesInRounds = ({ screen, problem }: Search, left: number) =>
+export const goesInRounds = ({ screen, problem }: Search, left: number): boolean =>
   screen && needsScreening(problem.data.variables.length, left)
 
 /** Whether one fit ranks so many columns. */
@@ -91,6 +91,7 @@ async function forecastTogether({ problem, forecasts }: Search, entries: Entry[]
 async function rankByFit(search: Search, entries: Entry[], run: Run): Promise<Entry[]> {
   const { problem } = search
   const whole = { ...problem, repeats: [{ folds: everyRow(problem.data), seed: problem.seed }] }
+  run.progress({ stage: 'Ordering the columns', done: 0, total: 1 })
   const [[fit]] = await fitByFold(whole, [[entries.map(({ name }) => name)]], run)
   const entryOf = new Map(entries.map((entry) => [entry.name, entry]))
   const ranked = weakestFirst(fit, await sayOfTrees(problem, run))

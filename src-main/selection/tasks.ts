@@ -1,3 +1,4 @@
+import { normalDeviate } from '../compute/statistics.ts'
 import { defineTask } from '../compute/worker-task.ts'
 import type { Bands } from '../table/bands.ts'
 
@@ -6,6 +7,8 @@ export interface ScanContext {
   bands: Bands[]
   /** Centred, one for each row of the bands. */
   residuals: Float64Array
+  /** No feature before this one is the second of a pair. */
+  firstPartner: number
 }
 
 /** Two features, or one twice. */
@@ -14,12 +17,6 @@ export interface Pattern {
   second: number
   /** How far the residuals' means over the cells lie from chance, as a standard normal deviate. */
   strength: number
-}
-
-/** The Wilson–Hilferty transform of a chi-squared statistic. */
-function normalDeviate(statistic: number, freedom: number): number {
-  const spread = 2 / (9 * freedom)
-  return (Math.cbrt(statistic / freedom) - 1 + spread) / Math.sqrt(spread)
 }
 
 /** Each cell's sum is scaled by its own squares, so that uneven noise and small cells raise no false alarm. */
@@ -45,11 +42,11 @@ function patternStrength(a: Bands, b: Bands, residuals: Float64Array, cells: Flo
 /** For each of `firsts`, its strongest pattern alone or with a later feature. */
 export const scanPairs = defineTask(
   'selection.scanPairs',
-  ({ bands, residuals }: ScanContext, firsts: number[]) => {
+  ({ bands, residuals, firstPartner }: ScanContext, firsts: number[]) => {
     const cells = new Float64Array(2 * bands.reduce((most, { count }) => Math.max(most, count + 1), 0) ** 2)
     return firsts.map((first) => {
       let strongest: Pattern = { first, second: first, strength: -Infinity }
-      for (let second = first; second < bands.length; second++) {
+      for (let second = first; second < bands.length; second = Math.max(second + 1, firstPartner)) {
         const strength = patternStrength(bands[first], bands[second], residuals, cells)
         if (strength > strongest.strength) strongest = { first, second, strength }
       }

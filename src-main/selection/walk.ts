@@ -14,14 +14,17 @@ import { quietly, type SelectionProblem } from './problem.ts'
 import { Race } from './race.ts'
 import { recommend } from './stop.ts'
 import { accept, checkSearch, chooseRemoval, suggest, type Search } from './suggest.ts'
+import { workIn, workOfSteps, type StepWork } from './work.ts'
 
 const mostReturns = 3
 
 /** Scores what every path is held against: no columns, and all. */
 export async function beginPath(problem: SelectionProblem, archive: Archive, run: Run): Promise<Path> {
   const columns = namesOf(problem.data)
-  await archive.evaluate(problem, [[], columns], run, 'Scoring all the columns')
+  await archive.evaluate(problem, [[]], run)
+  await archive.evaluate(problem, [columns], run, 'Scoring all the columns')
   const byFold = firstFoldSets(problem)
+  run.progress({ stage: 'Weighing the columns in each fold', done: 0, total: 1 })
   return { columns, start: archive.add({ byFold }, await predictFolds(problem, byFold, run)), steps: [] }
 }
 
@@ -36,6 +39,7 @@ export async function followInFolds(
 ) {
   const before = curveAlong(archive, path)[path.steps.length] as Extract<ColumnSet, { byFold: unknown }>
   const kept = setsAlong({ columns: path.columns, steps: [...path.steps, move] })[path.steps.length + 1]
+  run.progress({ stage: 'Repeating the step in each fold', done: 0, total: 1 })
   const byFold = await moveFolds(termsAfter(path, search), before.byFold, move, kept, run, race)
   return { kept, byFold, predictions: await predictFolds(search.problem, byFold, run) }
 }
@@ -88,7 +92,7 @@ async function findReturn(search: Search, archive: Archive, decision: Decision, 
   const { position, bestPosition } = recommend(archive, path, search, decision)
   const barred = ownChoices(path, search.pinned).removed
   const among = { kept: sets[position], best: sets[bestPosition], barred }
-  await archive.evaluate(search.problem, [among.kept, among.best], quietly(run))
+  await archive.evaluate(search.problem, [among.kept, among.best], run, 'Checking the dropped columns')
   const missed = await findMissed(search.problem, archive, among, run)
   return missed && { before: firstSteps(path, position), move: returning(missed.columns, missed, true) }
 }
@@ -123,18 +127,15 @@ export async function walkToEnd(
 
   for (let returns = 0; ; returns++) {
     const race = search.race ? new Race() : undefined
-    const first = lastSet(path).length
+    let ahead: StepWork[] = []
+    let done = 0
     for (let kept = lastSet(path); !isAtEnd(kept, onward.pinned); kept = lastSet(path)) {
-      const stage = 'Walking the path'
-      const report = (share: number) =>
-        run.progress({ stage, done: first - kept.length + share, total: first - 1 })
-      let furthest = 0
-      report(0)
-      const withinStep: Run = {
-        ...run,
-        progress: ({ done, total }) => report((furthest = Math.max(furthest, (0.9 * done) / total))),
-      }
-      await advance(path, accept(await suggest(onward, kept, withinStep, race)), race)
+      if (ahead[0]?.columns !== kept.length) ahead = workOfSteps(onward, kept.length)
+      const total = done + workIn(ahead)
+      const { work } = ahead.shift() as StepWork
+      run.progress({ stage: 'Walking the path', done, total, size: work })
+      await advance(path, accept(await suggest(onward, kept, quietly(run), race)), race)
+      done += work
     }
     const found = returns < mostReturns && (await findReturn(search, archive, decision, path, run))
     if (!found) return asChecked(path)

@@ -1,31 +1,45 @@
+import { sum } from '../compute/statistics.ts'
 import { planShapley } from '../importance/plan.ts'
-import { needsScreening } from './screening.ts'
+import { longestShortlist } from '../learners/sample.ts'
+import { ladderStep, roundSize } from './screening.ts'
 import { shapleyForecastFor } from './shapley-forecast.ts'
-import { ordersFromFit, type Search } from './suggest.ts'
+import { goesInRounds, ordersFromFit, type Search } from './suggest.ts'
 
 /** The folds repeat the path's work on fewer rows, which comes to about twice as much again. */
 const withFolds = 3
 
-/**
- * About the most that the indices cost from `left` columns to the end of the path, in the units of `Estimator.cost`.
- * Screening is small beside them, and fits that serve several subsets make the real figure lower.
- */
-export function workOfPath(search: Search, left: number): number {
-  const { problem, ordering, screen, race } = search
-  const { estimator, data } = problem
-  let work = 0
-  let hasEverySubset = false
-  for (let columns = left; columns > 1 && !hasEverySubset; columns--) {
-    if (screen && needsScreening(data.variables.length, columns)) continue
-    const totals = ordering === 'sobol' && !race && !ordersFromFit(search, columns) ? columns : 1
-    work += (withFolds * totals + 2 * problem.repeats.length) * estimator.cost(columns)
-    const shapley = ordering === 'shapley' ? 'all' : shapleyForecastFor(problem, columns)
-    if (shapley === 'chosen') work += 2 * columns * estimator.cost(columns / 2)
-    if (shapley === 'all') {
-      const plan = planShapley(estimator, columns)
-      work += (ordering === 'shapley' ? withFolds : 1) * plan.work
-      hasEverySubset = plan.kind === 'exact'
-    }
-  }
-  return work
+export interface StepWork {
+  /** Before the step. */
+  columns: number
+  /** In the units of `Estimator.cost`. */
+  work: number
 }
+
+/** About what each step costs from `left` columns to the end. Fits that serve several subsets make the real figures lower. */
+export function workOfSteps(search: Search, left: number): StepWork[] {
+  const { problem, ordering, race, forecasts } = search
+  const { estimator, repeats } = problem
+  const steps: StepWork[] = []
+  let hasEverySubset = false
+  for (let columns = left; columns > 1;) {
+    const [isRound, fromFit] = [goesInRounds(search, columns), ordersFromFit(search, columns)]
+    const refitsEach = ordering === 'sobol' && !race && !fromFit && !isRound
+    const ordered = fromFit ? 1 / repeats[0].folds.length : withFolds * (refitsEach ? columns : 1)
+    const scored = forecasts ? 1 + 2 * repeats.length : repeats.length
+    let work = (ordered + scored) * estimator.cost(Math.min(columns, longestShortlist))
+    if (!isRound && !hasEverySubset) {
+      const shapley = ordering === 'shapley' ? 'all' : forecasts && shapleyForecastFor(problem, columns)
+      if (shapley === 'chosen') work += 2 * columns * estimator.cost(columns / 2)
+      if (shapley === 'all') {
+        const plan = planShapley(estimator, columns)
+        work += (ordering === 'shapley' ? withFolds : 1) * plan.work
+        hasEverySubset = plan.kind === 'exact' && plan.orders === 0
+      }
+    }
+    steps.push({ columns, work })
+    columns -= !isRound ? 1 : fromFit ? ladderStep(columns) : roundSize(columns, columns)
+  }
+  return steps
+}
+
+export const workIn = (steps: StepWork[]): number => sum(steps.map(({ work }) => work))

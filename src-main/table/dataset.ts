@@ -72,10 +72,16 @@ export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   }
   const numbers = (values: Float64Array) => gather(values, sharedFloat64(rows.length))
   const codes = (values: Int32Array) => gather(values, sharedInt32(rows.length))
+  // One buffer for all: sending a message to a worker takes time as the square of its count of shared buffers.
+  const cells = sharedFloat64(rows.length * data.features.length)
+  const roomOf = (place: number) => cells.subarray(place * rows.length, (place + 1) * rows.length)
   return {
     rows: rows.length,
     tableRows: codes(data.tableRows),
-    features: data.features.map((feature) => ({ ...feature, values: numbers(feature.values) })),
+    features: data.features.map((feature, place) => ({
+      ...feature,
+      values: gather(feature.values, roomOf(place)),
+    })),
     variables: data.variables,
     target: mapRows(data.target, numbers),
     weights: data.weights && numbers(data.weights),

@@ -59,20 +59,32 @@ export class JobQueue {
   }
 }
 
-/** Thins out progress, and estimates the time that the current stage has left from its rate so far. */
+/** Thins out progress, and estimates the time that the current stage has left from the units that it has finished. */
 function paced(signal: AbortSignal, update: (change: Partial<Job>) => void): (progress: Progress) => void {
   let start = { stage: '', done: 0, at: 0 }
-  let previousDone = 0
+  let last = start
+  let latest: Progress
   let reportedAt = -Infinity
+  let timer: NodeJS.Timeout | undefined
+
+  function report(): void {
+    clearTimeout(timer)
+    timer = undefined
+    if (signal.aborted) return
+    reportedAt = performance.now()
+    const left = latest.total - latest.done - (latest.partial ?? 0)
+    const canEstimate = last.at - start.at > estimateAfterMs && left > 0
+    const secondsLeft = (left * (last.at - start.at)) / (last.done - start.done) / 1000
+    update({ progress: latest, secondsLeft: canEstimate ? secondsLeft : null })
+  }
+
   return (progress) => {
-    const now = performance.now()
-    const isNewStage = progress.stage !== start.stage || progress.done < previousDone
-    previousDone = progress.done
-    if (isNewStage) start = { stage: progress.stage, done: progress.done, at: now }
-    if (signal.aborted || now - reportedAt < reportEveryMs) return
-    reportedAt = now
-    const perSecond = (1000 * (progress.done - start.done)) / (now - start.at)
-    const canEstimate = now - start.at > estimateAfterMs && perSecond > 0
-    update({ progress, secondsLeft: canEstimate ? (progress.total - progress.done) / perSecond : null })
+    const { stage, done } = (latest = progress)
+    const at = performance.now()
+    if (stage !== last.stage || done < last.done) start = last = { stage, done, at }
+    else if (done > last.done) last = { stage, done, at }
+    if (at - reportedAt >= reportEveryMs) report()
+    // What is held back may be the last word for a long while.
+    else timer ??= setTimeout(report, reportEveryMs).unref()
   }
 }

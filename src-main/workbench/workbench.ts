@@ -21,6 +21,7 @@ import { versionedCache } from './method-versions.ts'
 import { modelHandlers } from './model/handlers.ts'
 import { learnerScoresHandlers } from './model/learner-scores.ts'
 import { monotoneHandlers } from './model/monotone-cost.ts'
+import { countingPieces } from './pieces.ts'
 import { Desk, type Folders } from './project/desk.ts'
 import { projectHandlers } from './project/handlers.ts'
 import { recheckHandlers } from './recheck/handlers.ts'
@@ -145,14 +146,14 @@ export class Workbench {
       get project() {
         return desk.project
       },
-      run: {
+      run: countingPieces({
         pool: this.#pool,
         signal,
         cache,
         backend,
         progress,
         notice: (text) => emit({ kind: 'notice', text }),
-      },
+      }),
       settingsFolder: desk.folders.settings,
     }
   }

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { Job } from '../../src-shared/api/events.ts'
+  import { shareDone, type Job } from '../../src-shared/api/events.ts'
   import { formatDuration } from '../../src-shared/format.ts'
   import { call } from './host/index.ts'
   import { attempt } from './messages.svelte.ts'
 
   let { job }: { job: Job } = $props()
-  const share = $derived(job.progress?.total ? job.progress.done / job.progress.total : 0)
+  const share = $derived(job.progress ? shareDone(job.progress) : 0)
   const stage = $derived(job.state === 'waiting' ? 'Waiting' : (job.progress?.stage ?? 'Starting'))
 </script>
 

@@ -4,9 +4,16 @@ export interface Progress {
   stage: string
   done: number
   total: number
+  /** Of the unit of work that is under way, where it is not 1. */
+  size?: number
+  /** About how much of that unit is done. */
+  partial?: number
   /** Curves that grow while the job runs, such as training and validation loss. */
   curves?: { name: string; values: number[] }[]
 }
+
+export const shareDone = ({ done, partial = 0, total }: Progress): number =>
+  total > 0 ? (done + partial) / total : 0
 
 export interface Job {
   id: number

@@ -1,6 +1,7 @@
 import Table from 'cli-table3'
 import { Option } from 'commander'
-import type { Job } from '../../../src-shared/api/events.ts'
+import { shareDone, type Job } from '../../../src-shared/api/events.ts'
+import { formatDuration } from '../../../src-shared/format.ts'
 import { messageSchema, type Message } from '../../../src-shared/message.ts'
 import { withFlags } from './remedy-flags.ts'
 
@@ -61,10 +62,8 @@ export function printProgress({
   secondsLeft,
 }: Pick<Job, 'state' | 'title' | 'progress' | 'secondsLeft'>): void {
   if (state !== 'running' || !progress) return void clearProgress()
-  const timeLeft = secondsLeft === null ? '' : `, about ${Math.ceil(secondsLeft)} s left`
-  const line = printable(
-    `${title}: ${progress.stage}, ${Math.round(progress.done)} of ${progress.total}${timeLeft}`,
-  )
+  const timeLeft = secondsLeft === null ? '' : `, ${formatDuration(secondsLeft)} left`
+  const line = printable(`${title}: ${progress.stage}, ${Math.floor(100 * shareDone(progress))}%${timeLeft}`)
   if (process.stderr.isTTY) {
     clearProgress()
     process.stderr.write(line.slice(0, process.stderr.columns - 1))

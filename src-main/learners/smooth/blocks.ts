@@ -3,6 +3,7 @@ import { range, sum } from '../../compute/statistics.ts'
 import { hasManyLevels, tellingLevelMeans } from '../level-means.ts'
 import type { Sample } from '../sample.ts'
 import { commonLevels } from '../trees/bins.ts'
+import { shortlistOf } from '../shortlist.ts'
 import { levelBasis, numberBasis, type Basis } from './basis.ts'
 import type { Block } from './design-kernel.ts'
 import { Design } from './design.ts'
@@ -77,7 +78,7 @@ const strongestFirst = (blocks: Candidate[], strength: (block: Candidate) => num
 /** A number gets up to `bends` bends. Where the work must be bounded, what the target pulls on least is left out. */
 export function designOf(sample: Sample, features: readonly number[], bends: number): Design {
   const known = knownBlocks(sample)
-  const all = features.flatMap((feature) => {
+  const all = shortlistOf(sample, features).flatMap((feature) => {
     const key = `${feature} ${sample.data.features[feature].levels ? 0 : bends}`
     if (!known.has(key)) known.set(key, blocksOf(sample, feature, bends))
     return known.get(key) as Candidate[]

@@ -1,6 +1,7 @@
 import { remembered } from '../../compute/remembered.ts'
 import { levelOf, tellingLevelMeans, type LevelMeans } from '../level-means.ts'
 import type { Sample } from '../sample.ts'
+import { shortlistOf } from '../shortlist.ts'
 import { binningOf, binNumbers, binsOf, edgesFor, type Binning } from './bins.ts'
 
 /** What a tree can split on: a feature, or the level means of a category, which put all its levels in an order. */
@@ -13,10 +14,14 @@ export interface Input {
 }
 
 /** A category with many levels stays beside its means, since a common level may matter only in an interaction. */
-export const inputsOf = (sample: Sample, features: readonly number[]): Input[] =>
-  features.flatMap((feature, place) =>
-    [null, ...tellingLevelMeans(sample, feature)].map((means) => ({ feature, place, means })),
+export function inputsOf(sample: Sample, features: readonly number[]): Input[] {
+  const listed = new Set(shortlistOf(sample, features))
+  return features.flatMap((feature, place) =>
+    listed.has(feature)
+      ? [null, ...tellingLevelMeans(sample, feature)].map((means) => ({ feature, place, means }))
+      : [],
   )
+}
 
 const everyPlace = ({ length }: Float64Array) => new Int32Array(length).map((_, place) => place)
 

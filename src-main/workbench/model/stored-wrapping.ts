@@ -9,7 +9,7 @@ import {
   wrappingSchema,
   type ModelCommand,
 } from '../../../src-shared/wrapping.ts'
-import type { Pool } from '../../compute/pool.ts'
+import type { Workers } from '../../compute/pool.ts'
 import { bindingSchema } from '../../models/binding.ts'
 import { commandSource } from '../../models/command.ts'
 import type { ModelFiles } from '../../models/model-files.ts'
@@ -78,7 +78,7 @@ export function bodyOf(store: ProjectStore, { kept }: StoredWrapping, settingsFo
   }
 }
 
-export const sourceOf = (body: ModelBody, pool: Pool): ModelSource =>
+export const sourceOf = (body: ModelBody, pool: Workers): ModelSource =>
   body.format === 'command' ? commandSource(body.command) : fileSource(body, pool)
 
 export const isInSample = ({ wrapping }: StoredWrapping): boolean => wrapping.trainedOnTheseRows !== false

@@ -5,12 +5,13 @@ import { countOf, formatDuration } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { describeStop } from '../../../src-shared/present/selection-stop.ts'
 import { without } from '../../compute/without.ts'
+import { usesFittedTotals } from '../../selection/fitted-totals.ts'
 import { currentSteps, staying } from '../../selection/own-steps.ts'
 import { isSameMove, lastSet, returning, type Move } from '../../selection/path.ts'
 import { recommend } from '../../selection/stop.ts'
 import { accept, chooseRemoval } from '../../selection/suggest.ts'
 import { checkEnd, pinnedReturn, resumePath, takeStep, walkToEnd } from '../../selection/walk.ts'
-import { workOfPath } from '../../selection/work.ts'
+import { workIn, workOfSteps } from '../../selection/work.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import { jumpsOf } from './history.ts'
 import { intendedPath, pathOf } from './record.ts'
@@ -139,10 +140,12 @@ export async function runOn(wizard: Wizard, until: 'recommendation' | 'end'): Pr
       'branch',
       'Began the path again, under the present pins and with any steps by hand first.',
     )
-  const seconds = workOfPath(search, lastSet(from).length) / 1000 / run.pool.size
+  const seconds = workIn(workOfSteps(search, lastSet(from).length)) / 1000 / run.pool.size
   if (seconds > longSeconds) {
+    const canRace = search.ordering === 'sobol' && !search.race && !usesFittedTotals(search.problem)
+    const racing = canRace ? message` So would racing[ (${remedy('race')})].` : ''
     run.notice(
-      message`The path may take up to ${formatDuration(seconds)}. Racing[ (${remedy('race')})], a sample of rows[ (${remedy('sample-rows')})] or no Shapley effects[ (${remedy('set-shapley', { value: 'off' })})] would shorten it.`,
+      message`The path may take up to ${formatDuration(seconds)}. A sample of rows[ (${remedy('sample-rows')})] or no Shapley effects[ (${remedy('set-shapley', { value: 'off' })})] would shorten it.${racing}`,
     )
   }
   const path = await walkToEnd(search, archive, decision, from, run, (longer) => wizard.saveStep(longer))

@@ -29,7 +29,7 @@
   )
   const byCxplain = $derived(branch.ordering === 'cxplain')
   const sources = $derived(
-    namesIn(totalSources).filter((source) => columns[0]?.fitted?.[source] !== undefined),
+    namesIn(totalSources).filter((source) => columns.some(({ fitted }) => fitted?.[source] !== undefined)),
   )
   const survival = $derived(new Map(branch.survival?.map((one) => [one.name, one])))
   const showsSurvival = $derived(branch.survival !== null && kept.size < selection.columns.length)
