@@ -9,13 +9,13 @@ import { drawBlocks, pageBreakBefore } from '../../src-main/report/pdf/page-brea
 pdfmake.setUrlAccessPolicy(() => false)
 pdfmake.setLocalAccessPolicy(() => false)
 
-const table = { kind: 'table', columns: [{ title: 'Cells', width: 1 }], rows: [['one'], ['two']] }
+const table = { kind: 'table', columns: [{ title: 'Cells', width: 1 }], rows: [['one']] }
 
 test.each([
   ['a short table', table],
   ['text', text('Cells')],
 ])('a heading stays with %s wherever it falls, and leaves no page blank', async (_, block) => {
-  for (const filled of range(8).map((step) => 400 + 15 * step)) {
+  for (const filled of range(12).map((step) => 425 + 6 * step)) {
     const document = pdfmake.createPdf({
       pageSize: { width: 400, height: 600 },
       defaultStyle: { font: mainFamily.name },
