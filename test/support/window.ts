@@ -2,8 +2,12 @@ import { launchBrowserHost, launchChromium } from './launch.ts'
 import { scratchFolder } from './scratch.ts'
 
 /** The window in a browser, with no projects yet, for scripts that run outside Playwright's test runner. */
-export async function launchWindow() {
-  const host = await launchBrowserHost({ WINNOW_PROJECTS: scratchFolder(), WINNOW_SETTINGS: scratchFolder() })
+export async function launchWindow(command) {
+  const host = await launchBrowserHost(
+    { WINNOW_PROJECTS: scratchFolder(), WINNOW_SETTINGS: scratchFolder() },
+    [],
+    command,
+  )
   const browser = await launchChromium()
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
   page.on('pageerror', (error) => console.error(error))
