@@ -22,7 +22,8 @@ const whole = (...patterns: string[]) => new RegExp(`^(?:${patterns.join('|')})$
 const names = {
   followUp: whole(
     `(?:overall)?${endpoint}${unit}+`,
-    `${unit}*followup${unit}*`,
+    `(?:${unit}+(?:of)?)?followup${unit}*`,
+    `${unit}+(?:followed(?:up)?|observed|survived)`,
     `${unit}+(?:to|until)?${endpoint}`,
     'stime|tte|lenfol',
   ),

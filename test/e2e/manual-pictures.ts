@@ -43,7 +43,7 @@ const guides = {
     await shoot(page, 'survival-data', page.getByLabel('Horizon'))
     await goTo(page, 'Exclude')
     await runToRecommendation(page)
-    await click(page, 'Finish with 4 columns')
+    await click(page, /^Finish with 4 columns/)
     await page.getByRole('dialog').getByLabel('Final model').selectOption('linear')
     await click(page, 'Open the sealed test')
     await shoot(page, 'survival-test', page.getByRole('img', { name: /^Kaplan–Meier curves/ }))

@@ -71,6 +71,8 @@ describe('the question', () => {
     [{ futime: spread, fustat: flags }, 'fustat'],
     [{ OS_MONTHS: terms, OS_STATUS: cycle('0:LIVING', '1:DECEASED') }, 'OS_STATUS'],
     [{ days_to_event: spread, event: flags }, 'event'],
+    [{ months_followed: spread, relapsed: flags }, 'relapsed'],
+    [{ years_of_follow_up: spread, died: flags }, 'died'],
     [{ exposure: years, claims: counts }, 'claims'],
     [{ person_years: spread, cases: counts }, 'cases'],
   ])('is asked, and each answer lifts it: %#', async (columns, target) => {
