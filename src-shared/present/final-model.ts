@@ -12,7 +12,7 @@ function describeFit({ learner, columns, rows, hasEveryRow, test, testedRows }: 
     return `${model} was fitted on the ${countOf(rows, 'working row')} alone, by an earlier version of Winnow.`
   return test === 'sealed'
     ? `${model} was scored on ${countOf(testedRows, 'sealed row')}, and then refitted on every row: ${formatCount(rows)} in all.`
-    : `${model} is fitted on every row: ${formatCount(rows)} in all. No row was sealed, so nested predictions stand in for a test.`
+    : `${model} is fitted on every row: ${formatCount(rows)} in all. Nested predictions stand in for a test.`
 }
 
 /** How the model was made, and what it gives. */

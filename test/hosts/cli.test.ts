@@ -15,7 +15,7 @@ test.each([
   [['rank', table, '--target', 'y', '--learner', 'magic'], /magic.*boosted/],
   [['rank', table, '--target', 'y', '--seed', '1.5'], /--seed/],
   [['report', table, '--out', 'report.pdf'], /not a Winnow project/],
-  [['report', table, '--out', 'report.doc'], /\.pdf or a \.csv/],
+  [['report', table, '--out', 'report.doc'], /must name a \.pdf, \.csv, .* "report\.doc" is none/],
 ])('a wrong call gets one line and exit code 2: %j', async (words, message) => {
   const { status, stdout, stderr } = await winnow(words)
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' })

@@ -105,7 +105,7 @@ describeWithShared('indices on the reference tables', () => {
     ['repeated-customers', 'neighbours', { group: 'customer' }],
     ['random-walk', 'learner', { time: 'day' }],
   ])('%s looks predictable by %s only while its rows are shuffled', async (name, estimator, roles) => {
-    expect((await rankCase(name, { estimator })).explained).toBeGreaterThan(0.7)
+    expect((await rankCase(name, { estimator, autoGroup: false })).explained).toBeGreaterThan(0.7)
     expect((await rankCase(name, { estimator, ...roles })).explained).toBeLessThan(0.1)
   })
 })
