@@ -25,7 +25,7 @@ export const rowOf = ({ columns, values }: Matrix, row: number): Float64Array =>
 
 export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   let total = 0
-  for (let i = 0; i < a.length; i++) total += a[i] * b[i]
+  for (let i = 0, end = a.length; i < end; i++) total += a[i] * b[i]
   return total
 }
 

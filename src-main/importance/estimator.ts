@@ -49,6 +49,8 @@ export interface Estimator extends ErrorSource, Problem, Sampling {
   /** How far each v(S) is likely to lie below what unlimited rows would give; negative where it flatters. */
   shortfalls(subsets: readonly Subset[], run: Run): Promise<number[]>
   sweep?: Sweep
+  /** Where one fold has rows enough to score a sampled subset: each fold's errors, times the count of folds. */
+  byFold?: ErrorSource[]
 }
 
 export interface VisitOptions {

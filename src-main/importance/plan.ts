@@ -37,9 +37,15 @@ const off: ShapleyPlan = { kind: 'off', subsets: 0, work: 0, orders: 0 }
 const sharedSubsets = (variables: number) => 2 * variables + 2
 const subsetsPerOrder = (variables: number) => 2 * Math.max(variables - 3, 1)
 
+/** Of one sampled subset of so many variables. */
+export const costOfDraw = (estimator: Estimator, variables: number): number =>
+  estimator.cost(variables / 2) / (estimator.byFold?.length ?? 1)
+
 function sampledPlan(estimator: Estimator, variables: number, orders: number): ShapleyPlan {
   const subsets = Math.min(sharedSubsets(variables) + orders * subsetsPerOrder(variables), 2 ** variables)
-  return { kind: 'sampled', subsets, work: subsets * estimator.cost(variables / 2), orders }
+  const shared = Math.min(sharedSubsets(variables), subsets)
+  const work = shared * estimator.cost(variables / 2) + (subsets - shared) * costOfDraw(estimator, variables)
+  return { kind: 'sampled', subsets, work, orders }
 }
 
 function exactPlan(estimator: Estimator, variables: number): ShapleyPlan {

@@ -6,7 +6,8 @@ import { range, sampleVariance, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import type { Subset } from '../learners/learner.ts'
 import { addScaled } from '../evaluation/blocks.ts'
-import { baselineErrors, errorsOf, type Estimator } from './estimator.ts'
+import { baselineErrors, valuesOf, type Estimator } from './estimator.ts'
+import { gainsOf, type Step } from './gains.ts'
 import { marginOf, ratioInterval } from '../evaluation/intervals.ts'
 
 export interface SampledEffect {
@@ -15,12 +16,6 @@ export interface SampledEffect {
   rowMargin: number
   /** From walking only these orders. */
   orderMargin: number
-}
-
-/** A variable joins `before`, which gives `after`. */
-interface Step {
-  before: Subset
-  after: Subset
 }
 
 /**
@@ -48,9 +43,9 @@ function drawOrders(estimator: Estimator, variables: Subset, count: number): num
   return orders
 }
 
-const stepsAt = (order: number[], place: number): Step[] => [
-  { before: order.slice(0, place), after: order.slice(0, place + 1) },
-  { before: order.slice(place + 1), after: order.slice(place) },
+const stepsAt = (order: number[], place: number, draw?: number): Step[] => [
+  { before: order.slice(0, place), after: order.slice(0, place + 1), draw },
+  { before: order.slice(place + 1), after: order.slice(place), draw },
 ]
 
 export async function sampleShapley(
@@ -64,24 +59,20 @@ export async function sampleShapley(
   const samples = variables.map((variable) => {
     const others = without(variables, [variable])
     const inner = (count > 3 ? drawn : [others.toSpliced(1, 0, variable)])
-      .map((order) => ({ order, place: order.indexOf(variable) }))
+      .map((order, draw) => ({ order, place: order.indexOf(variable), draw: count > 3 ? draw : undefined }))
       .filter(({ place }) => place > 0 && place < count - 1)
-    return [stepsAt([variable, ...others], 0), ...inner.map(({ order, place }) => stepsAt(order, place))]
+    return [
+      stepsAt([variable, ...others], 0),
+      ...inner.map(({ order, place, draw }) => stepsAt(order, place, draw)),
+    ]
   })
 
-  const nameOf = (subset: Subset) => subset.toSorted((a, b) => a - b).join()
-  const visited = samples.flat(2).flatMap(({ before, after }) => [before, after])
-  const distinct = new Map(visited.map((subset) => [nameOf(subset), subset]))
   const baseline = await baselineErrors(estimator, run)
-  const errors = await errorsOf(estimator, [...distinct.values()], run, { stage: 'Sampled Shapley effects' })
-  const errorsByName = new Map([...distinct.keys()].map((name, index) => [name, errors[index]]))
-  const errorsWith = (subset: Subset) => errorsByName.get(nameOf(subset)) as Float64Array
-  function meanGain(steps: Step[]): Float64Array {
+  const gains = await gainsOf(estimator, samples.flat(2), run, 'Sampled Shapley effects')
+  let next = 0
+  function meanGain({ length }: Step[]): Float64Array {
     const gain = new Float64Array(baseline.length)
-    for (const { before, after } of steps) {
-      addScaled(gain, errorsWith(before), 1 / steps.length)
-      addScaled(gain, errorsWith(after), -1 / steps.length)
-    }
+    for (const own of gains.slice(next, (next += length))) addScaled(gain, own, 1 / length)
     return gain
   }
 
@@ -100,7 +91,8 @@ export async function sampleShapley(
   })
 
   // The effects must sum to v(variables). The gap is sampling error, so it goes to those whose samples varied.
-  const gap = 1 - sum(errorsWith(variables)) / scale - sum(effects.map(({ value }) => value))
+  const [whole] = await valuesOf(estimator, [variables], run)
+  const gap = whole - sum(effects.map(({ value }) => value))
   const spread = sum(effects.map(({ variance }) => variance))
   return range(count).map((place) => {
     const { value, variance, rowMargin, orderMargin } = effects[place]

@@ -99,9 +99,14 @@ function foldFitter<Settings extends object>(
   const settingsOf = (fold: number, features: number[], seed: number) =>
     JSON.stringify([seed, declared.derivedSettings?.(samples[fold], features)])
 
-  const predict = (featureSets: number[][], seed: number, { pool, signal }: Run): Promise<Float64Array[][]> =>
+  const predict = (
+    wanted: number[],
+    featureSets: number[][],
+    seed: number,
+    { pool, signal }: Run,
+  ): Promise<Float64Array[][]> =>
     Promise.all(
-      folds.map(async (_, fold) => {
+      wanted.map(async (fold) => {
         const settings = featureSets.map((features) => settingsOf(fold, features, seed))
         const found = featureSets.map(
           (features, place) =>
@@ -163,15 +168,17 @@ export function builtInLearner<Settings extends object>(declared: Declaration<Se
     tasks: Object.values(tasks),
     relativeCost,
     readsEveryColumn,
+    heedsOnly: true,
     ...(declared.weighs && { weigh }),
 
-    async predictOutOfFold({ data, folds, subsets, seed }, run, deliver) {
+    async predictOutOfFold({ data, folds, subsets, seed, only }, run, deliver) {
       const { predict } = fitterFor(data)(folds)
+      const wanted = only === undefined ? range(folds.length) : [only]
       // Larger subsets go first, since their fits may serve smaller ones.
       const order = range(subsets.length).sort((a, b) => subsets[b].length - subsets[a].length)
       const union = [...new Set(subsets.flat())]
       if (declared.derivedSettings && subsets.length >= 6 && subsets[order[0]].length >= union.length - 1)
-        await predict([sortedFeatures(data, union)], seed, run)
+        await predict(wanted, [sortedFeatures(data, union)], seed, run)
 
       const fairShare = Math.ceil(subsets.length / (4 * run.pool.size))
       const perTask = Math.min(Math.ceil(millisecondsPerTask / relativeCost(data)), fairShare)
@@ -181,6 +188,7 @@ export function builtInLearner<Settings extends object>(declared: Declaration<Se
         while (next < subsets.length) {
           const batch = order.slice(next, (next += perTask))
           const byFold = await predict(
+            wanted,
             batch.map((index) => sortedFeatures(data, subsets[index])),
             seed,
             run,
@@ -188,12 +196,12 @@ export function builtInLearner<Settings extends object>(declared: Declaration<Se
           for (const [place, index] of batch.entries()) {
             run.signal.throwIfAborted()
             const predictions = untestedPredictions(data)
-            folds.forEach((fold, which) => placeFold(predictions, fold, byFold[which][place]))
+            wanted.forEach((fold, which) => placeFold(predictions, folds[fold], byFold[which][place]))
             deliver(index, predictions)
           }
         }
       }
-      const lanes = range(Math.ceil(run.pool.size / folds.length) + 1).map(lane)
+      const lanes = range(Math.ceil(run.pool.size / wanted.length) + 1).map(lane)
       await Promise.all(lanes).finally(() => (next = Infinity))
     },
 

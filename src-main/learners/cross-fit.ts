@@ -30,12 +30,12 @@ const rowsKey = remembered(({ target, weights, groups, times }: Dataset) =>
 /** Names everything that a subset's predictions depend on, also for callers that cache a summary of them. */
 export function crossFitKey(
   learner: Learner,
-  { data, folds, seed }: Omit<CrossFitRequest, 'subsets'>,
+  { data, folds, seed, only }: Omit<CrossFitRequest, 'subsets'>,
   subset: Subset,
 ): string {
   const features = featuresOf(data, subset).map((index) => data.features[index])
   const columns = [featuresKey(features), learner.readsEveryColumn && everyFeatureKey(data.features)]
-  return fingerprint('cross-fit', learner.fingerprint, rowsKey(data), foldsKey(folds), seed, columns)
+  return fingerprint('cross-fit', learner.fingerprint, rowsKey(data), foldsKey(folds), seed, columns, only)
 }
 
 /** Copies a fold's predictions, which follow `fold.test`, to their rows in the dataset's. */

@@ -17,6 +17,8 @@ export interface CrossFitRequest {
   folds: readonly Fold[]
   subsets: readonly Subset[]
   seed: number
+  /** The place of the one fold whose predictions are wanted. A learner may give the others' too. */
+  only?: number
 }
 
 /**
@@ -74,6 +76,8 @@ export interface Learner {
   fingerprint: string
   /** Whether a subset's fit also depends on the dataset's other columns. */
   readsEveryColumn?: boolean
+  /** Whether it spares the other folds' fits when one is wanted. */
+  heedsOnly?: boolean
   /** For budgets: about the milliseconds of one fit to all of `data` on one core, from its shape alone. */
   relativeCost(data: Dataset): number
   /**

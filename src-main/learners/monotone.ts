@@ -46,6 +46,7 @@ export function constrained(learner: Learner, constraints: Constraints): Learner
     ...learner,
     ...identityOf(name, version, { ...settings, target, monotone }),
     ...(weigh && { weigh: (requests, run) => weigh(requests.map(directed), run) }),
+    closedForm: (data) => learner.closedForm?.(withDirections(data, constraints)) ?? null,
     predictOutOfFold: (request, ...rest) => learner.predictOutOfFold(directed(request), ...rest),
     fit: (data, ...rest) => learner.fit(withDirections(data, constraints), ...rest),
   }

@@ -2,11 +2,12 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
-import { marginOf, withMargin } from '../evaluation/intervals.ts'
-import type { Estimator } from '../importance/estimator.ts'
+import { addScaled } from '../evaluation/blocks.ts'
+import { marginOf, ratioInterval, withMargin } from '../evaluation/intervals.ts'
+import { baselineErrors, type Estimator } from '../importance/estimator.ts'
+import { gainsOf } from '../importance/gains.ts'
 import { planShapley } from '../importance/plan.ts'
 import { drawnOrder } from '../importance/sampled-shapley.ts'
-import { estimateContrasts } from '../importance/sobol.ts'
 import type { Subset } from '../learners/learner.ts'
 import type { SelectionProblem } from './problem.ts'
 
@@ -25,9 +26,11 @@ export function shapleyForecastFor(
   if (method.shapley !== 'auto') return method.shapley === 'off' ? 'none' : 'all'
   const { kind, work } = planShapley(estimator, left)
   const isNarrow = data.variables.length <= mostColumnsSampled
-  const isCheap = work <= mostExactWork || 2 ** data.variables.length <= mostExactSubsets
-  if (kind === 'exact' && (left <= columnsAlwaysExact || (isNarrow && isCheap))) return 'all'
-  return isNarrow ? 'chosen' : 'none'
+  const isWanted = isNarrow || left <= columnsAlwaysExact
+  const areFew = left <= columnsAlwaysExact || 2 ** data.variables.length <= mostExactSubsets
+  // On a long table even a few subsets are slow, and a sample of them is cheap.
+  if (kind === 'exact' && isWanted && (work <= mostExactWork || (areFew && !estimator.byFold))) return 'all'
+  return isWanted ? 'chosen' : 'none'
 }
 
 /**
@@ -41,22 +44,24 @@ export async function sampleShapleyOf(
   run: Run,
 ): Promise<Estimate> {
   const others = without(variables, [chosen])
-  const coalitions = range(variables.length).map((size) => {
+  const steps = range(variables.length).map((size) => {
     const pair = Math.min(size, others.length - size)
     const order = drawnOrder(estimator, others, pair)
-    return size === pair ? order.slice(0, size) : order.slice(pair)
+    const before = size === pair ? order.slice(0, size) : order.slice(pair)
+    return { before, after: [...before, chosen], draw: pair > 0 ? pair : undefined }
   })
-  const joined = coalitions.map((coalition) => [...coalition, chosen])
-  const contrasts = coalitions.map((coalition, size) => ({ plus: [joined[size]], minus: [coalition] }))
-  const [total, ...gains] = await estimateContrasts(
-    estimator,
-    [{ plus: joined, minus: coalitions }, ...contrasts],
-    run,
-    'Sampled Shapley effect',
-  )
-  // With one draw in each stratum, neighbouring strata stand in for repeats.
+  const baseline = await baselineErrors(estimator, run)
+  const gains = await gainsOf(estimator, steps, run, 'Sampled Shapley effect')
+  const { level } = estimator.method
   const count = gains.length
-  const jumps = sum(gains.slice(1).map(({ value }, size) => (value - gains[size].value) ** 2))
-  const samplingMargin = marginOf(jumps / (2 * (count - 1) * count), count, estimator.method.level)
-  return withMargin(total.value / count, Math.hypot((total.high - total.value) / count, samplingMargin))
+  const meanGain = new Float64Array(baseline.length)
+  for (const gain of gains) addScaled(meanGain, gain, 1 / count)
+  const { value, high } = ratioInterval(meanGain, baseline, level, estimator)
+  // With one draw in each stratum, neighbouring strata stand in for repeats.
+  const values = gains.map((gain) => sum(gain) / sum(baseline))
+  const jumps = sum(values.slice(1).map((next, size) => (next - values[size]) ** 2))
+  return withMargin(
+    value,
+    Math.hypot(high - value, marginOf(jumps / (2 * (count - 1) * count), count, level)),
+  )
 }

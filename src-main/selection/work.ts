@@ -1,5 +1,5 @@
 import { sum } from '../compute/statistics.ts'
-import { planShapley } from '../importance/plan.ts'
+import { costOfDraw, planShapley } from '../importance/plan.ts'
 import { longestShortlist } from '../learners/sample.ts'
 import { ladderStep, roundSize } from './screening.ts'
 import { shapleyForecastFor } from './shapley-forecast.ts'
@@ -29,7 +29,7 @@ export function workOfSteps(search: Search, left: number): StepWork[] {
     let work = (ordered + scored) * estimator.cost(Math.min(columns, longestShortlist))
     if (!isRound && !hasEverySubset) {
       const shapley = ordering === 'shapley' ? 'all' : forecasts && shapleyForecastFor(problem, columns)
-      if (shapley === 'chosen') work += 2 * columns * estimator.cost(columns / 2)
+      if (shapley === 'chosen') work += 2 * columns * costOfDraw(estimator, columns)
       if (shapley === 'all') {
         const plan = planShapley(estimator, columns)
         work += (ordering === 'shapley' ? withFolds : 1) * plan.work

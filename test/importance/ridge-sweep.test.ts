@@ -7,6 +7,7 @@ import { sumErrors } from '../../src-main/importance/estimators/ridge-walk.ts'
 import { planShapley } from '../../src-main/importance/plan.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
+import { constrained } from '../../src-main/learners/monotone.ts'
 import { takeRows } from '../../src-main/table/dataset.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
@@ -94,8 +95,14 @@ test('a sweep is planned for a number on enough rows without directions, and for
     columns,
     columns.x0.map((value) => (value > 0 ? 'yes' : 'no')),
   )
-  const directed = { ...number, features: number.features.with(0, { ...number.features[0], direction: 1 }) }
   const few = takeRows(number, range(200))
-  const kindOf = (data) => planShapley(estimatorOf(data, { learner: 'additive' }), 16).kind
-  expect([number, classes, directed, few].map(kindOf)).toEqual(['exact', 'sampled', 'sampled', 'sampled'])
+  const additive = learnerNamed('additive')
+  const directed = constrained(additive, { target: 'y', monotone: [{ column: 'x0', direction: 'up' }] })
+  const kindOf = (data, learner = additive) => planShapley(estimatorOf(data, {}, learner), 16).kind
+  expect([kindOf(number), kindOf(classes), kindOf(few), kindOf(number, directed)]).toEqual([
+    'exact',
+    'sampled',
+    'sampled',
+    'sampled',
+  ])
 })

@@ -3,6 +3,7 @@ import { range, sum } from '../../src-main/compute/statistics.ts'
 import { without } from '../../src-main/compute/without.ts'
 import { withFlags } from '../../src-main/hosts/cli/remedy-flags.ts'
 import { planRanking } from '../../src-main/importance/cost.ts'
+import { errorsOf } from '../../src-main/importance/estimator.ts'
 import { planShapley } from '../../src-main/importance/plan.ts'
 import { shapleyEffects } from '../../src-main/importance/shapley.ts'
 import { totalIndices } from '../../src-main/importance/sobol.ts'
@@ -71,6 +72,29 @@ test('sampled effects sum to v(all), and their intervals hold the exact ones', a
     covered += sampled.effects.filter(({ low, high }, i) => low <= exact[i] && exact[i] <= high).length
   }
   expect(covered).toBeGreaterThanOrEqual(85)
+})
+
+test('on a long table each sampled order is fitted in one fold, and the intervals still hold', async () => {
+  const [data, run] = [tableOf(7, 10_000), createRun()]
+  const exact = values(await shapleyEffects(estimatorOf(data, { shapley: 'exact' }, linear), range(7), run))
+  let fits = 0
+  const counting = {
+    ...linear,
+    predictOutOfFold(request, ...rest) {
+      fits += request.subsets.length * (request.only === undefined ? request.folds.length : 1)
+      return linear.predictOutOfFold(request, ...rest)
+    },
+  }
+  const estimator = estimatorOf(data, { shapley: 'sampled', budget: 120 }, counting)
+  const { effects } = await shapleyEffects(estimator, range(7), createRun())
+  expect(fits).toBeLessThan(2 * 120)
+  expect(sum(values({ effects }))).toBeCloseTo(sum(exact), 10)
+  expect(largestGap(values({ effects }), exact)).toBeLessThan(0.02)
+  expect(effects.filter(({ low, high }, i) => low <= exact[i] && exact[i] <= high).length).toBeGreaterThan(5)
+  const [whole, ...byFold] = await Promise.all(
+    [estimator, ...estimator.byFold].map((source) => errorsOf(source, [[1, 2]], run)),
+  )
+  expect(sum(byFold.map(([errors]) => sum(errors))) / 5 / sum(whole[0])).toBeCloseTo(1, 10)
 })
 
 test.each([1, 2, 3])('sampling %i variables is exact', async (count) => {

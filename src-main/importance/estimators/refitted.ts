@@ -20,15 +20,24 @@ const learningRate = -2 / 3
 const rowsToNotice = 12
 /** With fewer cases, a learner can miss even a column that decides them. */
 const fewestCases = 10
+/** What each fold must test, to score a sampled subset by itself. */
+const enoughInOneFold = { rows: 2000, cases: 200 }
 
 function outOfFoldErrors(
   { data, seed }: Problem,
   learner: Learner,
   folds: readonly Fold[],
+  only?: number,
 ): ErrorSource & Pick<Blocks, 'weightShares'> {
   const tested = folds.flatMap(({ test }) => [...test]).sort((a, b) => a - b)
   const blocks = makeBlocks(data, tested)
-  const request = { data, folds, seed }
+  const request = { data, folds, seed, only }
+  function sumLosses(losses: Float64Array): Float64Array {
+    if (only === undefined) return sumByBlock(blocks, losses, data.weights)
+    const own = new Float64Array(data.rows)
+    for (const row of folds[only].test) own[row] = folds.length * losses[row]
+    return sumByBlock(blocks, own, data.weights)
+  }
   return {
     weightShares: blocks.weightShares,
     key: (subset) => fingerprint('block-errors', crossFitKey(learner, request, subset)),
@@ -37,9 +46,8 @@ function outOfFoldErrors(
         learner,
         { ...request, subsets },
         run,
-        (index, predictions) =>
-          deliver(index, sumByBlock(blocks, rowLosses(data, predictions), data.weights)),
-        { keep: (subset) => subset.length === data.variables.length },
+        (index, predictions) => deliver(index, sumLosses(rowLosses(data, predictions))),
+        { keep: (subset) => only === undefined && subset.length === data.variables.length },
       ),
   }
 }
@@ -49,6 +57,12 @@ const independentRows = (data: Dataset) =>
   effectiveRows(data) * Math.sqrt(data.groups ? new Set(data.groups).size / data.rows : 1)
 
 const trainingRows = (folds: readonly Fold[]) => mean(folds.map(({ train }) => train.length))
+
+/** Folds in time train on different counts of rows, so none can stand for the others. */
+const foldsStandAlone = (data: Dataset, { length }: readonly Fold[]) =>
+  !data.times &&
+  independentRows(data) / length >= enoughInOneFold.rows &&
+  kindOf(data.target).cases(data.target) / length >= enoughInOneFold.cases
 
 /** Folds that test the same rows, and train on fewer. */
 function thinFolds({ data, seed }: Problem, folds: readonly Fold[]): Fold[] {
@@ -94,6 +108,10 @@ export function refittedEstimator(
     ...problem,
     ...source,
     ...(isSwept && { sweep: ridgeSweep(source, folds, closedForm) }),
+    ...(learner.heedsOnly &&
+      foldsStandAlone(data, folds) && {
+        byFold: folds.map((_, only) => outOfFoldErrors(problem, learner, folds, only)),
+      }),
     folds,
     caveats: [
       ...(data.times ? [{ code: 'trains-on-earlier' } as const] : []),

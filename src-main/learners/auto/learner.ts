@@ -80,6 +80,7 @@ export const autoLearner = (): BuiltInLearner => ({
   }),
   tasks: [],
   readsEveryColumn: true,
+  heedsOnly: true,
   relativeCost: (data) => sum(membersFor(data).map((member) => member.relativeCost(data))),
 
   async predictOutOfFold(request, run, deliver) {

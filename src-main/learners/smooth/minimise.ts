@@ -19,7 +19,7 @@ interface Step {
 }
 
 function addScaled(into: Float64Array, factor: number, from: Float64Array): Float64Array {
-  for (let i = 0; i < into.length; i++) into[i] += factor * from[i]
+  for (let i = 0, end = into.length; i < end; i++) into[i] += factor * from[i]
   return into
 }
 
