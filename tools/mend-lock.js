@@ -1,10 +1,9 @@
-/** Puts back what npm needs in the lock file and does not keep there. Returns whether anything was amiss. */
+/** Makes the two changes to the lock file that installing needs and npm undoes. Returns whether anything was amiss. */
 export function mendLock({ packages }) {
   const before = JSON.stringify(packages)
   // Without this, npm 10 asks for Python and a compiler although the package holds its binaries.
   packages['node_modules/better-sqlite3'].gypfile = false
-  // npm skips a build tool's binary if the user's Node is too old for it, but it is the pinned Node that loads it.
-  for (const entry of Object.values(packages))
-    if (entry.dev && entry.optional && entry.cpu) delete entry.engines
+  // The pinned Node runs every package. Judged by the user's, npm would warn of dozens and skip the bundler's binary.
+  for (const [location, entry] of Object.entries(packages)) if (location) delete entry.engines
   return JSON.stringify(packages) !== before
 }

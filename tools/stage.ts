@@ -12,15 +12,16 @@ const otherPlatform = new RegExp(
 const isNeeded = (name: string) => !otherPlatform.test(name) && !/\.(map|d\.[cm]?ts)$/.test(name)
 
 /** A package's own `node_modules` is passed over, since the lock file lists those packages too. */
+export function copyPackage(from: string, to: string): void {
+  const filter = (source: string) => source !== join(from, 'node_modules') && isNeeded(basename(source))
+  // Links stay as they are: macOS's frameworks are made of them, and their signature depends on it.
+  cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter })
+}
+
 function copyInto(folder: string, paths: string[]): void {
   rmSync(folder, { recursive: true, force: true })
   mkdirSync(folder, { recursive: true })
-  for (const path of paths) {
-    const nested = packagePath(path, 'node_modules')
-    const filter = (source: string) => source !== nested && isNeeded(basename(source))
-    // Links stay as they are: macOS's frameworks are made of them, and their signature depends on it.
-    cpSync(packagePath(path), join(folder, path), { recursive: true, verbatimSymlinks: true, filter })
-  }
+  for (const path of paths) copyPackage(packagePath(path), join(folder, path))
 }
 
 /** Optional packages stay out: TensorFlow's binding is built against one machine's libraries. */

@@ -64,6 +64,6 @@ withShell('a command that gets Ctrl+C twice still tidies up', () => {
   expect(run([scratchFile('twice.mjs', script)])).toMatchObject({ status: 130, stdout: 'tidied\n' })
 })
 
-test('the lock file holds what npm drops from it (run "npm install" to put that back)', () => {
+test('the lock file is mended (a plain "npm install" mends it)', () => {
   expect(mendLock(JSON.parse(readFileSync(packagePath('package-lock.json'), 'utf8')))).toBe(false)
 })

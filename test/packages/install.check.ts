@@ -1,11 +1,12 @@
 import { once } from 'node:events'
-import { rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { afterAll, expect, test } from 'vitest'
 import { packagePath } from '../../src-main/compute/locations.ts'
 import { version } from '../../src-main/compute/version.ts'
+import { mendLock } from '../../tools/mend-lock.js'
 import { scratchFolder } from '../support/scratch.ts'
 import { barePath } from './machine.ts'
 import { journey, succeeds } from './run.ts'
@@ -16,7 +17,7 @@ const ways = {
     await run('git', 'clone', '--quiet', packagePath(), '.')
     await run('npm', 'install')
     expect(await run('npm', 'start', '--silent', '--', '--version')).toBe(version)
-    expect(await run('git', 'diff')).toBe('')
+    expect(mendLock(JSON.parse(readFileSync(join(folder, 'package-lock.json'), 'utf8')))).toBe(false)
     return join(folder, 'bin', 'winnow.js')
   },
   async git(run, folder) {

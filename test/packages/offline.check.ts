@@ -1,12 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { extractFile, listPackage } from '@electron/asar'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { expect, test } from 'vitest'
 import { stagedNode } from '../../src-main/hosts/electron/staged-node.ts'
 import { buildInstallers } from '../../tools/installers.ts'
+import { copyPackage } from '../../tools/stage.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { journey, succeeds } from './run.ts'
+
+test("a macOS framework's links stay links", () => {
+  const [from, to] = [scratchFolder(), scratchFolder()]
+  mkdirSync(join(from, 'Versions', 'A'), { recursive: true })
+  symlinkSync('A', join(from, 'Versions', 'Current'))
+  copyPackage(from, to)
+  expect(readlinkSync(join(to, 'Versions', 'Current'))).toBe('A')
+})
 
 test('the portable archive works with only loopback, and no Node on the path', async () => {
   const folder = scratchFolder()
