@@ -49,6 +49,11 @@ export function saveTruth(
   return { name, task, classes, ...(constants && { constants }), files, ...(parts && { parts }) }
 }
 
+export function filesOfTruth({ files: { extras = {}, ...files }, parts = [] }: SavedTruth): string[] {
+  const own = [...Object.values(files), ...Object.values(extras)].filter((hash) => hash !== null)
+  return [...own, ...parts.flatMap(filesOfTruth)]
+}
+
 export function loadTruth(arrays: ArrayStore, { files, parts, ...target }: SavedTruth): Truth {
   const get = (hash: string | null) => (hash === null ? null : arrays.get(hash))
   const values = arrays.get(files.values)

@@ -55,6 +55,35 @@ describe('the exclusion wizard', () => {
     expect(branches.at(-1).name).toBe('By Sobol (earlier) 2')
   })
 
+  test('a finished path that is set aside opens at its recommendation', async () => {
+    const { act } = await openTable(smallTable(), { ...linear, shapley: 'off' })
+    await act('start')
+    const { kept, position } = await act('run', { until: 'recommendation' })
+    await act('goTo', { position: 0 })
+    await act('remove', { columns: ['strong'] })
+    expect(kept).toEqual(['strong', 'weak'])
+    expect(await act('switch', { branch: 2 })).toMatchObject({ kept, position })
+  })
+
+  test.each([
+    [{ target: 'n' }, { target: 'y', otherTargets: ['n'] }],
+    [
+      { target: 'n', weight: 'years' },
+      { weight: null, exposure: 'years' },
+    ],
+  ])('starting again keeps an array that had another role before: %j', async (first, then) => {
+    const table = smallTable()
+    const n = table.y.map((value) => Math.round(Math.abs(value)))
+    const years = n.map((_, row) => 1 + (row % 3))
+    const { call, act } = await openTable({ ...table, n, years }, { ...linear, testShare: 0, ...first })
+    await act('start')
+    await call('project.configure', then)
+    await act('start')
+    // Another cut-off reads the saved arrays anew.
+    await call('project.configure', { cutoff: 0.4 })
+    expect(await call('selection.get', {})).toMatchObject({ stale: false })
+  })
+
   test("running on never takes back the analyst's own step", async () => {
     const { act } = await openTable(smallTable(), linear)
     await act('start')

@@ -29,7 +29,7 @@ import {
   type Terms,
 } from '../../selection/path.ts'
 import { pinnedBy } from '../../selection/problem.ts'
-import { truthSchema } from '../../store/arrays.ts'
+import { filesOfTruth, truthSchema } from '../../store/arrays.ts'
 import { defineDocument } from '../../store/document.ts'
 import type { ProjectStore } from '../../store/project-store.ts'
 import type { OpenProject } from '../context.ts'
@@ -144,9 +144,9 @@ export const selectionDocument = defineDocument('selection', recordSchema)
 
 function filesOf({ truth, archive, final, nested }: SelectionRecord): Set<string> {
   const files = [
-    ...[truth.files, final?.truth.files, final?.predictions, final?.models].flatMap((part) =>
-      Object.values(part ?? {}),
-    ),
+    ...filesOfTruth(truth),
+    ...(final ? filesOfTruth(final.truth) : []),
+    ...[final?.predictions, final?.models].flatMap((part) => Object.values(part ?? {})),
     ...[...archive, ...(nested?.archive ?? []), final?.wrapped].map((entry) => entry?.predictions),
     final?.tableRows,
     final?.outOfFold,

@@ -150,7 +150,7 @@ export async function runOn(wizard: Wizard, until: 'recommendation' | 'end'): Pr
   }
   const path = await walkToEnd(search, archive, decision, from, run, (longer) => wizard.saveStep(longer))
   if (!isDeepStrictEqual(path.steps, intended.steps)) wizard.savePath(path)
-  const stop = recommend(archive, path, search, decision)
+  const stop = recommend(archive, path, search, decision, record.stretches)
   if (until === 'end') goTo(wizard, path.steps.length)
   else goTo(wizard, stop.position, describeStop(stop, decision, archive.truth.target.task))
 }

@@ -192,17 +192,22 @@ export class Wizard {
     return this.suggestion
   }
 
-  #tellOfSetAside(): void {
-    const aside = this.#beforeSteps && this.record.branches.at(this.#beforeSteps.branches.length)
-    if (!aside) return
+  /** A finished path that this job has set aside is left at its recommendation. */
+  #settleSetAside(): void {
+    const { project, run } = this.context
+    const place = this.#beforeSteps?.branches.length
+    if (place === undefined || place >= this.record.branches.length) return
+    const aside = this.record.branches[place]
+    const { provisional, position } = selectionView(project, this.record).branches[place].recommendation
+    if (!provisional) this.save({ branches: this.record.branches.with(place, { ...aside, position }) })
     const text = `The path has taken another way. Its ${countOf(aside.steps.length, 'earlier step')}, with any notes, ${aside.steps.length === 1 ? 'is' : 'are'} kept as the branch ${quoted(aside.name)}.`
-    this.context.project.store.log('branch', text)
-    this.context.run.notice(text)
+    project.store.log('branch', text)
+    run.notice(text)
   }
 
   /** Ends a job: what it shows is saved as the decision and the verdicts in force. */
   view(): Selection {
-    this.#tellOfSetAside()
+    this.#settleSetAside()
     const view = selectionView(this.context.project, this.record)
     const recommendations = view.branches.map(({ recommendation }) => recommendation)
     const verdicts = { pinned: view.pinned, recommendations, conclusion: view.holdout }
