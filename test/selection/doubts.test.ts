@@ -95,8 +95,10 @@ test('a few heavy rows give no verdict either way, and their number is said', as
   expect([verdict, predicts, warnings]).toEqual([
     'inconclusive',
     true,
-    expect.stringContaining('as much as 3 of'),
+    expect.stringContaining('2 of the 600 rows hold half'),
   ])
+  const [{ recommendation }] = (await call('selection.get', {})).branches
+  expect(`${recommendation.text} ${warnings}`.match(/as much as \d+/g)).toHaveLength(1)
   const { features } = await call('importance.compute', {})
   expect(new Set(features.map((column) => column.verdict))).toEqual(new Set(['unclear']))
 })

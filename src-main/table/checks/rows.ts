@@ -2,11 +2,11 @@ import type { Finding } from '../../../src-shared/api/data.ts'
 import { countOf, formatCount } from '../../../src-shared/format.ts'
 import { message, remedy } from '../../../src-shared/message.ts'
 import { hasTime } from '../../../src-shared/setup.ts'
-import { indexOfLargest } from '../../compute/statistics.ts'
+import { indexOfLargest, largestFirst, sum } from '../../compute/statistics.ts'
 import { without } from '../../compute/without.ts'
 import { columnNamed, tally, valuesAt } from '../columns.ts'
 import type { Table } from '../table.ts'
-import { effectiveRows, fewestTellingRows, isUnevenlyWeighted } from '../weights.ts'
+import { fewestTellingRows, isUnevenlyWeighted } from '../weights.ts'
 import { listed, quoted } from '../wording.ts'
 import type { Scanned, Scene } from './scan.ts'
 
@@ -50,7 +50,10 @@ export function unevenWeightFindings({ rows, setup }: Scene, table: Table): Find
   if (setup.weight === null) return []
   const data = { rows: rows.length, weights: valuesAt(columnNamed(table, setup.weight), rows) }
   if (!isUnevenlyWeighted(data)) return []
-  const text = `The weights in ${quoted(setup.weight)} are so uneven that the ${countOf(rows.length, 'row')} tell only as much as ${formatCount(effectiveRows(data))} of equal weight. Intervals and verdicts rest on that effective number of rows.`
+  // The effective number differs between the working and the tested rows, so each result states its own.
+  let left = sum(data.weights) / 2
+  const heavy = 1 + largestFirst(data.weights).findIndex((row) => (left -= data.weights[row]) <= 0)
+  const text = `The weights in ${quoted(setup.weight)} are very uneven: ${formatCount(heavy)} of the ${countOf(rows.length, 'row')} ${heavy === 1 ? 'holds' : 'hold'} half of the weight. Intervals and verdicts allow for that.`
   const remedies = [
     { label: 'Weigh rows equally', patch: { weight: null, ignore: [...setup.ignore, setup.weight] } },
   ]
