@@ -65,6 +65,12 @@ export const outputsOf = (target: EncodedTarget): number => kindOf(target).outpu
 export const featuresOf = (data: Dataset, variables: readonly number[]): number[] =>
   variables.flatMap((variable) => data.variables[variable].features).sort((a, b) => a - b)
 
+/** The table's columns behind these features, each once. By default behind all. */
+export const columnsBehind = (
+  { features }: Dataset,
+  places: Iterable<number> = features.keys(),
+): string[] => [...new Set(Array.from(places, (place) => features[place].column))]
+
 export function takeRows(data: Dataset, rows: ArrayLike<number>): Dataset {
   function gather<Values extends Float64Array | Int32Array>(from: Values, into: Values): Values {
     for (let i = 0; i < rows.length; i++) into[i] = from[rows[i]]

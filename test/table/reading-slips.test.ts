@@ -56,6 +56,14 @@ describe('numbers that their column explains', () => {
     expect(cellsOf(later.table)).toEqual({ lap: [0.5], rate: [0.2], sum: [-4] })
   })
 
+  test('a later file keeps the decimal comma that was named for the first', async () => {
+    const first = await readContents('pay,age\n1.200,30\n2.500,41', { decimal: ',' })
+    const later = async (text) =>
+      cellsOf((await readLaterTable(fileOf(text), {}, { table: first.table, source: first })).table).pay
+    expect(await later('pay,age\n3.100,52\n1.750,28')).toEqual([3100, 1750])
+    expect(await later('pay,age\n3.100,52.5\n1.750,28')).toEqual([3.1, 1.75])
+  })
+
   test('thousands that only the other columns tell from decimals are named', async () => {
     const contents = 'mass;density;ratio\n2,5;1.040;2.100\n3,75;1.055;3.250'
     expect(await notesOf(contents)).toMatch(

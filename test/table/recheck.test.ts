@@ -56,6 +56,20 @@ test('an unchanged world keeps its score and its columns, in any column order', 
   expect(result.summary[1]).toContain('as well as all')
 })
 
+test('where the order of the rows is time, a slow swing in a later file is no clear bias', async () => {
+  const { call } = createWorkbench()
+  const setup = { target: 'y', learner: 'linear', shapley: 'off', rowOrder: 'oldest-first' }
+  await call('project.create', { from: { file: csvFile(quarter(1)) }, setup, path: null })
+  await call('selection.start', {})
+  await call('selection.finish', { columns: ['a', 'region'] })
+  const later = quarter(2)
+  later.y = later.y.map((value, row) => value + 2 * Math.sin((3 * Math.PI * row) / 1000))
+  const [{ bias }] = (await call('recheck.compute', { path: csvFile(later), select: false })).bias
+  // Taken as independent, the rows would show it beyond doubt.
+  expect(bias.low).toBeLessThan(0)
+  expect(bias.high).toBeGreaterThan(0)
+})
+
 test('a short file says how much worse the score may be', async () => {
   const { summary } = await (await finished()).check(quarter(2, { rows: 12 }))
   expect(summary[0]).toMatch(/within noise of .*, though it may be worse by up to/)

@@ -92,7 +92,11 @@ export async function readLaterTable(
   const read = async (reading: Reading) =>
     (await assembleData(file.name, grid, layout, { ...own, kinds, ...reading }, signal)).result
   try {
-    return await read({})
+    const result = await read({})
+    // "1.200" passes for a decimal without a question, unless the first file says otherwise.
+    const { decimal, delimiter } = result.reading
+    const inherits = !decimal && earlier.decimal === ',' && delimiter === earlier.delimiter
+    return inherits ? await read({ decimal: earlier.decimal }) : result
   } catch (error) {
     if (!(error instanceof WinnowError && error.code === 'ambiguous-file')) throw error
     const { decimal = earlier.decimal, dateOrder = earlier.dateOrder } = given

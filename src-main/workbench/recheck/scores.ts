@@ -12,10 +12,10 @@ import { biasOf, errorOverTime } from '../../final-model/later-errors.ts'
 import { compareLater, laterLosses } from '../../final-model/later-scores.ts'
 import type { Model } from '../../models/model.ts'
 import { warnOfMetric } from '../../selection/warnings.ts'
-import { cellValue, columnNamed, takeTableRows, valuesAt, valueText } from '../../table/columns.ts'
-import { columnsOfTarget } from '../../table/dataset.ts'
+import { cellValue, columnNamed, takeTableRows, valueText } from '../../table/columns.ts'
+import { columnsBehind, columnsOfTarget } from '../../table/dataset.ts'
 import { makeTarget } from '../../table/features.ts'
-import { groupCodes, usableRows } from '../../table/study-rows.ts'
+import { groupCodes, timesOf, usableRows, weightsOf } from '../../table/study-rows.ts'
 import { quoted, quotedList } from '../../table/wording.ts'
 import { guessesFor, guessFrom, mapRows } from '../../targets/kinds.ts'
 import type { Context } from '../context.ts'
@@ -44,15 +44,14 @@ function truthOf(
     notes.push(
       `Not scored: ${countOf(labelled.length - rows.length, 'row')} with a class of ${quoted(setup.event ?? all.target.name)} that the first file lacks.`,
     )
-  const role = <Values>(named: string | null, read: (name: string) => Values) =>
-    named === null ? null : read(named)
+  const { weight, group } = setup
   return {
     rows: rows.length,
     tableRows: rows,
     target: makeTarget(table, all.target, rows),
-    weights: role(setup.weight, (weight) => valuesAt(columnNamed(table, weight), rows)),
-    groups: role(setup.group, (group) => groupCodes(columnNamed(table, group), rows, notes)),
-    times: role(setup.time, (time) => valuesAt(columnNamed(table, time), rows)),
+    weights: weight === null ? null : weightsOf(columnNamed(table, weight), rows),
+    groups: group === null ? null : groupCodes(columnNamed(table, group), rows, notes),
+    times: timesOf(table, rows, setup),
   }
 }
 
@@ -83,7 +82,7 @@ export async function scoreLater(
     notes.push(
       `No scored row is of ${absent.length === 1 ? 'the class' : 'the classes'} ${quotedList(absent)}, so the scores cover only the other classes and do not compare with those of ${testWords[tested.test].name}.`,
     )
-  const lacking = [...new Set(data.features.map(({ column }) => column))].filter((name) => !later.has(name))
+  const lacking = columnsBehind(data).filter((name) => !later.has(name))
   if (lacking.length > 0)
     notes.push(`The file lacks ${quotedList(lacking)}, so the model with all columns is not scored.`)
 
