@@ -1,7 +1,7 @@
 import { badModel } from '../../src-shared/errors.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import { cellValue, everyRow, hasLevels, tally, valuesAt, valueText } from '../table/columns.ts'
-import { isGapAmong, isMissingMark, truthOf } from '../table/read/marks.ts'
+import { isGapAmong, isMissingMark, numberOfLevel } from '../table/read/marks.ts'
 import type { Column, LevelColumn } from '../table/table.ts'
 import { quoted, quotedList } from '../table/wording.ts'
 import { knownLevelFinder, type BoundInput } from './binding.ts'
@@ -21,7 +21,7 @@ export const distinctTexts = (column: Column, rows: number): string[] =>
   Array.from(tally(valuesAt(column, everyRow(rows))).values, (value) => valueText(column, value))
 
 const readsAsNumbers = ({ levels }: LevelColumn) =>
-  levels.every((level) => Number.isFinite(Number(truthOf(level) ?? level)))
+  levels.every((level) => Number.isFinite(numberOfLevel(level)))
 
 function guessLevels({ spec, column, textsFor }: Meeting): string[] {
   const { missingText, highestCode = -1 } = spec

@@ -27,7 +27,7 @@ const boundInputSchema = z.object({
 export type BoundInput = z.infer<typeof boundInputSchema>
 
 /** How a table's cells reach a model, with nothing left to work out. */
-export const intakeSchema = z.object({
+const intakeSchema = z.object({
   /** In the order that the model reads them. */
   inputs: z.array(boundInputSchema),
   shape: z.array(z.int()).nullable(),

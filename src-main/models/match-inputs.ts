@@ -32,7 +32,7 @@ const exported = (name: string) => name.replace(/[^\p{L}\p{N}_]/gu, '_')
 const loose = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 const placeholder = /^(x|f|v|column|feature|input)_?\d+$/i
 
-export const labelOf = ({ name }: InputSpec, index: number): string => name ?? `#${index}`
+const labelOf = ({ name }: InputSpec, index: number): string => name ?? `#${index}`
 
 export const answered = (input: string, column: string, by: InputMatch['by']): InputMatch => ({
   input,

@@ -60,7 +60,7 @@ export function sourceOf(model: OnnxModel, name: string, through: string[]): str
 }
 
 /** The nodes that the tensor reaches, not counting those beyond a node at which `stopsAt` holds. */
-export function descendantsOf(
+function descendantsOf(
   model: OnnxModel,
   name: string,
   stopsAt: (node: OnnxNode) => boolean = () => false,

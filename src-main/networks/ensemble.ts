@@ -7,7 +7,7 @@ import { predictTask } from './tasks.ts'
 import { trainMembers } from './train-members.ts'
 import type { Ensemble, Inputs, Member, Problem, TrainedEnsemble, TrainedMember } from './types.ts'
 
-export function ensembleOf({ architecture, loss }: Problem, trained: TrainedMember[]): Ensemble {
+function ensembleOf({ architecture, loss }: Problem, trained: TrainedMember[]): Ensemble {
   const size = trained[0].weights.length
   const weights = sharedFloat32(trained.length * size)
   trained.forEach((member, index) => weights.set(member.weights, index * size))

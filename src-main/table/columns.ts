@@ -36,6 +36,12 @@ export function cellText(column: Column, row: number): string | null {
   return Number.isNaN(value) ? null : valueText(column, value)
 }
 
+/** As `cellText`, but a number stays one. */
+export function plainCell(column: Column, row: number): string | number | null {
+  const text = cellText(column, row)
+  return text !== null && column.kind === 'number' ? column.values[row] : text
+}
+
 /** `cellValue` of the given rows, in shared memory. */
 export function valuesAt(column: Column, rows: ArrayLike<number>): Float64Array {
   const values = sharedFloat64(rows.length)

@@ -1,13 +1,12 @@
+import { millisecondsPerDay } from '../../src-shared/days.ts'
 import { badFile } from '../../src-shared/errors.ts'
 import { message, remedy } from '../../src-shared/message.ts'
 import { mapValues } from '../compute/map-values.ts'
 import { cellText, columnNamed, everyRow, hasLevels, tally, valuesAt, valueText } from './columns.ts'
 import type { Feature, FeatureSpec, Target } from './dataset.ts'
-import { truthOf } from './read/marks.ts'
+import { numberOfLevel, truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
 import { quoted } from './wording.ts'
-
-const millisecondsPerDay = 86_400_000
 
 const dateParts = {
   days: (time: number) => time / millisecondsPerDay,
@@ -52,7 +51,7 @@ function measure(column: Column, kind: 'number' | 'date', rows: ArrayLike<number
   const isEmpty = (value: number) => Number.isNaN(value)
   if (values.every(isEmpty)) return values
   if (kind === 'number' && hasLevels(column)) {
-    const numbers = column.levels.map((level) => Number(truthOf(level) ?? level))
+    const numbers = column.levels.map(numberOfLevel)
     if (numbers.every(Number.isFinite)) {
       for (let i = 0; i < values.length; i++) values[i] = numbers[values[i]] ?? NaN
       return values

@@ -2,13 +2,13 @@ import type { LeftOut } from '../../src-shared/api/reasons.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { samplePlaces, scan } from './checks/scan.ts'
 import { flawOf } from './checks/unusable.ts'
-import type { Dataset } from './dataset.ts'
+import { columnsBehind, type Dataset } from './dataset.ts'
 import { candidateColumns } from './roles.ts'
 import type { Table } from './table.ts'
 
 /** The columns that the dataset does without, apart from those that have another role in it. */
 export function leftOutColumns(table: Table, setup: DataSetup, data: Dataset): Omit<LeftOut, 'text'>[] {
-  const studied = new Set(data.features.map(({ column }) => column))
+  const studied = new Set(columnsBehind(data))
   const sample = samplePlaces(data.rows, table.columns.length)
   const flawed = candidateColumns(table, setup).flatMap((column) => {
     const reason =

@@ -2,7 +2,7 @@
 import { formatCount, formatNumber, formatPercent } from '../../src-shared/format.ts'
 import type { Task } from '../../src-shared/setup.ts'
 import { sum } from '../compute/statistics.ts'
-import { hasLevels, valueText, type Tally } from './columns.ts'
+import { hasLevels, meanOfTally, quantileOfTally, valueText, type Tally } from './columns.ts'
 import { usualOrder } from './grades.ts'
 import type { Column } from './table.ts'
 
@@ -28,16 +28,11 @@ const leastShareOfTopGrade = 0.05
 
 const isWhole = ({ values }: Tally) => values.every(Number.isInteger)
 
-function medianOf({ values, counts }: Tally, from = 0): number {
-  let left = sum(counts.subarray(from)) / 2
-  return values[counts.findIndex((count, at) => at >= from && (left -= count) <= 0)]
-}
-
 function asSmallWholeNumbers(name: string, seen: Tally, rows: number): LikelyTask | null {
   const { values, counts } = seen
   const [least, most] = [values[0], values[values.length - 1]]
-  if (least < 0 || values.length > rows / 4 || medianOf(seen, Number(least === 0)) > largestTypicalCount)
-    return null
+  const middle = quantileOfTally(seen, 0.5, values.indexOf(0))
+  if (least < 0 || values.length > rows / 4 || middle > largestTypicalCount) return null
   const holds = `it holds small whole numbers, from ${formatNumber(least)} to ${formatNumber(most)}`
   const looksGraded = least > 0 || counts[counts.length - 1] >= leastShareOfTopGrade * rows
   return values.length <= mostGrades && !countWord.test(name) && (looksGraded || gradeWord.test(name))
@@ -52,8 +47,8 @@ function asSmallWholeNumbers(name: string, seen: Tally, rows: number): LikelyTas
 /** Where the largest hundredth of the rows, or the largest three, hold over half of the squared error. */
 function asAmount(seen: Tally, rows: number): LikelyTask | null {
   const { values, counts } = seen
-  const mean = sum(values.map((value, at) => value * counts[at])) / rows
-  if (values[0] < 0 || mean < 1.5 * medianOf(seen)) return null
+  const mean = meanOfTally(seen)
+  if (values[0] < 0 || mean < 1.5 * quantileOfTally(seen, 0.5)) return null
   const few = Math.max(3, Math.round(rows / 100))
   let [left, ofFew, ofAll] = [few, 0, 0]
   for (let at = values.length - 1; at >= 0; left -= counts[at--]) {

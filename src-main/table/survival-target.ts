@@ -8,7 +8,7 @@ import { cellValue, columnNamed, tally, valuesAt, valueText } from './columns.ts
 import type { Target } from './dataset.ts'
 import { levelFinder } from './features.ts'
 import { OpenQuestion } from './open-question.ts'
-import { truthOf } from './read/marks.ts'
+import { numberOfLevel, truthOf } from './read/marks.ts'
 import type { Column, Table } from './table.ts'
 import { namedRows, quoted, quotedList, suggestion } from './wording.ts'
 
@@ -26,7 +26,7 @@ const meaningOf = (text: string) =>
 /** The place of the event among the column's one or two values. It is -1 where none is the event. */
 function likelyEvent({ name, kind }: Column, states: string[]): number {
   const words = wordsOf(name)
-  const isFlag = states.every((state) => Number.isFinite(Number(truthOf(state) ?? state)))
+  const isFlag = states.every((state) => Number.isFinite(numberOfLevel(state)))
   const isReversed = isFlag && words.some((word) => censoredWord.test(word))
   // In some well-known tables a "cens" of 1 is the event, and in others it is censored.
   const isDoubtful = isFlag && words.some((word) => /^cens(?:or|oring)?$/.test(word))

@@ -11,7 +11,7 @@ import type { Target } from './dataset.ts'
 import { levelFinder, makeTarget } from './features.ts'
 import { gradesInOrder } from './grades.ts'
 import { likelyTask, type LikelyTask } from './likely-task.ts'
-import { truthOf } from './read/marks.ts'
+import { numberOfLevel, truthOf } from './read/marks.ts'
 import { readSurvival } from './survival-target.ts'
 import type { Column, Table } from './table.ts'
 import { withWildLimited } from './wild-values.ts'
@@ -58,15 +58,12 @@ type Reader = (
 function numbersOf(column: Column, seen: Tally, what: string): Float64Array {
   const { name } = column
   const word =
-    hasLevels(column) &&
-    namesOf(column, seen).find((level) => !Number.isFinite(Number(truthOf(level) ?? level)))
+    hasLevels(column) && namesOf(column, seen).find((level) => !Number.isFinite(numberOfLevel(level)))
   if (word)
     throw badSetup(
       message`The target ${quoted(name)} has values such as ${quoted(word)}, which ${what} cannot predict[: use ${asTask('classification')}, or ${remedy('set-kind', { column: name, value: 'number' })} to make them gaps].`,
     )
-  return hasLevels(column)
-    ? Float64Array.from(namesOf(column, seen), (level) => Number(truthOf(level) ?? level))
-    : seen.values
+  return hasLevels(column) ? Float64Array.from(namesOf(column, seen), numberOfLevel) : seen.values
 }
 
 const readNumbers: Reader = (column, seen, setup, notes) => {

@@ -10,25 +10,11 @@ type Power = 1 | 1.5 | 2
 /** An analyst's own model may predict 0 or less, and one such row must not make the deviance infinite. */
 const leastMean = 1e-12
 
-export const countTarget = (values: Float64Array, exposure?: Float64Array): EncodedTarget => ({
-  task: 'count',
-  classes: null,
-  values,
-  ...(exposure && { extras: { exposure } }),
-})
-
 /** The gamma deviance is the steadier under a long tail, but has no room for a zero. A later one counts as `least`. */
 export function amountConstants(values: Float64Array): { power: Power; least: number } {
   const least = values.reduce((a, b) => Math.min(a, b))
   return { power: least > 0 ? 2 : 1.5, least }
 }
-
-export const amountTarget = (values: Float64Array): EncodedTarget => ({
-  task: 'amount',
-  classes: null,
-  values,
-  constants: amountConstants(values),
-})
 
 const powerOf = ({ constants }: EncodedTarget) => (constants?.power ?? 1) as Power
 

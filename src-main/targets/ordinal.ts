@@ -3,12 +3,6 @@ import { range, sigmoid, sum } from '../compute/statistics.ts'
 import { classification } from './classification.ts'
 import type { EncodedTarget, TargetKind, TrainingTarget } from './target-kind.ts'
 
-export const gradeTarget = (classes: string[], values: Float64Array): EncodedTarget => ({
-  task: 'ordinal',
-  classes,
-  values,
-})
-
 /** How far beyond the others lies the cut of a lowest or highest grade that training lacks. */
 const farLogit = 16
 const mostSteps = 100

@@ -4,10 +4,9 @@ import { range, sigmoid } from '../../src-main/compute/statistics.ts'
 import { calibrate } from '../../src-main/final-model/description/calibration.ts'
 import { contrastsOf, refitUnpenalised } from '../../src-main/final-model/description/coefficients.ts'
 import { classTarget } from '../../src-main/targets/classification.ts'
-import { amountTarget, countTarget } from '../../src-main/targets/deviance.ts'
-import { gradeTarget } from '../../src-main/targets/ordinal.ts'
 import { numberTarget } from '../../src-main/targets/regression.ts'
 import { datasetOf } from '../support/datasets.ts'
+import { amountTarget, countTarget, gradeTarget } from '../support/targets.ts'
 
 // Made by arithmetic alone, so that statsmodels 0.15 could be given the same rows.
 const rows = range(240)

@@ -5,9 +5,9 @@ import { exportOnnx } from '../../src-main/learners/onnx/export.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { featureSpecsOf, makeFeatures } from '../../src-main/table/features.ts'
 import { applyRepairs } from '../../src-main/table/repairs.ts'
-import { amountTarget } from '../../src-main/targets/deviance.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
+import { amountTarget } from '../support/targets.ts'
 import {
   builtInNames,
   largestDifference,

@@ -3,13 +3,12 @@ import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sum } from '../../src-main/compute/statistics.ts'
 import { score } from '../../src-main/evaluation/scores.ts'
 import { classTarget } from '../../src-main/targets/classification.ts'
-import { amountTarget, countTarget } from '../../src-main/targets/deviance.ts'
 import { guessesFor, guessFrom, kindOf, rowLosses } from '../../src-main/targets/kinds.ts'
 import { applyLink } from '../../src-main/targets/link.ts'
-import { gradeTarget } from '../../src-main/targets/ordinal.ts'
 import { numberTarget } from '../../src-main/targets/regression.ts'
 import { metricsFor } from '../../src-shared/catalog/metrics.ts'
 import { requireTask, targetCatalog } from '../../src-shared/catalog/targets.ts'
+import { amountTarget, countTarget, gradeTarget } from '../support/targets.ts'
 
 const rows = 60
 const random = createRandom(1)

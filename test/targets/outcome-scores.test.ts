@@ -3,12 +3,11 @@ import { createRandom, randomNormal, randomPoisson } from '../../src-main/comput
 import { mean, range, sampleVariance, sum } from '../../src-main/compute/statistics.ts'
 import { score, scoreRows } from '../../src-main/evaluation/scores.ts'
 import { classTarget } from '../../src-main/targets/classification.ts'
-import { amountTarget, countTarget } from '../../src-main/targets/deviance.ts'
 import { diagnose, kindOf, rowLosses } from '../../src-main/targets/kinds.ts'
 import { applyLink } from '../../src-main/targets/link.ts'
-import { gradeTarget } from '../../src-main/targets/ordinal.ts'
 
 import type { RowScores } from '../../src-shared/scoring/row-scores.ts'
+import { amountTarget, countTarget, gradeTarget } from '../support/targets.ts'
 
 const of = (...values: number[]) => Float64Array.from(values)
 const rowsOf = (target, weights: Float64Array | null = null) => ({

@@ -6,11 +6,11 @@ import { createRandom, randomNormal, randomPoisson, type Random } from '../../sr
 import { mean, range } from '../../src-main/compute/statistics.ts'
 import { score } from '../../src-main/evaluation/scores.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
-import { amountTarget, countTarget } from '../../src-main/targets/deviance.ts'
 import { winnow } from '../support/cli.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
+import { amountTarget, countTarget } from '../support/targets.ts'
 import { createWorkbench } from '../support/workbench.ts'
 
 /** `a` and `b` act. The exposure follows `idle`, so a fit that ignored it would keep that column. */

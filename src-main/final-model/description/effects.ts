@@ -60,7 +60,7 @@ const readoutsOf = ({ target }: Dataset) =>
   )
 
 /** It is `mixed` only where it both rises and falls by more than its band. Otherwise the trend decides. */
-export function directionOf(
+function directionOf(
   shape: EffectCurve['shape'],
   isOrdered: boolean,
 ): Pick<EffectCurve, 'direction' | 'isClear'> {

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { tooLarge } from '../../../src-shared/errors.ts'
-import { kernelPath } from '../../compute/locations.ts'
+import { loadKernel } from '../../compute/kernel.ts'
 
 type KernelName =
   | 'multiply'
@@ -30,8 +29,7 @@ const mostBytes = 2 ** 31
 
 /** The kernels and their memory, which is handed out like a stack. Addresses are in bytes. */
 export class Arena {
-  readonly kernels = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(kernelPath('networks'))))
-    .exports as unknown as Kernels
+  readonly kernels = loadKernel<Kernels>('networks')
   /** These views are replaced when the memory grows, so read them after allocating. */
   floats = new Float32Array(0)
   integers = new Int32Array(0)

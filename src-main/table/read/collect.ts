@@ -9,7 +9,7 @@ import { textOf, type Cell, type Grid } from './grid.ts'
 import type { Layout } from './layout.ts'
 import { hintsAtNotation, inPlainNotation, notationNotes, notationsOf } from './notations.ts'
 import { readNumber } from './numbers.ts'
-import { Survey } from './survey.ts'
+import { surveysOf, type Survey } from './survey.ts'
 
 type Collector = NumberCollector | CellCollector
 
@@ -55,11 +55,7 @@ function firstCollectors(
   chosen: (ColumnKind | undefined)[],
   reading: Reading,
 ) {
-  const surveys = names.map((_, column) => {
-    const survey = new Survey('.')
-    sample.forEach((cells, row) => survey.see(cells[column] ?? '', row, 1))
-    return survey
-  })
+  const surveys = surveysOf({ names, sample })
   const decimal = reading.decimal ?? shownDecimal(surveys) ?? '.'
   const needsSpelling = (column: number) =>
     chosen[column] ||

@@ -1,3 +1,5 @@
+import { sheetDayOf1970 } from '../../../src-shared/days.ts'
+
 export type DateOrder = 'dmy' | 'mdy' | 'ymd'
 
 /** Milliseconds since 1970 in UTC under each order of its parts; NaN where that order gives no date. */
@@ -72,6 +74,5 @@ export function dateOfNumber(value: number): number {
   if (Number.isInteger(value) && value >= 1e7 && value < 3e7)
     return midnight(String(value).slice(0, 4), Math.floor(value / 100) % 100, value % 100)
   if (Number.isInteger(value) && value >= 1000 && value < 3000) return midnight(String(value), 1, 1)
-  const daysUntil1970 = 25_569
-  return value >= 3000 && value < 100_000 ? Math.round((value - daysUntil1970) * 86_400) * 1000 : NaN
+  return value >= 3000 && value < 100_000 ? Math.round((value - sheetDayOf1970) * 86_400) * 1000 : NaN
 }

@@ -6,7 +6,7 @@ import { isBlank } from './grid.ts'
 import { isNumber, isValue } from './cells.ts'
 
 /** Stands for any run of spaces and tabs. */
-export const spaces = ' '
+const spaces = ' '
 
 const spelledOut = new Map([
   ['tab', '\t'],
@@ -49,9 +49,12 @@ export function requoted(text: string, delimiter: string): string {
   )
 }
 
+const firstRows = (sample: string, delimiter: string) =>
+  Papa.parse<string[]>(unpadded(sample, delimiter), { delimiter, newline: '\n', preview: 200 })
+
 /** How well a delimiter fits: the share of rows that have the commonest number of cells, if that is over one. */
 function fitOf(sample: string, delimiter: string): { share: number; rows: string[][] } {
-  const parsed = Papa.parse<string[]>(unpadded(sample, delimiter), { delimiter, newline: '\n', preview: 200 })
+  const parsed = firstRows(sample, delimiter)
   const filled = parsed.data.filter((row) => !row.every(isBlank) && !row[0].startsWith('#'))
   const widthOf = (row: string[]) => (delimiter === spaces ? row.filter(Boolean) : row).length
   const [rows = []] = [...Map.groupBy(filled, widthOf)]
@@ -66,11 +69,7 @@ function fitOf(sample: string, delimiter: string): { share: number; rows: string
 
 /** Notes and scripts have lines of sentences or statements, no column of values, and no steady number of cells. */
 export function isRunningText(sample: string, delimiter: string): boolean {
-  const { data } = Papa.parse<string[]>(unpadded(sample, delimiter), {
-    delimiter,
-    newline: '\n',
-    preview: 200,
-  })
+  const { data } = firstRows(sample, delimiter)
   const lines = data.filter((row) => !row.every(isBlank))
   // Titles and comments may fill the top of a table.
   const lower = lines.slice(Math.max(0, Math.min(lines.length >> 1, lines.length - 6)))

@@ -29,6 +29,9 @@ export function truthOf(text: string): boolean | undefined {
   return yes.has(lowered) ? true : no.has(lowered) ? false : undefined
 }
 
+/** A category's name as a number, with yes as 1 and no as 0. NaN for any other word. */
+export const numberOfLevel = (level: string): number => Number(truthOf(level) ?? level)
+
 /** Whether a doubtful mark is a gap, judged by the column's other categories. */
 export function isGapAmong(mark: string, others: readonly string[]): boolean {
   if (others.every((level) => truthOf(level) !== undefined)) return others.length > 1

@@ -12,7 +12,7 @@ import type { Cell, SourceFile } from './grid.ts'
 import { notationsByColumn, type FirstSource } from './later-reading.ts'
 import { findLayout, type Layout } from './layout.ts'
 import { openGrid } from './open-grid.ts'
-import { Survey } from './survey.ts'
+import { surveysOf, type Survey } from './survey.ts'
 
 /** Few enough that a block's cells die young, which keeps the heap small. */
 const cellsPerBlock = 20_000
@@ -49,13 +49,8 @@ export interface NewRows {
 }
 
 /** What the columns show of how numbers and dates are written. Those that are not read show it in their first rows. */
-function conventionsOf({ names, sample }: Layout, read: Survey[]): Reading {
-  const others = names.map((_, place) => {
-    const survey = new Survey('.')
-    sample.forEach((cells, row) => survey.see(cells[place] ?? '', row, 1))
-    return survey
-  })
-  const surveys = [...read, ...others.filter((survey) => kindOf(survey) !== 'category')]
+function conventionsOf(layout: Layout, read: Survey[]): Reading {
+  const surveys = [...read, ...surveysOf(layout).filter((survey) => kindOf(survey) !== 'category')]
   return { decimal: shownDecimal(surveys), dateOrder: shownDateOrder(surveys) }
 }
 

@@ -77,3 +77,11 @@ export class Survey {
     this.order.see(date, { text, row })
   }
 }
+
+/** Of each column's first rows. */
+export const surveysOf = ({ names, sample }: { names: string[]; sample: Cell[][] }): Survey[] =>
+  names.map((_, column) => {
+    const survey = new Survey('.')
+    sample.forEach((cells, row) => survey.see(cells[column] ?? '', row, 1))
+    return survey
+  })

@@ -3,7 +3,7 @@ import { hasCutoff } from '../../../src-shared/catalog/targets.ts'
 import { orRefusal, WinnowError } from '../../../src-shared/errors.ts'
 import { variablesNamed } from '../../evaluation/cross-validation.ts'
 import { coverageOf } from '../../final-model/intervals.ts'
-import { featuresOf } from '../../table/dataset.ts'
+import { columnsBehind, featuresOf } from '../../table/dataset.ts'
 import type { Handlers } from '../context.ts'
 import { requireFinal, savedFinalModel } from './open.ts'
 import { scoreFile } from './score.ts'
@@ -17,11 +17,10 @@ export const finalModelHandlers: Handlers<typeof finalModelRoutes> = {
     const model = savedFinalModel(context)
     const { learner, kept, data, hasEveryRow, cutoff, tested } = model
     const { target, level, intervals } = predictionRulesOf(model, project.setup.level)
-    const read = new Set(featuresOf(data, variablesNamed(data, kept)).map((at) => data.features[at].column))
     const positive = hasCutoff(target) ? target.classes?.[1] : undefined
     return {
       learner: learner.name,
-      columns: [...read],
+      columns: columnsBehind(data, featuresOf(data, variablesNamed(data, kept))),
       rows: data.rows,
       hasEveryRow,
       test: tested.test,

@@ -2,17 +2,11 @@ import { badRequest } from '../../../src-shared/errors.ts'
 import { headerOf, predictionColumns } from '../../final-model/prediction-columns.ts'
 import type { Cell } from '../../report/cells.ts'
 import { arraysIn } from '../../store/arrays.ts'
-import { cellText, columnNamed } from '../../table/columns.ts'
+import { columnNamed, plainCell } from '../../table/columns.ts'
 import { columnsOfTarget } from '../../table/dataset.ts'
-import type { Column } from '../../table/table.ts'
 import type { Context } from '../context.ts'
 import { requireFinal, savedFinalModel } from './open.ts'
 import { predictionRulesOf } from './scorer.ts'
-
-function cellOf(column: Column, row: number): Cell {
-  const text = cellText(column, row)
-  return text !== null && column.kind === 'number' ? column.values[row] : text
-}
 
 /** All that a reviewer needs to work out the test's scores again: from the models as they were before the refit. */
 export function* sealedRows(context: Context): Generator<Cell[]> {
@@ -49,7 +43,7 @@ export function* sealedRows(context: Context): Generator<Cell[]> {
   for (const [at, row] of rows.entries())
     yield [
       row,
-      ...columns.map((column) => scored.get(column.name)?.[at] ?? cellOf(column, row)),
+      ...columns.map((column) => scored.get(column.name)?.[at] ?? plainCell(column, row)),
       ...added.map((column) => column.values[at]),
     ]
 }

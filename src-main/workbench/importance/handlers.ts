@@ -4,6 +4,7 @@ import { describePairsMeasured, presentCost, presentRanking } from '../../../src
 import { describeHazard } from '../../../src-shared/present/survival.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { range } from '../../compute/statistics.ts'
+import { namesOf } from '../../evaluation/cross-validation.ts'
 import { planRanking } from '../../importance/cost.ts'
 import { traceEffect } from '../../importance/effect-shape.ts'
 import type { Estimator } from '../../importance/estimator.ts'
@@ -47,12 +48,8 @@ function placeOf(name: string, names: readonly string[], what: string): number {
   throw badRequest(`${quoted(name)} is not one of the ${what}. ${suggestion(name, names)}`)
 }
 
-const variableNamed = ({ variables }: Dataset, name: string) =>
-  placeOf(
-    name,
-    variables.map((variable) => variable.name),
-    'columns that are studied',
-  )
+const variableNamed = (data: Dataset, name: string) =>
+  placeOf(name, namesOf(data), 'columns that are studied')
 
 const mostChosenVariables = 40
 

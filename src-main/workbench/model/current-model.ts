@@ -9,7 +9,14 @@ import { boundModel, givesMargins, placesInTarget, reordered } from '../../model
 import type { Dataset, Target } from '../../table/dataset.ts'
 import { levelFinder } from '../../table/features.ts'
 import type { Context } from '../context.ts'
-import { bodyOf, isInSample, requireSameTarget, sourceOf, wrappingDocument } from './stored-wrapping.ts'
+import {
+  bodyOf,
+  isInSample,
+  requireSameTarget,
+  sourceOf,
+  wrappingDocument,
+  type StoredWrapping,
+} from './stored-wrapping.ts'
 
 /** Whoever asks for one closes its `model`. */
 export interface CurrentModel {
@@ -55,7 +62,12 @@ export function alignedToTarget(model: Model, target: Target, setup: Setup): Mod
   return places && target.classes ? reordered(model, target.classes, places) : model
 }
 
-export async function wrappedModel({ project, run, settingsFolder }: Context): Promise<CurrentModel | null> {
+/** With its own classes, in its own order. The caller closes it. */
+export const openWrapped = ({ project, run, settingsFolder }: Context, stored: StoredWrapping): Model =>
+  boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
+
+export async function wrappedModel(context: Context): Promise<CurrentModel | null> {
+  const { project } = context
   const stored = project.store.get(wrappingDocument)
   if (!stored) return null
   requireSameTarget(stored, project.setup)
@@ -63,8 +75,7 @@ export async function wrappedModel({ project, run, settingsFolder }: Context): P
     throw badModel(
       `${stored.name} gives margins that have not been calibrated on this target: wrap or score it again.`,
     )
-  const own = boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
-  const model = alignedToTarget(own, project.study().all.target, project.setup)
+  const model = alignedToTarget(openWrapped(context, stored), project.study().all.target, project.setup)
   return { model, name: stored.name, wrapped: true, inSample: isInSample(stored) }
 }
 

@@ -12,10 +12,9 @@ import { mean } from '../../compute/statistics.ts'
 import { rowShapley } from '../../importance/row-shapley/row-shapley.ts'
 import { imageShapeOf } from '../../models/image-layout.ts'
 import { outputNames, type Model } from '../../models/model.ts'
-import { cellText } from '../../table/columns.ts'
+import { plainCell } from '../../table/columns.ts'
 import { levelFinder } from '../../table/features.ts'
 import { valuesPerImage } from '../../table/images/images.ts'
-import type { Column } from '../../table/table.ts'
 import { listed, quoted, suggestion } from '../../table/wording.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -37,11 +36,6 @@ function outputOf(model: Model, asked: string | undefined): number {
   throw badRequest(
     `There is no ${model.outputs ? 'target' : 'class'} ${quoted(asked)}. ${suggestion(asked, classes)}`,
   )
-}
-
-const cellOf = (column: Column | undefined, row: number) => {
-  const text = column ? cellText(column, row) : null
-  return text !== null && column?.kind === 'number' ? column.values[row] : text
 }
 
 const meanSizes = (rows: RowShapley['rows']) =>
@@ -111,7 +105,7 @@ export async function explainRows(request: Request, context: Context): Promise<R
       return {
         row: chosen[place],
         prediction,
-        cells: shown.map((column) => cellOf(column, place)),
+        cells: shown.map((column) => (column ? plainCell(column, place) : null)),
         value: [...values],
         low: end(-1),
         high: end(1),

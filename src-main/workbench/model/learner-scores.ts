@@ -4,7 +4,7 @@ import {
   type learnerScoresRoutes,
 } from '../../../src-shared/api/learner-scores.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
-import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
+import { targetCatalog, type Task } from '../../../src-shared/catalog/targets.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { scoreWithInterval } from '../../evaluation/comparison.ts'
 import { pairedInterval } from '../../evaluation/intervals.ts'
@@ -40,6 +40,12 @@ const named = (learner: Learner) => ({
   ...('isPlain' in learner.settings && { isPlain: true }),
 })
 
+/** How much a learner explains, and how well it orders the rows. */
+export function metricsOfLearners(task: Task) {
+  const { skillMetric, orderMetric, fallbackMetric } = targetCatalog[task]
+  return [...new Set([skillMetric, orderMetric ?? fallbackMetric])]
+}
+
 async function compareLearners({ project, run }: Context): Promise<LearnerScores> {
   const { working: data, setup } = project.study()
   const { seed, level, cutoff } = setup
@@ -63,8 +69,7 @@ async function compareLearners({ project, run }: Context): Promise<LearnerScores
     : await predict(constrained(learnerNamed('auto'), setup), range(data.variables.length))
 
   const { task } = data.target
-  const { skillMetric, orderMetric, fallbackMetric } = targetCatalog[task]
-  const metrics = [...new Set([skillMetric, orderMetric ?? fallbackMetric])]
+  const metrics = metricsOfLearners(task)
   const options = { level, cutoff, refitted: true, reference: await predict(members[0], []) }
   const [ofBlend, relativeTo] = [blend, options.reference].map((predictions) => rowLosses(data, predictions))
   const scoresOf = (predictions: Float64Array) =>

@@ -7,6 +7,7 @@ import { disturbanceLosses } from '../../importance/model-use/disturbance.ts'
 import { withPredictedTarget } from '../../importance/model-use/imitation.ts'
 import { rankColumns } from '../../importance/ranking.ts'
 import { standInLearner } from '../../learners/learners.ts'
+import { columnsBehind } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { Context } from '../context.ts'
 import { currentModel, withModel } from './current-model.ts'
@@ -38,9 +39,7 @@ export async function measureModelUse(context: Context): Promise<ModelUse> {
       throw badModel(
         `The model gives predictions for only ${countOf(data.rows, 'row')}, which is too few to measure it: check its inputs for gaps.`,
       )
-    const columnsOf = data.variables.map(({ features }) => [
-      ...new Set(features.map((index) => data.features[index].column)),
-    ])
+    const columnsOf = data.variables.map(({ features }) => columnsBehind(data, features))
     const table = modelRows(model, whole, data.tableRows)
     const losses = await disturbanceLosses({ model, table, data, level, seed }, columnsOf, run)
 

@@ -1,5 +1,4 @@
 import { monotoneCostSchema, type monotoneRoutes } from '../../../src-shared/api/monotone.ts'
-import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { compareModels } from '../../evaluation/comparison.ts'
 import { crossFitAll } from '../../learners/cross-fit.ts'
@@ -9,6 +8,7 @@ import { makeFolds } from '../../table/splits.ts'
 import type { Context, Handlers } from '../context.ts'
 import { monotoneCostProvenance } from '../dependencies.ts'
 import { defineResult } from '../provenance.ts'
+import { metricsOfLearners } from './learner-scores.ts'
 
 const savedCost = defineResult('monotone-cost', monotoneCostSchema, monotoneCostProvenance)
 
@@ -28,10 +28,9 @@ export async function measureMonotoneCost({ project, run }: Context) {
   const [, constrained] = await predict(project.learner(), 'Fitting with the directions')
 
   const { task } = data.target
-  const { skillMetric, orderMetric, fallbackMetric } = targetCatalog[task]
   const options = { level, cutoff, refitted: true, reference: baseline }
   const compared = compareModels(data, { baseline, all: free, kept: constrained }, options)
-  const metrics = [...new Set([skillMetric, orderMetric ?? fallbackMetric])]
+  const metrics = metricsOfLearners(task)
     .flatMap((wanted) => compared.filter(({ metric }) => metric === wanted))
     .map(({ metric, all, kept, loss }) => ({ metric, free: all, constrained: kept, cost: loss }))
   const rows = sum(folds.map(({ test }) => test.length))

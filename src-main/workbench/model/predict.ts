@@ -3,13 +3,14 @@ import type { RowChoice } from '../../../src-shared/api/model.ts'
 import { countOf } from '../../../src-shared/format.ts'
 import type { Run } from '../../compute/run.ts'
 import type { Model } from '../../models/model.ts'
-import { boundModel, givesMargins } from '../../models/bound-model.ts'
+import { givesMargins } from '../../models/bound-model.ts'
 import type { Table } from '../../table/table.ts'
 import type { Context } from '../context.ts'
+import { openWrapped } from './current-model.ts'
 import { listPredictions } from './draft.ts'
 import { modelTable } from './model-table.ts'
 import { chosenRows, modelRows } from './rows.ts'
-import { bodyOf, requireWrapping, sourceOf } from './stored-wrapping.ts'
+import { requireWrapping } from './stored-wrapping.ts'
 
 const cellsPerStep = 2_000_000
 
@@ -41,11 +42,11 @@ export async function predictTable(
   choice: RowChoice | undefined,
   context: Context,
 ): Promise<ResultOf<'model.predict'>> {
-  const { project, run, settingsFolder } = context
+  const { project, run } = context
   const stored = requireWrapping(project.store)
   const table = await modelTable(context)
   const rows = chosenRows(choice, table.rows, project.setup.seed)
-  const model = boundModel(sourceOf(bodyOf(project.store, stored, settingsFolder), run.pool), stored.binding)
+  const model = openWrapped(context, stored)
   const predictions = await predictRows(model, table, rows, run).finally(model.close)
   return { classes: model.classes, predictions, ...(givesMargins(stored.binding) && { margins: true }) }
 }

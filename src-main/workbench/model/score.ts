@@ -15,7 +15,7 @@ import { modelRows } from './rows.ts'
 const fewestSampledRows = 2000
 const sampledCells = 2_000_000
 
-export const scoredRows = ({ inputs }: Model): number =>
+const scoredRows = ({ inputs }: Model): number =>
   Math.max(fewestSampledRows, Math.floor(sampledCells / inputs.length))
 
 export interface Predicted {

@@ -3,7 +3,7 @@ import type { Run } from '../../compute/run.ts'
 import type { Learner } from '../../learners/learner.ts'
 import { standInLearner } from '../../learners/learners.ts'
 import { commandLearner } from '../../learners/wrapped/command-learner.ts'
-import type { Dataset } from '../../table/dataset.ts'
+import { columnsBehind, type Dataset } from '../../table/dataset.ts'
 import { quotedList } from '../../table/wording.ts'
 import type { OpenProject } from '../context.ts'
 import { requireApproval } from './approvals.ts'
@@ -27,8 +27,8 @@ export function wrappedLearner(project: OpenProject, settingsFolder: string): Le
     placesIn: ({ target }) => classPlaces(binding.classes, target, project.setup),
   })
   const read = new Set(binding.inputs.map(({ column }) => column))
-  function noteUnread({ features }: Dataset, run: Run): void {
-    const unread = [...new Set(features.map(({ column }) => column))].filter((name) => !read.has(name))
+  function noteUnread(data: Dataset, run: Run): void {
+    const unread = columnsBehind(data).filter((name) => !read.has(name))
     if (unread.length > 0)
       run.notice(
         `Your pipeline does not read ${quotedList(unread)}. A column that it does not read shows no worth here, whatever it could tell another model.`,

@@ -3,7 +3,7 @@ import { countOf } from '../../../src-shared/format.ts'
 import type { Message } from '../../../src-shared/message.ts'
 import type { Setup } from '../../../src-shared/setup.ts'
 import { columnNamed, valuesAt } from '../../table/columns.ts'
-import { columnsOfTarget } from '../../table/dataset.ts'
+import { columnsBehind, columnsOfTarget } from '../../table/dataset.ts'
 import { makeFeatures, makeTarget } from '../../table/features.ts'
 import { findKnownRows, type SharedColumn } from '../../table/known-rows.ts'
 import { applyRepairs } from '../../table/repairs.ts'
@@ -28,9 +28,10 @@ export interface LaterRows {
 function setupWithin(study: Study, has: (column: string) => boolean): Setup {
   const { setup, all } = study
   const ifThere = (column: string | null) => (column !== null && has(column) ? column : null)
-  const columnsOf = (features: number[]) =>
-    [...new Set(features.map((at) => all.features[at].column))].filter(has)
-  const variables = all.variables.map(({ name, features }) => ({ name, members: columnsOf(features) }))
+  const variables = all.variables.map(({ name, features }) => ({
+    name,
+    members: columnsBehind(all, features).filter(has),
+  }))
   const present = variables.filter(({ members }) => members.length > 0)
   const used = present.flatMap(({ members }) => members)
   return {

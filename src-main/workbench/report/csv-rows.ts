@@ -10,6 +10,7 @@ import type { Run } from '../../compute/run.ts'
 import type { Cell } from '../../report/cells.ts'
 import type { ReportContents } from '../../report/contents.ts'
 import { indicesTable, stepsTable, summaryTable } from '../../report/csv-tables.ts'
+import { columnsBehind } from '../../table/dataset.ts'
 import type { Context, OpenProject } from '../context.ts'
 import { sealedRows } from '../final-model/sealed-rows.ts'
 import { fileRows } from './file-rows.ts'
@@ -19,9 +20,9 @@ const rowsPerPage = 500
 /** The file's own columns behind the kept variables, since a group stands for several. */
 export function keptFileColumns(project: OpenProject, selection: Selection): string[] {
   const kept = new Set(keptColumns(selection))
-  const { variables, features } = project.study().all
-  const used = variables.flatMap((variable) => (kept.has(variable.name) ? variable.features : []))
-  const columns = new Set(used.map((feature) => features[feature].column))
+  const { all } = project.study()
+  const used = all.variables.flatMap((variable) => (kept.has(variable.name) ? variable.features : []))
+  const columns = new Set(columnsBehind(all, used))
   return project.source.columns.filter((name) => columns.has(name))
 }
 

@@ -1,4 +1,5 @@
 import type { CellObject, WorkBook, WorkSheet } from '@e965/xlsx'
+import { millisecondsPerDay, sheetDayOf1970 } from '../../../../src-shared/days.ts'
 import { badFile, messageOf } from '../../../../src-shared/errors.ts'
 import { message, remedy } from '../../../../src-shared/message.ts'
 import { highest, range } from '../../../compute/statistics.ts'
@@ -15,11 +16,9 @@ import { workbookParts } from './workbook-archive.ts'
 type Library = typeof import('@e965/xlsx')
 type CellReader = (cell: CellObject | undefined) => Cell
 
-const millisecondsPerDay = 86_400_000
-
 /** A sheet stores dates, times and durations as days, and only their format tells them from numbers. */
 function cellReader({ SSF }: Library, { Workbook }: WorkBook): CellReader {
-  const daysUntil1970 = Workbook?.WBProps?.date1904 ? 24_107 : 25_569
+  const daysUntil1970 = Workbook?.WBProps?.date1904 ? 24_107 : sheetDayOf1970
   const kinds = new Map<string, 'number' | 'date' | 'time' | 'duration'>()
   function kindOf(format: string) {
     if (!SSF.is_date(format)) return 'number'
@@ -43,7 +42,7 @@ function cellReader({ SSF }: Library, { Workbook }: WorkBook): CellReader {
     if (kind === 'duration' || Math.abs(value) < (kind === 'time' ? 366 : 1))
       return clockText(Math.round(value * millisecondsPerDay))
     // Excel counts a 29 February 1900, which never was.
-    const days = value - daysUntil1970 + (value < 60 && daysUntil1970 === 25_569 ? 1 : 0)
+    const days = value - daysUntil1970 + (value < 60 && daysUntil1970 === sheetDayOf1970 ? 1 : 0)
     return dateText(Math.round(days * 86_400) * 1000)
   }
 }

@@ -33,7 +33,7 @@ function labelledAlike({ codes, levels }: LevelColumn, summaries: number[]): num
 }
 
 /** Ascending. A grand total shows only once the subtotals are out, so the search is repeated. */
-export function summaryRowsOf(table: Table): number[] {
+function summaryRowsOf(table: Table): number[] {
   const seen = rowsOf(table)
   const summaries = new Set<number>()
   const all = new Int32Array(table.rows).map((_, row) => row)
