@@ -125,5 +125,7 @@ test('names that look like markup or formulas stay text, and a long one does not
   expect(await openSealedTest(page)).toEqual(expect.arrayContaining(names.slice(0, 2)))
   await expectNoSideScroll()
   await goTo(page, 'Report')
-  expect(Object.keys((await exportCsv(app, 'Reduced table'))[0])).toContain(`'${names[1]}`)
+  const namesAs = async (format) => Object.keys((await exportCsv(app, 'Reduced table', format))[0])
+  expect(await namesAs('CSV for spreadsheets')).toContain(`'${names[1]}`)
+  expect(await namesAs('CSV for programs')).toContain(names[1])
 })

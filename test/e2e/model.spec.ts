@@ -42,7 +42,7 @@ test('the analyst wraps a model, answers its question, and measures what it uses
   await expect(page.getByText('could be "b_c" or "b.c"')).toBeVisible()
   await expect(button(page, 'Use this model')).toBeDisabled()
   await page.getByLabel('Column for b_c').selectOption('b.c')
-  await expect(page.getByText('Accuracy, in-sample')).toBeVisible()
+  await expect(page.getByText('Ranked probability skill, in-sample')).toBeVisible()
   expect(await cellsOf(page, 'Trial predictions')).toHaveLength(5)
 
   const warning = page.getByText('no better than guessing')

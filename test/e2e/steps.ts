@@ -63,8 +63,8 @@ export async function openSealedTest(page) {
   return kept.getByRole('listitem').allInnerTexts()
 }
 
-export async function exportCsv({ page, save }, title) {
-  await page.getByLabel('Format of tables').selectOption('CSV for programs')
+export async function exportCsv({ page, save }, title, format = 'CSV for programs') {
+  await page.getByLabel('Format of tables').selectOption(format)
   const path = await save(() => click(page, `${title} as CSV`))
   return Papa.parse(readFileSync(path, 'utf8'), { header: true, skipEmptyLines: true }).data
 }
