@@ -28,15 +28,23 @@ const plainMember = additiveLearner({ isPlain: true })
 export const membersFor = ({ target }: Dataset) =>
   kindOf(target).needsPlainMember ? [...members, plainMember] : members
 
-/** By subset, and then by member. */
-async function predictByMember(request: CrossFitRequest, run: Run): Promise<Float64Array[][]> {
+/** Delivers a subset's predictions as soon as every member has made its own. */
+async function predictByMember(
+  request: CrossFitRequest,
+  run: Run,
+  deliver: (index: number, byMember: Float64Array[]) => void,
+): Promise<void> {
+  const own = membersFor(request.data)
   const all = request.subsets.map((): Float64Array[] => [])
+  const awaited = request.subsets.map(() => own.length)
   await Promise.all(
-    membersFor(request.data).map((member, place) =>
-      member.predictOutOfFold(request, run, (index, predictions) => (all[index][place] = predictions)),
+    own.map((member, place) =>
+      member.predictOutOfFold(request, run, (index, predictions) => {
+        all[index][place] = predictions
+        if (--awaited[index] === 0) deliver(index, all[index].splice(0))
+      }),
     ),
   )
-  return all
 }
 
 /** By seed. Workers keep their fits to every column by the folds' identity. */
@@ -54,8 +62,11 @@ async function weightsWithin(
   known.set(seed, folds)
   if (folds instanceof WinnowError)
     return subsets.map(() => membersFor(data).map((_, __, { length }) => 1 / length))
-  const predicted = await predictByMember({ data, folds, subsets, seed }, run)
-  return predicted.map((byMember) => blendWeights(data, [byMember]))
+  const weights: number[][] = []
+  await predictByMember({ data, folds, subsets, seed }, run, (index, byMember) => {
+    weights[index] = blendWeights(data, [byMember])
+  })
+  return weights
 }
 
 function weightsOf(data: Dataset, parameters?: ModelParameters): number[] | undefined {
@@ -93,8 +104,9 @@ export const autoLearner = (): BuiltInLearner => ({
       // A lone fold is a test, whose rows must have no say. Across several, two free weights flatter next to nothing.
       const given =
         folds.length === 1 ? await weightsWithin(takeRows(data, folds[0].train), own, seed, run) : []
-      for (const [place, byMember] of (await predictByMember({ ...request, subsets: own }, run)).entries())
-        deliver(batch[place], blended(byMember, given[place] ?? blendWeights(data, [byMember])))
+      await predictByMember({ ...request, subsets: own }, run, (place, byMember) =>
+        deliver(batch[place], blended(byMember, given[place] ?? blendWeights(data, [byMember]))),
+      )
     }
   },
 
