@@ -38,7 +38,7 @@ function add(place: usize, gradient: i64): void {
   store<i64>(place, load<i64>(place, blockSums) + gradient, blockSums)
 }
 
-function gatherBlock(block: usize, size: i32, first: usize, last: usize): void {
+function gatherRows(block: usize, size: i32, first: usize, last: usize): void {
   const from = gradients
   for (let at = first; at < last; at += 4) {
     const row = load<u32>(at)
@@ -60,6 +60,16 @@ function gatherBlock(block: usize, size: i32, first: usize, last: usize): void {
     if (size === 7) continue
     add(load<u16>(places, 14), gradient)
   }
+}
+
+/** A loop for each size, so that none tests it row by row. */
+function gatherBlock(block: usize, size: i32, first: usize, last: usize): void {
+  if (size === 8) inline.always(gatherRows(block, 8, first, last))
+  else if (size === 7) inline.always(gatherRows(block, 7, first, last))
+  else if (size === 6) inline.always(gatherRows(block, 6, first, last))
+  else if (size === 5) inline.always(gatherRows(block, 5, first, last))
+  else if (size === 4) inline.always(gatherRows(block, 4, first, last))
+  else gatherRows(block, size, first, last)
 }
 
 /** Builds the histogram of the rows from `start` to `end` of the row order. */

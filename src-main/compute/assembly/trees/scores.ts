@@ -34,28 +34,39 @@ export function beginScores(outputCount: i32, hasClasses: bool, isGiven: bool): 
   rowNodes = heap.alloc(stride)
 }
 
+// Constants are read from memory, since V8 would build each anew in every round of a loop.
+const bounds = memory.data<f32>([-30, 30])
+const bases = memory.data<f32>([Mathf.LOG2E, Mathf.LN2])
+const taylor = memory.data<f32>([1, 0.5, 1.0 / 6, 1.0 / 24, 1.0 / 120])
+/** Added to this, a number is rounded to a whole one, which fills the lowest bits. */
+const shift = memory.data<f32>([12582912])
+
+function each(constant: usize): v128 {
+  return v128.load32_splat(constant)
+}
+
 /** eˣ as 2ⁿ times a Taylor series of the remainder, to a relative 3e-6. */
 function exponential(x: v128): v128 {
-  const bounded = f32x4.pmin(f32x4.pmax(x, f32x4.splat(-30)), f32x4.splat(30))
-  const twos = f32x4.nearest(f32x4.mul(bounded, f32x4.splat(Mathf.LOG2E)))
-  const rest = f32x4.sub(bounded, f32x4.mul(twos, f32x4.splat(Mathf.LN2)))
-  let series = f32x4.add(f32x4.splat(1.0 / 24), f32x4.mul(rest, f32x4.splat(1.0 / 120)))
-  series = f32x4.add(f32x4.splat(1.0 / 6), f32x4.mul(rest, series))
-  series = f32x4.add(f32x4.splat(0.5), f32x4.mul(rest, series))
-  series = f32x4.add(f32x4.splat(1), f32x4.mul(rest, series))
-  series = f32x4.add(f32x4.splat(1), f32x4.mul(rest, series))
-  return i32x4.add(series, i32x4.shl(i32x4.trunc_sat_f32x4_s(twos), 23))
+  const bounded = f32x4.pmin(f32x4.pmax(x, each(bounds)), each(bounds + 4))
+  const bits = f32x4.add(f32x4.mul(bounded, each(bases)), each(shift))
+  const rest = f32x4.sub(bounded, f32x4.mul(f32x4.sub(bits, each(shift)), each(bases + 4)))
+  let series = f32x4.add(each(taylor + 12), f32x4.mul(rest, each(taylor + 16)))
+  series = f32x4.add(each(taylor + 8), f32x4.mul(rest, series))
+  series = f32x4.add(each(taylor + 4), f32x4.mul(rest, series))
+  series = f32x4.add(each(taylor), f32x4.mul(rest, series))
+  series = f32x4.add(each(taylor), f32x4.mul(rest, series))
+  return i32x4.add(series, i32x4.shl(bits, 23))
 }
 
 /** Turns the training rows' scores into probabilities. */
 export function updateFitted(): void {
   if (!classifies) return
-  const one = f32x4.splat(1)
+  const one = each(taylor)
   const step = <usize>stride * 4
   const end = step * outputs
   for (let at: usize = 0; at < <usize>trainRows * 4; at += 16) {
     if (outputs === 1) {
-      const odds = exponential(v128.load(scores + at))
+      const odds = inline.always(exponential(v128.load(scores + at)))
       v128.store(probabilities + at, f32x4.div(odds, f32x4.add(one, odds)))
       continue
     }
@@ -63,7 +74,7 @@ export function updateFitted(): void {
     for (let k = at; k < end; k += step) largest = f32x4.pmax(largest, v128.load(scores + k))
     let total = f32x4.splat(0)
     for (let k = at; k < end; k += step) {
-      const odds = exponential(f32x4.sub(v128.load(scores + k), largest))
+      const odds = inline.always(exponential(f32x4.sub(v128.load(scores + k), largest)))
       v128.store(probabilities + k, odds)
       total = f32x4.add(total, odds)
     }
@@ -79,7 +90,7 @@ function sumOfLanes(lanes: v128): f64 {
 
 /** Sets the gradients of one output, scaled so that no sum of them overflows, and returns Σ residual². */
 export function setGradients(output: i32): f64 {
-  const one = f32x4.splat(1)
+  const one = each(taylor)
   const label = f32x4.splat(outputs === 1 ? 1 : <f32>output)
   const fitted = probabilities + <usize>stride * output * 4
   const end = <usize>trainRows * 4
@@ -108,9 +119,10 @@ export function setGradients(output: i32): f64 {
   dispersion = sumOfLanes(squares) / max(sumOfLanes(curvatures), 1e-12)
   const perResidual = f32x4.splat(<f32>residualScale)
   const perCurvature = f32x4.splat(<f32>curvatureScale)
+  // Within the room, the quicker conversion gives the same on every processor.
   for (let at = into; at < into + end * 2; at += 32) {
-    const low = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at), perCurvature)))
-    const high = i32x4.trunc_sat_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at, 16), perResidual)))
+    const low = i32x4.relaxed_trunc_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at), perCurvature)))
+    const high = i32x4.relaxed_trunc_f32x4_s(f32x4.nearest(f32x4.mul(v128.load(at, 16), perResidual)))
     v128.store(at, i32x4.shuffle(low, high, 0, 4, 1, 5))
     v128.store(at, i32x4.shuffle(low, high, 2, 6, 3, 7), 16)
   }
@@ -129,9 +141,9 @@ function descend(index: i32): void {
   const here = i8x16.splat(<i8>index)
   const right = i8x16.splat(<i8>(load<i32>(node, 4) + 1))
   const cut = load<i32>(node, 8)
-  const shift = 1 - load<i32>(node, 12)
-  const shifts = i8x16.splat(<i8>shift)
-  const bound = i8x16.splat(<i8>(cut - shift))
+  const gapsRight = 1 - load<i32>(node, 12)
+  const shifts = i8x16.splat(<i8>gapsRight)
+  const bound = i8x16.splat(<i8>(cut - gapsRight))
   const lowLevels = v128.load(node, 16)
   const highLevels = v128.load(node, 32)
   const bits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0)
