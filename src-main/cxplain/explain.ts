@@ -11,7 +11,7 @@ import { checkFidelity, type Truth } from './fidelity.ts'
 import { GlobalTally, leading } from './global.ts'
 import { withMixedRows } from './lesson.ts'
 import type { Subject } from './subjects.ts'
-import { measuredFrom, measureEffects, type Ablation } from './targets.ts'
+import { jointStages, measuredFrom, measureEffects, type Ablation } from './targets.ts'
 import { trainExplainer } from './training.ts'
 
 export interface ExplainRequest {
@@ -74,9 +74,10 @@ export async function explainModel(request: ExplainRequest, run: Run): Promise<E
 }
 
 /** Fewer where each row is much work for the model, counted in the values that it is given. */
-function defaultRows({ ablation: { masker }, data, ensemble }: ExplainRequest): number {
+function defaultRows({ ablation: { masker, joint }, data, ensemble }: ExplainRequest): number {
   const features = mean(Array.from(data.tableRows.subarray(0, 100), (row) => masker.featureCount(row)))
-  const affordable = Math.floor(valuesForTheModel / (features * masker.draws * masker.valuesPerRow))
+  const calls = features * masker.draws * (joint ? jointStages : 1)
+  const affordable = Math.floor(valuesForTheModel / (calls * masker.valuesPerRow))
   return Math.min(usualRows[ensemble?.explainer ?? 'granger'], Math.max(fewestUsualRows, affordable))
 }
 

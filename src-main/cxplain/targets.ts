@@ -41,7 +41,7 @@ export interface Effects {
 
 type Labelled = Ablation & { labels: Float64Array }
 
-export const deltaFloor = 1e-7
+const deltaFloor = 1e-7
 
 // Joint targets measure Δ again with these shares of the helpful features masked, the most helpful first.
 const jointShares = [0.5, 1]

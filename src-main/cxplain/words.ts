@@ -19,7 +19,7 @@ export function wordsOf(text: string): Word[] {
 export const textAt = (column: Column, row: number): string => cellText(column, row) ?? ''
 
 /** What a word is known as in a vocabulary. Numbers of one length are alike: most are too rare to be learned singly. */
-export const termOf = (word: string): string => word.toLowerCase().replace(/\d/g, '#')
+const termOf = (word: string): string => word.toLowerCase().replace(/\d/g, '#')
 
 export const termsOf = (text: string): string[] => wordsOf(text).map((word) => termOf(word.text))
 

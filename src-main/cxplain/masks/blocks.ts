@@ -8,7 +8,7 @@ import { createScratch } from '../scratch.ts'
 import type { Masker } from './masker.ts'
 import { atEvenRanks, type Population } from './population.ts'
 
-export const sampledImages = 4
+const sampledImages = 4
 
 /** The images that show through a masked block, one for each draw. */
 export function learnBackdrops(
