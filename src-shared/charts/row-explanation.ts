@@ -31,7 +31,7 @@ const label = (palette: Palette, text: string, x: number, y: number, fontSize = 
   x,
   y,
   z: 2,
-  style: { text, fontSize, fontFamily: palette.font, fill: palette.text },
+  style: { text, fontSize, fontFamily: palette.font, fill: palette.text, verticalAlign: 'middle' as const },
 })
 
 function drawing(
@@ -101,7 +101,7 @@ export function heatMapsChart(
     const isPlain = values.length === 0
     const image = isPlain ? picture?.plain : picture?.grey
     return [
-      label(palette, isPlain ? title : `${title}: 0 to ${formatNumber(Math.max(...values))}`, left, top),
+      label(palette, isPlain ? title : `${title}: 0 to ${formatNumber(Math.max(...values))}`, left, top + 8),
       { type: 'rect', shape: { x: left, y, ...size }, style: { fill: '#000000' } },
       ...(image
         ? [{ type: 'image' as const, style: { image, x: left, y, ...size, opacity: isPlain ? 1 : 0.35 } }]
@@ -144,13 +144,13 @@ export function wordsChart(
   widthOf: (text: string) => number,
 ): SizedChart {
   const graphic: GraphicComponentOption[] = []
-  let [x, y] = [0, top]
+  let [x, y] = [0, top + wordSize / 2]
   function write(text: string, opacity = 0): void {
     const width = widthOf(text)
     if (opacity > 0)
       graphic.push({
         type: 'rect',
-        shape: { x, y: y - 3, width, height: wordSize + 6, r: 3 },
+        shape: { x, y: y - wordSize / 2 - 3, width, height: wordSize + 6, r: 3 },
         style: { fill: heatColors.warm, opacity },
       })
     graphic.push(label(palette, text, x, y, wordSize))
