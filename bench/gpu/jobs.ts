@@ -1,10 +1,14 @@
 import type { DeviceBackend } from '../../src-main/compute/backends/device-task.ts'
 import type { Run } from '../../src-main/compute/run.ts'
 import { range } from '../../src-main/compute/statistics.ts'
+import { createEstimator } from '../../src-main/importance/estimators.ts'
+import { totalIndices } from '../../src-main/importance/sobol.ts'
+import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { maskedMembers, planMlp } from '../../src-main/learners/mlp/mlp.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
 import { trainEnsemble } from '../../src-main/networks/ensemble.ts'
 import { makeFolds } from '../../src-main/table/splits.ts'
+import { defaultSetup } from '../../src-shared/setup.ts'
 import { explainerJob, type TrainingJob } from '../support/explainer-training.ts'
 import { sweepTable, timeNeighbourSweep } from '../support/neighbour-sweep.ts'
 
@@ -59,11 +63,26 @@ function neighbours(rows: number, columns: number): Job {
   }
 }
 
+function totals(rows: number, columns: number): Job {
+  const data = sweepTable(rows, columns)
+  const method = { ...defaultSetup, estimator: 'neighbours' } as const
+  return {
+    title: `Sobol total indices by neighbours, ${rows} × ${columns}`,
+    backends: ['webgpu'],
+    async perform(run) {
+      const estimator = createEstimator(data, method, learnerNamed('boosted'), 0)
+      return (await totalIndices(estimator, range(columns), run)).totals.map(({ value }) => value)
+    },
+    tolerance: 1e-3,
+  }
+}
+
 /** Small enough for a software driver. They are checked and not timed, and warm each backend up. */
 export const smallJobs = (): Job[] => [
   explainers({ columns: 14, hidden: [16], rows: 256, members: 4, epochs: 2 }),
   maskedSubsets(90, 3, 1),
   neighbours(200, 4),
+  totals(200, 6),
 ]
 
 export const fullJobs = (): Job[] => [
@@ -71,4 +90,5 @@ export const fullJobs = (): Job[] => [
   explainers({ columns: 784, hidden: [128, 128], rows: 4096, members: 100, epochs: 2 }),
   maskedSubsets(20_000, 9, 2),
   neighbours(5000, 12),
+  totals(10_000, 40),
 ]

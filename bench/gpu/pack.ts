@@ -7,9 +7,10 @@ import { packagePath } from '../../src-main/compute/locations.ts'
 const sources = ['package.json', 'src-main', 'src-shared', 'bench', 'test/support', 'out/kernels']
 /** The large dependencies that the jobs never load. */
 const leftBehind =
-  /^(node|onnx.*|echarts|pdfmake|fontkit|dejavu.*|better-sqlite3|hyparquet.*|.*hono.*|@e965\/xlsx|.*wasm)$/
+  /^(@?electron.*|onnx.*|echarts|pdfmake|fontkit|dejavu.*|@fontsource.*|better-sqlite3|hyparquet.*|.*hono.*|@e965\/xlsx|.*wasm)$/
 const { dependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'))
-const packages = Object.keys(dependencies).filter((name) => !leftBehind.test(name))
+/** The jobs' tables come from the tests, which need ml-matrix. */
+const packages = [...Object.keys(dependencies).filter((name) => !leftBehind.test(name)), 'ml-matrix']
 
 /** Source maps, types, TensorFlow.js's browser builds and Dawn for other systems. */
 const unneeded = new RegExp(
