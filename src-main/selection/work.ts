@@ -7,6 +7,7 @@ import { goesInRounds, ordersFromFit, type Search } from './suggest.ts'
 
 /** The folds repeat the path's work on fewer rows, which comes to about twice as much again. */
 const withFolds = 3
+const usuallyUsed = 20
 
 export interface StepWork {
   /** Before the step. */
@@ -19,6 +20,9 @@ export interface StepWork {
 export function workOfSteps(search: Search, left: number): StepWork[] {
   const { problem, ordering, race, forecasts } = search
   const { estimator, repeats } = problem
+  // A fit's cost falls less than its columns do, since those that stay are the ones that keep it busy.
+  const ofUsed = estimator.cost(Math.min(problem.data.variables.length, usuallyUsed))
+  const busier = (columns: number) => (1 + ofUsed / estimator.cost(Math.min(columns, usuallyUsed))) / 2
   const steps: StepWork[] = []
   let hasEverySubset = false
   for (let columns = left; columns > 1;) {
@@ -36,7 +40,7 @@ export function workOfSteps(search: Search, left: number): StepWork[] {
         hasEverySubset = plan.kind === 'exact' && plan.orders === 0
       }
     }
-    steps.push({ columns, work })
+    steps.push({ columns, work: work * busier(columns) })
     columns -= !isRound ? 1 : fromFit ? ladderStep(columns) : roundSize(columns, columns)
   }
   return steps

@@ -1,7 +1,7 @@
 import type { Progress } from '../../src-shared/api/events.ts'
 import type { Run } from '../compute/run.ts'
 
-/** About three learners in five folds, twice. It serves until a stage has finished a unit of its own. */
+/** About three learners in five folds, twice. A unit that took fewer was lucky with earlier fits. */
 const usualPieces = 30
 const unnamedWork: Progress = { stage: 'Working', done: 0, total: 1 }
 
@@ -16,7 +16,7 @@ export function countingPieces(run: Run): Run {
   function progress(next: Progress): void {
     const gone = next.stage === unit?.stage ? next.done - unit.done : NaN
     if (gone !== 0) {
-      expected = gone > 0 && finished > 0 ? (finished * (next.size ?? 1)) / gone : usualPieces
+      expected = gone > 0 ? (Math.max(finished, usualPieces) * (next.size ?? 1)) / gone : usualPieces
       finished = share = 0
     }
     unit = next

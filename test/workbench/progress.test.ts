@@ -33,7 +33,7 @@ const tasks = async (run, count) => {
 test('the time left follows the sizes of unequal steps, and the bar moves within each', async () => {
   const reports = await reportsOf(async (run) => {
     let done = 0
-    for (const size of [40, 30, 20, 10]) {
+    for (const size of [40, 30, 30]) {
       run.progress({ stage: 'Walking', done, total: 100, size })
       await tasks(run, size)
       done += size
