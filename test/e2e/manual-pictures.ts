@@ -59,6 +59,7 @@ const guides = {
     await openTab(page, 'Substitutes')
     await click(page, 'Find substitutes')
     await shoot(page, 'sensors-substitutes', page.getByRole('table', { name: 'Substitutes' }))
+    await openTab(page, 'Path')
     await openSealedTest(page)
   },
 }
