@@ -1,5 +1,6 @@
 import { defineConfig } from '@playwright/test'
 import { installedElectron } from './src-main/hosts/electron/binary.ts'
+import './test/support/compile-cache.ts'
 
 export default defineConfig({
   testDir: 'test/e2e',
