@@ -58,6 +58,13 @@ export function orRefusal<Result>(work: () => Result): Result | WinnowError {
   }
 }
 
+export const isCancellation = (error: unknown): boolean =>
+  error instanceof WinnowError && error.code === 'cancelled'
+
+/** Other reading options may mend it. */
+export const isFaultOfFile = (error: unknown): boolean =>
+  error instanceof WinnowError && (error.code === 'ambiguous-file' || error.code === 'bad-file')
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 /** The form in which an error crosses a thread or process boundary. */

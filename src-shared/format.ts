@@ -18,12 +18,21 @@ const conjunction = new Intl.ListFormat('en-GB')
 /** A figure on the variance scale, or any other that lies near 0 to 1: `0.142`. */
 export const formatIndex = (value: number): string => threeDecimals.format(value)
 
+/** A loss below this shows as 0.000, and is told as nothing. */
+export const leastShownIndex = 0.0005
+
 /** A figure in the data's own units, to four significant digits; a whole part is never rounded. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value)
   if (size !== 0 && (size < 1e-4 || size >= 1e15)) return scientific.format(value).toLowerCase()
   return (size >= 1000 ? wholePart : significant).format(value)
 }
+
+/** How far a prediction moves, to three significant digits. */
+export const formatEffect = (value: number): string => formatNumber(Number(value.toPrecision(3)))
+
+/** The same with its sign: `+0.142`. */
+export const formatChange = (value: number): string => `${value > 0 ? '+' : ''}${formatEffect(value)}`
 
 /** An error in the target's units. Trailing zeros stay, so that a column of them reads evenly. */
 export function formatError(value: number): string {
@@ -52,6 +61,8 @@ export function formatPercent(share: number): string {
   return percent.format(share)
 }
 
+export const formatWholePercent = (share: number): string => formatPercent(Math.round(100 * share) / 100)
+
 /** `0.120 to 0.161` */
 export const formatInterval = ({ low, high }: Estimate, format = formatIndex): string =>
   `${format(low)} to ${format(high)}`
@@ -63,6 +74,8 @@ export const formatEstimate = (estimate: Estimate, format = formatIndex): string
 /** `1 column`, `1,030 rows` */
 export const countOf = (count: number, singular: string, plural = `${singular}s`): string =>
   `${formatCount(count)} ${count === 1 ? singular : plural}`
+
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)
 
 export const formatTimes = (count: number): string =>
   ['never', 'once', 'twice'][count] ?? `${formatCount(count)} times`

@@ -28,3 +28,7 @@ export const isShownSmall = ({ loss, margin }: JudgedLoss): boolean => loss.high
 /** "Better" needs a gain beyond noise, and one that shows in the metric's figures. */
 export const isVisibleGain = ({ loss }: JudgedLoss, metric: MetricName): boolean =>
   loss.high < 0 && showsIn(metric, loss.value)
+
+/** A loss that may be noise, or that lies within the margin, is no failure. */
+export const isMaterial = ({ loss, margin }: Pick<JudgedLoss, 'loss' | 'margin'>): boolean =>
+  loss.low > 0 && loss.value > margin

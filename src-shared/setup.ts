@@ -88,7 +88,7 @@ export const dataSetupSchema = z.strictObject({
 })
 
 /** How the value of a set of columns is estimated. */
-export const methodSetupSchema = z.strictObject({
+const methodSetupSchema = z.strictObject({
   learner: learnerSchema,
   /** As one of these columns rises, the prediction never moves against its direction. Sorted, so that order outdates nothing. */
   monotone: z
@@ -103,7 +103,7 @@ export const methodSetupSchema = z.strictObject({
 })
 
 /** What decides where to stop. Changing these does not outdate an index. */
-export const decisionSetupSchema = z.strictObject({
+const decisionSetupSchema = z.strictObject({
   metric: metricSchema,
   cutoff: z.number().gt(0).lt(1),
   stop: stopSchema,

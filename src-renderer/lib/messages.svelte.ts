@@ -1,4 +1,4 @@
-import { messageOf, WinnowError } from '../../src-shared/errors.ts'
+import { isCancellation, messageOf } from '../../src-shared/errors.ts'
 import type { Message } from '../../src-shared/message.ts'
 import { withControls } from './remedy-controls.ts'
 
@@ -48,7 +48,7 @@ export function dismissSeenErrors(before = firstUnseen): void {
 
 /** An error stays until the analyst has moved on. Cancelling is the analyst's own act, and no error. */
 export function showError(error: unknown): void {
-  if (error instanceof WinnowError && error.code === 'cancelled') return
+  if (isCancellation(error)) return
   showRefusal(messageOf(error))
 }
 

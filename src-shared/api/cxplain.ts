@@ -3,7 +3,7 @@ import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { imageShapeSchema } from '../wrapping.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { savedResult } from './saved.ts'
 
 export const maskSchema = z.enum(['sample', 'mean', 'zero'])
@@ -42,7 +42,7 @@ export const explainSettingsSchema = z.strictObject({
 export type ExplainSettings = z.infer<typeof explainSettingsSchema>
 
 /** What a row's importances belong to. An image has one for each block, row by row; a text one for each word. */
-export const layoutSchema = z.discriminatedUnion('kind', [
+const layoutSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('table'), features: z.array(z.string()) }),
   z.object({
     kind: z.literal('image'),
@@ -56,7 +56,7 @@ export const layoutSchema = z.discriminatedUnion('kind', [
 export type Layout = z.infer<typeof layoutSchema>
 
 /** Measured on rows that no member was trained or stopped on. */
-export const fidelitySchema = z.object({
+const fidelitySchema = z.object({
   rows: z.int(),
   kl: z.number(),
   /** Of the one answer that fits the training rows best. */
@@ -111,7 +111,7 @@ export type Measured = z.infer<typeof measuredSchema>
 const predictedSchema = z.object({ class: z.string().nullable(), value: z.number() })
 export type Predicted = z.infer<typeof predictedSchema>
 
-export const explainedRowSchema = z.object({
+const explainedRowSchema = z.object({
   row: z.int(),
   /** Shares of the row's importance, in the layout's order. */
   value: numbers,
@@ -139,7 +139,7 @@ export type RowSource = z.infer<typeof rowSourceSchema>
 export const cxplainRoutes = {
   /** What there is to explain besides columns: the texts, and the images of a folder or of a wrapped model. */
   'cxplain.subjects': {
-    request: z.strictObject({}),
+    request: nothing,
     result: z.object({
       texts: z.array(z.string()),
       /** The one that is explained unless another subject is chosen. */
@@ -151,10 +151,10 @@ export const cxplainRoutes = {
   'cxplain.compute': { job: 'Explaining', request: explainSettingsSchema, result: explanationSchema },
   /** The latest explanation. The latest by the other method is kept beside it. */
   'cxplain.get': {
-    request: z.strictObject({}),
+    request: nothing,
     result: savedResult(explanationSchema.extend({ hasOther: z.boolean() })),
   },
-  'cxplain.switch': { job: 'Switching explanations', request: z.strictObject({}), result: z.null() },
+  'cxplain.switch': { job: 'Switching explanations', request: nothing, result: z.null() },
   'cxplain.apply': {
     job: 'Reading the rows to explain',
     request: z.strictObject({ file: z.string(), reading: readingSchema.default({}) }),

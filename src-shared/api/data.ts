@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { messageSchema } from '../message.ts'
 import { columnKindSchema, readingSchema } from '../reading.ts'
 import { dataSetupSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 
-export const findingKindSchema = z.enum([
+const findingKindSchema = z.enum([
   'empty',
   'constant',
   'identifier',
@@ -25,7 +25,7 @@ export const findingKindSchema = z.enum([
 export type FindingKind = z.infer<typeof findingKindSchema>
 
 /** What a check saw. A remedy's patch goes to `project.configure` as it is. */
-export const findingSchema = z.object({
+const findingSchema = z.object({
   kind: findingKindSchema,
   /** The columns that it flags; none if it is about the rows. */
   columns: z.array(z.string()),
@@ -38,7 +38,7 @@ export type Finding = z.infer<typeof findingSchema>
 export const dataDoubtSchema = findingSchema.omit({ remedies: true })
 export type DataDoubt = z.infer<typeof dataDoubtSchema>
 
-export const columnProfileSchema = z.object({
+const columnProfileSchema = z.object({
   name: z.string(),
   kind: columnKindSchema,
   missing: z.int(),
@@ -66,7 +66,7 @@ export type Profile = z.infer<typeof profileSchema>
 /** Null is a missing cell. */
 const cells = z.array(z.array(z.string().nullable()))
 
-export const previewSchema = z.object({
+const previewSchema = z.object({
   /** Null where the file cannot be read so; `problem` then says why. */
   table: z
     .object({
@@ -88,7 +88,7 @@ export type Preview = z.infer<typeof previewSchema>
 
 export const dataRoutes = {
   'data.examples': {
-    request: z.strictObject({}),
+    request: nothing,
     result: z.array(
       z.object({ id: z.string(), title: z.string(), description: z.string(), credit: z.string().nullable() }),
     ),
@@ -98,7 +98,7 @@ export const dataRoutes = {
     request: z.strictObject({ path: z.string().optional(), reading: readingSchema.default({}) }),
     result: previewSchema,
   },
-  'data.profile': { request: z.strictObject({}), result: profileSchema },
+  'data.profile': { request: nothing, result: profileSchema },
   'data.rows': {
     request: z.strictObject({
       firstRow: z.int().min(0),

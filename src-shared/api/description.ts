@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { learnerSchema, taskSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
 import { testKindSchema } from './selection.ts'
 import { simplerCostsSchema } from './simpler.ts'
@@ -10,7 +10,7 @@ import { simplerCostsSchema } from './simpler.ts'
 const ofClass = z.string().optional()
 
 /** How the prediction moves along a column while the others keep their values. */
-export const effectCurveSchema = z.object({
+const effectCurveSchema = z.object({
   class: ofClass,
   /** Null for a category, and for a column that the model ignores. */
   direction: z.enum(['up', 'down', 'mixed']).nullable(),
@@ -34,7 +34,7 @@ export type EffectCurve = z.infer<typeof effectCurveSchema>
 /** A date's values are days since 1970. */
 const kindSchema = z.enum(['number', 'category', 'date'])
 
-export const effectSchema = z.object({
+const effectSchema = z.object({
   column: z.string(),
   /** The column's, unless it is the day, month or weekday of a date. */
   name: z.string(),
@@ -45,7 +45,7 @@ export const effectSchema = z.object({
 export type Effect = z.infer<typeof effectSchema>
 
 /** A coefficient on the link scale: for a unit of a number, or for a level or a gap. */
-export const termSchema = z.object({
+const termSchema = z.object({
   column: z.string(),
   level: z.string().optional(),
   /** What the level is compared with: the commonest one, or the mean of a number. */
@@ -68,7 +68,7 @@ export const calibrationSchema = z.object({
 })
 export type Calibration = z.infer<typeof calibrationSchema>
 
-export const targetDescriptionSchema = z.object({
+const targetDescriptionSchema = z.object({
   name: z.string(),
   task: taskSchema,
   classes: z.array(z.string()).nullable(),
@@ -83,7 +83,7 @@ export const targetDescriptionSchema = z.object({
 export type TargetDescription = z.infer<typeof targetDescriptionSchema>
 
 /** Unweighted. Each list has an entry for each of the description's `rowSets`. */
-export const columnSummarySchema = z.object({
+const columnSummarySchema = z.object({
   name: z.string(),
   isTarget: z.boolean(),
   kind: kindSchema,
@@ -114,8 +114,8 @@ export const descriptionRoutes = {
   /** Gives the saved description while it stands. */
   'description.compute': {
     job: 'Describing the final model',
-    request: z.strictObject({}),
+    request: nothing,
     result: descriptionSchema.extend(statusSchema.shape),
   },
-  'description.get': { request: z.strictObject({}), result: savedResult(descriptionSchema) },
+  'description.get': { request: nothing, result: savedResult(descriptionSchema) },
 } satisfies Routes

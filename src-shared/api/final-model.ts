@@ -4,13 +4,13 @@ import { readingSchema } from '../reading.ts'
 import { learnerSchema } from '../setup.ts'
 import { predictionsSchema } from './model.ts'
 import { verbatimSchema } from './report.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { testKindSchema } from './selection.ts'
 
 const names = z.array(z.string())
 const cell = z.union([z.number(), z.string()]).nullable()
 
-export const finalModelSchema = z.object({
+const finalModelSchema = z.object({
   learner: learnerSchema,
   /** The file's columns that it reads. */
   columns: names,
@@ -48,7 +48,7 @@ export type MarkedCells = z.infer<typeof markedCellsSchema>
 const addedColumnSchema = z.object({ name: z.string(), values: z.array(cell) })
 export type AddedColumn = z.infer<typeof addedColumnSchema>
 
-export const scoredFileSchema = z.object({
+const scoredFileSchema = z.object({
   rows: z.int(),
   /** The file's own columns that can be carried through. */
   names,
@@ -69,7 +69,7 @@ export type ScoredFile = z.infer<typeof scoredFileSchema>
 
 export const finalModelRoutes = {
   /** Null while there is no final choice, or it is out of date. */
-  'finalModel.get': { request: z.strictObject({}), result: finalModelSchema.nullable() },
+  'finalModel.get': { request: nothing, result: finalModelSchema.nullable() },
   /** Scores every row of another file, and writes them to `out` as CSV or Excel. */
   'model.predictFile': {
     job: 'Scoring',

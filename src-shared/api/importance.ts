@@ -2,33 +2,19 @@ import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { estimatorSchema, learnerSchema, metricSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { savedResult } from './saved.ts'
 import { stretchesSchema } from './stretches.ts'
 
-const shapleyKindSchema = z.enum(['exact', 'sampled', 'off'])
+export const shapleyKindSchema = z.enum(['exact', 'sampled', 'off'])
 export type ShapleyKind = z.infer<typeof shapleyKindSchema>
 
 /** `covered`: little is lost without it, since other columns carry its signal. `unclear`: too close to call. */
-export const verdictSchema = z.enum(['needed', 'covered', 'no-signal', 'unclear'])
+const verdictSchema = z.enum(['needed', 'covered', 'no-signal', 'unclear'])
 export type Verdict = z.infer<typeof verdictSchema>
 
-export const verdictLabels = {
-  needed: 'Needed',
-  covered: 'Covered by other columns',
-  weak: 'Weak signal',
-  'no-signal': 'No signal',
-  unclear: 'Too close to call',
-}
-export type ShownVerdict = keyof typeof verdictLabels
-
-export const shownVerdict = ({
-  verdict,
-  weakSignal,
-}: Pick<ColumnIndices, 'verdict' | 'weakSignal'>): ShownVerdict => (weakSignal ? 'weak' : verdict)
-
 /** What a run will do. It is counted, not timed, so it is the same on every machine. */
-export const costSchema = z.object({
+const costSchema = z.object({
   columns: z.int(),
   rows: z.int(),
   shapley: shapleyKindSchema,
@@ -114,7 +100,7 @@ export const interactionsSchema = z.object({
 })
 export type Interactions = z.infer<typeof interactionsSchema>
 
-export const effectShapeSchema = z.object({
+const effectShapeSchema = z.object({
   column: z.string(),
   /** What the heights are, such as "strength" or "Share of Outcome = 1". */
   outcome: z.string(),
@@ -160,7 +146,6 @@ export type Proxy = z.infer<typeof proxySchema>
 const scope = { allRows: z.boolean().default(false) }
 /** `refitEach` removes every column of a wide table singly, not most of them in batches. */
 const rankingRequest = z.strictObject({ ...scope, refitEach: z.boolean().default(false) })
-const nothing = z.strictObject({})
 
 export const importanceRoutes = {
   /** Throws `too-large`, with the cost and the alternative, where exact Shapley effects are out of reach. */

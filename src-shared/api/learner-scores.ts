@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { learnerSchema, metricSchema, taskSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
 
 /** A plain one is fitted to counts or amounts as numbers, with no link. */
@@ -30,8 +30,6 @@ export const learnerScoresSchema = z.object({
   blend: blendSchema,
 })
 export type LearnerScores = z.infer<typeof learnerScoresSchema>
-
-const nothing = z.strictObject({})
 
 export const learnerScoresRoutes = {
   /** Whether the comparison is so little work that it may start unasked. */

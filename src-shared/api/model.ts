@@ -10,7 +10,8 @@ import {
   outputKindSchema,
   wrappingSchema,
 } from '../wrapping.ts'
-import type { Routes } from './route.ts'
+import { shapleyKindSchema } from './importance.ts'
+import { nothing, type Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
 
 /** `file` is a model, or a project that holds one. Naming a command here approves it on this machine. */
@@ -72,7 +73,7 @@ const modelDraftSchema = z.object({
 })
 export type ModelDraft = z.infer<typeof modelDraftSchema>
 
-export const wrappedModelSchema = z.object({
+const wrappedModelSchema = z.object({
   name: z.string(),
   format: modelFormatSchema,
   summary: z.string(),
@@ -106,7 +107,7 @@ export const modelUseSchema = z.object({
   /** The learner that imitates the model, and the share of the predictions' variance that it reproduces. */
   learner: z.string(),
   explained: z.number(),
-  shapley: z.enum(['exact', 'sampled', 'off']),
+  shapley: shapleyKindSchema,
   features: z.array(
     z.object({
       name: z.string(),
@@ -160,7 +161,6 @@ export const rowShapleySchema = z.object({
 })
 export type RowShapley = z.infer<typeof rowShapleySchema>
 
-const nothing = z.strictObject({})
 const row = z.int().min(0)
 /** A list, a range with both ends included, or the size of a seeded sample. */
 const rowChoice = z.union([

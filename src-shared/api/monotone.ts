@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { estimateSchema } from '../estimate.ts'
 import { learnerSchema, metricSchema, setupSchema, taskSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { savedResult, statusSchema } from './saved.ts'
 
 /** The learner with and without the directions: out of fold in the working rows, with every column. */
@@ -22,8 +22,6 @@ export const monotoneCostSchema = z.object({
   ),
 })
 export type MonotoneCost = z.infer<typeof monotoneCostSchema>
-
-const nothing = z.strictObject({})
 
 /** Both give null while no column has a direction. */
 export const monotoneRoutes = {

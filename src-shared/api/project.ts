@@ -3,9 +3,9 @@ import { messageSchema } from '../message.ts'
 import { columnNotationSchema, readingSchema } from '../reading.ts'
 import { dataSetupSchema, setupSchema, taskSchema } from '../setup.ts'
 import { dataDoubtSchema } from './data.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 
-export const logEntrySchema = z.object({
+const logEntrySchema = z.object({
   at: z.iso.datetime(),
   kind: z.string(),
   text: z.string(),
@@ -25,7 +25,7 @@ export const sourceSchema = z.object({
 })
 export type Source = z.infer<typeof sourceSchema>
 
-export const studySummarySchema = z.object({
+const studySummarySchema = z.object({
   task: taskSchema,
   /** Why, where the setup names none. Follows "because". */
   taskReason: z.string().nullable(),
@@ -54,7 +54,7 @@ export type StudySummary = z.infer<typeof studySummarySchema>
 const answerSchema = z.object({ label: z.string(), patch: dataSetupSchema.partial() })
 export type Answer = z.infer<typeof answerSchema>
 
-export const projectStateSchema = z.object({
+const projectStateSchema = z.object({
   /** Null for a project held in memory. */
   path: z.string().nullable(),
   name: z.string(),
@@ -76,7 +76,6 @@ export const preferencesSchema = z.strictObject({
 })
 export type Preferences = z.infer<typeof preferencesSchema>
 
-const nothing = z.strictObject({})
 const file = z.strictObject({ path: z.string() })
 
 export const projectRoutes = {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Routes } from './route.ts'
 
-export const droppedSchema = z.object({
+const droppedSchema = z.object({
   column: z.string(),
   reason: z.enum(['repeated', 'weak', 'by-hand']),
   /** The kept columns that repeat it, the chief one first. Empty if none do. */
@@ -12,14 +12,14 @@ export const droppedSchema = z.object({
 })
 export type Dropped = z.infer<typeof droppedSchema>
 
-export const leftOutSchema = z.object({
+const leftOutSchema = z.object({
   column: z.string(),
   reason: z.enum(['ignored', 'protected', 'empty', 'constant', 'identifier', 'free-text']),
   text: z.string(),
 })
 export type LeftOut = z.infer<typeof leftOutSchema>
 
-export const reasonsSchema = z.object({
+const reasonsSchema = z.object({
   /** Every studied column that is not kept, in the file's order. */
   dropped: z.array(droppedSchema),
   /** Those that the selection never saw. */

@@ -3,13 +3,13 @@ import { estimateSchema } from '../estimate.ts'
 import { messageSchema } from '../message.ts'
 import { readingSchema } from '../reading.ts'
 import { metricSchema, taskSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { testKindSchema } from './selection.ts'
 import { statusSchema } from './saved.ts'
 
 const change = z.object({ before: z.number(), after: z.number() })
 
-export const driftSchema = z.object({
+const driftSchema = z.object({
   column: z.string(),
   role: z.enum(['target', 'kept', 'protected', 'removed']),
   /** The population stability index. */
@@ -98,7 +98,7 @@ export const recheckRoutes = {
     result: recheckSchema,
   },
   'recheck.get': {
-    request: z.strictObject({}),
+    request: nothing,
     /** One for each file, oldest first. `stale` once the setup or the final choice has changed. */
     result: z.array(recheckSchema.extend(statusSchema.shape)),
   },

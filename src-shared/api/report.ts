@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 
 export const paperSchema = z.enum(['a4', 'letter'])
 export type Paper = z.infer<typeof paperSchema>
@@ -43,7 +43,7 @@ export const reportRoutes = {
   },
   /** The kept columns as code. Null while there is no selection, or it is stale. */
   'report.snippets': {
-    request: z.strictObject({}),
+    request: nothing,
     result: z.object({ python: z.string(), r: z.string(), sql: z.string() }).nullable(),
   },
   'report.saveChart': {

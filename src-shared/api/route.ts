@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 
 export interface Route {
   request: z.ZodType
@@ -8,3 +8,6 @@ export interface Route {
 }
 
 export type Routes = Record<string, Route>
+
+/** The request of a route that takes none. */
+export const nothing = z.strictObject({})

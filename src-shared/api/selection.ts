@@ -7,7 +7,7 @@ import { messageSchema } from '../message.ts'
 import { learnerSchema, metricSchema, setupSchema, stopSchema, taskSchema } from '../setup.ts'
 import { proxySchema } from './importance.ts'
 import { blendSchema } from './learner-scores.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 import { statusSchema } from './saved.ts'
 import { simplerLearnerSchema } from './simpler.ts'
 import { stretchesSchema } from './stretches.ts'
@@ -18,11 +18,11 @@ export const orderingSchema = z.enum(namesIn(orderingCatalog))
 export type Ordering = z.infer<typeof orderingSchema>
 
 /** Losses on the variance scale. A method that was not computed at that step is left out. */
-export const forecastSchema = z.object({ sobol: z.number().optional(), shapley: z.number().optional() })
+const forecastSchema = z.object({ sobol: z.number().optional(), shapley: z.number().optional() })
 export type Forecast = z.infer<typeof forecastSchema>
 
 /** One position on a path. Each fold chose its own set of this size, so the rows that score it had no say. */
-export const pathPointSchema = z.object({
+const pathPointSchema = z.object({
   columns: z.int(),
   /** Null when no column has a cost. */
   cost: z.number().nullable(),
@@ -52,7 +52,7 @@ export const candidateSchema = z.object({
 })
 export type Candidate = z.infer<typeof candidateSchema>
 
-export const reasonSchema = z.discriminatedUnion('code', [
+const reasonSchema = z.discriminatedUnion('code', [
   z.object({
     code: z.literal('weakest'),
     ordering: orderingSchema,
@@ -130,11 +130,11 @@ export const recommendationSchema = z.object({
 export type Recommendation = z.infer<typeof recommendationSchema>
 
 /** What has seen the rows that score a curve. */
-export const optimismSchema = z.enum(['by-hand', 'brought-back', 'explainer', 'earlier'])
+const optimismSchema = z.enum(['by-hand', 'brought-back', 'explainer', 'earlier'])
 export type Optimism = z.infer<typeof optimismSchema>
 
 /** The share of the folds whose own set of the same size holds each column, highest first. */
-export const survivalSchema = z.array(
+const survivalSchema = z.array(
   z.object({
     name: z.string(),
     share: z.number(),
@@ -145,7 +145,7 @@ export const survivalSchema = z.array(
 export type Survival = z.infer<typeof survivalSchema>
 
 /** The columns that the analyst last removed by hand, and those last brought back. A pin overrules both. */
-export const ownChoicesSchema = z.object({ removed: names, held: names })
+const ownChoicesSchema = z.object({ removed: names, held: names })
 export type OwnChoices = z.infer<typeof ownChoicesSchema>
 
 export const branchSchema = z.object({
@@ -181,7 +181,7 @@ export const branchSchema = z.object({
 export type Branch = z.infer<typeof branchSchema>
 
 /** `loss` is paired, and positive when the kept columns do worse, whichever way the metric runs. */
-export const comparisonSchema = z.object({
+const comparisonSchema = z.object({
   metric: metricSchema,
   all: estimateSchema,
   kept: estimateSchema,
@@ -191,7 +191,7 @@ export const comparisonSchema = z.object({
 })
 export type Comparison = z.infer<typeof comparisonSchema>
 
-export const diagnosticsSchema = z.object({
+const diagnosticsSchema = z.object({
   /** For the positive class of two; for more, each class against the rest. Empty for regression, as is the next. */
   roc: z.array(
     z.object({
@@ -228,7 +228,7 @@ export const diagnosticsSchema = z.object({
 export type Diagnostics = z.infer<typeof diagnosticsSchema>
 
 /** The rows of one class or subgroup. */
-export const sliceSchema = z.object({
+const sliceSchema = z.object({
   name: z.string(),
   rows: z.int(),
   all: z.number(),
@@ -319,7 +319,7 @@ export const holdoutSchema = z.object({
 export type Holdout = z.infer<typeof holdoutSchema>
 
 /** The best set found for each budget, cheapest first. A column without a cost is free. Optimistic. */
-export const budgetsSchema = z.array(
+const budgetsSchema = z.array(
   z.object({
     cost: z.number(),
     kept: names,
@@ -366,7 +366,7 @@ export const nestedSchema = z.object({
 })
 export type Nested = z.infer<typeof nestedSchema>
 
-export const selectionSchema = z.object({
+const selectionSchema = z.object({
   /** If either is true, only `selection.start` goes on from here. */
   ...statusSchema.shape,
   learner: learnerSchema,
@@ -386,9 +386,9 @@ export const selectionSchema = z.object({
   pinned: names,
   branches: z.array(branchSchema),
   activeBranch: z.int(),
-  /** How often this project's sealed test has been opened. */
   /** Set where neighbouring rows are alike, and most of the gain is lost in unbroken stretches. */
   stretches: stretchesSchema.nullable(),
+  /** How often this project's sealed test has been opened. */
   timesOpened: z.int(),
   /** Each of the rest is null until its route has been called. */
   holdout: holdoutSchema.nullable(),
@@ -410,7 +410,7 @@ const job = <Shape extends z.ZodRawShape>(title: string, request: Shape) => ({
 })
 
 export const selectionRoutes = {
-  'selection.get': { request: z.strictObject({}), result: selectionSchema.nullable() },
+  'selection.get': { request: nothing, result: selectionSchema.nullable() },
   /** Begins a new branch with every column. The other branches stay, unless they are stale or of an earlier version. */
   'selection.start': job('Starting the exclusion', {
     ordering: orderingSchema.default('sobol'),
@@ -458,8 +458,7 @@ export const selectionRoutes = {
     resamples: z.int().min(2).max(200).default(10),
   }),
   'selection.nested': job('Running nested validation', { folds }),
-  /** Writes the reduced model of the finished choice as ONNX. */
-  /** As SQL where the path ends in .sql, and else as ONNX. */
+  /** Writes the final model: as SQL where the path ends in .sql, and else as ONNX. */
   'selection.exportModel': {
     job: 'Exporting the model',
     request: z.strictObject({ path: z.string() }),

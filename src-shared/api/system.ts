@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { backendSchema } from '../setup.ts'
-import type { Routes } from './route.ts'
+import { nothing, type Routes } from './route.ts'
 
 export const backendStatusSchema = z.object({
   name: backendSchema.exclude(['auto']),
@@ -18,7 +18,7 @@ export type BackendStatus = z.infer<typeof backendStatusSchema>
 export const systemRoutes = {
   /** Takes a few seconds, since it opens each backend. */
   'system.describe': {
-    request: z.strictObject({}),
+    request: nothing,
     result: z.object({
       versions: z.array(z.object({ name: z.string(), version: z.string() })),
       platform: z.string(),

@@ -1,7 +1,7 @@
 import type { CustomSeriesOption } from 'echarts'
 import type { Effect, EffectCurve } from '../api/description.ts'
-import { formatEstimate } from '../format.ts'
-import { formatEffect, formatValue } from '../present/description.ts'
+import { formatEffect, formatEstimate } from '../format.ts'
+import { formatValue } from '../present/description.ts'
 import type { Palette } from './palette.ts'
 import {
   band,

@@ -75,3 +75,9 @@ export function interactionMap(palette: Palette, { columns, pairs }: Interaction
     },
   }
 }
+
+/** Those beyond noise, the strongest first. */
+export const clearPairs = ({ pairs }: Interactions): Interactions['pairs'] =>
+  pairs
+    .filter(({ kind }) => kind !== 'unclear')
+    .sort((a, b) => Math.abs(b.interaction.value) - Math.abs(a.interaction.value))

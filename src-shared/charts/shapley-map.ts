@@ -1,10 +1,10 @@
 import type { RowShapley } from '../api/model.ts'
-import { formatNumber } from '../format.ts'
+import { formatChange, formatNumber } from '../format.ts'
 import { predictedName } from '../present/model.ts'
 import type { ImageShape } from '../wrapping.ts'
 import type { Palette } from './palette.ts'
 import { baseOption, heading, tooltip, type ChartOption } from './parts.ts'
-import { rowHeading, signed } from './waterfall.ts'
+import { rowHeading } from './waterfall.ts'
 
 const side = 196
 const top = 52
@@ -56,7 +56,7 @@ export function shapleyMap(
     yAxis: axes(height).map((axis) => ({ ...axis, inverse: true })),
     tooltip: tooltip(palette, ({ dataIndex }) => [
       `y${Math.floor(dataIndex / width)} x${dataIndex % width}`,
-      signed(values[dataIndex]),
+      formatChange(values[dataIndex]),
     ]),
     visualMap: [
       {
@@ -77,7 +77,7 @@ export function shapleyMap(
         itemWidth: 10,
         itemHeight: 100,
         hoverLink: false,
-        text: [signed(reach), row ? signed(-reach) : '0'],
+        text: [formatChange(reach), row ? formatChange(-reach) : '0'],
         textStyle: { color: palette.muted, fontFamily: palette.font },
         inRange: { color: palette.diverging.slice(row ? 0 : 1) },
       },

@@ -1,5 +1,5 @@
 import type { RowShapley } from '../api/model.ts'
-import { countOf, formatNumber } from '../format.ts'
+import { capitalise, countOf, formatChange, formatNumber } from '../format.ts'
 import { predictedName } from '../present/model.ts'
 import type { Palette } from './palette.ts'
 import { baseOption, categoryAxis, heading, shorten, tooltip, valueAxis, type ChartOption } from './parts.ts'
@@ -19,11 +19,9 @@ export const describeCell = (name: string, cell: Row['cells'][number], longest =
 export const rowHeading = ({ model, file }: RowShapley, { row }: Row): string =>
   `Row ${row}${file ? ` of ${file}` : ''}, by ${model}`
 
-export const signed = (value: number) =>
-  `${value > 0 ? '+' : ''}${formatNumber(Number(value.toPrecision(3)))}`
-
 export const describeValue = ({ value, low, high }: Row, place: number): string =>
-  signed(value[place]) + (low && high ? ` (${signed(low[place])} to ${signed(high[place])})` : '')
+  formatChange(value[place]) +
+  (low && high ? ` (${formatChange(low[place])} to ${formatChange(high[place])})` : '')
 
 /** The largest step on top, and the walk from the base at the bottom up to the prediction. */
 function stepsOf({ features, base }: RowShapley, row: Row) {
@@ -40,7 +38,7 @@ function stepsOf({ features, base }: RowShapley, row: Row) {
   const rest = order.slice(named.length).map((place) => row.value[place])
   const value = rest.reduce((total, part) => total + part, 0)
   const label = countOf(rest.length, 'other column')
-  if (rest.length > 0) steps.push({ label, short: label, value, text: signed(value), margin: 0 })
+  if (rest.length > 0) steps.push({ label, short: label, value, text: formatChange(value), margin: 0 })
   let end = base
   return steps.toReversed().map((step) => ({ ...step, start: end, end: (end += step.value) }))
 }
@@ -58,7 +56,7 @@ export function waterfallChart(palette: Palette, result: RowShapley, row: Row): 
     ...base,
     title: heading(palette, rowHeading(result, row)),
     grid: { ...base.grid, right: 56, top: 64 },
-    xAxis: { ...valueAxis(palette, name[0].toUpperCase() + name.slice(1)), scale: true },
+    xAxis: { ...valueAxis(palette, capitalise(name)), scale: true },
     yAxis: {
       ...categoryAxis(
         palette,
@@ -94,7 +92,7 @@ export function waterfallChart(palette: Palette, result: RowShapley, row: Row): 
             r: 2,
           }
           const label = {
-            text: signed(value),
+            text: formatChange(value),
             x: Math.max(from, to, high) + 5,
             y,
             verticalAlign: 'middle',

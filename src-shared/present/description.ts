@@ -1,6 +1,6 @@
 // Which way each kept column acts.
 import type { Description, Effect, EffectCurve, TargetDescription } from '../api/description.ts'
-import { formatNumber, formatPercent } from '../format.ts'
+import { capitalise, formatEffect, formatNumber, formatPercent } from '../format.ts'
 import type { Task } from '../setup.ts'
 import type { TextTable } from './tables.ts'
 
@@ -22,8 +22,6 @@ export function formatValue(kind: Effect['kind'], value: number | string): strin
   if (kind === 'month' || kind === 'weekday') return calendarNames[kind][value] ?? ''
   return formatNumber(value)
 }
-
-export const formatEffect = (value: number): string => formatNumber(Number(value.toPrecision(3)))
 
 /** What a curve follows, within a sentence. */
 export function outcomeOf({ name, task, classes, horizon }: TargetDescription, curve?: EffectCurve): string {
@@ -57,7 +55,7 @@ export function describeCurve(target: TargetDescription, { name, kind }: Effect,
     up: `${more} ${name} raises ${outcome}`,
     down: `${more} ${name} lowers ${outcome}`,
     mixed: `${name} acts both ways on ${outcome}: it is highest at ${highest} and lowest at ${lowest}`,
-    levels: `${outcome.replace('t', 'T')} is highest where ${name} is ${highest}, and lowest where it is ${lowest}`,
+    levels: `${capitalise(outcome)} is highest where ${name} is ${highest}, and lowest where it is ${lowest}`,
   }
   return `${sentences[curve.direction ?? 'levels']}${curve.isClear ? '' : ', but by less than the band'}.`
 }

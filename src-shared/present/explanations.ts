@@ -1,5 +1,5 @@
 import type { ExplainerName, Explanation, LossName, Predicted } from '../api/cxplain.ts'
-import { formatIndex, formatNumber } from '../format.ts'
+import { capitalise, formatIndex, formatNumber } from '../format.ts'
 
 export const explainCaveat =
   'Importance here is about the model, not about cause in the world, and it does not forecast the loss after refitting without a column.'
@@ -26,8 +26,5 @@ export const describeTargets = (explanation: Explanation): string =>
 
 export const describePrediction = ({ changeIn }: Explanation, { class: name, value }: Predicted): string =>
   name === null
-    ? `${changeIn[0].toUpperCase()}${changeIn.slice(1)} is ${formatNumber(value)}.`
+    ? `${capitalise(changeIn)} is ${formatNumber(value)}.`
     : `The likeliest class is ${name}, with a probability of ${formatIndex(value)}.`
-
-export const formatChange = (change: number): string =>
-  `${change > 0 ? '+' : ''}${formatNumber(Number(change.toPrecision(3)))}`

@@ -1,6 +1,6 @@
 import type { ColumnIndices, Cost, Ranking } from '../api/importance.ts'
 import { estimatorCatalog } from '../catalog/estimators.ts'
-import { countOf, formatCount, formatIndex, formatInterval, formatList } from '../format.ts'
+import { countOf, formatCount, formatIndex, formatInterval, formatList, leastShownIndex } from '../format.ts'
 import type { Caveat, ColumnFacts, CostFacts, RankingFacts } from '../importance-facts.ts'
 import { message, remedy, type Message } from '../message.ts'
 import { warnOfStretches } from './doubts.ts'
@@ -14,7 +14,9 @@ const credits = {
 function describeLoss({ total, batched }: Pick<ColumnIndices, 'total' | 'batched'>): string {
   if (batched)
     return `removing it, in a batch with others, costs at most ${formatIndex(Math.max(total.high, 0))}`
-  return total.value < 0.0005 ? 'removing it costs nothing' : `removing it costs ${formatIndex(total.value)}`
+  return total.value < leastShownIndex
+    ? 'removing it costs nothing'
+    : `removing it costs ${formatIndex(total.value)}`
 }
 
 const describeBounds = (column: Omit<ColumnIndices, 'sentence'>) =>

@@ -1,17 +1,15 @@
 import type { Blend, LearnerScores } from '../api/learner-scores.ts'
 import { learnerCatalog } from '../catalog/learners.ts'
 import { metricLabel } from '../catalog/metrics.ts'
-import { countOf, formatList, formatPercent } from '../format.ts'
+import { countOf, formatList, formatPercent, formatWholePercent } from '../format.ts'
 import { scoreCell, type TextTable } from './tables.ts'
-
-const formatWeight = (weight: number) => formatPercent(Math.round(100 * weight) / 100)
 
 const labelOf = ({ learner, isPlain }: Omit<Blend[number], 'weight'>) =>
   learnerCatalog[learner].label + (isPlain ? ' with no link' : '')
 
 export const describeBlend = (blend: Blend): string =>
   `The model of the kept columns blends ${formatList(
-    blend.map((member) => `${labelOf(member).toLowerCase()} (${formatWeight(member.weight)})`),
+    blend.map((member) => `${labelOf(member).toLowerCase()} (${formatWholePercent(member.weight)})`),
   )}.`
 
 export const describeLearnerScores = ({ rows, level }: LearnerScores): string =>
@@ -30,7 +28,7 @@ export const learnerScoresTable = ({ task, metrics, learners, blend }: LearnerSc
       labelOf({ learner, isPlain }),
       ...metrics.map((metric, at) => scoreCell(metric, scores[at])),
       scoreCell(metrics[0], behindBlend),
-      member ? formatWeight(member.weight) : '–',
+      member ? formatWholePercent(member.weight) : '–',
     ]
   }),
 })

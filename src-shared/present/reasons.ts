@@ -1,18 +1,18 @@
 import type { Dropped, LeftOut } from '../api/reasons.ts'
 import { spreadOf, type Task } from '../catalog/targets.ts'
-import { countOf, formatIndex, formatList, formatPercent } from '../format.ts'
+import { countOf, formatIndex, formatList, formatWholePercent, leastShownIndex } from '../format.ts'
 import type { Overlap, Removal } from '../selection-facts.ts'
 
 export const reasonsHint = (task: Task): string =>
   `Figures are shares of ${spreadOf(task)} in the working rows. A cost was measured when the column went, against the columns that were left then.`
 
-const describeShare = (share: number) => (share < 0.0005 ? 'nothing' : formatIndex(share))
+const describeShare = (share: number) => (share < leastShownIndex ? 'nothing' : formatIndex(share))
 
 function describeRepeats({ alone, repeated }: Overlap): string | null {
   if (!repeated) return null
   const { of, by, share } = repeated
   const ending = by.length === 1 ? 's' : ''
-  const part = formatPercent(Math.round(100 * share) / 100)
+  const part = formatWholePercent(share)
   return of === 'values'
     ? `${formatList(by)}, which explain${ending} ${part} of its variation`
     : `${formatList(by)}, which hold${ending} ${part} of the ${formatIndex(alone)} that it explains alone`
@@ -21,7 +21,7 @@ function describeRepeats({ alone, repeated }: Overlap): string | null {
 function describeCost({ step }: Removal): string {
   if (!step) return ''
   const company = step.others > 0 ? ` with ${countOf(step.others, 'other')}` : ''
-  const doubt = step.loss.value >= 0.0005 && step.loss.low <= 0 ? ', which is within noise' : ''
+  const doubt = step.loss.value >= leastShownIndex && step.loss.low <= 0 ? ', which is within noise' : ''
   return ` Removing it${company} cost ${describeShare(step.loss.value)}${doubt}.`
 }
 

@@ -1,7 +1,7 @@
 import type { Bias, Drift, Recheck } from '../api/recheck.ts'
 import { lossFormat, metricFormat, metricLabel } from '../catalog/metrics.ts'
 import { countOf, formatError, formatEstimate, formatList } from '../format.ts'
-import { isShownSmall, isVisibleGain } from '../margin.ts'
+import { isMaterial, isShownSmall, isVisibleGain } from '../margin.ts'
 import type { JudgedLoss, LaterLosses } from '../selection-facts.ts'
 import type { MetricName, Task } from '../setup.ts'
 import { testWords } from './final-test.ts'
@@ -27,8 +27,6 @@ interface Finding {
   text: string
   fails?: boolean
 }
-
-const isMaterial = ({ loss, margin }: JudgedLoss) => loss.low > 0 && loss.value > margin
 
 function againstFirstTest(judged: JudgedLoss, first: string, metric: MetricName): string {
   const { low, high } = judged.loss

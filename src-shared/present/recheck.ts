@@ -1,6 +1,7 @@
 import type { Drift, Period, Recheck } from '../api/recheck.ts'
 import { metricLabel } from '../catalog/metrics.ts'
 import {
+  capitalise,
   countOf,
   formatCount,
   formatError,
@@ -33,7 +34,7 @@ export const scoreTable = ({ scores, task, test }: Recheck, brief = false): Text
 export const biasTable = ({ bias }: Recheck): TextTable => ({
   headings: ['On average', 'Predicted', 'Actual', 'Bias'],
   rows: bias.map((one) => [
-    one.name[0].toUpperCase() + one.name.slice(1),
+    capitalise(one.name),
     formatError(one.predicted),
     formatError(one.actual),
     formatEstimate(one.bias, formatError),

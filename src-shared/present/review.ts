@@ -2,9 +2,9 @@
 import type { ColumnSummary, Description } from '../api/description.ts'
 import { learnerCatalog } from '../catalog/learners.ts'
 import type { Estimate } from '../estimate.ts'
-import { countOf, formatCount, formatEstimate, formatPercent } from '../format.ts'
+import { countOf, formatCount, formatEffect, formatEstimate, formatPercent } from '../format.ts'
 import type { Task } from '../setup.ts'
-import { formatEffect, formatValue, gapLevel } from './description.ts'
+import { formatValue, gapLevel } from './description.ts'
 import { testWords } from './final-test.ts'
 import type { TextTable } from './tables.ts'
 

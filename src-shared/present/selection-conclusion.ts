@@ -16,6 +16,7 @@ import type { Conclusion, Departures, JudgedLoss, Warning } from '../selection-f
 import type { MetricName, Task } from '../setup.ts'
 import { testWords } from './final-test.ts'
 import { describeReason } from './selection-path.ts'
+import { ownChoicePhrases } from './selection-stop.ts'
 
 interface NamedTarget {
   name: string
@@ -91,12 +92,11 @@ export function describeConclusion(conclusion: Conclusion, decision: Decision, t
   return `${scores} At this cut-off of ${decision.cutoff}, specificity is ${formatIndex(negative.kept)} with the kept columns and ${formatIndex(negative.all)} with all.`
 }
 
-function describeDepartures({ removed, held, size }: Departures): string {
+function describeDepartures({ size, ...own }: Departures): string {
   const repeated = [
-    removed.length > 0 && `did without ${formatList(removed, 8)}`,
-    held.length > 0 && `kept ${formatList(held, 8)}`,
-    size !== null && `stopped at ${countOf(size, 'column')}`,
-  ].filter((part) => part !== false)
+    ...ownChoicePhrases(own),
+    ...(size === null ? [] : [`stopped at ${countOf(size, 'column')}`]),
+  ]
   return `This is not the choice that Winnow makes by itself. To follow it, each outer fold ${repeated.join('; and ')}. That was decided with every row in view, so the scores may be optimistic.`
 }
 

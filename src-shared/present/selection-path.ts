@@ -1,6 +1,6 @@
 import type { Candidate, Ordering, Reason } from '../api/selection.ts'
 import type { Estimate } from '../estimate.ts'
-import { countOf, formatIndex, formatList, formatPercent } from '../format.ts'
+import { countOf, formatIndex, formatList, formatPercent, leastShownIndex } from '../format.ts'
 
 /** A Shapley effect this far above the loss means that other columns hold the same information. */
 const coveredMargin = 0.01
@@ -12,7 +12,8 @@ const describeCover = (loss: number, shapley: Estimate | null) =>
 
 function describeLoss({ sobol, shapley }: Candidate): string {
   if (!sobol) return ''
-  if (sobol.value < 0.0005) return ` Removing it should cost nothing.${describeCover(sobol.value, shapley)}`
+  if (sobol.value < leastShownIndex)
+    return ` Removing it should cost nothing.${describeCover(sobol.value, shapley)}`
   const loss = ` Removing it should cost ${formatIndex(sobol.value)}`
   if (sobol.low > 0) return `${loss}, which is more than noise.`
   return `${loss}, which is within noise.${describeCover(sobol.value, shapley)}`

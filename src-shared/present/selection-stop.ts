@@ -1,4 +1,4 @@
-import type { Branch, Decision, Optimism, Survival } from '../api/selection.ts'
+import type { Branch, Decision, Optimism, OwnChoices, Survival } from '../api/selection.ts'
 import { lossFormat, metricLabel, rankingMetric, showsIn } from '../catalog/metrics.ts'
 import { countOf, formatInterval, formatList, formatPercent, formatSetting } from '../format.ts'
 import type { Doubt, Stop } from '../selection-facts.ts'
@@ -94,12 +94,16 @@ const optimisms: Record<Optimism, string> = {
 export const describeCurve = ({ optimism }: Pick<Branch, 'optimism'>): string =>
   optimism ? optimisms[optimism] : 'Each fold repeats the removal without the rows that score it.'
 
-/** How budgets, stability and nested validation treat the analyst's own steps on this branch. */
-export function describeOwnSteps({ own: { removed, held }, optimism }: Branch): string {
-  const choices = [
+/** What a run did that followed the analyst's steps. */
+export const ownChoicePhrases = ({ removed, held }: OwnChoices): string[] =>
+  [
     removed.length > 0 && `did without ${formatList(removed, 8)}`,
     held.length > 0 && `kept ${formatList(held, 8)}`,
   ].filter((choice) => choice !== false)
+
+/** How budgets, stability and nested validation treat the analyst's own steps on this branch. */
+export function describeOwnSteps({ own, optimism }: Branch): string {
+  const choices = ownChoicePhrases(own)
   if (choices.length === 0) return ''
   return optimism === 'earlier'
     ? 'This takes no account of your steps by hand.'

@@ -3,6 +3,7 @@ import { Option } from 'commander'
 import { shareDone, type Job } from '../../../src-shared/api/events.ts'
 import { formatDuration } from '../../../src-shared/format.ts'
 import { messageSchema, type Message } from '../../../src-shared/message.ts'
+import type { TextTable } from '../../../src-shared/present/tables.ts'
 import { withFlags } from './remedy-flags.ts'
 
 export const verbatimOption = () =>
@@ -50,6 +51,10 @@ export function formatTable(head: string[], rows: (string | number)[][]): string
   for (const row of rows) table.push(row.map((cell) => printable(String(cell))))
   return table.toString().replace(/ +$/gm, '')
 }
+
+/** The table, or nothing where it has no rows. */
+export const drawn = ({ headings, rows }: TextTable): string[] =>
+  rows.length > 0 ? [formatTable(headings, rows)] : []
 
 const logEveryMs = 10_000
 let loggedAt = performance.now()

@@ -2,6 +2,7 @@ import type { Selection } from '../../../src-shared/api/selection.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { lossFormat, metricLabel } from '../../../src-shared/catalog/metrics.ts'
 import { formatEstimate, formatList } from '../../../src-shared/format.ts'
+import { isMaterial } from '../../../src-shared/margin.ts'
 import { testWords } from '../../../src-shared/present/final-test.ts'
 import { section, warning, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
@@ -9,7 +10,6 @@ import type { ReportContents } from '../contents.ts'
 /** So many fit on the first page beside the conclusion. */
 const mostChecksTold = 3
 
-/** A loss that may be noise, or that is shown to be small, is no failure. */
 function failureOfTest({ holdout, task, learner }: Selection): string[] {
   if (!holdout) return []
   const { test, predicts, headline, pooled, margin } = holdout
@@ -18,7 +18,7 @@ function failureOfTest({ holdout, task, learner }: Selection): string[] {
   if (!headline || margin === null) return []
   const { loss } = pooled ?? headline
   const format = lossFormat(headline.metric)
-  if (loss.low <= 0 || loss.value <= margin) return []
+  if (!isMaterial({ loss, margin })) return []
   const taken =
     holdout.learner === learner
       ? ''

@@ -1,9 +1,4 @@
-import {
-  shownVerdict,
-  verdictLabels,
-  type Interactions,
-  type Ranking,
-} from '../../../src-shared/api/importance.ts'
+import type { Interactions, Ranking } from '../../../src-shared/api/importance.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
 import { targetCatalog, type Task } from '../../../src-shared/catalog/targets.ts'
 import {
@@ -11,15 +6,10 @@ import {
   importanceChart,
   importanceChartHeight,
 } from '../../../src-shared/charts/importance.ts'
-import { pairKindLabels } from '../../../src-shared/charts/interaction-map.ts'
-import {
-  countOf,
-  formatEstimate,
-  formatIndex,
-  formatList,
-  formatPercent,
-} from '../../../src-shared/format.ts'
+import { clearPairs, pairKindLabels } from '../../../src-shared/charts/interaction-map.ts'
+import { countOf, formatEstimate, formatIndex, formatPercent } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
+import { verdictCell } from '../../../src-shared/present/verdicts.ts'
 import { aside, charts, figures, heading, list, section, table, text, words, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
 
@@ -35,15 +25,13 @@ function overview(ranking: Ranking, task: Task): string {
   return `All the columns together explain ${formatEstimate(explainedInterval)} of the ${targetCatalog[task].spread} of ${target}${by}. The other ${formatIndex(unexplained)} is noise and whatever the estimate missed. The figures come from ${countOf(rows, 'working row')}, with ${formatPercent(level)} intervals. ${effects}`
 }
 
-function pairs({ pairs, note }: Interactions): Part {
-  const clear = pairs
-    .filter(({ kind }) => kind !== 'unclear')
-    .sort((a, b) => Math.abs(b.interaction.value) - Math.abs(a.interaction.value))
+function pairs(interactions: Interactions): Part {
+  const clear = clearPairs(interactions)
   const shown = clear.length > mostPairs ? ` The strongest ${mostPairs} are shown.` : ''
   return [
     heading('Pairs of columns'),
     text(
-      `${note} ${countOf(clear.length, 'pair differs', 'pairs differ')} from the sum of the parts by more than noise.${shown}`,
+      `${interactions.note} ${countOf(clear.length, 'pair differs', 'pairs differ')} from the sum of the parts by more than noise.${shown}`,
     ),
     table(clear.slice(0, mostPairs), [
       words('Pair', 5, ({ first, second }) => `${first} and ${second}`),
@@ -74,11 +62,7 @@ export function importanceSection({ ranking, interactions, study }: ReportConten
       ),
       figures('Fair share\n(Shapley effect)', 3.4, ({ shapley }) => shapley && formatEstimate(shapley)),
       figures('Alone', 1.2, ({ firstOrder }) => formatIndex(firstOrder.value)),
-      words('Verdict', 3.6, (column) =>
-        column.coveredBy.length > 0
-          ? `Covered by ${formatList(column.coveredBy)}`
-          : verdictLabels[shownVerdict(column)],
-      ),
+      words('Verdict', 3.6, verdictCell),
     ]),
     features.length > mostListed &&
       aside(

@@ -1,5 +1,6 @@
 import { spreadOf, targetCatalog, type Task } from '../../../src-shared/catalog/targets.ts'
-import { countOf, formatList } from '../../../src-shared/format.ts'
+import { countOf, formatList, formatPercent } from '../../../src-shared/format.ts'
+import { materialShare } from '../../../src-shared/margin.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { facts, heading, list, section, type Part } from '../blocks.ts'
 import type { ReportContents } from '../contents.ts'
@@ -15,7 +16,7 @@ const methods = (task: Task) => [
 const pathMethods = (task: Task) => [
   'The curve comes from repeating the removal inside each fold, without its test rows. It scores the way of choosing at each size, so a step’s measured loss is not a difference of it.',
   `The best stop gives up at most 0.01 of ${spreadOf(task)} for each halving of the columns, and never more than a tenth of the gain over guessing. The lean stop is the smallest set that cannot be told from it. Where a tolerance is set, the stop is the smallest set whose loss has its upper bound under it.`,
-  'The kept columns are said to predict “about as well” only where the whole interval of their loss lies under the tolerance or, with none, under 5% of the gain over guessing.',
+  `The kept columns are said to predict “about as well” only where the whole interval of their loss lies under the tolerance or, with none, under ${formatPercent(materialShare)} of the gain over guessing.`,
 ]
 
 const limits = [

@@ -1,6 +1,7 @@
 import type { ModelUse, WrappedModel } from '../../../src-shared/api/model.ts'
 import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
 import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
+import { byUse } from '../../../src-shared/charts/model-use.ts'
 import { joinWords } from '../../../src-shared/command-words.ts'
 import { formatEstimate, formatIndex } from '../../../src-shared/format.ts'
 import { withoutRemedies } from '../../../src-shared/message.ts'
@@ -54,15 +55,12 @@ const modelUse = (use: ModelUse): Part => [
   text(
     `The indices come from imitating ${use.model} with the learner "${use.learner}", which reproduces ${formatIndex(use.explained)} of its predictions' variance.`,
   ),
-  table(
-    use.features.toSorted((a, b) => b.shuffled.value - a.shuffled.value),
-    [
-      words('Column', 3, ({ name }) => name),
-      ...modelUseColumns.map(({ key, title }) =>
-        figures<ModelUse['features'][number]>(title, 3.4, (row) => row[key] && formatEstimate(row[key])),
-      ),
-    ],
-  ),
+  table(byUse(use.features), [
+    words('Column', 3, ({ name }) => name),
+    ...modelUseColumns.map(({ key, title }) =>
+      figures<ModelUse['features'][number]>(title, 3.4, (row) => row[key] && formatEstimate(row[key])),
+    ),
+  ]),
   use.notes.map(aside),
 ]
 

@@ -81,7 +81,7 @@ export function browserHost(): Host {
       return files.length > 0 ? upload(files) : null
     },
     async save(suggestedName, write) {
-      const path = `${await newFolder()}/${suggestedName.replace(/[\\/:*?"<>|]/g, '_')}`
+      const path = `${await newFolder()}/${suggestedName}`
       await write(path)
       const href = URL.createObjectURL(await (await ask('GET', transferred(path))).blob())
       Object.assign(document.createElement('a'), { href, download: suggestedName }).click()

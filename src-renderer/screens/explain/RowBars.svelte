@@ -4,8 +4,7 @@
   import { rowBarsChart, type Caption } from '../../../src-shared/charts/row-explanation.ts'
   import { shortNames } from '../../../src-shared/charts/short-names.ts'
   import { featureNames, featureNoun, largest, shareAt } from '../../../src-shared/explained-rows.ts'
-  import { formatIndex, formatPercent } from '../../../src-shared/format.ts'
-  import { formatChange } from '../../../src-shared/present/explanations.ts'
+  import { formatChange, formatIndex, formatPercent } from '../../../src-shared/format.ts'
   import SaveChart from '../../lib/SaveChart.svelte'
 
   interface Props {

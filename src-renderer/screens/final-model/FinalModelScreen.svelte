@@ -1,6 +1,7 @@
 <script lang="ts">
   import { describeFinalModel } from '../../../src-shared/present/final-model.ts'
   import Card from '../../lib/Card.svelte'
+  import ColumnBadges from '../../lib/ColumnBadges.svelte'
   import EmptyState from '../../lib/EmptyState.svelte'
   import Loaded from '../../lib/Loaded.svelte'
   import { go } from '../../lib/navigation.svelte.ts'
@@ -24,11 +25,7 @@
     {#snippet children(model)}
       {#if model}
         <Card>
-          <ul class="row plain-list" aria-label="Columns that it reads">
-            {#each model.columns as name (name)}
-              <li class="badge accent"><span class="truncate">{name}</span></li>
-            {/each}
-          </ul>
+          <ColumnBadges label="Columns that it reads" columns={model.columns} />
           <p>{describeFinalModel(model).join(' ')}</p>
         </Card>
         <ScoreCard using="final" title="Score new rows" />
@@ -48,14 +45,3 @@
     {/snippet}
   </Loaded>
 </Screen>
-
-<style>
-  ul {
-    gap: 6px;
-  }
-
-  li {
-    max-width: 100%;
-    font-size: 13px;
-  }
-</style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ScoredFile } from '../../../src-shared/api/final-model.ts'
-  import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+  import { isCancellation, isFaultOfFile, messageOf } from '../../../src-shared/errors.ts'
   import type { Reading } from '../../../src-shared/reading.ts'
   import Advanced from '../../lib/Advanced.svelte'
   import Banner from '../../lib/Banner.svelte'
@@ -29,9 +29,8 @@
       if (attempt === latest) [scored, failure] = [result, null]
     } catch (error) {
       if (attempt !== latest) return
-      const code = error instanceof WinnowError ? error.code : null
-      if (code === 'cancelled') clear()
-      else failure = { text: messageOf(error), isOfFile: code === 'ambiguous-file' || code === 'bad-file' }
+      if (isCancellation(error)) clear()
+      else failure = { text: messageOf(error), isOfFile: isFaultOfFile(error) }
     }
   }
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Interactions } from '../../../src-shared/api/importance.ts'
   import {
+    clearPairs,
     interactionMap,
     interactionMapHeight,
     pairKindLabels,
@@ -28,10 +29,9 @@
     { kind: 'redundancy', hint: 'They carry some of the same signal. One may cover for the other.' },
   ] as const
 
-  const strongest = ({ pairs }: Interactions, wanted: string) =>
-    pairs
+  const strongest = (result: Interactions, wanted: string) =>
+    clearPairs(result)
       .filter(({ kind }) => kind === wanted)
-      .sort((a, b) => Math.abs(b.interaction.value) - Math.abs(a.interaction.value))
       .slice(0, 5)
 
   function measure(columns?: string[]) {

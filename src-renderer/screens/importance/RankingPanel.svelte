@@ -1,10 +1,5 @@
 <script lang="ts">
-  import {
-    shownVerdict,
-    verdictLabels,
-    type Ranking,
-    type ShownVerdict,
-  } from '../../../src-shared/api/importance.ts'
+  import type { Ranking } from '../../../src-shared/api/importance.ts'
   import { namesIn } from '../../../src-shared/catalog/names.ts'
   import {
     byImportance,
@@ -13,6 +8,7 @@
   } from '../../../src-shared/charts/importance.ts'
   import { describeBar } from '../../../src-shared/charts/interval-bars.ts'
   import { formatCount, formatList, formatPercent } from '../../../src-shared/format.ts'
+  import { shownVerdict, verdictLabels, type ShownVerdict } from '../../../src-shared/present/verdicts.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
   import ColumnSearch, { matches } from '../../lib/ColumnSearch.svelte'

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { messageOf, WinnowError } from '../../../src-shared/errors.ts'
+  import { isCancellation, isFaultOfFile, messageOf } from '../../../src-shared/errors.ts'
   import type { Reading } from '../../../src-shared/reading.ts'
   import Banner from '../../lib/Banner.svelte'
   import Card from '../../lib/Card.svelte'
@@ -31,9 +31,8 @@
     try {
       shown = (await call('recheck.compute', { path, reading, select })).file.sha256
     } catch (error) {
-      const isFileFault = error instanceof WinnowError && ['ambiguous-file', 'bad-file'].includes(error.code)
-      if (isFileFault) unread = { path, reading }
-      else if (!(error instanceof WinnowError && error.code === 'cancelled')) failure = messageOf(error)
+      if (isFaultOfFile(error)) unread = { path, reading }
+      else if (!isCancellation(error)) failure = messageOf(error)
     }
   }
 </script>

@@ -46,7 +46,7 @@
     {
       title: 'Summary',
       text: 'Each column with its indices and its fate.',
-      first: needsRanking && needsPath && needsRanking,
+      first: needsPath && needsRanking,
       ...exported('summary'),
     },
     {

@@ -1,4 +1,4 @@
-import { WinnowError } from '../../../src-shared/errors.ts'
+import { isFaultOfFile } from '../../../src-shared/errors.ts'
 import type { PathKind } from '../../../src-shared/host.ts'
 import type { Reading } from '../../../src-shared/reading.ts'
 import { call, host } from '../../lib/host/index.ts'
@@ -23,8 +23,7 @@ export async function openFile(path: string): Promise<void> {
   try {
     await call('project.create', { from: { file: path } })
   } catch (error) {
-    const optionsMayHelp = error instanceof WinnowError && ['ambiguous-file', 'bad-file'].includes(error.code)
-    if (optionsMayHelp) unread.path = path
+    if (isFaultOfFile(error)) unread.path = path
     else showError(error)
   }
 }

@@ -6,7 +6,6 @@ import {
   describeTargets,
   explainCaveat,
   explainerLabels,
-  formatChange,
 } from '../../../../src-shared/present/explanations.ts'
 import {
   featureNames,
@@ -15,7 +14,7 @@ import {
   largest,
   shareAt,
 } from '../../../../src-shared/explained-rows.ts'
-import { formatCount, formatIndex, formatPercent } from '../../../../src-shared/format.ts'
+import { formatChange, formatCount, formatIndex, formatPercent } from '../../../../src-shared/format.ts'
 import { range } from '../../../compute/statistics.ts'
 import { blockPlaces } from '../../../cxplain/pictures.ts'
 import { formatTable, printResult } from '../output.ts'

@@ -11,7 +11,7 @@ import {
   gapsTable,
 } from '../../../../src-shared/present/review.ts'
 import type { TextTable } from '../../../../src-shared/present/tables.ts'
-import { formatTable, printResult } from '../output.ts'
+import { drawn, printResult } from '../output.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'
 
 /** One entry for each kept column. Its further curves, of other classes, targets or parts of a date, are its `others`. */
@@ -51,8 +51,7 @@ function toJson(description: Description) {
   }
 }
 
-const withNotes = ({ headings, rows }: TextTable, ...notes: string[]) =>
-  [...(rows.length > 0 ? [formatTable(headings, rows)] : []), ...notes].join('\n')
+const withNotes = (table: TextTable, ...notes: string[]) => [...drawn(table), ...notes].join('\n')
 
 const toText = (description: Description, model: FinalModelSummary): string =>
   [

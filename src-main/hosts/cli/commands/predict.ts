@@ -1,5 +1,6 @@
 import type { ResultOf } from '../../../../src-shared/api/index.ts'
 import type { ModelUse, WrappedModel } from '../../../../src-shared/api/model.ts'
+import { byUse } from '../../../../src-shared/charts/model-use.ts'
 import { badRequest } from '../../../../src-shared/errors.ts'
 import { formatEstimate, formatIndex, formatNumber } from '../../../../src-shared/format.ts'
 import { message } from '../../../../src-shared/message.ts'
@@ -37,12 +38,10 @@ function describeUse({ features, shapley }: ModelUse): string {
   const columns = modelUseColumns.filter(({ key }) => key !== 'shapley' || shapley !== 'off')
   const table = formatTable(
     ['Column', ...columns.map(({ title }) => title)],
-    features
-      .toSorted((a, b) => b.shuffled.value - a.shuffled.value)
-      .map((feature) => [
-        feature.name,
-        ...columns.flatMap(({ key }) => (feature[key] ? formatEstimate(feature[key]) : [])),
-      ]),
+    byUse(features).map((feature) => [
+      feature.name,
+      ...columns.flatMap(({ key }) => (feature[key] ? formatEstimate(feature[key]) : [])),
+    ]),
   )
   return [table, '', ...columns.map(({ title, question }) => `${title}: ${question}`)].join('\n')
 }

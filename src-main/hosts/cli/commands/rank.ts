@@ -1,22 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
-import {
-  shownVerdict,
-  verdictLabels,
-  type Interactions,
-  type Ranking,
-} from '../../../../src-shared/api/importance.ts'
-import {
-  countOf,
-  formatEstimate,
-  formatIndex,
-  formatList,
-  formatPercent,
-} from '../../../../src-shared/format.ts'
+import type { Interactions, Ranking } from '../../../../src-shared/api/importance.ts'
+import { pairKindLabels } from '../../../../src-shared/charts/interaction-map.ts'
+import { countOf, formatEstimate, formatIndex, formatPercent } from '../../../../src-shared/format.ts'
 import { estimatorCatalog } from '../../../../src-shared/catalog/estimators.ts'
 import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import type { StudySummary } from '../../../../src-shared/api/project.ts'
 import { targetCatalog, type Task } from '../../../../src-shared/catalog/targets.ts'
 import { message } from '../../../../src-shared/message.ts'
+import { verdictCell } from '../../../../src-shared/present/verdicts.ts'
 import { monotoneCostOf } from '../monotone-cost.ts'
 import { warnOfStretches } from '../../../../src-shared/present/doubts.ts'
 import { parseList } from '../option-values.ts'
@@ -59,12 +50,12 @@ function describeColumns({ features, shapley }: Ranking): string {
     ['Column', 'Loss if removed (Sobol total)', 'Alone (first-order)', ...shapleyHead, 'Verdict'],
     features
       .toSorted((a, b) => b.total.value - a.total.value)
-      .map(({ name, total, firstOrder, shapley: effect, verdict, weakSignal, coveredBy, batched }) => [
-        name,
-        ...[total, firstOrder, ...(effect ? [effect] : [])].map((estimate) => formatEstimate(estimate)),
-        (verdict === 'covered'
-          ? `Covered by ${formatList(coveredBy)}`
-          : verdictLabels[shownVerdict({ verdict, weakSignal })]) + (batched ? ' (batched)' : ''),
+      .map((column) => [
+        column.name,
+        ...[column.total, column.firstOrder, column.shapley].flatMap((estimate) =>
+          estimate ? formatEstimate(estimate) : [],
+        ),
+        verdictCell(column) + (column.batched ? ' (batched)' : ''),
       ]),
   )
 }
@@ -77,7 +68,7 @@ function describePairs({ pairs, note }: Interactions): string {
       first,
       second,
       formatEstimate(interaction),
-      kind === 'synergy' ? 'Work together' : 'Repeat each other',
+      pairKindLabels[kind],
     ])
   if (clear.length === 0) return `${note} None clearly differs from 0.`
   return `${note} These clearly differ from 0:\n${formatTable(['Column', 'With', 'Interaction', 'Meaning'], clear)}`

@@ -6,7 +6,7 @@ import {
   periodTable,
   scoreTable,
 } from '../../../../src-shared/present/recheck.ts'
-import { formatTable, printNote, printResult } from '../output.ts'
+import { drawn, printNote, printResult } from '../output.ts'
 import { addReadingOptions, readingOf, type ReadingOptions } from '../reading-options.ts'
 import { addRunOptions, withWorkbench, type RunOptions } from '../workbench-client.ts'
 
@@ -35,10 +35,8 @@ export const command = addReadingOptions(
         biasTable(result),
         ...(overTime ? [periodTable(overTime, task)] : []),
         driftTable(byConcern(drift)),
-      ].filter(({ rows }) => rows.length > 0)
-      return [summary.join('\n'), ...tables.map(({ headings, rows }) => formatTable(headings, rows))].join(
-        '\n\n',
-      )
+      ]
+      return [summary.join('\n'), ...tables.flatMap(drawn)].join('\n\n')
     })
   }),
 )

@@ -13,6 +13,7 @@ import type { SimplerCosts } from '../../../../src-shared/api/simpler.ts'
 import { learnerCatalog } from '../../../../src-shared/catalog/learners.ts'
 import { metricFormat, metricLabel } from '../../../../src-shared/catalog/metrics.ts'
 import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
+import { pathPoints } from '../../../../src-shared/charts/exclusion.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
 import {
   formatCount,
@@ -29,9 +30,8 @@ import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../../sr
 import { describeFolds, describeOpenings, testWords } from '../../../../src-shared/present/final-test.ts'
 import { describeProtection } from '../../../../src-shared/present/protection.ts'
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
-import type { TextTable } from '../../../../src-shared/present/tables.ts'
 import type { Task } from '../../../../src-shared/setup.ts'
-import { formatTable, warningLine } from '../output.ts'
+import { drawn, formatTable, warningLine } from '../output.ts'
 
 const mostStableShown = 30
 const mostReasonsShown = 200
@@ -71,7 +71,7 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
       ...(withAccuracy ? ['Accuracy'] : []),
       '',
     ],
-    [branch.start, ...branch.steps.map(({ after }) => after)].map((point, position) => [
+    pathPoints(branch).map((point, position) => [
       ...lines[position],
       point.columns,
       format(point.score.value),
@@ -90,9 +90,6 @@ function describePath({ metric, task, learner, baseline }: Selection, branch: Br
     .filter(Boolean)
     .join('\n')
 }
-
-const drawn = ({ headings, rows }: TextTable): string[] =>
-  rows.length > 0 ? [formatTable(headings, rows)] : []
 
 function describeHoldout(holdout: Holdout, task: Task): string[] {
   const { test, folds, text, warnings, revised, metrics, perClass, subgroups, models, targets } = holdout

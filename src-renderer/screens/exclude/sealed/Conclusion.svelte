@@ -13,6 +13,7 @@
   import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
   import Banner from '../../../lib/Banner.svelte'
   import Card from '../../../lib/Card.svelte'
+  import ColumnBadges from '../../../lib/ColumnBadges.svelte'
   import { go } from '../../../lib/navigation.svelte.ts'
   import { withControls } from '../../../lib/remedy-controls.ts'
   import Stat from '../../../lib/Stat.svelte'
@@ -43,11 +44,7 @@
   )}."
 >
   {#snippet actions()}<button onclick={() => go('report')}>Go to the report</button>{/snippet}
-  <ul class="row plain-list" aria-label="Kept columns">
-    {#each holdout.kept as name (name)}<li class="badge accent">
-        <span class="truncate">{name}</span>
-      </li>{/each}
-  </ul>
+  <ColumnBadges label="Kept columns" columns={holdout.kept} />
   <p>{holdout.text}</p>
   {#if holdout.headline}
     {const deciding = $derived(holdout.headline)}
@@ -83,14 +80,3 @@
   {#if holdout.blend}<p class="muted small">{describeBlend(holdout.blend)}</p>{/if}
   {#if holdout.dropped.length > 0}<p class="muted small">Removed: {formatList(holdout.dropped, 20)}.</p>{/if}
 </Card>
-
-<style>
-  ul {
-    gap: 6px;
-  }
-
-  li {
-    max-width: 100%;
-    font-size: 13px;
-  }
-</style>
