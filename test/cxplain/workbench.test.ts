@@ -4,6 +4,7 @@ import { createRandom, randomIndex, randomNormal } from '../../src-main/compute/
 import { indexOfLargest, range } from '../../src-main/compute/statistics.ts'
 import { winnow } from '../support/cli.ts'
 import { touchesDisc, writeDiscImages } from '../support/image-folders.ts'
+import { reportOf } from '../support/pdf.ts'
 import { csvFile, scratchFolder } from '../support/scratch.ts'
 import { createWorkbench } from '../support/workbench.ts'
 
@@ -70,6 +71,14 @@ describe('a stored explainer', () => {
     await expect(call('cxplain.rows', { from: 0, count: 1, measure: true })).rejects.toThrow(
       /compute it again/,
     )
+  })
+
+  test('of one member is given no interval in the report', async () => {
+    const { call } = await openOn(csvFile(sales(60)), { target: 'y' })
+    await call('cxplain.compute', { members: 1 })
+    const { text } = await reportOf(call)
+    expect(text).toContain('Mean importance')
+    expect(text).not.toMatch(/with its \d+% interval|uncertainty of the ensemble/)
   })
 
   test('is the same on one thread as on two', async () => {

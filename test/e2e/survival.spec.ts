@@ -1,3 +1,4 @@
+import { packagePath } from '../../src-main/compute/locations.ts'
 import { range } from '../../src-main/compute/statistics.ts'
 import { csvFile } from '../support/scratch.ts'
 import { expect, expectAccessible, test } from './fixtures.ts'
@@ -26,7 +27,7 @@ test('the Data screen asks about a follow-up time, and takes the answer', async 
 })
 
 test('the example of survival ends with Kaplan–Meier curves and calibration', async ({ launch }) => {
-  const { page } = await launch()
+  const { page, choose } = await launch()
   await click(page, /Survival: time to relapse/)
   await expect(page.getByLabel('Event value')).toHaveValue('yes')
   await goTo(page, 'Exclude')
@@ -35,6 +36,13 @@ test('the example of survival ends with Kaplan–Meier curves and calibration', 
   await expect(page.getByRole('img', { name: /^Kaplan–Meier curves/ })).toBeVisible()
   await expect(page.getByRole('img', { name: /^Calibration/ })).toBeVisible()
   await expectAccessible(page)
+
+  await goTo(page, 'Final model')
+  await choose(packagePath('examples', 'survival.csv'), () => click(page, 'Choose a table…'))
+  const hazard = page.getByRole('columnheader').getByText(/cumulative hazard by/)
+  expect(await hazard.evaluate((p) => p.scrollWidth > p.clientWidth || p.scrollHeight > p.clientHeight)).toBe(
+    false,
+  )
 })
 
 test('a second target is added on the Data screen, and tested beside the first', async ({ launch }) => {

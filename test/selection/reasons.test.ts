@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
 import { range } from '../../src-main/compute/statistics.ts'
+import { describeReasons } from '../../src-main/hosts/cli/commands/select-reasons.ts'
 import { findOverlaps } from '../../src-main/selection/reasons/repeats.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -118,6 +119,16 @@ test('columns that went in a round of many have theirs', async () => {
   expect(dropped.map(({ column }) => column)).toEqual(holdout.dropped)
   expect(dropped.filter(({ reason }) => reason !== 'weak')).toMatchObject([{ column: 'echo' }])
   expect(dropped.some(({ text }) => /Removing it with \d+ others cost/.test(text))).toBe(true)
+
+  // The command line sums up all but the five strongest of the weak ones.
+  const weak = dropped.filter(({ reason }) => reason === 'weak').sort((a, b) => b.alone - a.alone)
+  const lines = describeReasons({ dropped })[0].split('\n').slice(1)
+  expect(lines.slice(0, -1).map((line) => line.split(' ')[0])).toEqual([
+    'echo',
+    ...weak.slice(0, 5).map(({ column }) => column),
+  ])
+  expect(lines.at(-1)).toContain(`(${weak.length - 5} more)`)
+  expect(lines.at(-1)).toContain(`at most ${weak[5].alone.toFixed(3)}.`)
 })
 
 test('a column that is kept is not said to have no signal, unless for its pin', async () => {

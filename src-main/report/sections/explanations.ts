@@ -1,6 +1,7 @@
 import type { Explanation } from '../../../src-shared/api/cxplain.ts'
 import type { RowShapley } from '../../../src-shared/api/model.ts'
 import { intervalBars, intervalBarsHeight } from '../../../src-shared/charts/interval-bars.ts'
+import { globalRanking } from '../../../src-shared/explained-rows.ts'
 import { countOf, formatCount, formatIndex, formatNumber, formatPercent } from '../../../src-shared/format.ts'
 import { describeMasking, explainCaveat, explainerLabels } from '../../../src-shared/present/explanations.ts'
 import { describeRowShapley } from '../../../src-shared/present/model.ts'
@@ -33,13 +34,12 @@ function ensembleFacts({ explainer, members, device, fidelity }: NonNullable<Exp
 
 function cxplain(explanation: Explanation): Part {
   const { model, targetRows, unhelpedRows, level, warnings, ensemble } = explanation
-  const leading = explanation.global
-    .toSorted((a, b) => b.importance.value - a.importance.value)
-    .slice(0, mostShown)
+  const leading = globalRanking(explanation).slice(0, mostShown)
+  const hasIntervals = leading.some(({ share }) => typeof share === 'object')
   const names = leading.map(({ name }) => name)
   const series = {
-    name: `Mean importance, with its ${formatPercent(level)} interval`,
-    values: leading.map(({ importance }) => importance),
+    name: `Mean importance${hasIntervals ? `, with its ${formatPercent(level)} interval` : ''}`,
+    values: leading.map(({ share }) => share),
   }
   return [
     heading(ensemble ? 'CXPlain' : 'Importance measured by masking'),
@@ -61,6 +61,7 @@ function cxplain(explanation: Explanation): Part {
       height: intervalBarsHeight(leading.length, 1),
     }),
     ensemble &&
+      hasIntervals &&
       aside('An interval is the uncertainty of the ensemble, not a promise to cover the true value.'),
   ]
 }

@@ -22,7 +22,7 @@
           <th scope="col" class="number">Row</th>
           {#each names as name, column (column)}
             <th scope="col">
-              <p class="truncate" title={name}>{name}</p>
+              <p title={name}>{name}</p>
               {@render control?.(column)}
             </th>
           {/each}
@@ -48,6 +48,17 @@
     max-width: 200px;
     padding-block: 4px;
     font-variant-numeric: tabular-nums;
+  }
+
+  /* A name's end often tells most, as a horizon does, so it wraps before it is cut. */
+  p {
+    display: -webkit-box;
+    width: max-content;
+    max-width: 180px;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
   }
 
   .number {

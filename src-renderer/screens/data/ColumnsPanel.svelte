@@ -37,7 +37,7 @@
     { title: 'Role', width: '134px' },
     { title: 'Direction', width: '78px' },
     { title: 'Cost', width: '62px' },
-    { title: 'Checks', width: '106px' },
+    { title: 'Checks', width: '122px' },
   ]
 
   function valuesOf({ kind, range, distinct }: ColumnProfile): string {

@@ -43,7 +43,7 @@
   <NumberSetting
     name="cutoff"
     label="Cut-off"
-    hint="The chance from which a row counts as positive."
+    hint="The chance above which a row counts as positive."
     min={0.001}
     max={0.999}
   />

@@ -1,10 +1,18 @@
 <script lang="ts">
   import type { Ranking } from '../../../src-shared/api/importance.ts'
-  import { countOf, formatIndex, formatInterval, formatPercent } from '../../../src-shared/format.ts'
+  import { targetCatalog } from '../../../src-shared/catalog/targets.ts'
+  import {
+    capitalise,
+    countOf,
+    formatIndex,
+    formatInterval,
+    formatPercent,
+  } from '../../../src-shared/format.ts'
   import { estimatorCatalog } from '../../../src-shared/catalog/estimators.ts'
   import { learnerCatalog } from '../../../src-shared/catalog/learners.ts'
   import Card from '../../lib/Card.svelte'
   import Stat from '../../lib/Stat.svelte'
+  import { project } from '../../lib/project.svelte.ts'
 
   let { ranking }: { ranking: Ranking } = $props()
   const { scores, baseline, learner, estimator } = $derived(ranking)
@@ -13,7 +21,7 @@
 <Card>
   <div class="row">
     <Stat
-      label="Variance explained"
+      label="{capitalise(targetCatalog[project.task].spread)} explained"
       value={formatIndex(ranking.explained)}
       note="{formatPercent(ranking.level)} interval {formatInterval(ranking.explainedInterval)}"
     />

@@ -8,6 +8,10 @@
     margins,
   }: { trial: NonNullable<ModelDraft['trial']>; classes: string[] | null; margins: boolean } = $props()
 
+  /** A model that gives a number may be tried on a target of names. */
+  const rounded = (cell: string) =>
+    cell === '' || Number.isNaN(Number(cell)) ? cell : formatNumber(Number(cell))
+
   function describe(cells: (number | null)[]): string {
     const numbers = cells.filter((cell) => cell !== null)
     if (numbers.length < cells.length) return 'No prediction'
@@ -27,7 +31,7 @@
       {const actual = $derived(trial.actual[place] ?? '')}
       <tr>
         <th scope="row">{row}</th>
-        <td class="truncate">{classes ? actual : formatNumber(Number(actual))}</td>
+        <td class="truncate">{classes ? actual : rounded(actual)}</td>
         <td class="truncate">{describe(trial.predictions[place])}</td>
       </tr>
     {/each}

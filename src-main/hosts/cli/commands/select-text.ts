@@ -1,4 +1,4 @@
-import type { Dropped, Reasons } from '../../../../src-shared/api/reasons.ts'
+import type { Reasons } from '../../../../src-shared/api/reasons.ts'
 import type {
   Branch,
   Budgets,
@@ -16,7 +16,6 @@ import { targetCatalog } from '../../../../src-shared/catalog/targets.ts'
 import { pathPoints } from '../../../../src-shared/charts/exclusion.ts'
 import { activeBranch } from '../../../../src-shared/choice.ts'
 import {
-  formatCount,
   formatEstimate,
   formatIndex,
   formatList,
@@ -24,7 +23,7 @@ import {
   formatPercent,
 } from '../../../../src-shared/format.ts'
 import { describeBlend } from '../../../../src-shared/present/learner-scores.ts'
-import { describeStandIn, inReadingOrder } from '../../../../src-shared/present/reasons.ts'
+import { describeStandIn } from '../../../../src-shared/present/reasons.ts'
 import { describeCurve, noBudgets, survivalTable } from '../../../../src-shared/present/selection-stop.ts'
 import { describeSimplerCosts, simplerTable, simplerTitle } from '../../../../src-shared/present/simpler.ts'
 import { describeFolds, describeOpenings, testWords } from '../../../../src-shared/present/final-test.ts'
@@ -32,13 +31,15 @@ import { describeProtection } from '../../../../src-shared/present/protection.ts
 import { comparisonTable, sliceTable, subgroupTable } from '../../../../src-shared/present/tables.ts'
 import type { Task } from '../../../../src-shared/setup.ts'
 import { drawn, formatTable, warningLine } from '../output.ts'
+import { describeReasons } from './select-reasons.ts'
 
 const mostStableShown = 30
-const mostReasonsShown = 200
 
-function describeMove({ kind, removed, returned }: Step): string {
+function describeMove({ kind, removed, returned, reason }: Step): string {
+  if (reason.code === 'held') return `stays: ${reason.column}`
   if (kind === 'returned') return `back: ${formatList(returned)}`
-  return removed.length > 1 ? `${removed.length} columns, by screening` : removed[0]
+  if (removed.length === 1) return removed[0]
+  return `${removed.length} columns${kind === 'screened' ? ', by screening' : ''}`
 }
 
 function otherStop({ recommendation: { stops } }: Branch, position: number): string {
@@ -144,15 +145,6 @@ function describeStability({ resamples, columns, agreement }: Stability): string
 
 const describeNested = ({ folds, metrics }: Nested, task: Task): string =>
   `Nested validation: the ${folds.length} outer folds kept ${formatList(folds.map(({ kept }) => String(kept.length)))} columns\n${drawn(comparisonTable(metrics, task, true)).join()}`
-
-function describeReasons({ dropped = [], leftOut = [] }: Partial<Reasons>): string[] {
-  const all: Pick<Dropped, 'column' | 'text'>[] = [...inReadingOrder(dropped), ...leftOut]
-  const rows = all.slice(0, mostReasonsShown).map(({ column, text }) => [column, text])
-  const rest = all.length - rows.length
-  return drawn({ headings: ['Dropped', 'Why'], rows }).map((table) =>
-    rest > 0 ? `${table}\n--json has the reasons for the other ${formatCount(rest)}.` : table,
-  )
-}
 
 const describeSimpler = (costs: SimplerCosts | null): string[] =>
   costs ? [[simplerTitle, ...drawn(simplerTable(costs)), describeSimplerCosts(costs)].join('\n')] : []
