@@ -147,8 +147,8 @@ describe('a command that fails is ended, and the error has the end of its standa
         (thrown) => thrown,
       )
       // The pipe ends only when the child that holds it does.
-      for await (const _started of createReadStream(join(folder, 'pipe')))
-        if (how === 'cancel')
+      for await (const written of createReadStream(join(folder, 'pipe')))
+        if (written.length > 0 && how === 'cancel')
           await call('job.cancel', { id: events.findLast(({ job }) => job?.route === 'model.wrap').job.id })
       expect((await outcome).message).toMatch(how === 'cancel' ? /cancel|abort/i : /did not answer/)
     },

@@ -2,11 +2,17 @@
   import type { Description, TargetDescription } from '../../../src-shared/api/description.ts'
   import { effectPlot, effectPlotHeight } from '../../../src-shared/charts/effects.ts'
   import { formatCount } from '../../../src-shared/format.ts'
-  import { describeCurve, describePlots, effectTable, strongestFirst } from '../../../src-shared/present/description.ts'
+  import {
+    describeCurve,
+    describePlots,
+    effectTable,
+    strongestFirst,
+  } from '../../../src-shared/present/description.ts'
   import Card from '../../lib/Card.svelte'
   import Chart from '../../lib/Chart.svelte'
 
-  let { title, target, description }: { title: string; target: TargetDescription; description: Description } = $props()
+  let { title, target, description }: { title: string; target: TargetDescription; description: Description } =
+    $props()
 
   const plotsAtOnce = 12
   let shown = $state(plotsAtOnce)
@@ -16,7 +22,9 @@
 <Card {title} hint={describePlots(target, description)}>
   <div class="plots">
     {#each effects.slice(0, shown) as effect (effect.name)}
-      {const sentences = $derived(effect.curves.map((curve) => describeCurve(target, effect, curve)).join(' '))}
+      {const sentences = $derived(
+        effect.curves.map((curve) => describeCurve(target, effect, curve)).join(' '),
+      )}
       <div>
         <Chart
           title="Effect of {effect.name}"
@@ -31,7 +39,9 @@
   </div>
   {#if effects.length > shown}
     <div>
-      <button onclick={() => (shown += plotsAtOnce)}>Show more ({formatCount(effects.length - shown)} left)</button>
+      <button onclick={() => (shown += plotsAtOnce)}>
+        Show more ({formatCount(effects.length - shown)} left)
+      </button>
     </div>
   {/if}
 </Card>

@@ -52,7 +52,9 @@
         {#if target.terms.length > 0}
           <Card title="Coefficients{on}">
             <FigureTable label="Coefficients{on}" table={coefficientsTable(target)} />
-            {#each coefficientNotes(target, description) as note (note)}<p class="muted small">{note}</p>{/each}
+            {#each coefficientNotes(target, description) as note (note)}<p class="muted small">
+                {note}
+              </p>{/each}
           </Card>
         {/if}
       {/each}
