@@ -53,21 +53,26 @@ def count_used(coefficients, owners):
     return len(set(owners[(numpy.atleast_2d(coefficients) != 0).any(axis=0)]))
 
 
+def brier_gain(model, x, classes):
+    return -((model.predict_proba(x) - numpy.eye(truth.shape[1])[classes]) ** 2).sum(axis=1).mean()
+
+
 def lasso():
     x, owners = design()
     if has_classes:
         model = LogisticRegressionCV(
             Cs=numpy.logspace(-3, 1, 25),
             l1_ratios=[1],
-            solver="liblinear" if truth.shape[1] == 2 else "saga",
+            # At liblinear's own tolerance. scikit-learn's is far slower on columns that repeat each other.
+            **({"solver": "liblinear", "tol": 0.01} if truth.shape[1] == 2 else {"solver": "saga"}),
             cv=folds,
-            scoring=lambda fit, rows, classes: -((fit.predict_proba(rows) - numpy.eye(truth.shape[1])[classes]) ** 2).sum(axis=1).mean(),
+            scoring=brier_gain,
             use_legacy_attributes=False,
             random_state=0,
         ).fit(x[working], y[working])
         error = -model.scores_.mean(axis=0).max()
     else:
-        model = LassoCV(alphas=25, cv=folds).fit(x[working], y[working])
+        model = LassoCV(alphas=25, eps=1e-4, max_iter=5000, cv=folds).fit(x[working], y[working])
         error = model.mse_path_.mean(axis=1).min()
     return error, predict(model, x[sealed]), count_used(model.coef_, owners)
 
@@ -106,7 +111,7 @@ def pick():
 def best_subset():
     x, owners = design()
     kind = {1: abess.LinearRegression, 2: abess.LogisticRegression}.get(truth.shape[1], abess.MultinomialRegression)
-    model = kind(cv=5, thread=1).fit(x[working], truth[working] if truth.shape[1] > 2 else y[working])
+    model = kind(cv=5, path_type="gs", thread=1).fit(x[working], truth[working] if truth.shape[1] > 2 else y[working])
     scores = x[sealed] @ model.coef_ + model.intercept_
     if truth.shape[1] == 2:
         scores = numpy.column_stack([numpy.zeros(len(scores)), scores])
