@@ -1,5 +1,6 @@
 import type { EffectShape } from '../../src-shared/api/importance.ts'
 import { predictsProbabilities } from '../../src-shared/catalog/targets.ts'
+import { millisecondsPerDay } from '../../src-shared/days.ts'
 import type { Estimate } from '../../src-shared/estimate.ts'
 import { formatNumber } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
@@ -15,7 +16,6 @@ const mostBands = 12
 const rowsPerBand = 20
 const mostCurves = 12
 const backgroundRows = 500
-const millisecondsPerDay = 86_400_000
 
 export interface ShapeRequest {
   data: Dataset

@@ -1,6 +1,7 @@
 // SheetJS builds a whole workbook in memory, so this writes the one sheet as a stream.
 import { Readable, type PassThrough } from 'node:stream'
 import { ZipFile } from 'yazl'
+import { millisecondsPerDay } from '../../src-shared/days.ts'
 import { tooLarge } from '../../src-shared/errors.ts'
 import { formatCount } from '../../src-shared/format.ts'
 import { dateText } from '../table/columns.ts'
@@ -65,7 +66,6 @@ const escaped = (text: string) =>
     )
     .replace(/[&<>\r]/g, (character) => `&#${character.charCodeAt(0)};`)
 
-const millisecondsPerDay = 86_400_000
 const dayZero = Date.UTC(1899, 11, 30)
 // Excel takes 1900 for a leap year, and knows nothing earlier.
 const firstDate = Date.UTC(1900, 2, 1)

@@ -1,5 +1,6 @@
 // Which way each kept column acts.
 import type { Description, Effect, EffectCurve, TargetDescription } from '../api/description.ts'
+import { millisecondsPerDay } from '../days.ts'
 import { capitalise, formatEffect, formatNumber, formatPercent } from '../format.ts'
 import type { Task } from '../setup.ts'
 import type { TextTable } from './tables.ts'
@@ -8,8 +9,6 @@ export const gapLevel = '(missing)'
 
 /** With fewer rows, what a model makes of a level or a gap is little but its penalty, however narrow the band. */
 export const fewestRows = 5
-
-const millisecondsPerDay = 86_400_000
 
 const calendarNames = {
   month: ' Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '),

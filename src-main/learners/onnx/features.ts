@@ -1,3 +1,4 @@
+import { millisecondsPerDay } from '../../../src-shared/days.ts'
 import type { FeatureSpec } from '../../table/dataset.ts'
 import type { RawFeature } from '../raw-cells.ts'
 import { attribute, type GraphBuilder } from './graph.ts'
@@ -11,7 +12,6 @@ function datePartOf(graph: GraphBuilder, column: string, part: NonNullable<Featu
   const quotient = (tensor: string, by: number) => graph.add('Floor', [graph.add('Div', [tensor, by])])
   const remainder = (tensor: string, by: number) =>
     graph.add('Sub', [tensor, times(quotient(tensor, by), by)])
-  const millisecondsPerDay = 86_400_000
   if (part === 'days') return graph.add('Div', [column, millisecondsPerDay])
   const day = quotient(column, millisecondsPerDay)
   // 1 January 1970 was a Thursday.

@@ -1,11 +1,10 @@
+import { millisecondsPerDay } from '../../../src-shared/days.ts'
 import type { RawFeature } from '../raw-cells.ts'
 import type { Term } from '../smooth/terms.ts'
 import { caseOf, identifier, literal, type Lines } from './syntax.ts'
 
 type Branch = [test: string, value: string | number]
 type RawNumber = Extract<RawFeature, { gapTests: unknown }>
-
-const millisecondsPerDay = 86_400_000
 
 /** Without the table's name, SQLite would take a column that it lacks for a text. */
 const cellOf = ({ input }: RawFeature) => `new_rows.${identifier(input)}`

@@ -1,3 +1,4 @@
+import { millisecondsPerDay } from '../../../src-shared/days.ts'
 import { badModel } from '../../../src-shared/errors.ts'
 import type { ModelCommand } from '../../../src-shared/wrapping.ts'
 import { fingerprint } from '../../compute/fingerprint.ts'
@@ -10,8 +11,6 @@ import { identityOf, type FittedModel, type Learner, type Subset } from '../lear
 import { inputColumns, sentName, type Binding } from '../../models/binding.ts'
 import { boundModel, reordered } from '../../models/bound-model.ts'
 import { commandFingerprint, commandSource, type CommandSource } from '../../models/command.ts'
-
-const millisecondsPerDay = 86_400_000
 
 export interface Pipeline {
   command: ModelCommand
