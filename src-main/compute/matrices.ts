@@ -29,6 +29,12 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total
 }
 
+/** into += factor × values */
+export function addScaled(into: Float64Array, values: Float64Array, factor: number): Float64Array {
+  for (let i = 0, end = into.length; i < end; i++) into[i] += factor * values[i]
+  return into
+}
+
 /** The rows and columns of a square matrix at these places. */
 export function principal({ columns, values }: Matrix, places: readonly number[]): Matrix {
   const part = zeros(places.length, places.length)

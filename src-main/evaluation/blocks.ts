@@ -60,8 +60,3 @@ export function sumByBlock(
     if (ofRow[row] >= 0) sums[ofRow[row]] += weights ? weights[row] * values[row] : values[row]
   return sums
 }
-
-/** into += factor × values */
-export function addScaled(into: Float64Array, values: Float64Array, factor: number): void {
-  for (let i = 0; i < into.length; i++) into[i] += factor * values[i]
-}

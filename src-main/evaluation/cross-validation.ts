@@ -11,7 +11,7 @@ import type { Fold } from '../table/splits.ts'
 export interface CrossValidation {
   data: Dataset
   learner: Learner
-  repeats: { folds: Fold[]; seed: number }[]
+  repeats: { folds: readonly Fold[]; seed: number }[]
 }
 
 const names = z.array(z.string())
@@ -19,9 +19,6 @@ const names = z.array(z.string())
 /** The same columns in every fold, or `byFold[repeat][fold]`: those that each fold chose without its test rows. */
 export const columnSetSchema = z.union([names, z.object({ byFold: z.array(z.array(names)) })])
 export type ColumnSet = z.infer<typeof columnSetSchema>
-
-/** With more columns than this, refits are too slow to repeat, or to make for each column at every step. */
-export const mostColumnsNarrow = 32
 
 export const namesOf = ({ variables }: Dataset): string[] => variables.map(({ name }) => name)
 
@@ -34,7 +31,10 @@ export function variablesNamed({ variables }: Dataset, columns: readonly string[
 /** The same array each time, because workers keep their bins by it. */
 const alone = remembered((fold: Fold) => [fold])
 
-/** For each set, the out-of-fold predictions of every row, one repeat after another. */
+/**
+ * For each set, the out-of-fold predictions of every row, one repeat after another. A plain list of columns is scored in
+ * the first repeat alone, but the guess without any is the yardstick of all.
+ */
 export async function crossValidate(
   { data, learner, repeats }: CrossValidation,
   sets: readonly ColumnSet[],
@@ -43,12 +43,12 @@ export async function crossValidate(
 ): Promise<Float64Array[]> {
   const outputs = outputsOf(data.target)
   const repeatsOf = (set: ColumnSet) =>
-    'byFold' in set ? set.byFold.length : set.length > mostColumnsNarrow ? 1 : repeats.length
+    'byFold' in set ? set.byFold.length : set.length > 0 ? 1 : repeats.length
   const all = sets.map((set) => new Float64Array(repeatsOf(set) * data.rows * outputs).fill(NaN))
   let [done, total] = [0, 0]
 
   /** Sets for which `columnsOf` gives null take no part in these folds. */
-  function refit(repeat: number, folds: Fold[], columnsOf: (set: ColumnSet) => string[] | null) {
+  function refit(repeat: number, folds: readonly Fold[], columnsOf: (set: ColumnSet) => string[] | null) {
     const wanted = sets.flatMap((set, index) => {
       const columns = repeat < repeatsOf(set) && columnsOf(set)
       return columns ? { into: all[index], subset: variablesNamed(data, columns) } : []

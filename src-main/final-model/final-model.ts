@@ -3,7 +3,7 @@ import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import type { Rivals, Truth } from '../evaluation/comparison.ts'
 import { variablesNamed } from '../evaluation/cross-validation.ts'
-import type { FittedModel, Learner } from '../learners/learner.ts'
+import type { FittedModel, Learner, WeightSource } from '../learners/learner.ts'
 import type { Dataset } from '../table/dataset.ts'
 
 /** The one model that is described, exported, scored with and checked later. */
@@ -30,5 +30,6 @@ export const fitColumns = (
   { data, learner, seed }: { data: Dataset; learner: Learner; seed: number },
   variables: string[],
   run: Run,
+  weights?: WeightSource,
 ): Promise<FittedModel> =>
-  learner.fit(data, variablesNamed(data, variables), deriveSeed(seed, 'final model'), run)
+  learner.fit(data, variablesNamed(data, variables), deriveSeed(seed, 'final model'), run, weights)

@@ -75,14 +75,14 @@ export const forEachTarget = remembered((learner: BuiltInLearner): BuiltInLearne
     }
   },
 
-  async fit(data, variables, seed, run, like) {
+  async fit(data, variables, seed, run, { like, shuffle } = {}) {
     const { name, parts } = data.target
-    if (!parts) return learner.fit(data, variables, seed, run, like)
+    if (!parts) return learner.fit(data, variables, seed, run, { like, shuffle })
     const likes = like?.kind === 'several' ? like.parts : []
     const fitted = await Promise.all(
       byTarget(data).map(
         async (own, part) =>
-          (await learner.fit(own, variables, seed, run, likes[part])).stored as StoredModel,
+          (await learner.fit(own, variables, seed, run, { like: likes[part], shuffle })).stored as StoredModel,
       ),
     )
     return fittedModelOf(

@@ -66,6 +66,12 @@ export interface FittedModel extends Model {
   predictDataset(data: Dataset, run: Run): Promise<Float64Array>
 }
 
+/** What spares a blend new inner folds: the weights of a model `like` it, or folds of its rows that are in use already. */
+export interface WeightSource {
+  like?: ModelParameters
+  shuffle?: Pick<CrossFitRequest, 'folds' | 'seed'>
+}
+
 export interface Learner {
   name: LearnerName
   /** Raise it with any change to the predictions, or projects will mix saved results with new ones. */
@@ -89,8 +95,8 @@ export interface Learner {
   weigh?(requests: WeighingRequest[], run: Run): Promise<Weighing[][]>
   /** Where every subset's errors follow from a few matrices, once the penalties are fixed. */
   closedForm?(data: Dataset): ClosedForm | null
-  /** Fits to every row of `data`. A blend takes its weights from `like`, which spares it its inner folds. */
-  fit(data: Dataset, variables: Subset, seed: number, run: Run, like?: ModelParameters): Promise<FittedModel>
+  /** Fits to every row of `data`. */
+  fit(data: Dataset, variables: Subset, seed: number, run: Run, weights?: WeightSource): Promise<FittedModel>
 }
 
 export const identityOf = (name: LearnerName, version: number, settings: object) => ({

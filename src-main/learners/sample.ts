@@ -57,8 +57,8 @@ export const trainingGroups = remembered(({ data: { groups }, train }: Sample) =
   return { codes, count: numbers.size }
 })
 
-export const trainingTarget = (sample: Sample): TrainingTarget =>
-  kindOf(sample.data.target).training(sample.data.target, sample.train, trainingWeights(sample))
+export const trainingTarget = remembered((sample: Sample): TrainingTarget =>
+  kindOf(sample.data.target).training(sample.data.target, sample.train, trainingWeights(sample)))
 
 /** By name, so that ties between features fall the same way in any column order. */
 export const sortedFeatures = (data: Dataset, variables: readonly number[]): number[] =>

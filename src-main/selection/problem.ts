@@ -1,7 +1,6 @@
 import type { MethodSetup } from '../../src-shared/setup.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
-import { range } from '../compute/statistics.ts'
 import type { CrossValidation } from '../evaluation/cross-validation.ts'
 import type { Estimator } from '../importance/estimator.ts'
 import { createEstimator } from '../importance/estimators.ts'
@@ -16,9 +15,8 @@ export interface SelectionProblem extends CrossValidation {
   estimator: Estimator
 }
 
-// In a small table the luck of one shuffle is as large as the losses being measured.
-const scoredRowsWanted = 2000
-const mostRepeats = 3
+/** With fewer, the luck of one shuffle is as large as the differences along the curve. */
+const rowsForOneShuffle = 1500
 /** Workers hold every column's encoding for every fold. */
 const mostColumnsRepeated = 2000
 
@@ -28,16 +26,14 @@ export function createProblem(
   method: MethodSetup,
   seed: number,
 ): SelectionProblem {
-  const count =
-    data.times || data.features.length > mostColumnsRepeated
-      ? 1
-      : Math.min(Math.ceil(scoredRowsWanted / data.rows), mostRepeats)
+  const estimator = createEstimator(data, method, learner, seed)
+  const measuring = deriveSeed(seed, 'measured loss', 0)
   // Folds in time cannot be shuffled, so they are cut in other places.
-  const parts = data.times ? method.folds + 1 : method.folds
-  const repeats = range(count)
-    .map((repeat) => deriveSeed(seed, 'measured loss', repeat))
-    .map((repeatSeed) => ({ folds: makeFolds(data, parts, repeatSeed), seed: repeatSeed }))
-  return { data, learner, method, seed, estimator: createEstimator(data, method, learner, seed), repeats }
+  const repeats: SelectionProblem['repeats'] = [{ folds: makeFolds(data, method.folds + (data.times ? 1 : 0), measuring), seed: measuring }]
+  // The forecast's folds are the second shuffle, so that the two share their fits.
+  if (!data.times && data.rows < rowsForOneShuffle && data.features.length <= mostColumnsRepeated)
+    repeats.push({ folds: estimator.folds ?? makeFolds(data, method.folds, seed), seed })
+  return { data, learner, method, seed, estimator, repeats }
 }
 
 /** A variable, and every name by which a pin or a cost can mean it: its own, and those of its columns. */

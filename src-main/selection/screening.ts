@@ -2,7 +2,6 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range } from '../compute/statistics.ts'
-import { mostColumnsNarrow } from '../evaluation/cross-validation.ts'
 import { crossFitKey } from '../learners/cross-fit.ts'
 import type { Subset } from '../learners/learner.ts'
 import { permutationLosses } from '../learners/permutation-loss.ts'
@@ -11,6 +10,8 @@ import { takeRows } from '../table/dataset.ts'
 import { makeFolds, type Fold } from '../table/splits.ts'
 import { quietly, type SelectionProblem } from './problem.ts'
 
+/** With more columns than this, refits are too slow to make for each column at every step. */
+export const mostColumnsNarrow = 32
 const columnsAfterScreening = 20
 /** In standard errors. Shuffling a column that scores above this has clearly hurt the model. */
 const clearUse = 2

@@ -22,10 +22,12 @@ const mostReturns = 3
 export async function beginPath(problem: SelectionProblem, archive: Archive, run: Run): Promise<Path> {
   const columns = namesOf(problem.data)
   await archive.evaluate(problem, [[]], run)
-  await archive.evaluate(problem, [columns], run, 'Scoring all the columns')
   const byFold = firstFoldSets(problem)
   run.progress({ stage: 'Weighing the columns in each fold', done: 0, total: 1 })
-  return { columns, start: archive.add({ byFold }, await predictFolds(problem, byFold, run)), steps: [] }
+  // The weighing comes first, since its fits also serve the score.
+  const start = archive.add({ byFold }, await predictFolds(problem, byFold, run))
+  await archive.evaluate(problem, [columns], run, 'Scoring all the columns')
+  return { columns, start, steps: [] }
 }
 
 /** The folds' own sets after a move, and their predictions. It leaves nothing but fits in the cache. */

@@ -29,7 +29,7 @@ export function workOfSteps(search: Search, left: number): StepWork[] {
     const [isRound, fromFit] = [goesInRounds(search, columns), ordersFromFit(search, columns)]
     const refitsEach = ordering === 'sobol' && !race && !fromFit && !isRound
     const ordered = fromFit ? 1 / repeats[0].folds.length : withFolds * (refitsEach ? columns : 1)
-    const scored = forecasts ? 1 + 2 * repeats.length : repeats.length
+    const scored = repeats.length + (forecasts ? 2 : 0)
     let work = (ordered + scored) * estimator.cost(Math.min(columns, longestShortlist))
     if (!isRound && !hasEverySubset) {
       const shapley = ordering === 'shapley' ? 'all' : forecasts && shapleyForecastFor(problem, columns)

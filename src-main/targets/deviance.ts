@@ -85,7 +85,7 @@ const devianceKind = (headroom: number): TargetKind => ({
       start: [Math.log(rate / unit)],
       classCount: 0,
       isDispersed: true,
-      power,
+      tweedie: { power, actuals, offsets: exposures.map(Math.log) },
       loss(place, scores, gradient, curvature) {
         const actual = actuals[place]
         const mean = exposures[place] * Math.exp(scores[0])

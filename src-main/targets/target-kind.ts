@@ -42,8 +42,8 @@ export interface TrainingTarget {
   classCount: number
   /** The loss is a log-likelihood only up to a factor, which a fit must estimate. Squared error needs no saying. */
   isDispersed?: boolean
-  /** Under a log link: the variance rises with this power of the mean. */
-  power?: number
+  /** Under a log link: the variance rises with `power` of the mean. `offsets` are the logarithms of the exposures. */
+  tweedie?: { power: number; actuals: Float64Array; offsets: Float64Array }
   /** What the link needs beside the scores. */
   cuts?: number[]
   /** Where a row has one score and the loss has parameters of its own: the same target, with those fitted to the scores. */

@@ -3,7 +3,7 @@ import type { ResultCache } from '../compute/run.ts'
 
 /** Raise one whenever its method's figures change. Learners and estimators have theirs in their own records. */
 export const methodVersions = {
-  selection: 2,
+  selection: 3,
   omega: 1,
   weightedOmega: 2,
   explainer: 2,

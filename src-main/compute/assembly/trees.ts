@@ -22,9 +22,11 @@ export {
   setSearch,
 } from './trees/boosted-tree'
 export {
+  actuals,
   addTree,
   beginScores,
   givenCurvatures,
+  giveTweedieGradients,
   rowWeights,
   scores,
   setGradients,

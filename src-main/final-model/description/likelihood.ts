@@ -54,7 +54,7 @@ export class Likelihood {
 
   /** The target's own parameters are fitted from where `near` has them. */
   at(coefficients: Float64Array, near = this.target): Expansion {
-    const { start, weights, power = 1 } = near
+    const { start, weights, tweedie: { power } = { power: 1 } } = near
     const [width, fitted] = [start.length, this.#scores]
     const scores = new Float64Array(weights.length * width).map((_, at) => start[at % width])
     this.#forEachEntry((row, column, value) => {

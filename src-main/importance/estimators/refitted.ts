@@ -21,7 +21,7 @@ const rowsToNotice = 12
 /** With fewer cases, a learner can miss even a column that decides them. */
 const fewestCases = 10
 /** What each fold must test, to score a sampled subset by itself. */
-const enoughInOneFold = { rows: 2000, cases: 200 }
+const enoughInOneFold = { rows: 100, cases: 20 }
 
 function outOfFoldErrors(
   { data, seed }: Problem,

@@ -1,9 +1,9 @@
 // Exact out-of-fold Shapley effects for a learner whose subsets follow from a few matrices.
 import { fingerprint } from '../../compute/fingerprint.ts'
+import { addScaled } from '../../compute/matrices.ts'
 import { highest, range, sum } from '../../compute/statistics.ts'
 import { without } from '../../compute/without.ts'
 import { defineTask } from '../../compute/worker-task.ts'
-import { addScaled } from '../../evaluation/blocks.ts'
 import type { ClosedForm, Moments } from '../../learners/learner.ts'
 import type { Fold } from '../../table/splits.ts'
 import { baselineErrors, errorsOf, type ErrorSource, type Sweep } from '../estimator.ts'

@@ -47,6 +47,14 @@ async function predictByMember(
   )
 }
 
+async function weightsIn(request: CrossFitRequest, run: Run): Promise<number[][]> {
+  const weights: number[][] = []
+  await predictByMember(request, run, (index, byMember) => {
+    weights[index] = blendWeights(request.data, [byMember])
+  })
+  return weights
+}
+
 /** By seed. Workers keep their fits to every column by the folds' identity. */
 const knownFolds = remembered<Dataset, Map<number, Fold[] | WinnowError>>(() => new Map())
 
@@ -62,11 +70,7 @@ async function weightsWithin(
   known.set(seed, folds)
   if (folds instanceof WinnowError)
     return subsets.map(() => membersFor(data).map((_, __, { length }) => 1 / length))
-  const weights: number[][] = []
-  await predictByMember({ data, folds, subsets, seed }, run, (index, byMember) => {
-    weights[index] = blendWeights(data, [byMember])
-  })
-  return weights
+  return weightsIn({ data, folds, subsets, seed }, run)
 }
 
 function weightsOf(data: Dataset, parameters?: ModelParameters): number[] | undefined {
@@ -135,9 +139,11 @@ export const autoLearner = (): BuiltInLearner => ({
     )
   },
 
-  async fit(data, variables, seed, run, like) {
-    const given = variables.length > 0 ? weightsOf(data, like) : [1]
-    const weights = given ?? (await weightsWithin(data, [variables], seed, run))[0]
+  async fit(data, variables, seed, run, { like, shuffle } = {}) {
+    const subsets = [variables]
+    const tryMembers = () =>
+      shuffle ? weightsIn({ data, subsets, ...shuffle }, run) : weightsWithin(data, subsets, seed, run)
+    const weights = variables.length > 0 ? (weightsOf(data, like) ?? (await tryMembers())[0]) : [1]
     const fitted = await Promise.all(
       membersFor(data)
         .map((member, place) => ({ member, weight: weights[place] }))

@@ -1,5 +1,5 @@
 import { weightedMean } from '../../../src-shared/scoring/row-scores.ts'
-import { dot } from '../../compute/matrices.ts'
+import { addScaled, dot } from '../../compute/matrices.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { kindOf, residualsOf, rowLosses } from '../../targets/kinds.ts'
 import type { TargetRows } from '../../targets/target-kind.ts'
@@ -22,53 +22,60 @@ const leastWeight = 0.01
 
 export function blended(members: readonly Float64Array[], weights: readonly number[]): Float64Array {
   const blend = new Float64Array(members[0].length)
-  for (const [member, predictions] of members.entries())
-    for (let i = 0, weight = weights[member]; i < blend.length; i++) blend[i] += weight * predictions[i]
+  members.forEach((predictions, member) => weights[member] > 0 && addScaled(blend, predictions, weights[member]))
   return blend
 }
 
-/** The weighted sums of products of the members' residuals, and the effective count of rows that have any. */
-function residualProducts(data: TargetRows, members: readonly Float64Array[]) {
-  const residuals = members.map((predictions) => residualsOf(data, predictions))
-  const outputs = members[0].length / data.rows
-  let [mass, squares] = [0, 0]
-  for (let row = 0; row < data.rows; row++) {
-    const weight = Number.isNaN(members[0][row * outputs]) ? 0 : (data.weights?.[row] ?? 1)
-    mass += weight
-    squares += weight ** 2
-    for (const own of residuals)
-      for (let at = row * outputs; at < (row + 1) * outputs; at++)
-        own[at] = weight && own[at] * Math.sqrt(weight)
-  }
-  return { products: residuals.map((a) => residuals.map((b) => dot(a, b))), rows: mass ** 2 / squares || 0 }
+/** Each row's weight, or 0 where it has no prediction. */
+function testedWeights({ rows, weights }: TargetRows, predictions: Float64Array): Float64Array {
+  const outputs = predictions.length / rows
+  const tested = new Float64Array(rows)
+  for (let row = 0; row < rows; row++)
+    if (!Number.isNaN(predictions[row * outputs])) tested[row] = weights?.[row] ?? 1
+  return tested
 }
 
-/** Each blend's loss beyond the least, in nats, from its squared error. */
-function squaredShortfalls(data: TargetRows, repeats: readonly Float64Array[][], blends: number[][]) {
-  const found = repeats.map((members) => residualProducts(data, members))
-  const count = repeats[0].length
-  const products = range(count).map((a) =>
-    range(count).map((b) => sum(found.map((one) => one.products[a][b]))),
-  )
-  const errors = blends.map((weights) => {
+/** The weighted sums of products of the members' residuals. */
+function residualProducts(data: TargetRows, members: readonly Float64Array[], weights: Float64Array) {
+  const outputs = members[0].length / data.rows
+  const residuals = members.map((predictions) => residualsOf(data, predictions))
+  for (const own of residuals)
+    for (let row = 0, at = 0; row < data.rows; row++)
+      for (let k = 0, root = Math.sqrt(weights[row]); k < outputs; k++, at++) own[at] = root && root * own[at]
+  return residuals.map((a) => residuals.map((b) => dot(a, b)))
+}
+
+function squaredErrors(products: number[][][], blends: number[][]): number[] {
+  return blends.map((weights) => {
     let error = 0
-    for (let a = 0; a < count; a++)
-      for (let b = 0; b < count; b++) error += weights[a] * weights[b] * products[a][b]
+    for (const own of products) for (let a = 0; a < weights.length; a++) error += weights[a] * dot(own[a], weights)
     return error
   })
-  return shortfallsOf(errors, found[0].rows)
 }
 
-/** The same from any loss. It has no closed form, so each blend is scored row by row. */
-function ownShortfalls(data: TargetRows, repeats: readonly Float64Array[][], blends: number[][]) {
-  const lossOf = (predictions: Float64Array) => weightedMean(data, rowLosses(data, predictions))
-  const losses = blends.map((weights) => sum(repeats.map((members) => lossOf(blended(members, weights)))))
-  return shortfallsOf(losses, residualProducts(data, repeats[0]).rows)
-}
+/** A loss beyond the least, in nats. */
+const shortfallOf = (loss: number, least: number, rows: number) =>
+  loss > least ? (rows / 2) * (loss / Math.max(least, 0) - 1) : 0
 
-function shortfallsOf(losses: number[], rows: number): number[] {
-  const least = Math.min(...losses)
-  return losses.map((loss) => (loss > least ? (rows / 2) * (loss / Math.max(least, 0) - 1) : 0))
+/** A blend with this shortfall has next to no say, and one beyond it has less. */
+const hopeless = 4
+
+/** Any other loss is scored row by row, so the grid is searched outwards from its best blend. The rest stay infinite. */
+function ownLosses(data: TargetRows, repeats: readonly Float64Array[][], blends: number[][], rows: number) {
+  const lossOf = (weights: number[]) =>
+    sum(repeats.map((members) => weightedMean(data, rowLosses(data, blended(members, weights)))))
+  const losses = blends.map((weights) => (weights.includes(1) ? lossOf(weights) : Infinity))
+  const open = new Set(blends.keys())
+  while (open.size > 0) {
+    const next = [...open].reduce((a, b) => (losses[b] < losses[a] ? b : a))
+    if (!(shortfallOf(losses[next], Math.min(...losses), rows) < hopeless)) break
+    open.delete(next)
+    for (const other of open) {
+      const apart = sum(blends[other].map((weight, member) => Math.abs(weight - blends[next][member])))
+      if (losses[other] === Infinity && apart * steps.own < 3) losses[other] = lossOf(blends[other])
+    }
+  }
+  return losses
 }
 
 /**
@@ -79,8 +86,14 @@ export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][
   const count = repeats[0].length
   const { isSquaredError } = kindOf(data.target)
   const blends = gridOf(count, isSquaredError ? steps.squared : steps.own)
-  const shortfalls = (isSquaredError ? squaredShortfalls : ownShortfalls)(data, repeats, blends)
-  const odds = shortfalls.map((shortfall) => Math.exp(-shortfall))
+  const tested = testedWeights(data, repeats[0][0])
+  if (sum(tested) === 0) return range(count).map(() => 1 / count)
+  const rows = sum(tested) ** 2 / dot(tested, tested)
+  const losses = isSquaredError
+    ? squaredErrors(repeats.map((members) => residualProducts(data, members, tested)), blends)
+    : ownLosses(data, repeats, blends, rows)
+  const least = Math.min(...losses)
+  const odds = losses.map((loss) => Math.exp(-shortfallOf(loss, least, rows)))
   const means = range(count)
     .map(
       (member) =>

@@ -31,6 +31,7 @@ interface DesignKernel {
   weightedProducts(weights: number, into: number, cells: number): void
   logisticLoss(scores: number, classes: number, weights: number, curvatures: number): number
   softmaxLoss(scores: number, classes: number, weights: number, curvatures: number, count: number): number
+  tweedieLoss(scores: number, actuals: number, weights: number, offsets: number, power: number): number
 }
 
 export const kernel = loadKernel<DesignKernel>('designs')

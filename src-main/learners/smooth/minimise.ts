@@ -1,4 +1,4 @@
-import { dot } from '../../compute/matrices.ts'
+import { addScaled, dot } from '../../compute/matrices.ts'
 
 /** The loss at a point. */
 interface Visit {
@@ -18,28 +18,23 @@ interface Step {
   curvature: number
 }
 
-function addScaled(into: Float64Array, factor: number, from: Float64Array): Float64Array {
-  for (let i = 0, end = into.length; i < end; i++) into[i] += factor * from[i]
-  return into
-}
-
-const difference = (a: Float64Array, b: Float64Array) => addScaled(a.slice(), -1, b)
+const difference = (a: Float64Array, b: Float64Array) => addScaled(a.slice(), b, -1)
 
 function ascent(gradient: Float64Array, eased: Float64Array, history: Step[]): Float64Array {
   const [rest, direction] = [gradient.slice(), eased.slice()]
   const shares = history.map(({ move, change, easedChange, curvature }) => {
     const share = dot(move, rest) / curvature
-    addScaled(rest, -share, change)
-    addScaled(direction, -share, easedChange)
+    addScaled(rest, change, -share)
+    addScaled(direction, easedChange, -share)
     return share
   })
   const [last] = history
-  if (last) addScaled(direction, last.curvature / dot(last.easedChange, last.change) - 1, direction)
+  if (last) addScaled(direction, direction, last.curvature / dot(last.easedChange, last.change) - 1)
   for (let i = history.length - 1; i >= 0; i--)
     addScaled(
       direction,
-      shares[i] - dot(history[i].change, direction) / history[i].curvature,
       history[i].move,
+      shares[i] - dot(history[i].change, direction) / history[i].curvature,
     )
   return direction
 }
@@ -63,7 +58,7 @@ export function minimise<Found extends Visit>(
     if (!(promised > tolerance)) break
     for (let length = 1; ; length /= 2) {
       if (length < 1e-12) return here
-      const next = visit(addScaled(here.point.slice(), -length, direction))
+      const next = visit(addScaled(here.point.slice(), direction, -length))
       if (!(next.total <= here.total - 1e-4 * length * promised)) continue
       const nextEased = precondition(next.gradient)
       const move = difference(next.point, here.point)

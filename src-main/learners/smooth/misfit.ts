@@ -29,23 +29,25 @@ export function plainMisfit(plain: TrainingTarget, design: Design, point: Float6
   return { point, loss, gradient, curvatures, target, dispersion }
 }
 
-/** The same for classes, without leaving the kernel. */
-function classMisfit(target: TrainingTarget, design: Design, point: Float64Array): Misfit {
-  const { start, values, weights } = target
+/** The same for classes, counts and amounts, without leaving the kernel. A deviance lacks its constant term. */
+function kernelMisfit(target: TrainingTarget, design: Design, point: Float64Array): Misfit {
+  const { start, values, weights, tweedie } = target
   const { width } = design
   const rows = padded(design.rows)
-  const room = roomBeside(design, point, start.length * rows, values, weights, rows)
+  const { actuals = values, offsets = rows } = tweedie ?? {}
+  const room = roomBeside(design, point, start.length * rows, actuals, weights, offsets)
   const [coefficients, scores, ...byRow] = room.map(({ byteOffset }) => byteOffset)
   start.forEach((score, k) => {
     room[0][k * width] += score
     kernel.times(coefficients + 8 * k * width, scores + 8 * k * rows)
   })
-  const lossOf = start.length === 1 ? kernel.logisticLoss : kernel.softmaxLoss
-  const loss = lossOf(scores, byRow[0], byRow[1], byRow[2], start.length)
+  const lossOf = tweedie ? kernel.tweedieLoss : start.length === 1 ? kernel.logisticLoss : kernel.softmaxLoss
+  const loss = lossOf(scores, byRow[0], byRow[1], byRow[2], tweedie?.power ?? start.length)
   start.forEach((_, k) => kernel.transposedTimes(scores + 8 * k * rows, coefficients + 8 * k * width))
   const [gradient, curvatures] = [room[0].slice(0, point.length), room[4].slice(0, design.rows)]
-  return { point, loss, gradient, curvatures, target, dispersion: 1 }
+  const dispersion = tweedie ? dispersionAt({ slopes: [room[1]], curvatures }, weights) : 1
+  return { point, loss, gradient, curvatures, target, dispersion }
 }
 
 export const misfitAt = (target: TrainingTarget, design: Design, point: Float64Array): Misfit =>
-  (target.classCount > 0 ? classMisfit : plainMisfit)(target, design, point)
+  (target.classCount > 0 || target.tweedie ? kernelMisfit : plainMisfit)(target, design, point)

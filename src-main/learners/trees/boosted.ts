@@ -80,6 +80,9 @@ function beginFit(
   target.start.forEach((score, output) => scores.fill(score, output * stride, (output + 1) * stride))
   floatsAt('targets', stride).set(target.values)
   floatsAt('rowWeights', stride).set(target.weights)
+  if (!target.tweedie) return
+  floatsAt('actuals', stride).set(target.tweedie.actuals)
+  target.tweedie.offsets.forEach((offset, row) => (scores[row] += offset))
 }
 
 function testPredictions(
@@ -123,6 +126,7 @@ function boost(
     const unfinished = new Set(target.start.keys())
     for (let round = 0; round < rounds && unfinished.size > 0; round++) {
       if (isKnownToKernel(target)) kernel.updateFitted()
+      else if (target.tweedie) kernel.giveTweedieGradients(target.tweedie.power)
       else giveGradients((fitted = fittedToScores(fitted)))
       for (const output of unfinished) {
         const squares = kernel.setGradients(output)

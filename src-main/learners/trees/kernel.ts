@@ -14,6 +14,7 @@ type Address =
   | 'scores'
   | 'targets'
   | 'givenCurvatures'
+  | 'actuals'
   | 'rowWeights'
   | 'deepTargets'
   | 'deepWeights'
@@ -29,6 +30,7 @@ interface TreeKernel extends Record<
   findLeaves(start: number, end: number, step: number, skipped: number): number
   beginScores(outputs: number, hasClasses: boolean, isGiven: boolean): void
   updateFitted(): void
+  giveTweedieGradients(power: number): void
   setGradients(output: number): number
   addTree(nodeCount: number, output: number): void
   beginBoosting(depth: number, supportShare: number): void

@@ -4,7 +4,7 @@ import { sameColumns, setsAlong } from '../../../src-shared/choice.ts'
 import { crossValidate } from '../../evaluation/cross-validation.ts'
 import { fitColumns } from '../../final-model/final-model.ts'
 import type { Learner } from '../../learners/learner.ts'
-import { blendOf } from '../../learners/stored-model.ts'
+import { blendOf, type ModelParameters } from '../../learners/stored-model.ts'
 import { curveAlong } from '../../selection/curve.ts'
 import { arraysIn } from '../../store/arrays.ts'
 import { pathOf, type FinalRecord } from '../selection/record.ts'
@@ -21,11 +21,15 @@ async function predictOutOfFold(wizard: Wizard, learner: Learner, kept: string[]
   return predictions.subarray(0, archive.predictions([])[0].length)
 }
 
-/** Fits the kept columns on every row. What it returns stores the model, and gives its part of the final record. */
+/**
+ * Fits the kept columns on every row, blended as the `tested` model was. What it returns stores the model, and gives its
+ * part of the final record.
+ */
 export async function refitOnEveryRow(
   wizard: Wizard,
   learner: Learner,
   kept: string[],
+  tested?: ModelParameters,
 ): Promise<() => Pick<FinalRecord, 'models' | 'isRefitted' | 'outOfFold' | 'blend'>> {
   const { project, run } = wizard.context
   const { store, setup } = project
@@ -34,6 +38,7 @@ export async function refitOnEveryRow(
     { data: project.study().all, learner, seed: setup.seed },
     kept,
     run,
+    { like: tested },
   )
   await close()
   const packed =

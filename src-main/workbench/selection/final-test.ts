@@ -5,6 +5,7 @@ import { Archive } from '../../evaluation/archive.ts'
 import { mapRivals, type Rivals } from '../../evaluation/comparison.ts'
 import { fitColumns } from '../../final-model/final-model.ts'
 import type { Learner } from '../../learners/learner.ts'
+import type { ModelParameters } from '../../learners/stored-model.ts'
 import { isAutomatic } from '../../selection/departures.ts'
 import { nestedPredictions, predictFoldChoices, validateNested } from '../../selection/nested.ts'
 import { outputsOf, takeRows, type Dataset } from '../../table/dataset.ts'
@@ -19,6 +20,8 @@ export interface FinalTest {
   /** Null where the rows were sealed. */
   folds: Nested['folds'] | null
   warnings: Warning[]
+  /** Of the chosen columns' model, where one was tested. */
+  parameters?: ModelParameters
 }
 
 /** Fits both models on the working rows, and predicts the sealed ones. `learner` is for the chosen columns. */
@@ -28,15 +31,16 @@ export async function testOnSealed(wizard: Wizard, learner: Learner, chosen: str
   run.progress({ stage: 'Fitting the models to test', done: 0, total: 1 })
   const { problem } = wizard.search
   async function predict(learner: Learner, columns: string[]) {
-    const model = await fitColumns({ ...problem, learner }, columns, run)
-    return model.predictDataset(sealed, run).finally(model.close)
+    const model = await fitColumns({ ...problem, learner }, columns, run, { shuffle: problem.repeats[0] })
+    return { values: await model.predictDataset(sealed, run).finally(model.close), stored: model.stored }
   }
   const [all, kept] = await Promise.all([
     predict(problem.learner, columnsOf(wizard.record)),
     predict(learner, chosen),
   ])
   const baseline = guessesFor(sealed.rows, guessFrom(working))
-  return { tested: sealed, predictions: { baseline, all, kept }, folds: null, warnings: [] }
+  const predictions = { baseline, all: all.values, kept: kept.values }
+  return { tested: sealed, predictions, folds: null, warnings: [], parameters: kept.stored?.parameters }
 }
 
 export async function testInFolds(

@@ -86,7 +86,7 @@ export async function finish(
   const test = await (sealed.rows > 0
     ? testOnSealed(wizard, learner, kept)
     : testInFolds(wizard, learner, departures, folds))
-  const storeModel = await refitOnEveryRow(wizard, learner, kept)
+  const storeModel = await refitOnEveryRow(wizard, learner, kept, test.parameters)
   const kind = test.folds ? 'nested' : 'sealed'
   warnings.unshift(...test.warnings)
   const wrapped = await predictWrapped(context, test.tested, warnings)

@@ -15,8 +15,10 @@ export let curvatureScale: f64 = 0
 export let dispersion: f64 = 0
 /** Counts the calls of `setGradients`. */
 export let gradientVersion = 0
-/** f32 a row, for a loss that is worked out by the caller. `targets` then holds each row's residual. Else 0. */
+/** f32 a row, for any loss but squared error and the log loss. `targets` then holds each row's residual. Else 0. */
 export let givenCurvatures: usize = 0
+/** f32 a row, for `giveTweedieGradients`. */
+export let actuals: usize = 0
 let probabilities: usize = 0
 let rowNodes: usize = 0
 let outputs = 0
@@ -29,6 +31,7 @@ export function beginScores(outputCount: i32, hasClasses: bool, isGiven: bool): 
   probabilities = classifies ? heap.alloc(<usize>stride * outputs * 4) : scores
   targets = zeroed(stride * 4)
   givenCurvatures = isGiven ? zeroed(stride * 4) : 0
+  actuals = isGiven ? zeroed(stride * 4) : 0
   rowWeights = zeroed(stride * 4)
   gradients = heap.alloc(stride * 8)
   rowNodes = heap.alloc(stride)
@@ -80,6 +83,19 @@ export function updateFitted(): void {
     }
     for (let k = at; k < end; k += step)
       v128.store(probabilities + k, f32x4.div(v128.load(probabilities + k), total))
+  }
+}
+
+/** The residuals and curvatures of targets/deviance.ts. The training rows' scores must hold their offsets. */
+export function giveTweedieGradients(power: f32): void {
+  const ofMean = f32x4.splat(2 - power)
+  const ofActual = f32x4.splat(1 - power)
+  for (let at: usize = 0; at < <usize>trainRows * 4; at += 16) {
+    const score = v128.load(scores + at)
+    const mean = inline.always(exponential(f32x4.mul(ofMean, score)))
+    const seen = f32x4.mul(v128.load(actuals + at), inline.always(exponential(f32x4.mul(ofActual, score))))
+    v128.store(targets + at, f32x4.sub(seen, mean))
+    v128.store(givenCurvatures + at, f32x4.sub(f32x4.mul(ofMean, mean), f32x4.mul(ofActual, seen)))
   }
 }
 
