@@ -11,10 +11,12 @@ import { drawnOrder } from '../importance/sampled-shapley.ts'
 import type { Subset } from '../learners/learner.ts'
 import type { SelectionProblem } from './problem.ts'
 
-/** A table with more columns gets Shapley forecasts only for the last steps, where they are exact and cheap. */
+/** A table with more columns gets Shapley forecasts only for the last steps, where they are cheap. */
 const mostColumnsSampled = 16
-const columnsAlwaysExact = 6
-const mostExactSubsets = 256
+const lastColumns = 6
+/** Where each subset takes a refit, a table beyond this size has exact effects only for its very last columns. */
+const smallTable = { columns: 8, rows: 10_000 }
+const veryLastColumns = 4
 /** In the units of `Estimator.cost`: what an analyst will wait for in one step. */
 const mostExactWork = 4000
 
@@ -24,13 +26,13 @@ export function shapleyForecastFor(
   left: number,
 ): 'all' | 'chosen' | 'none' {
   if (method.shapley !== 'auto') return method.shapley === 'off' ? 'none' : 'all'
+  const all = data.variables.length
+  if (all > mostColumnsSampled && left > lastColumns) return 'none'
   const { kind, work } = planShapley(estimator, left)
-  const isNarrow = data.variables.length <= mostColumnsSampled
-  const isWanted = isNarrow || left <= columnsAlwaysExact
-  const areFew = left <= columnsAlwaysExact || 2 ** data.variables.length <= mostExactSubsets
-  // On a long table even a few subsets are slow, and a sample of them is cheap.
-  if (kind === 'exact' && isWanted && (work <= mostExactWork || (areFew && !estimator.byFold))) return 'all'
-  return isWanted ? 'chosen' : 'none'
+  if (kind !== 'exact') return 'chosen'
+  if (all <= smallTable.columns && data.rows <= smallTable.rows) return 'all'
+  const refitsEach = estimator.folds && !estimator.sweep
+  return work <= mostExactWork && (!refitsEach || left <= veryLastColumns) ? 'all' : 'chosen'
 }
 
 /**

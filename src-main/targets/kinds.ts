@@ -94,8 +94,12 @@ export const outcomeWeights = ({ target, weights }: TargetRows): Float64Array | 
   target.extras?.exposure?.map((exposure, row) => exposure * (weights?.[row] ?? 1)) ?? weights
 
 /** The same prediction for every row. */
-export const guessesFor = (rows: number, guess: Float64Array): Float64Array =>
-  Float64Array.from({ length: rows * guess.length }, (_, at) => guess[at % guess.length])
+export function guessesFor(rows: number, guess: ArrayLike<number>): Float64Array {
+  const all = new Float64Array(rows * guess.length)
+  if (rows > 0) all.set(guess)
+  for (let filled = guess.length; filled < all.length; filled *= 2) all.copyWithin(filled, 0, filled)
+  return all
+}
 
 export const diagnose = (data: TargetRows, predictions: Float64Array, cutoff: number): Diagnostics =>
   kindOf(data.target).diagnose(data, predictions, cutoff)

@@ -17,20 +17,14 @@ function randomDesign(random, rows, isStraight) {
   const weights = drawn(rows, () => 0.5 + random())
   const number = (bends, gaps) => {
     const values = drawn(rows, () => (random() < gaps ? NaN : randomNormal(random)))
-    return { values, basis: numberBasis(values, weights, bends) }
+    return numberBasis(values, weights, bends)
   }
-  const category = (levels) => ({
-    values: drawn(rows, () => (random() < 0.1 ? NaN : randomIndex(random, levels + 1))),
-    basis: levelBasis(range(levels), true),
-  })
+  const category = (levels) =>
+    levelBasis(range(levels), drawn(rows, () => (random() < 0.1 ? NaN : randomIndex(random, levels + 1))))
   const columns = isStraight
     ? range(7).map(() => number(0, 0))
     : [number(0, 0), number(0, 0.2), number(5, 0), number(5, 0.2), category(2), category(40)]
-  const blocks = columns.map(({ values, basis }, feature) => ({
-    feature,
-    basis,
-    positions: () => basis.positionsOf(values),
-  }))
+  const blocks = columns.map(({ basis, positions }, feature) => ({ feature, basis, positions: () => positions }))
   return { design: new Design(rows, blocks), weights }
 }
 

@@ -1,5 +1,6 @@
 import { weightedMean } from '../../../src-shared/scoring/row-scores.ts'
 import { addScaled, dot } from '../../compute/matrices.ts'
+import { remembered } from '../../compute/remembered.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { kindOf, residualsOf, rowLosses } from '../../targets/kinds.ts'
 import type { TargetRows } from '../../targets/target-kind.ts'
@@ -16,6 +17,14 @@ const dealings = (members: number, total: number): number[][] =>
 const grids: Record<string, number[][]> = {}
 const gridOf = (members: number, total: number) =>
   (grids[`${members} ${total}`] ??= dealings(members, total).map((dealt) => dealt.map((own) => own / total)))
+
+/** For each blend, those that one step from one member to another leads to. */
+const neighboursIn = remembered((blends: number[][]) =>
+  blends.map((own) => {
+    const apart = (other: number) => sum(own.map((weight, member) => Math.abs(weight - blends[other][member])))
+    return range(blends.length).filter((other) => Math.round(steps.own * apart(other)) === 2)
+  }),
+)
 
 /** A member with less is left out, since it would cost its time and room for nothing. */
 const leastWeight = 0.01
@@ -65,15 +74,14 @@ function ownLosses(data: TargetRows, repeats: readonly Float64Array[][], blends:
   const lossOf = (weights: number[]) =>
     sum(repeats.map((members) => weightedMean(data, rowLosses(data, blended(members, weights)))))
   const losses = blends.map((weights) => (weights.includes(1) ? lossOf(weights) : Infinity))
-  const open = new Set(blends.keys())
-  while (open.size > 0) {
-    const next = [...open].reduce((a, b) => (losses[b] < losses[a] ? b : a))
-    if (!(shortfallOf(losses[next], Math.min(...losses), rows) < hopeless)) break
-    open.delete(next)
-    for (const other of open) {
-      const apart = sum(blends[other].map((weight, member) => Math.abs(weight - blends[next][member])))
-      if (losses[other] === Infinity && apart * steps.own < 3) losses[other] = lossOf(blends[other])
-    }
+  const open = range(blends.length).filter((blend) => losses[blend] < Infinity)
+  let least = Infinity
+  while (open.length > 0) {
+    const next = open.sort((a, b) => losses[b] - losses[a]).pop() as number
+    least = Math.min(least, losses[next])
+    if (shortfallOf(losses[next], least, rows) > hopeless) break
+    const unscored = neighboursIn(blends)[next].filter((other) => losses[other] === Infinity)
+    for (const other of unscored) if ((losses[other] = lossOf(blends[other])) < Infinity) open.push(other)
   }
   return losses
 }

@@ -15,28 +15,38 @@ export interface Basis {
   termOf(heightsAt: (node: number) => number[]): Term
 }
 
+/** A basis, with the positions of the values that it was made from. */
+interface Placed {
+  basis: Basis
+  positions: Float64Array
+}
+
 const indicator = (node: number, nodes: number) => range(nodes + 1).map((other) => Number(other === node))
 
 /** One column for each of `levels`, and one for gaps if there are any. */
-export function levelBasis(levels: number[], hasGaps: boolean): Basis {
+export function levelBasis(levels: number[], values: Float64Array): Placed {
   const gap = levels.length
   const nodes = new Uint8Array(Math.max(0, ...levels) + 1).fill(gap)
   levels.forEach((level, node) => (nodes[level] = node))
-  return {
+  const positions = positionsOfLevels(nodes, gap, values)
+  const basis: Basis = {
     nodes: gap + 1,
-    columns: range(gap + Number(hasGaps)).map((node) => indicator(node, gap + 1)),
+    columns: range(gap + Number(positions.includes(gap))).map((node) => indicator(node, gap + 1)),
     bends: 0,
-    positionsOf(values) {
-      const positions = new Float64Array(values.length)
-      for (let row = 0; row < values.length; row++)
-        positions[row] = values[row] >= 0 && values[row] < nodes.length ? nodes[values[row] | 0] : gap
-      return positions
-    },
+    positionsOf: (given) => positionsOfLevels(nodes, gap, given),
     termOf: (heightsAt) => ({
       levels: levels.map((level, node) => ({ level, effects: heightsAt(node) })),
       gap: heightsAt(gap),
     }),
   }
+  return { basis, positions }
+}
+
+function positionsOfLevels(nodes: Uint8Array, gap: number, values: Float64Array): Float64Array {
+  const positions = new Float64Array(values.length)
+  for (let row = 0; row < values.length; row++)
+    positions[row] = values[row] >= 0 && values[row] < nodes.length ? nodes[values[row] | 0] : gap
+  return positions
 }
 
 /** The ends, and quantiles of the values between them: a column that is mostly 0 still bends where it is not. */
@@ -80,8 +90,8 @@ function innerProduct(positions: Float64Array, weights: Float64Array, knots: num
     const node = positions[row] | 0
     if (node === knots) continue
     const part = positions[row] - node
-    own[node] += weights[row] * (1 - part) ** 2
-    own[node + 1] += weights[row] * part ** 2
+    own[node] += weights[row] * (1 - part) * (1 - part)
+    own[node + 1] += weights[row] * part * part
     shared[node] += weights[row] * part * (1 - part)
     total += weights[row]
   }
@@ -98,12 +108,12 @@ function innerProduct(positions: Float64Array, weights: Float64Array, knots: num
  * A standardised slope, an effect for gaps, and up to `bends` hinges, each standardised after the straight line is taken
  * out of it. With bends the curve is level beyond the rows that it has seen.
  */
-export function numberBasis(values: Float64Array, weights: Float64Array, bends: number): Basis {
+export function numberBasis(values: Float64Array, weights: Float64Array, bends: number): Placed {
   const present = valuesBetween(values, -Infinity, Infinity)
   const knots = present.length > 0 ? knotsOf(present, bends) : [0]
   const gap = knots.length
-  const positionsOf = (given: Float64Array) => positionsAmong(knots, given)
-  const product = innerProduct(positionsOf(values), weights, gap)
+  const positions = positionsAmong(knots, values)
+  const product = innerProduct(positions, weights, gap)
   const span = knots[gap - 1] - knots[0]
   const lineThrough = (height: (knot: number) => number) => [...knots.map(height), 0, 0]
   function standardised(line: number[], ...takenOut: number[][]): number[] {
@@ -121,11 +131,11 @@ export function numberBasis(values: Float64Array, weights: Float64Array, bends: 
   const hinges = knots.slice(1, -1).map((knot) => standardised(hinge(knot), level, ...slope))
   const hasGaps = present.length > 0 && present.length < values.length
   const centre = gap > 1 ? knots[0] + span * product(hinge(knots[0]), level) : 0
-  return {
+  const basis: Basis = {
     nodes: gap + 1,
     columns: [...slope, ...(hasGaps ? [indicator(gap, gap + 1)] : []), ...hinges],
     bends: hinges.length,
-    positionsOf,
+    positionsOf: (given) => positionsAmong(knots, given),
     termOf(heightsAt) {
       if (bends > 0 && gap > 1) return { knots, heights: range(gap).map(heightsAt), gap: heightsAt(gap) }
       const slopes = heightsAt(gap - 1).map((height, k) => (height - heightsAt(0)[k]) / (span || 1))
@@ -133,4 +143,5 @@ export function numberBasis(values: Float64Array, weights: Float64Array, bends: 
       return { centre, slopes, gap: heightsAt(gap), limits: [knots[0] - span, knots[gap - 1] + span] }
     },
   }
+  return { basis, positions }
 }

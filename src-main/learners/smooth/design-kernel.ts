@@ -21,6 +21,7 @@ interface Design {
 /** The exports of compute/assembly/designs.ts, where each is described. It holds one design at a time. */
 interface DesignKernel {
   memory: WebAssembly.Memory
+  dispersion: { value: number }
   begin(rows: number, blocks: number): void
   addBlock(nodes: number, columns: number, segmentBytes: number): number
   splitPositions(): void

@@ -24,17 +24,18 @@ export const columnsOf = ({ blocks }: Design) => blocks.flatMap(({ basis }) => b
 function fitFull(sample: Sample, bends: number): FullFit {
   const { effectiveRows, guess } = objectiveOf(sample)
   const design = designOf(sample, sortedFeatures(sample.data, range(sample.data.variables.length)), bends)
+  let own: Quadratic | undefined
   const tuned = sharedTuning(sample, design, () =>
-    tune(sample, design, {
+    (own = tune(sample, design, {
       ...quadraticOf(sample, design, guess.curvatures),
       variances: firstVariances(design, effectiveRows / sum(guess.curvatures)),
       coefficients: guess.slopes.map(() => new Float64Array(design.width)),
-    }),
+    })),
   )
   return {
     ...tuned,
     placeOf: new Map(columnsOf(design).map((column, place) => [column, place + 1])),
-    quadratic: design.width <= widestKept ? quadraticOf(sample, design, tuned.weights) : null,
+    quadratic: design.width <= widestKept ? (own ?? quadraticOf(sample, design, tuned.weights)) : null,
   }
 }
 

@@ -1,3 +1,5 @@
+import { valuesAt } from '../../compute/values-at.ts'
+import { guessesFor } from '../../targets/kinds.ts'
 import { applyLink } from '../../targets/link.ts'
 import type { Method } from '../method.ts'
 import { sortedFeatures, type Sample } from '../sample.ts'
@@ -49,14 +51,11 @@ export function predictTestRows(
   features: readonly number[],
   { link, base, terms, cuts }: LinearParameters,
 ): Float64Array {
-  const scores = new Float64Array(test.length * base.length)
-  for (let i = 0; i < scores.length; i++) scores[i] = base[i % base.length]
+  const scores = guessesFor(test.length, base)
   const column = new Float64Array(test.length)
-  features.forEach((feature, place) => {
-    const { values } = data.features[feature]
-    for (let i = 0; i < test.length; i++) column[i] = values[test[i]]
-    addTermScores(terms[place], column, scores)
-  })
+  features.forEach((feature, place) =>
+    addTermScores(terms[place], valuesAt(data.features[feature].values, test, column), scores),
+  )
   return applyLink(link, scores, base.length, cuts).values
 }
 

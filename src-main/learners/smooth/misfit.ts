@@ -45,7 +45,7 @@ function kernelMisfit(target: TrainingTarget, design: Design, point: Float64Arra
   const loss = lossOf(scores, byRow[0], byRow[1], byRow[2], tweedie?.power ?? start.length)
   start.forEach((_, k) => kernel.transposedTimes(scores + 8 * k * rows, coefficients + 8 * k * width))
   const [gradient, curvatures] = [room[0].slice(0, point.length), room[4].slice(0, design.rows)]
-  const dispersion = tweedie ? dispersionAt({ slopes: [room[1]], curvatures }, weights) : 1
+  const dispersion = tweedie ? kernel.dispersion.value : 1
   return { point, loss, gradient, curvatures, target, dispersion }
 }
 

@@ -39,12 +39,12 @@ export function lossAt(plain: TrainingTarget, scores: Float64Array[]): LossAt {
 
 function squaresPerWeight(slopes: Float64Array, weights: Float64Array): number {
   let total = 0
-  for (let row = 0; row < weights.length; row++) total += slopes[row] ** 2 / weights[row]
+  for (let row = 0; row < slopes.length; row++) total += slopes[row] ** 2 / weights[row]
   return total
 }
 
 /** The spread of the rows' gradients over their curvature, which is 1 where the loss is the true log-likelihood. */
-export const dispersionAt = ({ slopes: [slopes], curvatures }: Pick<LossAt, 'slopes' | 'curvatures'>, weights: Float64Array): number =>
+export const dispersionAt = ({ slopes: [slopes], curvatures }: LossAt, weights: Float64Array): number =>
   squaresPerWeight(slopes, weights) / sum(curvatures)
 
 const lossOfGuess = (target: TrainingTarget) =>

@@ -9,6 +9,7 @@ import { parametersOf, predictTestRows } from './method.ts'
 
 /** A line can pass below 0, where no deviance is defined. It stops at this share of the mean. */
 const leastShareOfMean = 0.02
+const floorOf = remembered(({ data, train }: Sample) => leastShareOfMean * guessFrom(data, train)[0])
 
 const asNumbers = remembered((sample: Sample): Sample => {
   const { target } = sample.data
@@ -23,7 +24,7 @@ const asNumbers = remembered((sample: Sample): Sample => {
 export function plainMethod(bends: number): Method {
   function fit(sample: Sample, features: readonly number[]) {
     const plain = asNumbers(sample)
-    const cuts = [leastShareOfMean * guessFrom(sample.data, sample.train)[0]]
+    const cuts = [floorOf(sample)]
     return {
       ...parametersOf(plain, features, fitSmooth(plain, features, bends)),
       link: 'floored' as const,
