@@ -1,3 +1,3 @@
 import { smoothLearner } from '../smooth/learner.ts'
 
-export const additiveLearner = ({ isPlain = false } = {}) => smoothLearner('additive', 1, 5, isPlain)
+export const additiveLearner = ({ isPlain = false } = {}) => smoothLearner('additive', 2, 5, isPlain)

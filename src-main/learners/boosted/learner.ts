@@ -5,7 +5,7 @@ import { defaultBoosting } from '../trees/boosting-settings.ts'
 export const boostedLearner = () =>
   builtInLearner({
     name: 'boosted',
-    version: 2,
+    version: 3,
     settings: {},
     weighs: true,
     derivedSettings: defaultBoosting,

@@ -13,6 +13,8 @@ import { objectiveOf } from './objective.ts'
 // The work of a fit grows as the cube of its width. These bound it on a table that is both wide and long.
 const mostBent = 64
 const mostProducts = 4e9
+/** With fewer rows for each column, more bends cost much and tell nothing. */
+const wideTable = { rowsPerColumn: 10, bends: 3 }
 /** In a larger table each fit works them out anew, since every worker would hold them for every fold. */
 const mostPositionsKept = 400_000
 
@@ -68,8 +70,10 @@ function strongestFirst(blocks: Block[], strength: (block: Block) => number): Bl
   return largestFirst(blocks.map(strength)).map((place) => blocks[place])
 }
 
-/** A number gets up to `bends` bends. Where the work must be bounded, what the target pulls on least is left out. */
-export function designOf(sample: Sample, features: readonly number[], bends: number): Design {
+/** A number gets up to `mostBends` bends. Where the work must be bounded, what the target pulls on least is left out. */
+export function designOf(sample: Sample, features: readonly number[], mostBends: number): Design {
+  const isWide = sample.data.rows < wideTable.rowsPerColumn * sample.data.features.length
+  const bends = isWide ? Math.min(mostBends, wideTable.bends) : mostBends
   const known = knownBlocks(sample)
   const all = shortlistOf(sample, features).flatMap((feature) => {
     const key = `${feature} ${sample.data.features[feature].levels ? 0 : bends}`
