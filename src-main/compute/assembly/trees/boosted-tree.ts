@@ -6,12 +6,13 @@ import { designEffect, forFewGroups, measureResiduals } from './groups'
 import { holdOut } from './held-out'
 import { buildHistogram, Layout, subtractHistogram } from './histogram'
 import { beginNoise, gumbelsFrom, mix } from './noise'
+import { beginRowSets, fillRoot, listed, listRows, rowSetAt, rowsOnLeft, splitRows } from './row-sets'
 import { curvatureScale, dispersion, gradientVersion, meritOfChance, residualScale } from './scores'
 import { listBins, writeSlotSplit } from './slot-split'
 import { beginSplits, bestSplit, keptChoices, nodeSums, setLevelPrice, setSplitRules } from './split'
 import { totalOf, weightOf } from './split'
 import { squaresOf, supportOf } from './support'
-import { binCountOf, featureCount, gains, isCategory, nodeAt, partition, rowOrder, seedOf } from './table'
+import { binCountOf, featureCount, gains, isCategory, nodeAt, rowOrder, seedOf } from './table'
 import { directionOf, trainRows, values, zeroed } from './table'
 
 let minLeaf = 0
@@ -60,6 +61,8 @@ export function beginBoosting(depth: i32, support: f64): void {
   rootVersion = -1
   beginSplits()
   beginNoise()
+  beginRowSets(depth)
+  for (let row = 0; row < trainRows; row++) store<i32>(rowOrder + row * 4, row)
   everything = new Layout()
   admitted = new Layout()
   admittedPlaces = zeroed(featureCount * 4)
@@ -112,13 +115,13 @@ function chanceFor(feature: i32): f64 {
 }
 
 /** A gain, cut back to what its support vouches for. An overwhelming gain needs a little less support. */
-function supportedGain(gain: f64, node: usize, whole: i64, left: i64, start: i32, end: i32): f64 {
+function supportedGain(gain: f64, node: usize, whole: i64, left: i64, set: usize): f64 {
   if (supportShare === 0 || gain <= 0) return gain
-  const support = supportOf(node, whole, left, start, end)
+  const support = supportOf(node, whole, left, set)
   return min(gain, sqrt(support * sqrt(support * gain)) / supportShare)
 }
 
-function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: i32, end: i32): i32 {
+function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, set: usize): i32 {
   const unsplit = (<f64>totalOf(whole) * <f64>totalOf(whole)) / (<f64>weightOf(whole) + scaledRidge)
   // Depth is charged for the many nodes that could each win by chance. Splitting off a few rows makes hardly any more.
   const halvings = min(<f64>depth, Math.log2(rootWeight / weightOf(whole)))
@@ -154,8 +157,8 @@ function chooseSlot(histogram: usize, whole: i64, depth: i32, seed: u32, start: 
       const left = writeSlotSplit(trial, layout, histogram, slot, whole, false, 0, 0)
       // Among many levels some always hold an outlier or a rare class, so the support must pay for picking them.
       const price = isNew && isCategory(feature) ? choicePrice * keptChoices() : 0
-      if (price > 0 && supportOf(trial, whole, left, start, end) < price + bar / 2) continue
-      const supported = supportedGain(gain, trial, whole, left, start, end)
+      if (price > 0 && supportOf(trial, whole, left, set) < price + bar / 2) continue
+      const supported = supportedGain(gain, trial, whole, left, set)
       if (isProbe) gain = supported
       if ((isNew && supported <= bar) || gain + noise <= best) continue
     }
@@ -180,10 +183,9 @@ function grow(
   histogram: usize,
   whole: i64,
   squares: f64,
-  start: i32,
-  end: i32,
+  set: usize,
+  rows: i32,
 ): void {
-  const rows = end - start
   if (rows < 2 * minLeaf) return
   const node = nodeAt(index)
   const rowWeight = <f64>weightOf(whole) / rows
@@ -198,7 +200,7 @@ function grow(
   setCutRules(whole, <f32>scaledRidge, minWeight)
   const forced = depth === 0 ? rootFeature : depth === 1 ? secondFeature : -1
   let slot = forced
-  if (forced < 0) slot = chooseSlot(histogram, whole, depth, seed, start, end)
+  if (forced < 0) slot = chooseSlot(histogram, whole, depth, seed, set)
   else if (layout === admitted) slot = load<i32>(admittedPlaces + forced * 4) - 1
   if (slot < 0) return
   const heat = cutHeat * chanceFor(layout.featureAt(slot))
@@ -206,7 +208,7 @@ function grow(
   if (leftSum === 0) return
   if (forced < 0) store<f32>(gains + index * 4, <f32>chosenGain)
   if (forced < 0 && !convincing && chosenGain > convincingGain)
-    convincing = supportedGain(chosenGain, node, whole, leftSum, start, end) > convincingGain
+    convincing = supportedGain(chosenGain, node, whole, leftSum, set) > convincingGain
 
   const left = nodeCount
   nodeCount += 2
@@ -215,23 +217,21 @@ function grow(
   addLeaf(left + 1, whole - leftSum)
   if (depth + 1 === maxDepth) return
 
-  const middle = partition(nodeAt(index), start, end)
-  if (max(middle - start, end - middle) < 2 * minLeaf) return
+  splitRows(node, set, depth)
+  const leftRows = rowsOnLeft
+  if (max(leftRows, rows - leftRows) < 2 * minLeaf) return
   const bytes = layout.startOf(layout.slots)
   const leftHistogram = histograms + bytes * 2 * (depth + 1)
   const rightHistogram = leftHistogram + bytes
-  let leftSquares: f64 = 0
-  if (middle - start <= end - middle) {
-    buildHistogram(layout, leftHistogram, start, middle)
-    subtractHistogram(rightHistogram, histogram, leftHistogram, bytes)
-    if (supportShare > 0) leftSquares = squaresOf(start, middle)
-  } else {
-    buildHistogram(layout, rightHistogram, middle, end)
-    subtractHistogram(leftHistogram, histogram, rightHistogram, bytes)
-    if (supportShare > 0) leftSquares = squares - squaresOf(middle, end)
-  }
-  grow(left, depth + 1, leftHistogram, leftSum, leftSquares, start, middle)
-  grow(left + 1, depth + 1, rightHistogram, whole - leftSum, squares - leftSquares, middle, end)
+  const isRightSmaller = 2 * leftRows > rows
+  const smaller = rowSetAt(depth + 1, isRightSmaller)
+  const built = isRightSmaller ? rightHistogram : leftHistogram
+  buildHistogram(layout, built, listed, listRows(smaller))
+  subtractHistogram(isRightSmaller ? leftHistogram : rightHistogram, histogram, built, bytes)
+  const smallerSquares = supportShare > 0 ? squaresOf(smaller) : 0
+  const leftSquares = isRightSmaller ? squares - smallerSquares : smallerSquares
+  grow(left, depth + 1, leftHistogram, leftSum, leftSquares, rowSetAt(depth + 1, false), leftRows)
+  grow(left + 1, depth + 1, rightHistogram, whole - leftSum, squares - leftSquares, rowSetAt(depth + 1, true), rows - leftRows)
 }
 
 /** Grows from the root's histogram, which holds the first `rows` of the row order. */
@@ -243,7 +243,9 @@ function growRoot(rows: i32): i32 {
   nodeCount = 1
   convincing = false
   addLeaf(0, whole)
-  grow(0, 0, histograms, whole, rows < trainRows ? squaresOf(0, rows) : chanceMerit * rootWeight, 0, rows)
+  fillRoot(rows)
+  const root = rowSetAt(0, false)
+  grow(0, 0, histograms, whole, rows < trainRows ? squaresOf(root) : chanceMerit * rootWeight, root, rows)
   return nodeCount
 }
 
@@ -256,12 +258,7 @@ export function growBoostedTree(depth: i32, first: i32, second: i32, probes: boo
   maxDepth = depth
   rootFeature = first
   secondFeature = second
-  let rows = i32x4(0, 1, 2, 3)
-  for (let at = rowOrder, end = at + trainRows * 4; at < end; at += 16) {
-    v128.store(at, rows)
-    rows = i32x4.add(rows, i32x4.splat(4))
-  }
-  if (rootVersion !== gradientVersion) buildHistogram(layout, histograms, 0, trainRows)
+  if (rootVersion !== gradientVersion) buildHistogram(layout, histograms, rowOrder, rowOrder + trainRows * 4)
   if (rootVersion !== gradientVersion) measureResiduals()
   rootVersion = gradientVersion
   return growRoot(trainRows)
@@ -273,7 +270,7 @@ export function growHeldOutTree(depth: i32, heldShare: f64): i32 {
   maxDepth = depth
   rootFeature = secondFeature = rootVersion = -1
   const rows = holdOut(heldShare, treeSeed)
-  buildHistogram(layout, histograms, 0, rows)
+  buildHistogram(layout, histograms, rowOrder, rowOrder + rows * 4)
   measureResiduals()
   return growRoot(rows)
 }

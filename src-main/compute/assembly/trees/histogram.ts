@@ -1,6 +1,6 @@
 // A node's histogram: for every feature, the running sums of the gradients over its bins.
 import { gradients } from './scores'
-import { binCountOf, columnOf, featureCount, rowOrder, trainRows, zeroed } from './table'
+import { binCountOf, columnOf, featureCount, trainRows, zeroed } from './table'
 
 /** Features are gathered in blocks of eight, whose bins fit in the first-level cache together. */
 const blockSums = memory.data(8 * 256 * 8, 16)
@@ -72,11 +72,11 @@ function gatherBlock(block: usize, size: i32, first: usize, last: usize): void {
   else gatherRows(block, size, first, last)
 }
 
-/** Builds the histogram of the rows from `start` to `end` of the row order. */
-export function buildHistogram(layout: Layout, histogram: usize, start: i32, end: i32): void {
+/** Builds the histogram of the rows that are listed from `start` to `end`. */
+export function buildHistogram(layout: Layout, histogram: usize, start: usize, end: usize): void {
   for (let first = 0; first < layout.slots; first += 8) {
     const size = min(8, layout.slots - first)
-    gatherBlock(layout.blocks + <usize>first * trainRows * 2, size, rowOrder + start * 4, rowOrder + end * 4)
+    gatherBlock(layout.blocks + <usize>first * trainRows * 2, size, start, end)
     const base = histogram + layout.startOf(first)
     let at: usize = 0
     for (let slot = first; slot < first + size; slot++) {

@@ -1,10 +1,11 @@
+import { listed, listRows } from './row-sets'
 import { classifies, gradients } from './scores'
 import { totalOf, weightOf } from './split'
-import { columnOf, goesLeft, rowOrder } from './table'
+import { columnOf, goesLeft } from './table'
 
-export function squaresOf(start: i32, end: i32): f64 {
+export function squaresOf(set: usize): f64 {
   let squares: i64 = 0
-  for (let at = rowOrder + start * 4, last = rowOrder + end * 4; at < last; at += 4) {
+  for (let at = listed, last = listRows(set); at < last; at += 4) {
     const residual = load<i64>(gradients + load<u32>(at) * 8) >> 32
     squares += residual * residual
   }
@@ -16,7 +17,8 @@ export function squaresOf(start: i32, end: i32): f64 {
  * themselves. That misses a real effect in a long tail, so the other, at half its worth, looks at signs alone.
  * Classes have no tail, and their signs are only the test that is being checked.
  */
-export function supportOf(node: usize, whole: i64, left: i64, start: i32, end: i32): f64 {
+export function supportOf(node: usize, whole: i64, left: i64, set: usize): f64 {
+  const last = listRows(set)
   const column = columnOf(load<i32>(node))
   const mean = <f64>totalOf(whole) / <f64>weightOf(whole)
   const leftShare = <f64>weightOf(left) / <f64>weightOf(whole)
@@ -24,7 +26,7 @@ export function supportOf(node: usize, whole: i64, left: i64, start: i32, end: i
   let onLeft = 0
   let above = 0
   let aboveOnLeft = 0
-  for (let at = rowOrder + start * 4; at < rowOrder + end * 4; at += 4) {
+  for (let at = listed; at < last; at += 4) {
     const row = load<u32>(at)
     const sum = load<i64>(gradients + row * 8)
     const side = goesLeft(node, load<u8>(column + row))
@@ -36,7 +38,7 @@ export function supportOf(node: usize, whole: i64, left: i64, start: i32, end: i
     aboveOnLeft += side & (<i32>(residual > 0))
   }
   const effect = <f64>totalOf(left) - mean * <f64>weightOf(left)
-  const rows = <f64>(end - start)
+  const rows = <f64>((last - listed) >> 2)
   const signEffect = <f64>aboveOnLeft - (<f64>onLeft * above) / rows
   const signVariance = (<f64>onLeft * (rows - onLeft) * above * (rows - above)) / (rows * rows * rows)
   if (variance <= 0 || signVariance <= 0) return 0
