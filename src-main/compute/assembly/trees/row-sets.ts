@@ -1,6 +1,6 @@
 // The training rows of a boosted tree's nodes, as a bit a row. A split then reads sixteen rows at a time, and only its
 // smaller side is ever listed.
-import { columnOf, rowOrder, trainRows, zeroed } from './table'
+import { columnOf, rowOrder, sentLeft, trainRows, zeroed } from './table'
 
 let setBytes: usize = 0
 /** Two for each depth. */
@@ -34,35 +34,18 @@ export function fillRoot(rows: i32): void {
   }
 }
 
-/** Which of sixteen bins go left, as all ones. `shifts` and `bound` serve a number, and the levels a category. */
-function sentLeft(bins: v128, isNumber: bool, shifts: v128, bound: v128, low: v128, high: v128, bits: v128): v128 {
-  if (isNumber) return i8x16.le_u(i8x16.sub(bins, shifts), bound)
-  const byte = i8x16.shr_u(bins, 3)
-  const levels = v128.or(i8x16.swizzle(low, byte), i8x16.swizzle(high, i8x16.sub(byte, i8x16.splat(16))))
-  const bit = i8x16.swizzle(bits, v128.and(bins, i8x16.splat(7)))
-  return i8x16.eq(v128.and(levels, bit), bit)
-}
-
 /** Deals a node's rows to the two sets of the depth below. */
 export function splitRows(node: usize, set: usize, depth: i32): void {
   const column = columnOf(load<i32>(node))
-  const cut = load<i32>(node, 8)
-  // Less one, the gaps' bin wraps round to the largest.
-  const gapsRight = 1 - load<i32>(node, 12)
-  const shifts = i8x16.splat(<i8>gapsRight)
-  const bound = i8x16.splat(<i8>(cut - gapsRight))
-  const low = v128.load(node, 16)
-  const high = v128.load(node, 32)
-  const bits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0)
   const left = rowSetAt(depth + 1, false)
   const right = rowSetAt(depth + 1, true)
   let count: u64 = 0
   for (let at: usize = 0, end = setBytes; at < end; at += 8) {
     const bins = column + at * 8
-    const first = i8x16.bitmask(inline.always(sentLeft(v128.load(bins), cut >= 0, shifts, bound, low, high, bits)))
-    const second = i8x16.bitmask(inline.always(sentLeft(v128.load(bins, 16), cut >= 0, shifts, bound, low, high, bits)))
-    const third = i8x16.bitmask(inline.always(sentLeft(v128.load(bins, 32), cut >= 0, shifts, bound, low, high, bits)))
-    const fourth = i8x16.bitmask(inline.always(sentLeft(v128.load(bins, 48), cut >= 0, shifts, bound, low, high, bits)))
+    const first = i8x16.bitmask(inline.always(sentLeft(node, v128.load(bins))))
+    const second = i8x16.bitmask(inline.always(sentLeft(node, v128.load(bins, 16))))
+    const third = i8x16.bitmask(inline.always(sentLeft(node, v128.load(bins, 32))))
+    const fourth = i8x16.bitmask(inline.always(sentLeft(node, v128.load(bins, 48))))
     const own = load<u64>(set + at)
     const onLeft = own & (<u64>first | (<u64>second << 16) | (<u64>third << 32) | (<u64>fourth << 48))
     store<u64>(left + at, onLeft)

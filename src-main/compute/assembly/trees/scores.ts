@@ -1,5 +1,5 @@
 // The running scores of a boosted model, and the gradients that its next tree is fitted to.
-import { columnOf, nodeAt, stride, trainRows, values, zeroed } from './table'
+import { columnOf, nodeAt, sentLeft, stride, trainRows, values, zeroed } from './table'
 
 /** f32 a row, for each output in turn. */
 export let scores: usize = 0
@@ -156,27 +156,9 @@ function descend(index: i32): void {
   const column = columnOf(load<i32>(node))
   const here = i8x16.splat(<i8>index)
   const right = i8x16.splat(<i8>(load<i32>(node, 4) + 1))
-  const cut = load<i32>(node, 8)
-  const gapsRight = 1 - load<i32>(node, 12)
-  const shifts = i8x16.splat(<i8>gapsRight)
-  const bound = i8x16.splat(<i8>(cut - gapsRight))
-  const lowLevels = v128.load(node, 16)
-  const highLevels = v128.load(node, 32)
-  const bits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0)
   const places = rowNodes
   for (let row = 0, end = stride; row < end; row += 16) {
-    const bins = v128.load(column + row)
-    let goesLeft: v128
-    if (cut >= 0) goesLeft = i8x16.le_u(i8x16.sub(bins, shifts), bound)
-    else {
-      const byte = i8x16.shr_u(bins, 3)
-      const levels = v128.or(
-        i8x16.swizzle(lowLevels, byte),
-        i8x16.swizzle(highLevels, i8x16.sub(byte, i8x16.splat(16))),
-      )
-      const bit = i8x16.swizzle(bits, v128.and(bins, i8x16.splat(7)))
-      goesLeft = i8x16.eq(v128.and(levels, bit), bit)
-    }
+    const goesLeft = inline.always(sentLeft(node, v128.load(column + row)))
     const current = v128.load(places + row)
     v128.store(places + row, v128.bitselect(i8x16.add(right, goesLeft), current, i8x16.eq(current, here)))
   }

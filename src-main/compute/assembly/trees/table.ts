@@ -91,6 +91,22 @@ export function goesLeft(node: usize, bin: i32): i32 {
   return cut < 0 ? levelGoesLeft(node, bin) : select(load<i32>(node, 12), <i32>(bin <= cut), bin === 0)
 }
 
+const levelBits = memory.data<u8>([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0], 16)
+
+/** The same for sixteen bins, each as all ones or none. */
+export function sentLeft(node: usize, bins: v128): v128 {
+  const cut = load<i32>(node, 8)
+  const gapsRight = 1 - load<i32>(node, 12)
+  if (cut >= 0) return i8x16.le_u(i8x16.sub(bins, i8x16.splat(<i8>gapsRight)), i8x16.splat(<i8>(cut - gapsRight)))
+  const byte = i8x16.shr_u(bins, 3)
+  const levels = v128.or(
+    i8x16.swizzle(v128.load(node, 16), byte),
+    i8x16.swizzle(v128.load(node, 32), i8x16.sub(byte, i8x16.splat(16))),
+  )
+  const bit = i8x16.swizzle(v128.load(levelBits), v128.and(bins, i8x16.splat(7)))
+  return i8x16.eq(v128.and(levels, bit), bit)
+}
+
 /** Moves the node's left rows before its right ones, keeping their order, and returns where the right ones start. */
 export function partition(node: usize, start: i32, end: i32): i32 {
   const column = columnOf(load<i32>(node))
