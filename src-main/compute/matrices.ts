@@ -30,7 +30,7 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
 }
 
 /** into += factor × values */
-export function addScaled(into: Float64Array, values: Float64Array, factor: number): Float64Array {
+export function addScaled(into: Float64Array, values: ArrayLike<number>, factor: number): Float64Array {
   for (let i = 0, end = into.length; i < end; i++) into[i] += factor * values[i]
   return into
 }

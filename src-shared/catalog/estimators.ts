@@ -20,7 +20,7 @@ export const estimatorCatalog = {
     label: 'Refitting the learner',
     description: 'Suits any table, and predicts the real loss best.',
     tasks: namesIn(targetCatalog),
-    version: 1,
+    version: 2,
     refits: true,
     finds: 'signal',
   },

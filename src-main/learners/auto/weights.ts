@@ -1,5 +1,5 @@
 import { weightedMean } from '../../../src-shared/scoring/row-scores.ts'
-import { addScaled, dot } from '../../compute/matrices.ts'
+import { addScaled } from '../../compute/matrices.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { range, sum } from '../../compute/statistics.ts'
 import { kindOf, residualsOf, rowLosses } from '../../targets/kinds.ts'
@@ -35,31 +35,45 @@ export function blended(members: readonly Float64Array[], weights: readonly numb
   return blend
 }
 
-/** Each row's weight, or 0 where it has no prediction. */
-function testedWeights({ rows, weights }: TargetRows, predictions: Float64Array): Float64Array {
-  const outputs = predictions.length / rows
-  const tested = new Float64Array(rows)
-  for (let row = 0; row < rows; row++)
-    if (!Number.isNaN(predictions[row * outputs])) tested[row] = weights?.[row] ?? 1
-  return tested
+/** How many equal rows would tell as much as those that have a prediction. */
+function effectiveTestedRows({ rows, weights }: TargetRows, predictions: Float64Array): number {
+  let [mass, squares] = [0, 0]
+  for (let row = 0, outputs = predictions.length / rows; row < rows; row++) {
+    const weight = Number.isNaN(predictions[row * outputs]) ? 0 : weights ? weights[row] : 1
+    mass += weight
+    squares += weight * weight
+  }
+  return mass ** 2 / squares || 0
 }
 
-/** The weighted sums of products of the members' residuals. */
-function residualProducts(data: TargetRows, members: readonly Float64Array[], weights: Float64Array) {
-  const outputs = members[0].length / data.rows
-  const residuals = members.map((predictions) => residualsOf(data, predictions))
-  for (const own of residuals)
-    for (let row = 0, at = 0; row < data.rows; row++)
-      for (let k = 0, root = Math.sqrt(weights[row]); k < outputs; k++, at++) own[at] = root && root * own[at]
-  return residuals.map((a) => residuals.map((b) => dot(a, b)))
+/** What perfect predictions would be. */
+const outcomesOf = remembered((data: TargetRows) =>
+  residualsOf(data, new Float64Array(data.rows * kindOf(data.target).outputs(data.target))),
+)
+
+/** The weighted sum of the products of two members' residuals. */
+function residualProduct(data: TargetRows, a: Float64Array, b: Float64Array): number {
+  const { rows, weights } = data
+  const outcomes = outcomesOf(data)
+  const outputs = a.length / rows
+  let total = 0
+  for (let row = 0; row < rows; row++) {
+    if (Number.isNaN(a[row * outputs])) continue
+    let own = 0
+    for (let at = row * outputs, end = at + outputs; at < end; at++) own += (outcomes[at] - a[at]) * (outcomes[at] - b[at])
+    total += weights ? weights[row] * own : own
+  }
+  return total
 }
 
-function squaredErrors(products: number[][][], blends: number[][]): number[] {
-  return blends.map((weights) => {
-    let error = 0
-    for (const own of products) for (let a = 0; a < weights.length; a++) error += weights[a] * dot(own[a], weights)
-    return error
-  })
+function squaredErrors(data: TargetRows, repeats: readonly Float64Array[][], blends: number[][]): number[] {
+  const errors = blends.map(() => 0)
+  for (let a = 0; a < blends[0].length; a++)
+    for (let b = 0; b <= a; b++) {
+      const product = (a === b ? 1 : 2) * sum(repeats.map((members) => residualProduct(data, members[a], members[b])))
+      for (let at = 0; at < blends.length; at++) errors[at] += blends[at][a] * blends[at][b] * product
+    }
+  return errors
 }
 
 /** A loss beyond the least, in nats. */
@@ -94,22 +108,12 @@ export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][
   const count = repeats[0].length
   const { isSquaredError } = kindOf(data.target)
   const blends = gridOf(count, isSquaredError ? steps.squared : steps.own)
-  const tested = testedWeights(data, repeats[0][0])
-  if (sum(tested) === 0) return range(count).map(() => 1 / count)
-  const rows = sum(tested) ** 2 / dot(tested, tested)
-  const losses = isSquaredError
-    ? squaredErrors(repeats.map((members) => residualProducts(data, members, tested)), blends)
-    : ownLosses(data, repeats, blends, rows)
+  const rows = effectiveTestedRows(data, repeats[0][0])
+  if (rows === 0) return range(count).map(() => 1 / count)
+  const losses = isSquaredError ? squaredErrors(data, repeats, blends) : ownLosses(data, repeats, blends, rows)
   const least = Math.min(...losses)
-  const odds = losses.map((loss) => Math.exp(-shortfallOf(loss, least, rows)))
-  const means = range(count)
-    .map(
-      (member) =>
-        dot(
-          odds,
-          blends.map((weights) => weights[member]),
-        ) / sum(odds),
-    )
-    .map((weight) => (weight < leastWeight ? 0 : weight))
+  const totals = new Float64Array(count)
+  losses.forEach((loss, blend) => addScaled(totals, blends[blend], Math.exp(-shortfallOf(loss, least, rows))))
+  const means = Array.from(totals, (total) => (total < leastWeight * sum(totals) ? 0 : total))
   return means.map((weight) => weight / sum(means))
 }
