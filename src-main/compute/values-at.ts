@@ -1,4 +1,8 @@
-export function valuesAt(values: Float64Array, rows: Int32Array, into = new Float64Array(rows.length)): Float64Array {
+export function valuesAt(
+  values: Float64Array,
+  rows: Int32Array,
+  into = new Float64Array(rows.length),
+): Float64Array {
   for (let i = 0; i < rows.length; i++) into[i] = values[rows[i]]
   return into
 }

@@ -82,7 +82,8 @@ export const forEachTarget = remembered((learner: BuiltInLearner): BuiltInLearne
     const fitted = await Promise.all(
       byTarget(data).map(
         async (own, part) =>
-          (await learner.fit(own, variables, seed, run, { like: likes[part], shuffle })).stored as StoredModel,
+          (await learner.fit(own, variables, seed, run, { like: likes[part], shuffle }))
+            .stored as StoredModel,
       ),
     )
     return fittedModelOf(

@@ -58,7 +58,8 @@ export const trainingGroups = remembered(({ data: { groups }, train }: Sample) =
 })
 
 export const trainingTarget = remembered((sample: Sample): TrainingTarget =>
-  kindOf(sample.data.target).training(sample.data.target, sample.train, trainingWeights(sample)))
+  kindOf(sample.data.target).training(sample.data.target, sample.train, trainingWeights(sample)),
+)
 
 /** By name, so that ties between features fall the same way in any column order. */
 export const sortedFeatures = (data: Dataset, variables: readonly number[]): number[] =>

@@ -29,7 +29,9 @@ export function createProblem(
   const estimator = createEstimator(data, method, learner, seed)
   const measuring = deriveSeed(seed, 'measured loss', 0)
   // Folds in time cannot be shuffled, so they are cut in other places.
-  const repeats: SelectionProblem['repeats'] = [{ folds: makeFolds(data, method.folds + (data.times ? 1 : 0), measuring), seed: measuring }]
+  const repeats: SelectionProblem['repeats'] = [
+    { folds: makeFolds(data, method.folds + (data.times ? 1 : 0), measuring), seed: measuring },
+  ]
   // The forecast's folds are the second shuffle, so that the two share their fits.
   if (!data.times && data.rows < rowsForOneShuffle && data.features.length <= mostColumnsRepeated)
     repeats.push({ folds: estimator.folds ?? makeFolds(data, method.folds, seed), seed })

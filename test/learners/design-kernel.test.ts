@@ -20,11 +20,18 @@ function randomDesign(random, rows, isStraight) {
     return numberBasis(values, weights, bends)
   }
   const category = (levels) =>
-    levelBasis(range(levels), drawn(rows, () => (random() < 0.1 ? NaN : randomIndex(random, levels + 1))))
+    levelBasis(
+      range(levels),
+      drawn(rows, () => (random() < 0.1 ? NaN : randomIndex(random, levels + 1))),
+    )
   const columns = isStraight
     ? range(7).map(() => number(0, 0))
     : [number(0, 0), number(0, 0.2), number(5, 0), number(5, 0.2), category(2), category(40)]
-  const blocks = columns.map(({ basis, positions }, feature) => ({ feature, basis, positions: () => positions }))
+  const blocks = columns.map(({ basis, positions }, feature) => ({
+    feature,
+    basis,
+    positions: () => positions,
+  }))
   return { design: new Design(rows, blocks), weights }
 }
 

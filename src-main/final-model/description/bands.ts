@@ -43,7 +43,9 @@ export async function measureWithBands(
       data,
       range(data.rows).filter((row) => blocks.has(ofRow[row])),
     )
-    const refit = await learner.fit(part, variablesNamed(data, kept), roundSeed, run, { like: fit.stored?.parameters })
+    const refit = await learner.fit(part, variablesNamed(data, kept), roundSeed, run, {
+      like: fit.stored?.parameters,
+    })
     const [own, refitted] = await Promise.all([measure(fit, round), measure(refit, round)]).finally(
       refit.close,
     )

@@ -21,7 +21,8 @@ const gridOf = (members: number, total: number) =>
 /** For each blend, those that one step from one member to another leads to. */
 const neighboursIn = remembered((blends: number[][]) =>
   blends.map((own) => {
-    const apart = (other: number) => sum(own.map((weight, member) => Math.abs(weight - blends[other][member])))
+    const apart = (other: number) =>
+      sum(own.map((weight, member) => Math.abs(weight - blends[other][member])))
     return range(blends.length).filter((other) => Math.round(steps.own * apart(other)) === 2)
   }),
 )
@@ -31,7 +32,9 @@ const leastWeight = 0.01
 
 export function blended(members: readonly Float64Array[], weights: readonly number[]): Float64Array {
   const blend = new Float64Array(members[0].length)
-  members.forEach((predictions, member) => weights[member] > 0 && addScaled(blend, predictions, weights[member]))
+  members.forEach(
+    (predictions, member) => weights[member] > 0 && addScaled(blend, predictions, weights[member]),
+  )
   return blend
 }
 
@@ -60,7 +63,8 @@ function residualProduct(data: TargetRows, a: Float64Array, b: Float64Array): nu
   for (let row = 0; row < rows; row++) {
     if (Number.isNaN(a[row * outputs])) continue
     let own = 0
-    for (let at = row * outputs, end = at + outputs; at < end; at++) own += (outcomes[at] - a[at]) * (outcomes[at] - b[at])
+    for (let at = row * outputs, end = at + outputs; at < end; at++)
+      own += (outcomes[at] - a[at]) * (outcomes[at] - b[at])
     total += weights ? weights[row] * own : own
   }
   return total
@@ -70,7 +74,8 @@ function squaredErrors(data: TargetRows, repeats: readonly Float64Array[][], ble
   const errors = blends.map(() => 0)
   for (let a = 0; a < blends[0].length; a++)
     for (let b = 0; b <= a; b++) {
-      const product = (a === b ? 1 : 2) * sum(repeats.map((members) => residualProduct(data, members[a], members[b])))
+      const product =
+        (a === b ? 1 : 2) * sum(repeats.map((members) => residualProduct(data, members[a], members[b])))
       for (let at = 0; at < blends.length; at++) errors[at] += blends[at][a] * blends[at][b] * product
     }
   return errors
@@ -110,7 +115,9 @@ export function blendWeights(data: TargetRows, repeats: readonly Float64Array[][
   const blends = gridOf(count, isSquaredError ? steps.squared : steps.own)
   const rows = effectiveTestedRows(data, repeats[0][0])
   if (rows === 0) return range(count).map(() => 1 / count)
-  const losses = isSquaredError ? squaredErrors(data, repeats, blends) : ownLosses(data, repeats, blends, rows)
+  const losses = isSquaredError
+    ? squaredErrors(data, repeats, blends)
+    : ownLosses(data, repeats, blends, rows)
   const least = Math.min(...losses)
   const totals = new Float64Array(count)
   losses.forEach((loss, blend) => addScaled(totals, blends[blend], Math.exp(-shortfallOf(loss, least, rows))))

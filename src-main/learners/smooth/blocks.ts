@@ -18,9 +18,16 @@ const wideTable = { rowsPerColumn: 10, bends: 3 }
 /** In a larger table each fit works them out anew, since every worker would hold them for every fold. */
 const mostPositionsKept = 400_000
 
-const trainingValues = ({ data, train }: Sample, feature: number) => valuesAt(data.features[feature].values, train)
+const trainingValues = ({ data, train }: Sample, feature: number) =>
+  valuesAt(data.features[feature].values, train)
 
-function blockOf(sample: Sample, feature: number, basis: Basis, values: () => Float64Array, found: Float64Array): Block {
+function blockOf(
+  sample: Sample,
+  feature: number,
+  basis: Basis,
+  values: () => Float64Array,
+  found: Float64Array,
+): Block {
   const kept = sample.train.length * sample.data.features.length <= mostPositionsKept ? found : null
   return { feature, basis, positions: () => kept ?? basis.positionsOf(values()) }
 }
@@ -54,7 +61,10 @@ function blocksOf(sample: Sample, feature: number, bends: number): Block[] {
   if (hasManyLevels(spec)) return manyLevelBlocks(sample, feature)
   const values = trainingValues(sample, feature)
   const { basis, positions } = spec.levels
-    ? levelBasis(commonLevels(spec, sample.train).sort((a, b) => a - b), values)
+    ? levelBasis(
+        commonLevels(spec, sample.train).sort((a, b) => a - b),
+        values,
+      )
     : numberBasis(values, objectiveOf(sample).target.weights, bends)
   return [blockOf(sample, feature, basis, () => trainingValues(sample, feature), positions)]
 }

@@ -25,12 +25,15 @@ function fitFull(sample: Sample, bends: number): FullFit {
   const { effectiveRows, guess } = objectiveOf(sample)
   const design = designOf(sample, sortedFeatures(sample.data, range(sample.data.variables.length)), bends)
   let own: Quadratic | undefined
-  const tuned = sharedTuning(sample, design, () =>
-    (own = tune(sample, design, {
-      ...quadraticOf(sample, design, guess.curvatures),
-      variances: firstVariances(design, effectiveRows / sum(guess.curvatures)),
-      coefficients: guess.slopes.map(() => new Float64Array(design.width)),
-    })),
+  const tuned = sharedTuning(
+    sample,
+    design,
+    () =>
+      (own = tune(sample, design, {
+        ...quadraticOf(sample, design, guess.curvatures),
+        variances: firstVariances(design, effectiveRows / sum(guess.curvatures)),
+        coefficients: guess.slopes.map(() => new Float64Array(design.width)),
+      })),
   )
   return {
     ...tuned,

@@ -21,7 +21,8 @@ export function tweedieLoss(scores: usize, actuals: usize, weights: usize, offse
     const actual = v128.load(actuals + at)
     // The mean and the actual value, each over the mean to the power of 1 less than the variance's.
     const mean = power === 2 ? both(one) : inline.always(exponential(f64x2.mul(ofMean, score)))
-    const seen = power === 1 ? actual : f64x2.mul(actual, inline.always(exponential(f64x2.mul(ofActual, score))))
+    const seen =
+      power === 1 ? actual : f64x2.mul(actual, inline.always(exponential(f64x2.mul(ofActual, score))))
     const slope = f64x2.sub(mean, seen)
     const curvature = f64x2.mul(weight, f64x2.sub(f64x2.mul(ofMean, mean), f64x2.mul(ofActual, seen)))
     v128.store(scores + at, f64x2.mul(weight, slope))

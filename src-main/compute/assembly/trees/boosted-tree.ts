@@ -231,7 +231,15 @@ function grow(
   const smallerSquares = supportShare > 0 ? squaresOf(smaller) : 0
   const leftSquares = isRightSmaller ? squares - smallerSquares : smallerSquares
   grow(left, depth + 1, leftHistogram, leftSum, leftSquares, rowSetAt(depth + 1, false), leftRows)
-  grow(left + 1, depth + 1, rightHistogram, whole - leftSum, squares - leftSquares, rowSetAt(depth + 1, true), rows - leftRows)
+  grow(
+    left + 1,
+    depth + 1,
+    rightHistogram,
+    whole - leftSum,
+    squares - leftSquares,
+    rowSetAt(depth + 1, true),
+    rows - leftRows,
+  )
 }
 
 /** Grows from the root's histogram, which holds the first `rows` of the row order. */

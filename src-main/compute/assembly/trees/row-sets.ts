@@ -30,7 +30,7 @@ export function fillRoot(rows: i32): void {
   memory.fill(sets, 255, wholeBytes)
   for (let place = wholeBytes * 8; place < rows; place++) {
     const row = rows === trainRows ? place : load<i32>(rowOrder + place * 4)
-    store<u8>(sets + (row >> 3), <i32>load<u8>(sets + (row >> 3)) | (1 << (row & 7)))
+    store<u8>(sets + (row >> 3), (<i32>load<u8>(sets + (row >> 3))) | (1 << (row & 7)))
   }
 }
 
@@ -47,7 +47,7 @@ export function splitRows(node: usize, set: usize, depth: i32): void {
     const third = i8x16.bitmask(inline.always(sentLeft(node, v128.load(bins, 32))))
     const fourth = i8x16.bitmask(inline.always(sentLeft(node, v128.load(bins, 48))))
     const own = load<u64>(set + at)
-    const onLeft = own & (<u64>first | (<u64>second << 16) | (<u64>third << 32) | (<u64>fourth << 48))
+    const onLeft = own & ((<u64>first) | ((<u64>second) << 16) | ((<u64>third) << 32) | ((<u64>fourth) << 48))
     store<u64>(left + at, onLeft)
     store<u64>(right + at, own ^ onLeft)
     count += popcnt(onLeft)

@@ -97,7 +97,8 @@ const levelBits = memory.data<u8>([1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0
 export function sentLeft(node: usize, bins: v128): v128 {
   const cut = load<i32>(node, 8)
   const gapsRight = 1 - load<i32>(node, 12)
-  if (cut >= 0) return i8x16.le_u(i8x16.sub(bins, i8x16.splat(<i8>gapsRight)), i8x16.splat(<i8>(cut - gapsRight)))
+  if (cut >= 0)
+    return i8x16.le_u(i8x16.sub(bins, i8x16.splat(<i8>gapsRight)), i8x16.splat(<i8>(cut - gapsRight)))
   const byte = i8x16.shr_u(bins, 3)
   const levels = v128.or(
     i8x16.swizzle(v128.load(node, 16), byte),
