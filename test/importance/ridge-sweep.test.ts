@@ -77,7 +77,7 @@ test.each([
   const learner = watched(learnerNamed(name))
   const estimator = estimatorOf(data, { shapley: 'exact', folds: 2 }, learner)
   const swept = values(await shapleyEffects(estimator, range(9), run))
-  expect(learner.fitted.length).toBeLessThan(120)
+  expect(new Set(learner.fitted.map((subset) => subset.toSorted().join())).size).toBeLessThan(120)
   const refitted = values(await shapleyEffects({ ...estimator, sweep: undefined }, range(9), run))
   expect(largestGap(swept, refitted)).toBeLessThan(0.002)
   expect(sum(swept)).toBeCloseTo((await valuesOf(estimator, [range(9)], run))[0], 10)

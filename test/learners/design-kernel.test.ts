@@ -8,6 +8,7 @@ import { levelBasis, numberBasis } from '../../src-main/learners/smooth/basis.ts
 import { Design } from '../../src-main/learners/smooth/design.ts'
 import { misfitAt, plainMisfit } from '../../src-main/learners/smooth/misfit.ts'
 import { classification, classTarget } from '../../src-main/targets/classification.ts'
+import { amount, count } from '../../src-main/targets/deviance.ts'
 import { largestDifference } from './mixed-table.ts'
 
 const drawn = (length, draw) => Float64Array.from(range(length), draw)
@@ -82,5 +83,28 @@ it.each([
     expect(found.loss / expected.loss).toBeCloseTo(1, 12)
     expect(largestDifference(found.gradient, expected.gradient)).toBeLessThan(1e-9)
     expect(largestDifference(found.curvatures, expected.curvatures)).toBeLessThan(1e-11)
+  }),
+)
+
+it.each([
+  ['counts with exposure', count, 1],
+  ['amounts with zeros', amount, 1.5],
+  ['positive amounts', amount, 2],
+])('gives the deviance of %s, up to a constant', (_, kind, power) =>
+  forEachDesign(({ random, design, weights }) => {
+    const truth = {
+      values: drawn(design.rows, () => (power < 2 ? randomIndex(random, 4) : 0.1 + 5 * random())),
+      constants: { power },
+      ...(kind === count && { extras: { exposure: drawn(design.rows, () => 0.1 + random()) } }),
+    }
+    const target = kind.training(truth, Int32Array.from(range(design.rows)), weights)
+    const [one, other] = range(2).map(() => {
+      const point = drawn(design.width, () => 0.2 * randomNormal(random))
+      return { found: misfitAt(target, design, point), expected: plainMisfit(target, design, point) }
+    })
+    expect(one.found.loss - other.found.loss).toBeCloseTo(one.expected.loss - other.expected.loss, 8)
+    expect(largestDifference(one.found.gradient, one.expected.gradient)).toBeLessThan(1e-8)
+    expect(largestDifference(one.found.curvatures, one.expected.curvatures)).toBeLessThan(1e-10)
+    expect(one.found.dispersion / one.expected.dispersion).toBeCloseTo(1, 10)
   }),
 )

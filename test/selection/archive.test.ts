@@ -27,16 +27,25 @@ test('each fold can have columns of its own', async () => {
   const mixed = {
     byFold: problem.repeats.map(({ folds }, repeat) => folds.map((_, at) => columnsIn(repeat, at))),
   }
-  const [archive, plain] = [new Archive(problem.data, 0.5), new Archive(problem.data, 0.5)]
+  const archive = new Archive(problem.data, 0.5)
   await archive.evaluate(problem, [[], mixed], createRun())
-  await plain.evaluate(problem, [['strong'], ['weak', 'echo']], createRun())
-  expect(archive.predictions(mixed)).toHaveLength(3)
-  problem.repeats.forEach(({ folds }, repeat) =>
-    folds.forEach(({ test: rows }, fold) => {
-      const inFold = (predictions) => Array.from(rows, (row) => predictions[repeat][row])
-      expect(inFold(archive.predictions(mixed))).toEqual(inFold(plain.predictions(columnsIn(repeat, fold))))
-    }),
-  )
+  expect(archive.predictions(mixed)).toHaveLength(2)
+  for (const [repeat, shuffle] of problem.repeats.entries()) {
+    const plain = new Archive(problem.data, 0.5)
+    await plain.evaluate({ ...problem, repeats: [shuffle] }, [['strong'], ['weak', 'echo']], createRun())
+    shuffle.folds.forEach(({ test: rows }, fold) => {
+      const inFold = (predictions) => Array.from(rows, (row) => predictions[row])
+      const [expected] = plain.predictions(columnsIn(repeat, fold))
+      expect(inFold(archive.predictions(mixed)[repeat])).toEqual(inFold(expected))
+    })
+  }
+})
+
+test('a loss is measured in other folds than those that foretell it', async () => {
+  const archive = new Archive(problem.data, 0.5)
+  await archive.evaluate(problem, [['strong']], createRun())
+  expect(archive.predictions(['strong'])).toHaveLength(1)
+  expect(problem.repeats[0].folds).not.toEqual(problem.estimator.folds)
 })
 
 test.each([

@@ -22,8 +22,6 @@ const rowsToNotice = 12
 const fewestCases = 10
 /** What each fold must test, to score a sampled subset by itself. */
 const enoughInOneFold = { rows: 100, cases: 20 }
-/** On a long table a sampled subset is fitted to fewer rows, which costs far less than the luck of the sample does. */
-const leastForDraws = { rows: 10_000, cases: 2000, share: 0.5 }
 
 function outOfFoldErrors(
   { data, seed }: Problem,
@@ -66,29 +64,17 @@ const foldsStandAlone = (data: Dataset, { length }: readonly Fold[]) =>
   independentRows(data) / length >= enoughInOneFold.rows &&
   kindOf(data.target).cases(data.target) / length >= enoughInOneFold.cases
 
-function withShareOfTraining({ data, seed }: Problem, folds: readonly Fold[], share: number): Fold[] {
+/** Folds that test the same rows, and train on fewer. */
+function thinFolds({ data, seed }: Problem, folds: readonly Fold[]): Fold[] {
+  const start = data.times ? folds : makeFolds(data, 2, deriveSeed(seed, 'halves'))
+  const share = Math.min(1, (thinnedShare * trainingRows(folds)) / trainingRows(start))
   const random = createRandom(deriveSeed(seed, 'thinning'))
   const unitOf = (row: number) => data.groups?.[row] ?? row
-  return folds.map(({ train, test }) => {
+  return start.map(({ train, test }) => {
     const units = shuffle([...new Set(train.map(unitOf))], random)
     const kept = new Set(units.slice(0, Math.ceil(share * units.length)))
     return { train: train.filter((row) => kept.has(unitOf(row))), test }
   })
-}
-
-/** Folds that test the same rows, and train on fewer. */
-function thinFolds(problem: Problem, folds: readonly Fold[]): Fold[] {
-  const { data, seed } = problem
-  const start = data.times ? folds : makeFolds(data, 2, deriveSeed(seed, 'halves'))
-  const share = Math.min(1, (thinnedShare * trainingRows(folds)) / trainingRows(start))
-  return withShareOfTraining(problem, start, share)
-}
-
-function foldsForDraws(problem: Problem, folds: readonly Fold[]): readonly Fold[] {
-  const trained = (independentRows(problem.data) * trainingRows(folds)) / problem.data.rows
-  const cases = kindOf(problem.data.target).cases(problem.data.target)
-  const share = Math.max(leastForDraws.share, leastForDraws.rows / trained, leastForDraws.cases / cases)
-  return share < 1 ? withShareOfTraining(problem, folds, share) : folds
 }
 
 /** A table of the same kind with `size` variables, evenly picked by name, for the learner to put a cost on. */
@@ -112,7 +98,6 @@ export function refittedEstimator(
   const closedForm = learner.closedForm?.(data)
   const leastTrained = Math.min(...folds.map(({ train }) => train.length)) / data.rows
   const isSwept = closedForm && leastTrained * independentRows(data) >= rowsToSweep(closedForm)
-  const drawn = learner.heedsOnly && foldsStandAlone(data, folds) && foldsForDraws(problem, folds)
   let thinned: { source: ErrorSource; ratio: number } | undefined
   function thin() {
     const thinnedFolds = thinFolds(problem, folds)
@@ -123,7 +108,10 @@ export function refittedEstimator(
     ...problem,
     ...source,
     ...(isSwept && { sweep: ridgeSweep(source, folds, closedForm) }),
-    ...(drawn && { byFold: drawn.map((_, only) => outOfFoldErrors(problem, learner, drawn, only)) }),
+    ...(learner.heedsOnly &&
+      foldsStandAlone(data, folds) && {
+        byFold: folds.map((_, only) => outOfFoldErrors(problem, learner, folds, only)),
+      }),
     folds,
     caveats: [
       ...(data.times ? [{ code: 'trains-on-earlier' } as const] : []),

@@ -92,7 +92,7 @@ export function defaultBoosting(sample: Sample, features: readonly number[]): Bo
     depth: 6,
     minLeaf: Math.round(Math.max(clamp(rows / 30, 1, 5), Math.min(rows / 150, 10))),
     ridge: Math.min(0.4, rows / 200),
-    bins: clamp(Math.round(1.5 * Math.sqrt(rows)), 20, 255),
+    bins: clamp(Math.round(rows / 10), 63, 255),
     choicePrice: (1.5 * rows) / (rows + 12),
     minGain: -2,
     minGainPerDepth: [6, 0.25],
