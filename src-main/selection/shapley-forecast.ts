@@ -18,7 +18,7 @@ const lastColumns = 6
 const smallTable = { columns: 8, rows: 10_000 }
 const veryLastColumns = 4
 /** In the units of `Estimator.cost`: what an analyst will wait for in one step. */
-const mostExactWork = 4000
+const mostExactWork = 2000
 
 /** Which Shapley effects are worth computing at a step whose column is chosen in another way. */
 export function shapleyForecastFor(

@@ -28,6 +28,10 @@ const plainMember = additiveLearner({ isPlain: true })
 export const membersFor = ({ target }: Dataset) =>
   kindOf(target).needsPlainMember ? [...members, plainMember] : members
 
+/** `own.map`, from the end. The dearer members then start first, and no thread is left alone with a long fit. */
+const dearestFirst = <Result>(own: BuiltInLearner[], start: (member: BuiltInLearner, place: number) => Result) =>
+  [...own.entries()].reverse().map(([place, member]) => start(member, place)).reverse()
+
 /** Delivers a subset's predictions as soon as every member has made its own. */
 async function predictByMember(
   request: CrossFitRequest,
@@ -38,7 +42,7 @@ async function predictByMember(
   const all = request.subsets.map((): Float64Array[] => [])
   const awaited = request.subsets.map(() => own.length)
   await Promise.all(
-    own.map((member, place) =>
+    dearestFirst(own, (member, place) =>
       member.predictOutOfFold(request, run, (index, predictions) => {
         all[index][place] = predictions
         if (--awaited[index] === 0) deliver(index, all[index].splice(0))
@@ -116,7 +120,7 @@ export const autoLearner = (): BuiltInLearner => ({
 
   async weigh(requests, run) {
     const byMember = await Promise.all(
-      membersFor(requests[0].data).map(async (member) => (await member.weigh?.(requests, run)) ?? []),
+      dearestFirst(membersFor(requests[0].data), async (member) => (await member.weigh?.(requests, run)) ?? []),
     )
     const tested = requests.map(({ data, folds }, repeat) =>
       byMember.map((own) => spread(data, folds, own[repeat])),
