@@ -32,7 +32,7 @@ const worlds = {
   weighted: [normalWorld({ ...plain, weighted: true }), 400],
   grouped: [normalWorld({ ...plain, groupSize: 10 }), 500],
   'time-ordered': [normalWorld({ ...plain, carryOver: 0.7 }), 600],
-  'eight columns': [normalWorld(eight), 400],
+  'eight columns': [normalWorld(eight), 600],
 }
 const methods = {
   auto: {},
@@ -42,6 +42,7 @@ const methods = {
   groups: { estimator: 'groups' },
   neighbours: { estimator: 'neighbours' },
   linear: { estimator: 'linear' },
+  'auto, sampled': { shapley: 'sampled', budget: 98 },
   'linear learner, sampled': { learner: 'linear', shapley: 'sampled', budget: 98 },
   'linear, sampled': { estimator: 'linear', shapley: 'sampled', budget: 98 },
 }
@@ -56,6 +57,7 @@ const studies = [
   ['groups', 'categories'],
   ...['normal', 'Ishigami', 'categories', 'grouped'].map((world) => ['neighbours', world]),
   ...['normal', 'weighted', 'grouped', 'time-ordered'].map((world) => ['linear', world]),
+  ['auto, sampled', 'eight columns'],
   ['linear learner, sampled', 'eight columns'],
   ['linear, sampled', 'eight columns'],
 ]

@@ -5,9 +5,6 @@ import type { Column, Table } from '../table/table.ts'
 /** A number, a level's name, or null for a gap: the same in any file. */
 export type Cell = number | string | null
 
-export const cellsOf = (column: Column): Float64Array | Int32Array =>
-  'values' in column ? column.values : column.codes
-
 export const isGap = (column: Column, row: number): boolean =>
   'values' in column ? Number.isNaN(column.values[row]) : column.codes[row] < 0
 

@@ -6,6 +6,9 @@ import { quoted, suggestion } from './wording.ts'
 
 export const hasLevels = (column: Column): column is LevelColumn => 'codes' in column
 
+export const cellsOf = (column: Column): Float64Array | Int32Array =>
+  hasLevels(column) ? column.codes : column.values
+
 /** `purpose` completes "There is no column … ", as in "to use as the target". */
 export function columnNamed(table: Table, name: string, purpose = 'in the table'): Column {
   const found = table.columns.find((column) => column.name === name)

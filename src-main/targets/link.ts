@@ -17,6 +17,10 @@ export const links = [
 ] as const
 export type Link = (typeof links)[number]
 
+/** Softmax scores can all move together for nothing, so one of them is not free. */
+export const freeScores = ({ link, start }: { link: Link; start: number[] }): number =>
+  start.length - Number(link === 'softmax')
+
 function chancesBetween(cuts: readonly number[], scores: Float64Array): Float64Array {
   const chances = new Float64Array(scores.length * (cuts.length + 1))
   for (let row = 0, at = 0; row < scores.length; row++) {

@@ -4,13 +4,16 @@ import { describe, expect, it } from 'vitest'
 import { gram, inverseRoot } from '../../src-main/compute/matrices.ts'
 import { createRandom, randomNormal } from '../../src-main/compute/random.ts'
 import { mean, range, sigmoid, sum } from '../../src-main/compute/statistics.ts'
+import { members } from '../../src-main/learners/auto/learner.ts'
 import { blendWeights } from '../../src-main/learners/auto/weights.ts'
+import { crossFitAll } from '../../src-main/learners/cross-fit.ts'
 import { learnerNamed } from '../../src-main/learners/learners.ts'
 import { sampleOf } from '../../src-main/learners/sample.ts'
 import { fitSmooth } from '../../src-main/learners/smooth/fit.ts'
 import { pairwiseLikeness } from '../../src-main/learners/smooth/likeness.ts'
 import { smoothTotals } from '../../src-main/learners/smooth/totals.ts'
-import { everyRow } from '../../src-main/table/splits.ts'
+import { blendOf } from '../../src-main/learners/stored-model.ts'
+import { everyRow, makeFolds } from '../../src-main/table/splits.ts'
 import { datasetOf } from '../support/datasets.ts'
 import { createRun } from '../support/run.ts'
 import { largestDifference } from './mixed-table.ts'
@@ -188,6 +191,50 @@ describe('the blend', () => {
     const weights = noisy(20_000, [1, Math.SQRT2, Math.SQRT2])
     expect(largestDifference(weights, [0.5, 0.25, 0.25])).toBeLessThan(0.03)
     expect(sum(weights)).toBeCloseTo(1, 12)
+  })
+
+  it.each([60, 3000])('weighs %i counts as a search of every blend does', (rows) => {
+    const random = createRandom(4)
+    const rates = Float64Array.from(range(rows), () => Math.exp(1 + randomNormal(random)))
+    const values = rates.map((rate) => Math.max(0, Math.round(rate + Math.sqrt(rate) * randomNormal(random))))
+    const guesses = [0.2, 0.3, 0.4, 2].map((spread) =>
+      rates.map((rate) => rate * Math.exp(spread * randomNormal(random))),
+    )
+    const blends = range(7 ** 4)
+      .map((code) => range(4).map((digit) => (Math.floor(code / 7 ** digit) % 7) / 6))
+      .filter((weights) => Math.abs(sum(weights) - 1) < 1e-9)
+    const deviances = blends.map((weights) =>
+      sum(
+        values.map((count, row) => {
+          const rate = sum(guesses.map((own, member) => weights[member] * own[row]))
+          return rate - count + (count && count * Math.log(count / rate))
+        }),
+      ),
+    )
+    const odds = deviances.map((deviance) => Math.exp((rows / 2) * (1 - deviance / Math.min(...deviances))))
+    const expected = range(4).map(
+      (member) => sum(blends.map((weights, at) => odds[at] * weights[member])) / sum(odds),
+    )
+    const found = blendWeights({ rows, weights: null, target: { task: 'count', values } }, [guesses])
+    expect(largestDifference(found, expected)).toBeLessThan(0.011)
+  })
+
+  it('gives a final model the weights that it had in the folds in use', async () => {
+    const data = tableOf(300, 3, ([a, b], random) => a + Math.sign(a * b) + randomNormal(random))
+    const [run, shuffle] = [createRun(), { folds: makeFolds(data, 3, 7), seed: 7 }]
+    const outOfFold = await Promise.all(
+      members.map(
+        async (member) => (await crossFitAll(member, { data, ...shuffle, subsets: [[0, 1]] }, run))[0],
+      ),
+    )
+    const { stored } = await learnerNamed('auto').fit(data, [0, 1], 0, run, { shuffle })
+    const expected = blendWeights(data, [outOfFold]).filter((weight) => weight > 0)
+    expect(
+      largestDifference(
+        blendOf(stored).map(({ weight }) => weight),
+        expected,
+      ),
+    ).toBeLessThan(1e-4)
   })
 
   it('leaves out a member that only harms', () => expect(noisy(2000, [1, 1, 50])[2]).toBe(0))

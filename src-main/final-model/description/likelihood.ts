@@ -1,6 +1,7 @@
 import { range } from '../../compute/statistics.ts'
 import type { Blocks } from '../../evaluation/blocks.ts'
-import { scoresFitted, withIntercept, type Term } from '../../importance/textbook/regression.ts'
+import { withIntercept, type Term } from '../../importance/textbook/regression.ts'
+import { freeScores } from '../../targets/link.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 
 /** Sets of rows that are independent of each other. */
@@ -35,7 +36,7 @@ export class Likelihood {
     this.target = target
     this.#terms = withIntercept(terms, target)
     this.#firstColumns = this.#terms.map(({ width }) => (columns += width) - width)
-    this.#scores = scoresFitted(target)
+    this.#scores = freeScores(target)
     this.free = range(columns * this.#scores).slice(target.given ? this.#scores : 0)
   }
 

@@ -6,9 +6,10 @@ import { mean, range, sum } from '../../compute/statistics.ts'
 import { makeBlocks, sumByBlock } from '../../evaluation/blocks.ts'
 import type { Truth } from '../../evaluation/comparison.ts'
 import { marginOf, withMargin } from '../../evaluation/intervals.ts'
-import { regress, scoresFitted, workOfStep, type Term } from '../../importance/textbook/regression.ts'
+import { regress, workOfStep, type Term } from '../../importance/textbook/regression.ts'
 import { distinctCodes } from '../../table/bands.ts'
 import { kindOf } from '../../targets/kinds.ts'
+import { freeScores } from '../../targets/link.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 import { Likelihood, type Clusters } from './likelihood.ts'
 
@@ -105,7 +106,7 @@ export function fitUnpenalised(
   const fit = maximise(likelihood, start.coefficients, clusters)
   if (!fit) return null
 
-  const scores = scoresFitted(target)
+  const scores = freeScores(target)
   const rowsLeft = rows - start.rank
   const isDispersed = target.link === 'identity' || target.isDispersed
   const dispersion = isDispersed ? fit.pearson / rowsLeft : 1

@@ -1,4 +1,5 @@
 // Least squares on any subset from one matrix of cross-products, by the sweep operator.
+import { principal } from '../../compute/matrices.ts'
 import { range } from '../../compute/statistics.ts'
 import type { Feature } from '../../table/dataset.ts'
 import { distinctCodes } from '../../table/bands.ts'
@@ -67,16 +68,10 @@ export function momentsOf({ data, variables: features }: Sample): Moments {
   return { size, matrix, intercept, variables, targets, floors }
 }
 
-export function submatrix(
+export const submatrix = (
   { matrix, size }: Pick<Moments, 'matrix' | 'size'>,
   columns: number[],
-): Float64Array {
-  const picked = new Float64Array(columns.length ** 2)
-  for (let a = 0; a < columns.length; a++)
-    for (let b = 0; b < columns.length; b++)
-      picked[a * columns.length + b] = matrix[columns[a] * size + columns[b]]
-  return picked
-}
+): Float64Array => principal({ rows: size, columns: size, values: matrix }, columns).values
 
 /**
  * Goodnight's sweep, which is its own inverse. Once a set of columns is swept, their lines hold their coefficients in

@@ -1,6 +1,6 @@
 import { sharedFloat64, sharedInt32 } from '../../compute/shared-arrays.ts'
 import { widthOf, type Model } from '../../models/model.ts'
-import { hasLevels } from '../../table/columns.ts'
+import { cellsOf, hasLevels } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
 
 export type CellArray = Float64Array | Int32Array
@@ -33,8 +33,6 @@ export interface Game {
   /** Which of the model's outputs is explained. */
   output: number
 }
-
-export const cellsOf = (column: Column): CellArray => (hasLevels(column) ? column.codes : column.values)
 
 export async function predictOutput(
   { model, output }: Pick<Game, 'model' | 'output'>,

@@ -1,6 +1,7 @@
 // Unpenalised regression by Newton's method: least squares, logistic or multinomial, as the target's loss has it.
 import { chiSquaredTail, fTail } from '../../compute/tail-probabilities.ts'
 import { range, sum } from '../../compute/statistics.ts'
+import { freeScores } from '../../targets/link.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 import { submatrix, sweep } from '../estimators/moments.ts'
 
@@ -29,23 +30,19 @@ const mostHalvings = 12
 const converged = 1e-7
 const collinearity = 1e-10
 
-/** One of many classes is the reference, and has no coefficients. */
-export const scoresFitted = ({ link, start }: TrainingTarget): number =>
-  start.length - Number(link === 'softmax')
-
 const sizeOf = (terms: Term[], target: TrainingTarget) =>
-  (1 + sum(terms.map(({ width }) => width))) * scoresFitted(target)
+  (1 + sum(terms.map(({ width }) => width))) * freeScores(target)
 
 /** About the multiplications of one Newton step; without end where the rows are too few for the coefficients. */
 export function workOfStep(terms: Term[], target: TrainingTarget): number {
   const [rows, size] = [target.values.length, sizeOf(terms, target)]
-  return size >= rows ? Infinity : (rows * ((1 + terms.length) * scoresFitted(target)) ** 2) / 2 + size ** 3
+  return size >= rows ? Infinity : (rows * ((1 + terms.length) * freeScores(target)) ** 2) / 2 + size ** 3
 }
 
 /** The loss, and its Hessian with the gradient as a last line and column. */
 function expand(terms: Term[], firsts: number[], target: TrainingTarget, coefficients: Float64Array) {
   const { start, values, weights } = target
-  const fitted = scoresFitted(target)
+  const fitted = freeScores(target)
   const size = coefficients.length + 1
   const matrix = new Float64Array(size * size)
   const [scores, gradient, curvature] = range(3).map(() => new Float64Array(start.length))
@@ -116,7 +113,7 @@ export const withIntercept = (terms: Term[], { values }: TrainingTarget): Term[]
 /** With an intercept. */
 export function regress(given: Term[], target: TrainingTarget): Fit {
   const terms = withIntercept(given, target)
-  const fitted = scoresFitted(target)
+  const fitted = freeScores(target)
   let size = 0
   const firsts = terms.map(({ width }) => (size += width * fitted) - width * fitted)
   let coefficients = new Float64Array(size)

@@ -6,8 +6,9 @@ import type { Subset } from '../../learners/learner.ts'
 import { bandsOf } from '../../table/bands.ts'
 import { takeRows, type Dataset, type Feature } from '../../table/dataset.ts'
 import { kindOf } from '../../targets/kinds.ts'
+import { freeScores } from '../../targets/link.ts'
 import { standardised } from '../estimators/model-free.ts'
-import { pValueOf, regress, scoresFitted, workOfStep, type Term } from './regression.ts'
+import { pValueOf, regress, workOfStep, type Term } from './regression.ts'
 
 /** The rarest levels of a category with more share one. */
 const mostCoefficientsOfCategory = 250
@@ -48,7 +49,7 @@ function testOneTarget(whole: Dataset, variables: Subset): TextbookTest[] {
     Int32Array.from(range(data.rows)),
     weights.map((weight) => weight / meanWeight),
   )
-  const termsByFeature = data.features.map((feature) => termsOf(feature, scoresFitted(target)))
+  const termsByFeature = data.features.map((feature) => termsOf(feature, freeScores(target)))
   const all = termsByFeature.flat()
   const work = workOfStep(all, target)
   const full = work <= mostWork ? regress(all, target) : null

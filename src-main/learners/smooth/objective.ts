@@ -1,6 +1,7 @@
 import { dot } from '../../compute/matrices.ts'
 import { remembered } from '../../compute/remembered.ts'
 import { sum } from '../../compute/statistics.ts'
+import { freeScores } from '../../targets/link.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 import { trainingGroups, trainingTarget, type Sample } from '../sample.ts'
 
@@ -13,10 +14,6 @@ export interface LossAt {
   /** With its own parameters fitted to the scores. */
   target: TrainingTarget
 }
-
-/** Softmax scores can all move together for nothing, so one of them is not free. */
-export const freeScores = ({ link, start }: TrainingTarget): number =>
-  start.length - Number(link === 'softmax')
 
 /** `scores` are measured from the guess, and are overwritten. */
 export function lossAt(plain: TrainingTarget, scores: Float64Array[]): LossAt {

@@ -1,8 +1,9 @@
 import { dot, inverseRoot, zeros, type Symmetric } from '../../compute/matrices.ts'
 import { sum } from '../../compute/statistics.ts'
+import { freeScores } from '../../targets/link.ts'
 import type { Subset } from '../learner.ts'
 import type { Sample } from '../sample.ts'
-import { freeScores, objectiveOf } from './objective.ts'
+import { objectiveOf } from './objective.ts'
 import type { SmoothFit } from './tuning.ts'
 
 /** Its lower triangle. */

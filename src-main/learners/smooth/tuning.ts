@@ -1,9 +1,10 @@
 import { sum } from '../../compute/statistics.ts'
+import { freeScores } from '../../targets/link.ts'
 import type { Sample } from '../sample.ts'
 import { curvatureOf, type Curvature } from './curvature.ts'
 import type { Design } from './design.ts'
 import type { Misfit } from './misfit.ts'
-import { dispersionAt, freeScores, objectiveOf } from './objective.ts'
+import { dispersionAt, objectiveOf } from './objective.ts'
 import { commonVariances, groupsOf, nextVariances, sumOverAll } from './penalties.ts'
 import { descend, solveExactly, type Penalised } from './solve.ts'
 
