@@ -1,3 +1,3 @@
 import { smoothLearner } from '../smooth/learner.ts'
 
-export const linearLearner = () => smoothLearner('linear', 2, 0)
+export const linearLearner = () => smoothLearner('linear', 3, 0)

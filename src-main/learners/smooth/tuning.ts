@@ -56,8 +56,8 @@ export function tune(
   const isSquaredError = target.link === 'identity'
   const kinds = groupsOf(design)
   let before = kinds.map(() => Infinity)
-  // The loss is in units of the dispersion, and so must its tolerances be.
-  let noise = target.isDispersed ? dispersionAt(guess, target.weights) : 1
+  // The loss is in units of the dispersion and sums over the scores, and so must its tolerances.
+  let noise = (target.isDispersed ? dispersionAt(guess, target.weights) : 1) * freeScores(target)
   let misfit: Misfit | undefined
   for (let round = 1; ; round++) {
     const covariance = curvature.invert(variances)
@@ -89,12 +89,12 @@ export function tune(
     const isSettled =
       !hasMoved && used.every((now, kind) => Math.abs(now - before[kind]) < 0.05 + 0.02 * sum(used))
     if (isSettled || round === mostRounds) {
-      const last = isSquaredError ? solved : descend(penalised, coefficients, 1e-4 * dispersion, misfit)
+      const last = isSquaredError ? solved : descend(penalised, coefficients, 1e-4 * unit, misfit)
       coefficients = last.coefficients
       const fitted = { ...target, cuts: last.target.cuts, centre: last.target.centre }
       return { ...penalised, target: fitted, curvature, weights, gradients, coefficients, dispersion, common }
     }
-    noise = dispersion
+    noise = unit
     before = used
     if (hasMoved) curvature = curvatureOf(design, (weights = curvatures))
     variances = nextVariances(design, evidence, common)
