@@ -77,7 +77,7 @@ function factorIn(kernel: MatrixKernel, square: Matrix, diagonal: ArrayLike<numb
   const space = kernel.workspace((count + 1) * stride + rows)
   const { values } = square
   for (let i = 0; i < order; i++) {
-    for (let j = 0, end = i < size ? i : -1; j <= end; j++) space[i * stride + j] = values[i * size + j]
+    if (i < size) for (let j = 0; j <= i; j++) space[i * stride + j] = values[i * size + j]
     space[i * stride + i] += i < size ? diagonal[i] : 1
   }
   for (let i = 0; i < rows; i++) {

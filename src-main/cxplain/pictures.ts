@@ -1,12 +1,12 @@
 import type { ImageShape } from '../../src-shared/wrapping.ts'
 import { sharedFloat64 } from '../compute/shared-arrays.ts'
 import { range } from '../compute/statistics.ts'
+import { cellsOf } from '../table/columns.ts'
 import { imageAt, valuesPerImage, type Images } from '../table/images/images.ts'
 import { regionColumns } from '../table/images/regions.ts'
 import type { Column, Table } from '../table/table.ts'
 import { columnsNamed } from './cells.ts'
 import { createScratch } from './scratch.ts'
-import { cellsOf } from '../table/columns.ts'
 
 /** A table's rows as images, whether it holds them in one column or in a column for each pixel. */
 export interface Pictures {

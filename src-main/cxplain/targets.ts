@@ -3,6 +3,7 @@ import { fingerprint } from '../compute/fingerprint.ts'
 import { createPause } from '../compute/pause.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sum } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import { widthOf, type Model, type Predictions } from '../models/model.ts'
 import { takeTableRows } from '../table/columns.ts'
 import type { Table } from '../table/table.ts'
@@ -180,7 +181,7 @@ function lossesOf(
   predictions: Predictions,
 ) {
   if (loss === 'own') {
-    const taken = mapRows(target as EncodedTarget, (values) => Float64Array.from(rows, (row) => values[row]))
+    const taken = mapRows(target as EncodedTarget, (values) => valuesAt(values, rows))
     return taken.values.map((_, place) => (ownLoss as RowLoss)(taken, predictions.values, place))
   }
   const lossOf = rowLoss(loss, model.classes?.length ?? null, unit)

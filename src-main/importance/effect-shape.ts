@@ -5,6 +5,7 @@ import type { Estimate } from '../../src-shared/estimate.ts'
 import { formatNumber } from '../../src-shared/format.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, quantileOfSorted, range, sampleVariance, sum } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import type { FittedModel } from '../learners/learner.ts'
 import { outputsOf, type Dataset, type Feature } from '../table/dataset.ts'
 import { bandsOf } from '../table/bands.ts'
@@ -40,7 +41,7 @@ function describeBand(
   feature: Feature,
   rows: number[],
 ): { label: string; x: number | null; typical: number } {
-  const values = Float64Array.from(rows, (row) => feature.values[row]).sort()
+  const values = valuesAt(feature.values, rows).sort()
   const [least, most] = [values[0], values[values.length - 1]]
   if (Number.isNaN(least)) return { label: '(missing)', x: null, typical: NaN }
   const typical = values[Math.floor(values.length / 2)]

@@ -1,11 +1,11 @@
 // Shapley effects from random orders of the variables, each walked both ways, which is exact for pairwise interactions.
 // What a variable adds when it comes first or last is known exactly, so only the places between are sampled.
+import { addScaled } from '../compute/matrices.ts'
 import { deriveSeed } from '../compute/random.ts'
 import type { Run } from '../compute/run.ts'
 import { range, sampleVariance, sum } from '../compute/statistics.ts'
 import { without } from '../compute/without.ts'
 import type { Subset } from '../learners/learner.ts'
-import { addScaled } from '../compute/matrices.ts'
 import { baselineErrors, valuesOf, type Estimator } from './estimator.ts'
 import { gainsOf, type Step } from './gains.ts'
 import { marginOf, ratioInterval } from '../evaluation/intervals.ts'

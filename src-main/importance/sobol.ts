@@ -1,8 +1,8 @@
 import type { Estimate } from '../../src-shared/estimate.ts'
+import { addScaled } from '../compute/matrices.ts'
 import type { Run } from '../compute/run.ts'
 import { without } from '../compute/without.ts'
 import type { Subset } from '../learners/learner.ts'
-import { addScaled } from '../compute/matrices.ts'
 import { baselineErrors, errorsOf, valuesOf, type Estimator } from './estimator.ts'
 import { ratioInterval } from '../evaluation/intervals.ts'
 

@@ -5,6 +5,7 @@ import { createRandom, deriveSeed, shuffle } from '../compute/random.ts'
 import { remembered } from '../compute/remembered.ts'
 import type { Run } from '../compute/run.ts'
 import { mean, range } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import { without } from '../compute/without.ts'
 import type { Archive } from '../evaluation/archive.ts'
 import { namesOf, variablesNamed } from '../evaluation/cross-validation.ts'
@@ -74,9 +75,7 @@ async function suspects(
   const bands: Bands[] = []
   const pause = createPause(run.signal)
   for (const { feature } of features) {
-    bands.push(
-      bandsOf({ ...feature, values: Float64Array.from(rows, (row) => feature.values[row]) }, bandsPerFeature),
-    )
+    bands.push(bandsOf({ ...feature, values: valuesAt(feature.values, rows) }, bandsPerFeature))
     await pause()
   }
   const shares = range(scanTasks).map((task) => firsts.filter((first) => first % scanTasks === task))

@@ -4,6 +4,7 @@ import { countOf, formatCount, formatPercent } from '../../src-shared/format.ts'
 import { message, remedy, type Message } from '../../src-shared/message.ts'
 import type { DataSetup } from '../../src-shared/setup.ts'
 import { highest } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import type { BuiltDataset } from './build-dataset.ts'
 import { columnNamed } from './columns.ts'
 import type { Fold } from './splits.ts'
@@ -44,7 +45,7 @@ function splitCopies({ repeats: { copies } }: BuiltDataset, split: Fold): Findin
 
 function splitTimes({ dataset: { times } }: BuiltDataset, { train, test }: Fold, mark: string): Finding[] {
   if (!times) return []
-  const latest = highest(Float64Array.from(train, (row) => times[row]))
+  const latest = highest(valuesAt(times, train))
   const { length } = test.filter((row) => times[row] < latest)
   if (length === 0) return []
   return doubt(

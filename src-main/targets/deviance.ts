@@ -2,6 +2,7 @@
 import { exposureOf, liftBands } from '../../src-shared/scoring/lorenz.ts'
 import { dot } from '../compute/matrices.ts'
 import { highest } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import type { EncodedTarget, TargetKind } from './target-kind.ts'
 
 /** The variance rises with this power of the mean: Poisson, compound Poisson–gamma, and gamma. */
@@ -69,7 +70,7 @@ const devianceKind = (headroom: number): TargetKind => ({
   training(target, rows, weights) {
     const power = powerOf(target)
     const exposures = Float64Array.from(rows, (row) => exposureOf(target, row))
-    const given = Float64Array.from(rows, (row) => target.values[row])
+    const given = valuesAt(target.values, rows)
     const rate = Math.max(dot(weights, given) / dot(weights, exposures), leastMean)
     // An amount's unit must not change how much is regularised. A count has none.
     const unit = power === 1 ? 1 : rate

@@ -96,8 +96,7 @@ export const outcomeWeights = ({ target, weights }: TargetRows): Float64Array | 
 /** The same prediction for every row. */
 export function guessesFor(rows: number, guess: ArrayLike<number>): Float64Array {
   const all = new Float64Array(rows * guess.length)
-  if (rows > 0) all.set(guess)
-  for (let filled = guess.length; filled < all.length; filled *= 2) all.copyWithin(filled, 0, filled)
+  for (let at = 0; at < all.length; at++) all[at] = guess[at % guess.length]
   return all
 }
 

@@ -1,5 +1,6 @@
 // Ordered grades, scored by the ranked probability score and fitted by proportional odds.
 import { range, sigmoid, sum } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import { classification } from './classification.ts'
 import type { EncodedTarget, TargetKind, TrainingTarget } from './target-kind.ts'
 
@@ -72,7 +73,7 @@ function fitCuts(graded: Graded, scores: ArrayLike<number>, cuts = firstCuts(gra
 }
 
 function training({ classes, values: all }: EncodedTarget, rows: Int32Array, weights: Float64Array) {
-  const values = Float64Array.from(rows, (row) => all[row])
+  const values = valuesAt(all, rows)
   const held = [...new Set(values)].sort((a, b) => a - b)
   const ranks = Int32Array.from(values, (value) => held.indexOf(value))
   const masses = held.map(() => 0)

@@ -1,4 +1,5 @@
 import { range } from '../compute/statistics.ts'
+import { valuesAt } from '../compute/values-at.ts'
 import type { EncodedTarget, TargetKind } from './target-kind.ts'
 
 const mostResiduals = 500
@@ -37,8 +38,7 @@ export const regression: TargetKind = {
   },
 
   training(target, rows, weights) {
-    const values = new Float64Array(rows.length)
-    for (let i = 0; i < rows.length; i++) values[i] = target.values[rows[i]]
+    const values = valuesAt(target.values, rows)
     let [centre, squares] = [0, 0]
     for (let i = 0; i < rows.length; i++) centre += weights[i] * (values[i] - values[0])
     centre = values[0] + centre / rows.length

@@ -3,12 +3,12 @@ import { fingerprint } from '../../compute/fingerprint.ts'
 import { createRandom, deriveSeed, shuffle } from '../../compute/random.ts'
 import { sharedFloat64, sharedInt32 } from '../../compute/shared-arrays.ts'
 import { indexOfLargest, sum } from '../../compute/statistics.ts'
+import { cellsOf } from '../../table/columns.ts'
 import type { Column, Table } from '../../table/table.ts'
 import { cellAt, columnsNamed, isGap, type Cell } from '../cells.ts'
 import { createScratch } from '../scratch.ts'
 import type { Masker } from './masker.ts'
 import { atEvenRanks, type Population } from './population.ts'
-import { cellsOf } from '../../table/columns.ts'
 
 /** A column, or a named group of columns that are masked together. */
 export interface ColumnFeature {

@@ -1,6 +1,7 @@
 import { range } from '../../compute/statistics.ts'
 import type { Blocks } from '../../evaluation/blocks.ts'
 import { withIntercept, type Term } from '../../importance/textbook/regression.ts'
+import { guessesFor } from '../../targets/kinds.ts'
 import { freeScores } from '../../targets/link.ts'
 import type { TrainingTarget } from '../../targets/target-kind.ts'
 
@@ -55,9 +56,10 @@ export class Likelihood {
 
   /** The target's own parameters are fitted from where `near` has them. */
   at(coefficients: Float64Array, near = this.target): Expansion {
-    const { start, weights, tweedie: { power } = { power: 1 } } = near
+    const { start, weights } = near
+    const power = near.tweedie?.power ?? 1
     const [width, fitted] = [start.length, this.#scores]
-    const scores = new Float64Array(weights.length * width).map((_, at) => start[at % width])
+    const scores = guessesFor(weights.length, start)
     this.#forEachEntry((row, column, value) => {
       for (let k = 0; k < fitted; k++) scores[row * width + k] += value * coefficients[column * fitted + k]
     })

@@ -29,8 +29,14 @@ export const membersFor = ({ target }: Dataset) =>
   kindOf(target).needsPlainMember ? [...members, plainMember] : members
 
 /** `own.map`, from the end. The dearer members then start first, and no thread is left alone with a long fit. */
-const dearestFirst = <Result>(own: BuiltInLearner[], start: (member: BuiltInLearner, place: number) => Result) =>
-  [...own.entries()].reverse().map(([place, member]) => start(member, place)).reverse()
+const dearestFirst = <Result>(
+  own: BuiltInLearner[],
+  start: (member: BuiltInLearner, place: number) => Result,
+) =>
+  [...own.entries()]
+    .reverse()
+    .map(([place, member]) => start(member, place))
+    .reverse()
 
 /** Delivers a subset's predictions as soon as every member has made its own. */
 async function predictByMember(
@@ -120,7 +126,10 @@ export const autoLearner = (): BuiltInLearner => ({
 
   async weigh(requests, run) {
     const byMember = await Promise.all(
-      dearestFirst(membersFor(requests[0].data), async (member) => (await member.weigh?.(requests, run)) ?? []),
+      dearestFirst(
+        membersFor(requests[0].data),
+        async (member) => (await member.weigh?.(requests, run)) ?? [],
+      ),
     )
     const tested = requests.map(({ data, folds }, repeat) =>
       byMember.map((own) => spread(data, folds, own[repeat])),

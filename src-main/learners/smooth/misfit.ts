@@ -34,15 +34,23 @@ function kernelMisfit(target: TrainingTarget, design: Design, point: Float64Arra
   const { start, values, weights, tweedie } = target
   const { width } = design
   const rows = padded(design.rows)
-  const { actuals = values, offsets = rows } = tweedie ?? {}
-  const room = roomBeside(design, point, start.length * rows, actuals, weights, offsets)
+  // The last is room for the curvatures, in which a deviance is given its offsets.
+  const room = roomBeside(
+    design,
+    point,
+    start.length * rows,
+    tweedie?.actuals ?? values,
+    weights,
+    tweedie?.offsets ?? rows,
+  )
   const [coefficients, scores, ...byRow] = room.map(({ byteOffset }) => byteOffset)
   start.forEach((score, k) => {
     room[0][k * width] += score
     kernel.times(coefficients + 8 * k * width, scores + 8 * k * rows)
   })
-  const lossOf = tweedie ? kernel.tweedieLoss : start.length === 1 ? kernel.logisticLoss : kernel.softmaxLoss
-  const loss = lossOf(scores, byRow[0], byRow[1], byRow[2], tweedie?.power ?? start.length)
+  const given = [scores, byRow[0], byRow[1], byRow[2]] as const
+  const classLoss = start.length === 1 ? kernel.logisticLoss : kernel.softmaxLoss
+  const loss = tweedie ? kernel.tweedieLoss(...given, tweedie.power) : classLoss(...given, start.length)
   start.forEach((_, k) => kernel.transposedTimes(scores + 8 * k * rows, coefficients + 8 * k * width))
   const [gradient, curvatures] = [room[0].slice(0, point.length), room[4].slice(0, design.rows)]
   const dispersion = tweedie ? kernel.dispersion.value : 1
